@@ -1,0 +1,1 @@
+//! Agents, orders and the world that steps them, for Wayfolk.

@@ -1,0 +1,1 @@
+//! Turns a level's triangles into a walkable floor, for Wayfolk.

@@ -1,0 +1,1 @@
+//! Behaviour trees and MDSL, for Wayfolk.

@@ -1,0 +1,46 @@
+//! The priority queue of the searches.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Gives out ids by least cost. Of equal costs the highest id comes first, so the order is total, and a search that
+/// numbers its nodes as it makes them follows its newest lead.
+#[derive(Clone, Debug, Default)]
+pub struct MinHeap {
+    // The bits of a non-negative float sort as the float does, so cost and id compare as one integer.
+    entries: BinaryHeap<Reverse<u128>>,
+}
+
+impl MinHeap {
+    /// Empties the heap and keeps its memory.
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    /// Adds `id` at a cost that is not negative.
+    #[inline]
+    pub fn push(&mut self, cost: f64, id: u32) {
+        self.entries.push(Reverse(u128::from(cost.to_bits()) << 64 | u128::from(!id)));
+    }
+
+    /// Takes out the cheapest id, with its cost.
+    #[inline]
+    pub fn pop(&mut self) -> Option<(f64, u32)> {
+        self.entries.pop().map(|Reverse(entry)| (f64::from_bits((entry >> 64) as u64), !(entry as u32)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pops_by_cost_then_newest() {
+        let mut heap = MinHeap::default();
+        for (id, cost) in [2.5, 0.0, 2.5, 1e-9].into_iter().enumerate() {
+            heap.push(cost, id as u32);
+        }
+        let order: Vec<_> = std::iter::from_fn(|| heap.pop()).collect();
+        assert_eq!(order, [(0.0, 1), (1e-9, 3), (2.5, 2), (2.5, 0)]);
+    }
+}

@@ -1,0 +1,141 @@
+//! A level's geometry: a soup of triangles, in named objects.
+
+use std::ops::Range;
+
+/// Which axis of a level points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Up {
+    /// As in glTF, three.js, Unity, Godot and Bevy.
+    #[default]
+    Y,
+    /// As in Blender and 3ds Max.
+    Z,
+}
+
+/// Why triangles cannot be added to a level.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum LevelError {
+    #[error("object {object:?}: vertex {vertex} is not a finite number")]
+    NotFinite { object: String, vertex: u32 },
+    #[error("object {object:?}: triangle {triangle} uses vertex {vertex}, but there are only {count} vertices")]
+    IndexOutOfRange { object: String, triangle: usize, vertex: u32, count: usize },
+    #[error("object {object:?}: a level holds at most 2^30 triangles")]
+    TooLarge { object: String },
+}
+
+/// The triangles of a level, or of a ready-made navmesh. They may overlap, be unwelded or have no area.
+///
+/// A triangle faces the side from which its corners run anticlockwise.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    vertices: Vec<[f32; 3]>,
+    triangles: Vec<[u32; 3]>,
+    objects: Vec<(String, Range<u32>)>,
+}
+
+impl Level {
+    /// A level with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A level of one unnamed object.
+    pub fn from_triangles(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, LevelError> {
+        let mut level = Self::new();
+        level.add_object("", vertices, triangles)?;
+        Ok(level)
+    }
+
+    /// Adds an object, whose `triangles` index its own `vertices`. Vertices that no triangle uses are left out.
+    /// On an error the level is unchanged.
+    pub fn add_object(&mut self, name: &str, vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<(), LevelError> {
+        let object = || name.to_owned();
+        if self.triangles.len() + triangles.len() > 1 << 30 {
+            return Err(LevelError::TooLarge { object: object() });
+        }
+        let mut used = triangles.as_flattened().to_vec();
+        for (corner, &vertex) in used.iter().enumerate() {
+            let count = vertices.len();
+            match vertices.get(vertex as usize) {
+                None => {
+                    return Err(LevelError::IndexOutOfRange { object: object(), triangle: corner / 3, vertex, count });
+                }
+                Some(point) if point.iter().all(|value| value.is_finite()) => {}
+                Some(_) => return Err(LevelError::NotFinite { object: object(), vertex }),
+            }
+        }
+        // Sorting what is used keeps the cost down when many small objects share one large vertex list, as in OBJ.
+        used.sort_unstable();
+        used.dedup();
+        let (first_vertex, first_triangle) = (self.vertices.len() as u32, self.triangles.len() as u32);
+        self.vertices.extend(used.iter().map(|&vertex| vertices[vertex as usize]));
+        let renumber = |vertex| first_vertex + used.partition_point(|&other| other < vertex) as u32;
+        self.triangles.extend(triangles.iter().map(|triangle| triangle.map(renumber)));
+        self.objects.push((object(), first_triangle..self.triangles.len() as u32));
+        Ok(())
+    }
+
+    /// The level turned so that Y is up, and multiplied by `scale`.
+    pub fn converted(&self, up: Up, scale: f32) -> Result<Self, LevelError> {
+        let convert = |&[x, y, z]: &[f32; 3]| match up {
+            Up::Y => [x * scale, y * scale, z * scale],
+            Up::Z => [x * scale, z * scale, 0.0 - y * scale],
+        };
+        let vertices: Vec<_> = self.vertices.iter().map(convert).collect();
+        let mut level = Self::new();
+        for (name, triangles) in self.objects() {
+            level.add_object(name, &vertices, &self.triangles[triangles])?;
+        }
+        Ok(level)
+    }
+
+    /// Every vertex. Each is finite, and used by a triangle.
+    pub fn vertices(&self) -> &[[f32; 3]] {
+        &self.vertices
+    }
+
+    /// Every triangle, as indices into [`vertices`](Self::vertices).
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The corners of one triangle.
+    pub fn corners(&self, triangle: [u32; 3]) -> [[f32; 3]; 3] {
+        triangle.map(|vertex| self.vertices[vertex as usize])
+    }
+
+    /// Each object's name, with its range of [`triangles`](Self::triangles).
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = (&str, Range<usize>)> {
+        self.objects.iter().map(|(name, range)| (name.as_str(), range.start as usize..range.end as usize))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CORNERS: [[f32; 3]; 4] = [[0.0; 3], [f32::NAN; 3], [1.0, 2.0, 3.0], [0.0, 0.0, 1.0]];
+
+    #[test]
+    fn an_unused_vertex_is_left_out_even_if_it_is_not_finite() {
+        let level = Level::from_triangles(&CORNERS, &[[3, 2, 0]]).unwrap();
+        assert_eq!((level.vertices().len(), level.triangles()), (3, &[[2, 1, 0]][..]));
+    }
+
+    #[test]
+    fn a_bad_object_is_refused_and_changes_nothing() {
+        let mut level = Level::new();
+        let mut message = |triangle| level.add_object("wall", &CORNERS, &[triangle]).unwrap_err().to_string();
+        assert_eq!(message([0, 1, 2]), "object \"wall\": vertex 1 is not a finite number");
+        assert!(message([0, 2, 4]).contains("uses vertex 4, but there are only 4"));
+        assert_eq!(level, Level::new());
+    }
+
+    #[test]
+    fn z_up_turns_without_mirroring() {
+        let level = Level::from_triangles(&CORNERS, &[[0, 2, 3]]).unwrap().converted(Up::Z, 2.0).unwrap();
+        assert_eq!(level.vertices()[1], [2.0, 6.0, -4.0]);
+    }
+}

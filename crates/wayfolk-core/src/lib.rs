@@ -1,0 +1,21 @@
+//! What the parts of Wayfolk share: geometry, random numbers, hashing, and the trait that every map implements.
+//!
+//! This crate is an internal of `wayfolk`, which is the supported API.
+
+mod hash;
+mod heap;
+mod level;
+mod map;
+pub mod math;
+mod outcome;
+mod point;
+mod rng;
+
+pub use glam::{DVec2, DVec3, Vec2, Vec3};
+pub use hash::StableHasher;
+pub use heap::MinHeap;
+pub use level::{Level, LevelError, Up};
+pub use map::{Body, BodyError, Map, Place};
+pub use outcome::{Outcome, Shortfall};
+pub use point::Point;
+pub use rng::{Random, Rng};

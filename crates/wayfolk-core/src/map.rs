@@ -1,0 +1,125 @@
+//! The one trait through which agents use every kind of map.
+
+use glam::{DVec3, Vec3};
+
+use crate::{Outcome, Point};
+
+/// The size of a character: an upright cylinder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// The distance it keeps from walls.
+    pub radius: f32,
+    /// The headroom it needs.
+    pub height: f32,
+}
+
+impl Body {
+    /// A body of this radius and height.
+    pub const fn new(radius: f32, height: f32) -> Self {
+        Self { radius, height }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::new(0.4, 1.8)
+    }
+}
+
+/// Why a map cannot serve a body of some size.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BodyError {
+    /// The radius or height is negative or not finite.
+    #[error("a body needs a finite radius of 0 or more and a finite height above 0")]
+    Invalid,
+    /// The size is outside the range that the map was made for.
+    #[error("{asked} is outside the range this map serves: its `{setting}` is {limit}")]
+    OutOfRange {
+        /// The radius or height that was asked for.
+        asked: f32,
+        /// The setting to change when making the map.
+        setting: &'static str,
+        /// That setting's value.
+        limit: f32,
+    },
+    /// The map could serve this size, but holds nothing for it yet.
+    #[error("the map is not prepared for this body size; call `prepare` first")]
+    NotPrepared,
+}
+
+/// A position on a map, with the polygon or cell that holds it, so that it can never be taken for another floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    point: DVec3,
+    cell: u32,
+}
+
+impl Place {
+    /// A place at `point` in `cell`. For maps to call: others get places from a map.
+    pub fn new(point: impl Point, cell: u32) -> Self {
+        Self { point: point.coordinates(), cell }
+    }
+
+    /// The position, rounded for an engine's use.
+    pub fn position(self) -> Vec3 {
+        self.point.as_vec3()
+    }
+
+    /// The position in full precision.
+    pub fn point(self) -> DVec3 {
+        self.point
+    }
+
+    /// The polygon or cell, in the map's own numbering.
+    pub fn cell(self) -> u32 {
+        self.cell
+    }
+}
+
+impl Point for Place {
+    fn coordinates(self) -> DVec3 {
+        self.point
+    }
+}
+
+/// What an agent needs from the ground it walks on.
+///
+/// A map is not changed by queries, and gives the same answer to the same question.
+pub trait Map {
+    /// Memory that searches reuse. Its contents never affect a result.
+    type Scratch: Default;
+
+    /// The size of an agent that states none.
+    fn default_body(&self) -> Body {
+        Body::default()
+    }
+
+    /// Makes the map ready for a body of this size. The other methods take only sizes that were prepared.
+    fn prepare(&mut self, _body: Body) -> Result<(), BodyError> {
+        Ok(())
+    }
+
+    /// Where a body at `point` stands, if it is on the map or close to it.
+    fn locate(&self, body: Body, point: DVec3) -> Option<Place>;
+
+    /// The place nearest to `point`, however far that is.
+    fn nearest(&self, body: Body, point: DVec3) -> Option<Place> {
+        self.locate(body, point)
+    }
+
+    /// Replaces `route` with the corners of a way from `from` to `to`, beginning with `from`.
+    fn plan(&self, scratch: &mut Self::Scratch, body: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome;
+
+    /// Moves by `displacement`, along any wall in the way, and never off the map.
+    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place;
+
+    /// Whether a straight walk from `from` reaches `to`, on the floor that `to` stands on.
+    fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool;
+
+    /// The length of a straight walk between two neighbouring corners of a route. By default it is measured in plan.
+    fn distance(&self, from: DVec3, to: DVec3) -> f64 {
+        crate::math::plan(to - from).length()
+    }
+}

@@ -1,0 +1,41 @@
+//! Arithmetic that gives the same bits on every platform.
+
+use glam::{DVec2, DVec3};
+
+/// The lesser of two numbers; `a` when they are equal. `f64::min` may return either zero, depending on the platform.
+#[inline]
+pub fn min<T: PartialOrd>(a: T, b: T) -> T {
+    if b < a { b } else { a }
+}
+
+/// The greater of two numbers; `a` when they are equal.
+#[inline]
+pub fn max<T: PartialOrd>(a: T, b: T) -> T {
+    if b > a { b } else { a }
+}
+
+/// `value` held between `low` and `high`. Unlike `f64::clamp` it cannot panic.
+#[inline]
+pub fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
+    min(max(value, low), high)
+}
+
+/// A point seen from above: its x and z.
+#[inline]
+pub fn plan(point: DVec3) -> DVec2 {
+    DVec2::new(point.x, point.z)
+}
+
+/// The point of the segment from `a` to `b` that is nearest to `point`.
+#[inline]
+pub fn nearest_on_segment(point: DVec2, a: DVec2, b: DVec2) -> DVec2 {
+    let along = b - a;
+    let (projected, whole) = ((point - a).dot(along), along.length_squared());
+    if projected <= 0.0 {
+        a
+    } else if projected >= whole {
+        b
+    } else {
+        a + along * (projected / whole)
+    }
+}

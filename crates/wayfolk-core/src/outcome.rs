@@ -1,0 +1,50 @@
+//! How a path query ended.
+
+/// How a path query ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The path reaches the goal.
+    Complete,
+    /// The path ends at the reachable point nearest the goal.
+    Partial(Shortfall),
+    /// The start is not on the map. There are no points.
+    StartOffMap,
+    /// The planner found no way, and offers no nearest point. There are no points.
+    NoPath,
+}
+
+/// Why a path stops short of its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shortfall {
+    /// No floor joins the start to the goal.
+    Disconnected,
+    /// Floor joins them, but it is too narrow or too low for this body.
+    TooNarrow,
+    /// The goal is not on the map.
+    GoalOffMap,
+}
+
+impl Outcome {
+    /// The name used in JSON: `complete`, `partial`, `start_off_map` or `no_path`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Partial(_) => "partial",
+            Self::StartOffMap => "start_off_map",
+            Self::NoPath => "no_path",
+        }
+    }
+}
+
+impl Shortfall {
+    /// The name used in JSON: `disconnected`, `too_narrow` or `goal_off_map`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Disconnected => "disconnected",
+            Self::TooNarrow => "too_narrow",
+            Self::GoalOffMap => "goal_off_map",
+        }
+    }
+}

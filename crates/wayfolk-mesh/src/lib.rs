@@ -1,0 +1,1 @@
+//! Navmeshes, their files and their queries, for Wayfolk.
