@@ -1,0 +1,126 @@
+//! Cuts faces of any shape into triangles, keeping their winding, and holds the count to the limit.
+
+use earcut::Earcut;
+use glam::{DVec2, DVec3, Vec3};
+use wayfolk_core::Level;
+
+use super::{Content, ImportError, ImportSettings, Model};
+
+/// The sine of the smallest turn that makes a corner. Less is a straight edge whose numbers were rounded.
+const STRAIGHT: f64 = 1e-4;
+
+/// A running count of triangles.
+pub(super) struct Budget {
+    used: u64,
+    limit: u64,
+}
+
+impl Budget {
+    pub fn new(settings: &ImportSettings) -> Self {
+        Self { used: 0, limit: settings.max_triangles }
+    }
+
+    pub fn spend(&mut self, triangles: u64) -> Result<(), ImportError> {
+        self.used = self.used.saturating_add(triangles);
+        if self.used > self.limit {
+            return Err(ImportError::too_large(format_args!("too many triangles ({} or more)", self.used), self.limit));
+        }
+        Ok(())
+    }
+
+    pub fn spend_on_face(&mut self, corners: usize) -> Result<(), ImportError> {
+        if corners < 3 {
+            return Err(ImportError::malformed(format_args!("a face needs 3 vertices or more, and has {corners}")));
+        }
+        self.spend(corners as u64 - 2)
+    }
+}
+
+/// Gathers the triangles of faces that index one list of vertices.
+pub(super) struct Faces<'a> {
+    vertices: &'a [[f32; 3]],
+    /// The number that the file gives to its first vertex, for messages.
+    first_index: u64,
+    triangles: Vec<[u32; 3]>,
+    level: Level,
+    concave: u32,
+    outline: Vec<DVec2>,
+    earcut: Earcut<f64>,
+}
+
+impl<'a> Faces<'a> {
+    pub fn new(vertices: &'a [[f32; 3]], first_index: u64) -> Self {
+        let (triangles, outline) = Default::default();
+        Self { vertices, first_index, triangles, level: Level::new(), concave: 0, outline, earcut: Earcut::new() }
+    }
+
+    /// Adds a face of three corners or more to the current object.
+    pub fn add(&mut self, face: &[u32]) -> Result<(), ImportError> {
+        if let Some(&vertex) = face.iter().find(|&&vertex| vertex as usize >= self.vertices.len()) {
+            return Err(index_out_of_range(u64::from(vertex) + self.first_index, self.vertices.len()));
+        }
+        if face.len() == 3 || !self.split_awkward_face(face) {
+            self.triangles.extend(face[1..].windows(2).map(|edge| [face[0], edge[0], edge[1]]));
+        }
+        Ok(())
+    }
+
+    /// Ends the current object.
+    pub fn end_object(&mut self, name: &str) -> Result<(), ImportError> {
+        if !self.triangles.is_empty() {
+            self.level.add_object(name, self.vertices, &self.triangles)?;
+            self.triangles.clear();
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, content: Content) -> Result<Model, ImportError> {
+        self.end_object("")?;
+        Ok(Model { level: self.level, content, concave_faces: self.concave, ..Model::default() })
+    }
+
+    /// Splits a face for which a fan will not do: it would spill out of a concave one, and leave triangles with no
+    /// area along a straight run of vertices.
+    fn split_awkward_face(&mut self, face: &[u32]) -> bool {
+        let Some(normal) = normal(self.vertices, face).try_normalize() else { return false };
+        let across = normal.any_orthonormal_vector();
+        let along = normal.cross(across);
+        let origin = point(self.vertices, face[0]);
+        let offsets = face.iter().map(|&vertex| point(self.vertices, vertex) - origin);
+        self.outline.clear();
+        self.outline.extend(offsets.map(|offset| DVec2::new(offset.dot(across), offset.dot(along))));
+
+        let outline = &self.outline;
+        let turn = |corner: usize| {
+            let [a, b, c] = [0, 1, 2].map(|step| outline[(corner + step) % outline.len()]);
+            (b - a).normalize_or_zero().perp_dot((c - b).normalize_or_zero())
+        };
+        let least_turn = (0..face.len()).map(turn).fold(1.0, wayfolk_core::math::min);
+        if least_turn > STRAIGHT {
+            return false;
+        }
+        self.concave += u32::from(least_turn < -STRAIGHT);
+
+        let mut corners: Vec<usize> = Vec::new();
+        self.earcut.earcut(outline.iter().map(|corner| corner.to_array()), &[], &mut corners);
+        for &[a, b, c] in corners.as_chunks().0 {
+            let is_flipped = (outline[b] - outline[a]).perp_dot(outline[c] - outline[a]) < 0.0;
+            self.triangles.push(if is_flipped { [a, c, b] } else { [a, b, c] }.map(|corner| face[corner]));
+        }
+        true
+    }
+}
+
+/// The direction that a face looks in, as long as twice its area. Its indices must be in range.
+pub(super) fn normal(vertices: &[[f32; 3]], face: &[u32]) -> DVec3 {
+    let spoke = |vertex| point(vertices, vertex) - point(vertices, face[0]);
+    face.windows(2).map(|edge| spoke(edge[0]).cross(spoke(edge[1]))).sum()
+}
+
+fn point(vertices: &[[f32; 3]], vertex: u32) -> DVec3 {
+    Vec3::from(vertices[vertex as usize]).as_dvec3()
+}
+
+pub(super) fn index_out_of_range(index: impl std::fmt::Display, vertices: usize) -> ImportError {
+    ImportError::malformed(format_args!("vertex index {index} is out of range: there are {vertices} vertices"))
+}

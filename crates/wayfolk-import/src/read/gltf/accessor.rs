@@ -1,0 +1,135 @@
+//! Typed elements of a buffer view, quantised or sparse.
+//!
+//! Bounds are checked once, on opening. Elements are decoded as they are asked for, so a declared count takes no memory.
+
+use wayfolk_core::math::max;
+
+use super::buffers::Buffers;
+use super::schema::{self, entry};
+use crate::read::ImportError;
+
+#[derive(Clone, Copy)]
+enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Component {
+    fn from_code(code: u32) -> Result<Self, ImportError> {
+        match code {
+            5120 => Ok(Self::I8),
+            5121 => Ok(Self::U8),
+            5122 => Ok(Self::I16),
+            5123 => Ok(Self::U16),
+            5125 => Ok(Self::U32),
+            5126 => Ok(Self::F32),
+            _ => Err(ImportError::malformed(format_args!("{code} is not a component type"))),
+        }
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+
+    fn read(self, bytes: &[u8], normalized: bool) -> f64 {
+        let (value, full_scale) = match self {
+            Self::I8 => (f64::from(bytes[0] as i8), 127.0),
+            Self::U8 => (f64::from(bytes[0]), 255.0),
+            Self::I16 => (f64::from(i16::from_le_bytes([bytes[0], bytes[1]])), 32767.0),
+            Self::U16 => (f64::from(u16::from_le_bytes([bytes[0], bytes[1]])), 65535.0),
+            Self::U32 => return u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+            Self::F32 => return f32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]).into(),
+        };
+        if normalized { max(value / full_scale, -1.0) } else { value }
+    }
+}
+
+/// Evenly spaced elements of `N` components, all of which lie within `bytes`.
+struct Run<'a, const N: usize> {
+    bytes: &'a [u8],
+    stride: usize,
+    component: Component,
+}
+
+impl<'a, const N: usize> Run<'a, N> {
+    fn open(buffers: &'a Buffers, view: usize, offset: u64, count: u64, code: u32) -> Result<Self, ImportError> {
+        let component = Component::from_code(code)?;
+        let (bytes, stride) = buffers.view(view)?;
+        let size = N * component.size();
+        let stride = if stride == 0 { size } else { stride };
+        let span = count.checked_sub(1).map_or(0, |last| u128::from(last) * stride as u128 + size as u128);
+        if u128::from(offset) + span > bytes.len() as u128 {
+            return Err(ImportError::malformed(format_args!(
+                "its {count} elements run past the end of buffer view {view}, which has {} bytes",
+                bytes.len()
+            )));
+        }
+        Ok(Self { bytes: &bytes[offset as usize..], stride, component })
+    }
+
+    fn get(&self, index: usize, normalized: bool) -> [f64; N] {
+        let element = &self.bytes[index * self.stride..];
+        std::array::from_fn(|axis| self.component.read(&element[axis * self.component.size()..], normalized))
+    }
+}
+
+pub struct Accessor<'a, const N: usize> {
+    count: u32,
+    normalized: bool,
+    dense: Option<Run<'a, N>>,
+    /// The elements that replace dense ones, and their indices, which rise.
+    sparse: Option<(Vec<u32>, Run<'a, N>)>,
+}
+
+impl<'a, const N: usize> Accessor<'a, N> {
+    pub fn open(buffers: &'a Buffers, index: usize) -> Result<Self, ImportError> {
+        let accessor = entry(&buffers.document.accessors, index, "accessor")?;
+        Self::check(buffers, accessor).map_err(|error| error.at(format_args!("accessor {index}")))
+    }
+
+    fn check(buffers: &'a Buffers, accessor: &schema::Accessor) -> Result<Self, ImportError> {
+        let &schema::Accessor { byte_offset, component_type, normalized, count, .. } = accessor;
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        if accessor.shape != shape {
+            return Err(ImportError::malformed(format_args!("its type is {:?}, not {shape}", accessor.shape)));
+        }
+        let dense = accessor.buffer_view.map(|view| Run::open(buffers, view, byte_offset, count, component_type));
+        let sparse = accessor.sparse.as_ref().map(|schema::Sparse { count, indices, values }| {
+            let run = Run::open(buffers, indices.buffer_view, indices.byte_offset, *count, indices.component_type)?;
+            let indices = (0..*count as usize).map(|index| run.get(index, false)).map(|[index]| index as u32);
+            let indices: Vec<_> = indices.collect();
+            if !indices.is_sorted() || indices.last().is_some_and(|&last| u64::from(last) >= accessor.count) {
+                return Err(ImportError::malformed("its sparse indices are out of order or out of range"));
+            }
+            Ok((indices, Run::open(buffers, values.buffer_view, values.byte_offset, *count, component_type)?))
+        });
+        if dense.is_none() && sparse.is_none() {
+            return Err(ImportError::malformed("it has no data"));
+        }
+        let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
+        let count = u32::try_from(count).map_err(|_| ImportError::malformed("its count does not fit in 32 bits"))?;
+        Ok(Self { count, normalized, dense, sparse })
+    }
+
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    /// The element at `index`, which is less than the count.
+    pub fn get(&self, index: u32) -> [f64; N] {
+        if let Some((indices, values)) = &self.sparse
+            && let Ok(position) = indices.binary_search(&index)
+        {
+            return values.get(position, self.normalized);
+        }
+        self.dense.as_ref().map_or([0.0; N], |dense| dense.get(index as usize, self.normalized))
+    }
+}

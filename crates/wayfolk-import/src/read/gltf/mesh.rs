@@ -1,0 +1,81 @@
+//! The triangles of one glTF mesh, in its own space, from lists, strips and fans. Points and lines are skipped.
+
+use glam::DVec3;
+
+use super::accessor::Accessor;
+use super::buffers::Buffers;
+use super::schema::{Document, Mesh, Primitive, entry};
+use crate::read::ImportError;
+use crate::read::faces::index_out_of_range;
+
+const LIST: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
+
+#[derive(Default)]
+pub struct Shape {
+    pub vertices: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// How many triangles a primitive declares. No buffer is read.
+pub fn declared_triangles(document: &Document, primitive: &Primitive) -> Result<u64, ImportError> {
+    let Some(positions) = primitive.attributes.position else { return Ok(0) };
+    let corners = entry(&document.accessors, primitive.indices.unwrap_or(positions), "accessor")?.count;
+    match primitive.mode.unwrap_or(LIST) {
+        0..LIST => Ok(0),
+        LIST => Ok(corners / 3),
+        STRIP | FAN => Ok(corners.saturating_sub(2)),
+        mode => Err(ImportError::malformed(format_args!("{mode} is not a primitive's mode"))),
+    }
+}
+
+pub fn read(buffers: &Buffers, mesh: &Mesh) -> Result<Shape, ImportError> {
+    let mut shape = Shape::default();
+    for primitive in &mesh.primitives {
+        let count = declared_triangles(buffers.document, primitive)?;
+        if let Some(positions) = primitive.attributes.position.filter(|_| count > 0) {
+            let accessor = entry(&buffers.document.accessors, positions, "accessor")?;
+            if primitive.extensions.draco.is_some() && accessor.buffer_view.is_none() {
+                return Err(super::draco_refusal());
+            }
+            let positions = Accessor::open(buffers, positions)?;
+            shape.add(&positions, &triangles(buffers, primitive, count as u32)?)?;
+        }
+    }
+    Ok(shape)
+}
+
+fn triangles(buffers: &Buffers, primitive: &Primitive, count: u32) -> Result<Vec<[u32; 3]>, ImportError> {
+    let indices = primitive.indices.map(|indices| Accessor::<1>::open(buffers, indices)).transpose()?;
+    let corners = |index: u32| match primitive.mode {
+        Some(STRIP) => [index, index + 1 + index % 2, index + 2 - index % 2],
+        Some(FAN) => [index + 1, index + 2, 0],
+        _ => [3 * index, 3 * index + 1, 3 * index + 2],
+    };
+    let vertex = |corner| indices.as_ref().map_or(corner, |indices| indices.get(corner)[0] as u32);
+    Ok((0..count).map(|index| corners(index).map(vertex)).collect())
+}
+
+impl Shape {
+    /// Takes only the vertices in use, since many primitives may share one large accessor.
+    fn add(&mut self, positions: &Accessor<3>, triangles: &[[u32; 3]]) -> Result<(), ImportError> {
+        let mut used = triangles.as_flattened().to_vec();
+        used.sort_unstable();
+        used.dedup();
+        let first = self.vertices.len() as u32;
+        for &vertex in &used {
+            if vertex >= positions.count() {
+                return Err(index_out_of_range(vertex, positions.count() as usize));
+            }
+            let position = DVec3::from(positions.get(vertex));
+            if !position.is_finite() {
+                return Err(ImportError::malformed(format!("vertex {vertex} is not a finite number: {position}")));
+            }
+            self.vertices.push(position);
+        }
+        let renumber = |vertex| first + used.partition_point(|&other| other < vertex) as u32;
+        self.triangles.extend(triangles.iter().map(|triangle| triangle.map(renumber)));
+        Ok(())
+    }
+}

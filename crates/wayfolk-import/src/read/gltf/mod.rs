@@ -1,0 +1,97 @@
+//! glTF 2.0 and GLB: the triangles of a scene in world space, with an object for each node or instance.
+//!
+//! The triangle limit is checked against the declared counts before any buffer is loaded.
+
+mod accessor;
+mod buffers;
+mod container;
+mod mesh;
+mod meshopt;
+mod scene;
+mod schema;
+
+use wayfolk_core::Level;
+
+use self::buffers::{Buffers, Resolver};
+use self::mesh::Shape;
+use self::scene::Placement;
+use self::schema::{Document, Header};
+use super::faces::Budget;
+use super::{ImportError, ImportSettings, Model, json, text};
+
+pub(super) fn read(file: &[u8], settings: &ImportSettings, resolve: Resolver) -> Result<Model, ImportError> {
+    let parts = container::split(file)?;
+    let document = parse(&text::decode(parts.json)?)?;
+    let placements = scene::placements(&document, settings.node.as_deref())?;
+    check_size(&document, &placements, settings)?;
+
+    let buffers = Buffers::new(&document, parts.binary, resolve, settings.max_triangles);
+    let mut shapes: Vec<Option<Shape>> = document.meshes.iter().map(|_| None).collect();
+    let mut level = Level::new();
+    for placement in &placements {
+        let shape = match &mut shapes[placement.mesh] {
+            Some(shape) => shape,
+            unread => unread.insert(mesh::read(&buffers, &document.meshes[placement.mesh]).map_err(at(placement))?),
+        };
+        if !shape.triangles.is_empty() {
+            place(&mut level, shape, placement, &buffers).map_err(at(placement))?;
+        }
+    }
+    Ok(Model { level, ..Model::default() })
+}
+
+fn parse(text: &str) -> Result<Document, ImportError> {
+    let version = json::parse::<Header>(text)?.asset.version;
+    if version.split('.').next() != Some("2") {
+        return Err(ImportError::unsupported(format!("glTF version {} is not read, only 2", text::quoted(&version))));
+    }
+    let document: Document = json::parse(text)?;
+    // Required Draco is refused only if a mesh that is asked for uses it.
+    const KNOWN: [&str; 4] = ["mesh_quantization", "meshopt_compression", "mesh_gpu_instancing", "draco_mesh"];
+    const ONLY_LOOKS: [&str; 7] = ["texture", "material", "light", "technique", "animation", "audio", "visibility"];
+    let is_harmless = |name: &str| KNOWN.iter().chain(&ONLY_LOOKS).any(|part| name.contains(part));
+    match document.extensions_required.iter().find(|name| !is_harmless(name)) {
+        Some(name) => Err(ImportError::unsupported(format_args!("the required extension {name:?} is not read"))),
+        None => Ok(document),
+    }
+}
+
+fn draco_refusal() -> ImportError {
+    ImportError::unsupported("Draco (KHR_draco_mesh_compression) is not read; export without it, or with meshopt")
+}
+
+fn check_size(document: &Document, placements: &[Placement], settings: &ImportSettings) -> Result<(), ImportError> {
+    let count = |mesh: &schema::Mesh| {
+        let add = |sum: u64, primitive| Ok(sum.saturating_add(mesh::declared_triangles(document, primitive)?));
+        mesh.primitives.iter().try_fold(0, add)
+    };
+    let counts: Vec<Result<u64, ImportError>> = document.meshes.iter().map(count).collect();
+    let mut budget = Budget::new(settings);
+    for placement in placements {
+        let mut spend = || budget.spend(counts[placement.mesh].clone()?.saturating_mul(placement.copies(document)?));
+        spend().map_err(at(placement))?;
+    }
+    Ok(())
+}
+
+fn place(level: &mut Level, shape: &Shape, placement: &Placement, buffers: &Buffers) -> Result<(), ImportError> {
+    for transform in placement.transforms(buffers)? {
+        let moved = shape.vertices.iter().map(|&vertex| transform.transform_point3(vertex).as_vec3().to_array());
+        let vertices: Vec<_> = moved.collect();
+        // A mirror turns faces inside out; glTF says that they are then wound the other way.
+        if transform.matrix3.determinant() < 0.0 {
+            let rewound: Vec<_> = shape.triangles.iter().map(|&[a, b, c]| [a, c, b]).collect();
+            level.add_object(placement.name, &vertices, &rewound)?;
+        } else {
+            level.add_object(placement.name, &vertices, &shape.triangles)?;
+        }
+    }
+    Ok(())
+}
+
+fn at(placement: &Placement) -> impl Fn(ImportError) -> ImportError {
+    |error| match placement.name {
+        "" => error.at(format_args!("node {}", placement.node)),
+        name => error.at(format_args!("node {} ({name:?})", placement.node)),
+    }
+}

@@ -1,0 +1,123 @@
+//! Reads levels and ready-made navmeshes from other programs' files.
+//!
+//! [`level`] and [`navmesh`] take a path and use the default settings. [`file()`] takes settings, and [`bytes`] touches
+//! no file, so it also serves in a browser.
+
+mod error;
+mod faces;
+mod gltf;
+mod json;
+mod model;
+mod obj;
+mod polyanya;
+mod text;
+
+use std::path::Path;
+use std::{fs, io};
+
+use wayfolk_core::Level;
+
+pub use error::{ImportError, ImportErrorKind};
+pub use model::{Content, Model};
+#[doc(hidden)]
+pub use text::decode as decode_text;
+
+/// A family of files that share an extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Wavefront OBJ.
+    Obj,
+    /// glTF 2.0, as JSON or as GLB.
+    Gltf,
+    /// A Wayfolk navmesh, a three-pathfinding zone or a three.js model. The keys tell which.
+    Json,
+    /// A Polyanya mesh of version 2 or 3.
+    Polyanya,
+}
+
+impl Format {
+    /// The format that a file's extension stands for, in any letter case.
+    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
+        match path.as_ref().extension()?.to_ascii_lowercase().to_str()? {
+            "obj" => Some(Self::Obj),
+            "gltf" | "glb" => Some(Self::Gltf),
+            "json" | "js" => Some(Self::Json),
+            "mesh" => Some(Self::Polyanya),
+            _ => None,
+        }
+    }
+}
+
+/// What to read of a file, and how much.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ImportSettings {
+    /// Reads only the glTF nodes of this name, with their children, or the OBJ objects and groups of this name.
+    pub node: Option<String>,
+    /// The most triangles that a file may hold, counting each instance. The default is 50 million.
+    pub max_triangles: u64,
+}
+
+impl Default for ImportSettings {
+    fn default() -> Self {
+        Self { node: None, max_triangles: 50_000_000 }
+    }
+}
+
+/// Reads a level's triangles from a file.
+pub fn level(path: impl AsRef<Path>) -> Result<Level, ImportError> {
+    Ok(file(path, &ImportSettings::default())?.level)
+}
+
+/// Reads a file, in the format that its extension stands for. External buffers are looked for beside it.
+pub fn file(path: impl AsRef<Path>, settings: &ImportSettings) -> Result<Model, ImportError> {
+    let path = path.as_ref();
+    let read = || {
+        let contents = fs::read(path).map_err(|error| ImportError::unreadable(&error))?;
+        let format = Format::of(path).ok_or_else(|| {
+            ImportError::unsupported("unknown extension; geometry is read from .obj, .gltf, .glb, .json and .mesh")
+        })?;
+        bytes(&contents, format, settings, |name| read_regular_file(&path.with_file_name("").join(name)))
+    };
+    read().map_err(|error| error.in_file(path))
+}
+
+/// Reads the contents of a file.
+///
+/// `resolve` supplies a file that a glTF buffer refers to, given its relative path with percent escapes decoded.
+/// It is asked only for buffers that hold geometry, and never for a URL or an absolute path.
+pub fn bytes(
+    contents: &[u8],
+    format: Format,
+    settings: &ImportSettings,
+    resolve: impl Fn(&str) -> io::Result<Vec<u8>>,
+) -> Result<Model, ImportError> {
+    if contents.trim_ascii().is_empty() {
+        return Err(ImportError::empty("the file is empty"));
+    }
+    if contents.starts_with(b"version https://git-lfs") {
+        return Err(ImportError::malformed("this is a Git LFS pointer; fetch the real file with `git lfs pull`"));
+    }
+    let model = match format {
+        Format::Obj => obj::read(&text::decode(contents)?, settings)?,
+        Format::Gltf => gltf::read(contents, settings, &resolve)?,
+        _ if settings.node.is_some() => {
+            return Err(ImportError::unsupported("only glTF and OBJ files have named nodes to choose from"));
+        }
+        Format::Json => json::read(&text::decode(contents)?, settings)?,
+        Format::Polyanya => polyanya::read(&text::decode(contents)?, settings)?,
+    };
+    if model.level.triangles().is_empty() {
+        return Err(ImportError::empty(match &settings.node {
+            Some(node) => format!("{node:?} holds no triangles"),
+            None => "the file holds no triangles".to_owned(),
+        }));
+    }
+    Ok(model)
+}
+
+/// A name from inside a file must not make us read a device or a pipe, which may never end.
+fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("not a regular file")) }
+}

@@ -1,0 +1,45 @@
+//! What a reader gives: triangles, and what else the file says about them.
+
+use wayfolk_core::{Level, LevelError, Up};
+
+/// What a format says that its triangles are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Content {
+    /// A level or a navmesh; the format does not say. OBJ, glTF and three.js models are like this.
+    #[default]
+    Geometry,
+    /// A ready-made navmesh.
+    NavMesh,
+}
+
+/// The contents of a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// The triangles, in named objects, with node transforms applied.
+    pub level: Level,
+    /// What the triangles are.
+    pub content: Content,
+    /// Edges that are walls although two faces share them.
+    pub barriers: Vec<[[f32; 3]; 2]>,
+    /// How far the mesh was shrunk from the true walls, if the file says.
+    pub inset: Option<f32>,
+    /// How many concave faces were split into triangles.
+    pub concave_faces: u32,
+}
+
+impl Model {
+    /// The model turned so that Y is up, and multiplied by `scale`.
+    pub fn converted(&self, up: Up, scale: f32) -> Result<Self, LevelError> {
+        // As triangles with no area, the barriers go through the very arithmetic that their faces do.
+        let slivers: Vec<_> = (0..self.barriers.len() as u32).map(|edge| [2 * edge, 2 * edge + 1, 2 * edge]).collect();
+        let ends = Level::from_triangles(self.barriers.as_flattened(), &slivers)?.converted(up, scale)?;
+        Ok(Self {
+            level: self.level.converted(up, scale)?,
+            barriers: ends.vertices().as_chunks().0.to_vec(),
+            inset: self.inset.map(|inset| inset * scale),
+            ..*self
+        })
+    }
+}

@@ -1,0 +1,205 @@
+use base64::Engine;
+use serde_json::{Value, json};
+use wayfolk_import::read::ImportErrorKind;
+use wayfolk_import::write;
+
+use super::*;
+
+fn floats(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}
+
+/// Adds a buffer and a view of it, and returns the view's index.
+fn add_view(document: &mut Value, bytes: &[u8]) -> usize {
+    let uri = format!("data:application/octet-stream;base64,{}", base64::prelude::BASE64_STANDARD.encode(bytes));
+    let index = document["buffers"].as_array().unwrap().len();
+    document["buffers"].as_array_mut().unwrap().push(json!({ "uri": uri, "byteLength": bytes.len() }));
+    document["bufferViews"].as_array_mut().unwrap().push(json!({ "buffer": index, "byteLength": bytes.len() }));
+    index
+}
+
+const CORNERS: [f32; 12] = [0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 0.0];
+
+/// A unit square that faces up.
+pub fn square() -> Value {
+    let mut document = json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "name": "floor", "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 4 },
+            { "bufferView": 1, "componentType": 5121, "type": "SCALAR", "count": 6 },
+        ],
+        "bufferViews": [],
+        "buffers": [],
+        "images": [{ "uri": "missing.png" }],
+    });
+    add_view(&mut document, &floats(&CORNERS));
+    add_view(&mut document, &[0, 1, 2, 0, 2, 3]);
+    document
+}
+
+/// The square, with its positions and indices compressed.
+pub fn compressed_square() -> Value {
+    let mut document = square();
+    let (mut positions, mut indices) = (vec![0; 1024], vec![0; 1024]);
+    let length = optimesh::vertexcodec::encode_vertex_buffer(&mut positions, &floats(&CORNERS), 4, 12);
+    positions.truncate(length);
+    let length = optimesh::indexcodec::encode_index_buffer(&mut indices, &[0u32, 1, 2, 0, 2, 3]);
+    indices.truncate(length);
+    for (view, bytes, mode, stride, count) in [(0, positions, "ATTRIBUTES", 12, 4), (1, indices, "TRIANGLES", 2, 6)] {
+        let buffer = add_view(&mut document, &bytes);
+        document["bufferViews"][view]["extensions"]["EXT_meshopt_compression"] =
+            json!({ "buffer": buffer, "byteLength": bytes.len(), "byteStride": stride, "count": count, "mode": mode });
+        document["buffers"][view] = json!({ "byteLength": stride * count });
+    }
+    document["accessors"][1]["componentType"] = 5123.into();
+    document
+}
+
+fn gltf(document: &Value) -> Result<Model, ImportError> {
+    read(document.to_string(), Format::Gltf)
+}
+
+fn level(document: &Value) -> Level {
+    gltf(document).unwrap().level
+}
+
+#[test]
+fn nested_transforms_apply_from_the_leaf_outward() {
+    let mut document = square();
+    let half = std::f64::consts::FRAC_1_SQRT_2;
+    document["nodes"] = json!([
+        { "name": "keep", "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 10,20,30,1], "children": [1] },
+        { "mesh": 0, "translation": [0, 1, 0], "rotation": [0, half, 0, half], "scale": [2, 1, 3] },
+    ]);
+    let level = level(&document);
+    assert_eq!((level.vertices()[2], names(&level)), ([13.0, 21.0, 28.0], vec!["keep"]));
+}
+
+#[test]
+fn a_mirrored_node_still_faces_up_and_so_does_one_mirrored_twice() {
+    let mut document = square();
+    document["nodes"] =
+        json!([{ "mesh": 0, "scale": [-1, 1, 1], "children": [1] }, { "mesh": 0, "scale": [1, 1, -2] }]);
+    assert_eq!(upward_areas(&level(&document)), [0.5, 0.5, 1.0, 1.0]);
+}
+
+#[test]
+fn a_named_node_comes_with_its_children_and_its_place_in_the_world() {
+    let mut document = square();
+    document["nodes"] = json!([
+        { "name": "level", "mesh": 0, "translation": [0, 5, 0], "children": [1] },
+        { "name": "navmesh", "children": [2] },
+        { "name": "upstairs", "mesh": 0 },
+    ]);
+    let chosen = read_with(document.to_string(), Format::Gltf, &only_node("navmesh")).unwrap().level;
+    assert_eq!((names(&chosen), chosen.vertices()[0]), (vec!["upstairs"], [0.0, 5.0, 0.0]));
+    assert_refused(read_with(document.to_string(), Format::Gltf, &only_node("nav")), "nothing is named \"nav\"");
+}
+
+#[test]
+fn strips_and_fans_keep_their_winding_and_lines_are_skipped() {
+    let mut document = square();
+    let view = add_view(&mut document, &[0, 1, 3, 2]);
+    document["accessors"][1] = json!({ "bufferView": view, "componentType": 5121, "type": "SCALAR", "count": 4 });
+    document["meshes"][0]["primitives"] = json!([
+        { "attributes": { "POSITION": 0 }, "indices": 1, "mode": 5 },
+        { "attributes": { "POSITION": 0 }, "mode": 6 },
+        { "attributes": { "POSITION": 0 }, "mode": 1 },
+    ]);
+    assert_eq!(upward_areas(&level(&document)), [0.5; 4]);
+}
+
+#[test]
+fn quantised_sparse_and_compressed_positions_give_the_same_square() {
+    let mut quantised = square();
+    let view = add_view(&mut quantised, &[0, 0, 0, 9, 0, 0, 127, 9, 127, 0, 127, 9, 127, 0, 0, 9]);
+    quantised["bufferViews"][view]["byteStride"] = 4.into();
+    quantised["accessors"][0] =
+        json!({ "bufferView": view, "componentType": 5120, "normalized": true, "type": "VEC3", "count": 4 });
+
+    let mut sparse = square();
+    let view = add_view(&mut sparse, &[1, 2, 3]);
+    sparse["accessors"][0] = json!({ "componentType": 5126, "type": "VEC3", "count": 4_000_000_000u32, "sparse": {
+        "count": 3,
+        "indices": { "bufferView": view, "componentType": 5121 },
+        "values": { "bufferView": 0, "byteOffset": 12 },
+    }});
+    for document in [quantised, sparse, compressed_square()] {
+        assert_eq!(level(&document), level(&square()));
+    }
+}
+
+#[test]
+fn gpu_instances_are_each_placed_and_counted() {
+    let mut document = square();
+    document["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"] = json!({ "attributes": { "TRANSLATION": 0 } });
+    let level = level(&document);
+    assert_eq!((level.objects().len(), level.vertices()[10]), (4, [2.0, 0.0, 2.0]));
+    assert_refused(read_with(document.to_string(), Format::Gltf, &at_most(7)), "too many triangles (8 or more)");
+}
+
+#[test]
+fn an_external_buffer_is_asked_for_by_its_decoded_name() {
+    let mut document = square();
+    document["buffers"][0]["uri"] = "caf%C3%A9%20floor.bin".into();
+    let resolve = |name: &str| Ok(if name == "café floor.bin" { floats(&CORNERS) } else { Vec::new() });
+    let model = read::bytes(document.to_string().as_bytes(), Format::Gltf, &ImportSettings::default(), resolve);
+    assert_eq!(model.unwrap().level, level(&square()));
+    assert_eq!(gltf(&document).unwrap_err().kind(), ImportErrorKind::Unreadable);
+}
+
+#[test]
+fn a_fault_is_named_with_its_place() {
+    let not_a_number = base64::prelude::BASE64_STANDARD.encode(floats(&[f32::NAN; 12]));
+    for (pointer, value, message) in [
+        ("/asset/version", json!("1.0"), "glTF version \"1.0\" is not read"),
+        ("/nodes/0", json!({ "children": [0] }), "node 0 is in a cycle"),
+        ("/nodes/0/mesh", json!(1), "mesh index 1 is out of range"),
+        ("/nodes/0", json!({ "mesh": 0, "scale": [1e39, 1, 1] }), "not a finite number"),
+        ("/accessors/0/count", json!(3), "node 0 (\"floor\"): vertex index 3 is out of range"),
+        ("/accessors/0/count", json!(5), "accessor 0: its 5 elements run past the end of buffer view 0"),
+        ("/accessors/0/type", json!("VEC2"), "accessor 0: its type is \"VEC2\", not VEC3"),
+        ("/accessors/1/count", json!(150_000_003), "raise `max_triangles`"),
+        ("/bufferViews/0/byteLength", json!(49), "buffer 0 is truncated"),
+        ("/buffers/0/uri", json!("data:;base64,!"), "an embedded buffer is corrupt"),
+        ("/buffers/0/uri", json!(format!("data:;base64,{not_a_number}")), "vertex 0 is not a finite number"),
+        ("/buffers/0/uri", json!("C:\\levels\\a.bin"), "is not a relative path"),
+    ] {
+        let mut document = square();
+        *document.pointer_mut(pointer).unwrap() = value;
+        assert_refused(gltf(&document), message);
+    }
+}
+
+#[test]
+fn a_small_compressed_view_cannot_declare_a_huge_size() {
+    let mut document = compressed_square();
+    document["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 100_000_000.into();
+    assert_refused(gltf(&document), "cannot hold the 1200000000 that are declared");
+}
+
+#[test]
+fn required_extensions_matter_only_if_they_bear_on_geometry() {
+    let mut document = square();
+    document["extensionsRequired"] = json!(["EXT_texture_webp", "KHR_draco_mesh_compression"]);
+    assert!(gltf(&document).is_ok());
+    document["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"] = json!({ "bufferView": 0 });
+    document["accessors"][0]["bufferView"] = Value::Null;
+    assert_refused(gltf(&document), "Draco");
+    document["extensionsRequired"] = json!(["EXT_implicit_surfaces"]);
+    assert_refused(gltf(&document), "the required extension \"EXT_implicit_surfaces\" is not read");
+}
+
+#[test]
+fn a_written_glb_reads_back_exactly_and_no_part_of_it_does() {
+    let mut original = level(&square());
+    original.add_object("é \"roof\"", &[[0.1, 7.0, 0.0], [0.0, 7.0, 1.0], [1.0, 7.5, 0.0]], &[[0, 1, 2]]).unwrap();
+    let file = write::glb(&original).unwrap();
+    assert_eq!(read(&file, Format::Gltf).unwrap().level, original);
+    for length in 4..file.len() {
+        assert_refused(read(&file[..length], Format::Gltf), "truncated");
+    }
+}
