@@ -4,18 +4,22 @@
 
 mod hash;
 mod heap;
+mod id;
 mod level;
 mod map;
 pub mod math;
 mod outcome;
 mod point;
 mod rng;
+mod value;
 
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
 pub use hash::StableHasher;
 pub use heap::MinHeap;
+pub use id::AgentId;
 pub use level::{Level, LevelError, Up};
 pub use map::{Body, BodyError, Map, Place};
 pub use outcome::{Outcome, Shortfall};
 pub use point::Point;
 pub use rng::{Random, Rng};
+pub use value::{Blackboard, Value};

@@ -1,0 +1,164 @@
+//! The functions that a Rust host offers to its trees, by name.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use crate::{Argument, Exit, Role, Status};
+
+type Function<C, S, R> = Arc<dyn Fn(&mut C, &mut Call<'_, S>) -> R + Send + Sync>;
+type Check = Arc<dyn Fn(&[Argument]) -> Result<(), String> + Send + Sync>;
+
+/// What a function is told when a tree calls it.
+#[derive(Debug)]
+pub struct Call<'a, S = ()> {
+    pub(crate) arguments: &'a [Argument],
+    pub(crate) shared: &'a S,
+    pub(crate) seconds: f64,
+    pub(crate) starting: bool,
+    pub(crate) memory: u64,
+    pub(crate) exit: Option<Exit>,
+}
+
+impl<'a, S> Call<'a, S> {
+    /// The arguments written after the function's name.
+    pub fn arguments(&self) -> &'a [Argument] {
+        self.arguments
+    }
+
+    /// What all characters may read during a tick. In a world it is the scene.
+    pub fn shared(&self) -> &'a S {
+        self.shared
+    }
+
+    /// The seconds that this tick covers.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    /// Whether this is the first tick of a run of an action.
+    pub fn is_starting(&self) -> bool {
+        self.starting
+    }
+
+    /// A number that an action keeps for one character. It is 0 when the action starts, and its halt sees it too.
+    pub fn memory(&mut self) -> &mut u64 {
+        &mut self.memory
+    }
+
+    /// In an `exit` callback, how the node ended.
+    pub fn exit(&self) -> Option<Exit> {
+        self.exit
+    }
+}
+
+pub(crate) enum Behaviour<C, S> {
+    Action(Function<C, S, Status>),
+    Condition(Function<C, S, bool>),
+    Callback(Function<C, S, ()>),
+}
+
+/// One function in a set of [`Leaves`], to which more can be added.
+pub struct Leaf<C, S = ()> {
+    pub(crate) behaviour: Behaviour<C, S>,
+    pub(crate) halt: Option<Function<C, S, ()>>,
+    pub(crate) check: Option<Check>,
+}
+
+impl<C, S> Leaf<C, S> {
+    /// Sets what is done when this action loses its turn while running. It is not called when the action finishes.
+    pub fn on_halt(&mut self, halt: impl Fn(&mut C, &mut Call<'_, S>) + Send + Sync + 'static) -> &mut Self {
+        self.halt = Some(Arc::new(halt));
+        self
+    }
+
+    /// Sets a check of the arguments, made when a tree is bound. Its message is shown at the call's place.
+    pub fn check(&mut self, check: impl Fn(&[Argument]) -> Result<(), String> + Send + Sync + 'static) -> &mut Self {
+        self.check = Some(Arc::new(check));
+        self
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        match self.behaviour {
+            Behaviour::Action(_) => Role::Action,
+            Behaviour::Condition(_) => Role::Condition,
+            Behaviour::Callback(_) => Role::Callback,
+        }
+    }
+
+    /// An action can also be a callback, whose result is ignored.
+    pub(crate) fn serves(&self, role: Role) -> bool {
+        self.role() == role || (self.role(), role) == (Role::Action, Role::Callback)
+    }
+}
+
+// Derived clones would ask for `C: Clone`.
+impl<C, S> Clone for Leaf<C, S> {
+    fn clone(&self) -> Self {
+        let behaviour = match &self.behaviour {
+            Behaviour::Action(function) => Behaviour::Action(function.clone()),
+            Behaviour::Condition(function) => Behaviour::Condition(function.clone()),
+            Behaviour::Callback(function) => Behaviour::Callback(function.clone()),
+        };
+        Self { behaviour, halt: self.halt.clone(), check: self.check.clone() }
+    }
+}
+
+impl<C, S> fmt::Debug for Leaf<C, S> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.role().fmt(out)
+    }
+}
+
+/// The functions that trees may name. Adding a name again replaces it.
+///
+/// Each function may change `C`, the character whose tree it is, and read `S`, which all characters share.
+#[derive(Debug)]
+pub struct Leaves<C, S = ()> {
+    pub(crate) by_name: BTreeMap<String, Leaf<C, S>>,
+}
+
+impl<C, S> Default for Leaves<C, S> {
+    fn default() -> Self {
+        Self { by_name: BTreeMap::new() }
+    }
+}
+
+impl<C, S> Leaves<C, S> {
+    /// A set with no functions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a function for `action [name]`. It can also serve as a callback.
+    pub fn action(
+        &mut self,
+        name: &str,
+        action: impl Fn(&mut C, &mut Call<'_, S>) -> Status + Send + Sync + 'static,
+    ) -> &mut Leaf<C, S> {
+        self.add(name, Behaviour::Action(Arc::new(action)))
+    }
+
+    /// Adds a function for `condition [name]`, `while(name)` and `until(name)`.
+    pub fn condition(
+        &mut self,
+        name: &str,
+        condition: impl Fn(&mut C, &mut Call<'_, S>) -> bool + Send + Sync + 'static,
+    ) -> &mut Leaf<C, S> {
+        self.add(name, Behaviour::Condition(Arc::new(condition)))
+    }
+
+    /// Adds a function for `entry(name)`, `step(name)` and `exit(name)`.
+    pub fn callback(
+        &mut self,
+        name: &str,
+        callback: impl Fn(&mut C, &mut Call<'_, S>) + Send + Sync + 'static,
+    ) -> &mut Leaf<C, S> {
+        self.add(name, Behaviour::Callback(Arc::new(callback)))
+    }
+
+    fn add(&mut self, name: &str, behaviour: Behaviour<C, S>) -> &mut Leaf<C, S> {
+        self.by_name.remove(name);
+        self.by_name.entry(name.to_owned()).or_insert(Leaf { behaviour, halt: None, check: None })
+    }
+}

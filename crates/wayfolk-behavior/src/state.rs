@@ -1,0 +1,126 @@
+//! What one character holds of a tree: a row of 32-bit words, with no pointers.
+//!
+//! First comes a header for each node: two bits of status, a bit for an action that is owed a halt, and the number
+//! that the node drew when it started. Then come two words of memory for each action, wait, repeat and retry.
+
+use std::cell::Cell;
+
+const STATUS: u32 = 0b11;
+const LIVE: u32 = 0b100;
+const DRAWN_SHIFT: u32 = 3;
+pub(crate) const MAX_DRAWN: u32 = u32::MAX >> DRAWN_SHIFT;
+
+/// How a node, or a whole tree, stands after a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It needs more ticks.
+    Running = 1,
+    /// It has succeeded.
+    Success = 2,
+    /// It has failed.
+    Failure = 3,
+}
+
+impl Status {
+    #[inline]
+    pub(crate) fn from_header(header: u32) -> Option<Self> {
+        match header & STATUS {
+            0 => None,
+            1 => Some(Self::Running),
+            2 => Some(Self::Success),
+            _ => Some(Self::Failure),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn flipped(self) -> Self {
+        match self {
+            Self::Running => Self::Running,
+            Self::Success => Self::Failure,
+            Self::Failure => Self::Success,
+        }
+    }
+}
+
+impl From<bool> for Status {
+    #[inline]
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+/// One character's progress through a tree. It takes at most 12 bytes a node.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeState {
+    words: Box<[u32]>,
+}
+
+impl TreeState {
+    pub(crate) fn new(words: u32) -> Self {
+        Self { words: vec![0; words as usize].into() }
+    }
+
+    /// All of the state, for hashing and saving. The layout may change between releases.
+    #[doc(hidden)]
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    #[inline]
+    pub(crate) fn cells(&mut self) -> &[Cell<u32>] {
+        Cell::from_mut(&mut *self.words).as_slice_of_cells()
+    }
+}
+
+#[inline]
+pub(crate) fn is_live(header: u32) -> bool {
+    header & LIVE != 0
+}
+
+/// A state as the runtime reads and writes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Words<'a>(pub &'a [Cell<u32>]);
+
+impl Words<'_> {
+    #[inline]
+    pub fn status(self, node: u32) -> Option<Status> {
+        Status::from_header(self.0[node as usize].get())
+    }
+
+    /// Every change of status goes through here.
+    #[inline]
+    pub fn set_status(self, node: u32, status: Option<Status>) {
+        self.0[node as usize].update(|header| header & !STATUS | status.map_or(0, |status| status as u32));
+    }
+
+    #[inline]
+    pub fn is_live(self, node: u32) -> bool {
+        is_live(self.0[node as usize].get())
+    }
+
+    #[inline]
+    pub fn set_live(self, node: u32, live: bool) {
+        self.0[node as usize].update(|header| header & !LIVE | if live { LIVE } else { 0 });
+    }
+
+    #[inline]
+    pub fn drawn(self, node: u32) -> u32 {
+        self.0[node as usize].get() >> DRAWN_SHIFT
+    }
+
+    #[inline]
+    pub fn set_drawn(self, node: u32, drawn: u32) {
+        self.0[node as usize].update(|header| header & (STATUS | LIVE) | drawn << DRAWN_SHIFT);
+    }
+
+    #[inline]
+    pub fn memory(self, at: u32) -> u64 {
+        u64::from(self.0[at as usize].get()) | u64::from(self.0[at as usize + 1].get()) << 32
+    }
+
+    #[inline]
+    pub fn set_memory(self, at: u32, memory: u64) {
+        self.0[at as usize].set(memory as u32);
+        self.0[at as usize + 1].set((memory >> 32) as u32);
+    }
+}

@@ -1,0 +1,33 @@
+//! Handles that cannot be taken for a later holder of the same slot.
+
+use std::fmt;
+
+/// Names an agent in a world. Once the agent is gone the id stays dead, even if its slot is used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AgentId {
+    index: u32,
+    generation: u32,
+}
+
+impl AgentId {
+    /// The id with these parts. For worlds and saved games: others get ids from a world.
+    pub const fn from_parts(index: u32, generation: u32) -> Self {
+        Self { index, generation }
+    }
+
+    /// The slot. Slots are small and reused, so a host can index its own arrays with them.
+    pub const fn index(self) -> u32 {
+        self.index
+    }
+
+    /// How many agents held the slot before this one.
+    pub const fn generation(self) -> u32 {
+        self.generation
+    }
+}
+
+impl fmt::Display for AgentId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}v{}", self.index, self.generation)
+    }
+}

@@ -1,0 +1,207 @@
+//! The one value type under blackboards and tree arguments, and the blackboard itself.
+//!
+//! Text, lists and maps are shared, so copying a value never allocates.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use crate::{AgentId, Point, StableHasher};
+
+/// Something a character knows.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing.
+    #[default]
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A whole number.
+    Integer(i64),
+    /// Any number.
+    Number(f64),
+    /// Text.
+    Text(Arc<str>),
+    /// A point or a direction.
+    Vector(DVec3),
+    /// An agent.
+    Entity(AgentId),
+    /// Values in order.
+    List(Arc<[Value]>),
+    /// Values by name.
+    Map(Arc<Blackboard>),
+}
+
+impl Value {
+    /// A vector from any kind of point.
+    pub fn vector(point: impl Point) -> Self {
+        Self::Vector(point.coordinates())
+    }
+
+    /// A list of `items`.
+    pub fn list(items: impl IntoIterator<Item = impl Into<Value>>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+
+    /// The truth value, if this is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Bool(value) = self { Some(*value) } else { None }
+    }
+
+    /// The number, if this is one, whole or not.
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Integer(value) => Some(value as f64),
+            Self::Number(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The text, if this is text.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The vector, if this is one.
+    pub fn as_vector(&self) -> Option<DVec3> {
+        if let Self::Vector(vector) = self { Some(*vector) } else { None }
+    }
+}
+
+macro_rules! values_from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+values_from!(bool => Bool, i32 => Integer, u32 => Integer, i64 => Integer, f32 => Number, f64 => Number);
+values_from!(&str => Text, String => Text, AgentId => Entity, Blackboard => Map);
+values_from!(DVec3 => Vector, Vec3 => Vector, [f64; 3] => Vector);
+
+impl From<[f32; 3]> for Value {
+    fn from(point: [f32; 3]) -> Self {
+        Self::vector(point)
+    }
+}
+
+/// Values by name. Writing to a name that is already there allocates nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Blackboard {
+    // Sorted by name, so that iteration and hashes do not depend on the order of writing.
+    entries: Vec<(Arc<str>, Value)>,
+}
+
+impl Blackboard {
+    /// A blackboard with nothing on it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The value of `name`, or [`Value::Null`] if it has none.
+    pub fn get(&self, name: &str) -> &Value {
+        self.position(name).map_or(&Value::Null, |at| &self.entries[at].1)
+    }
+
+    /// Gives `name` a value.
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        match self.position(name) {
+            Ok(at) => self.entries[at].1 = value.into(),
+            Err(at) => self.entries.insert(at, (name.into(), value.into())),
+        }
+    }
+
+    /// Takes `name` off the blackboard, and gives the value it had.
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        self.position(name).ok().map(|at| self.entries.remove(at).1)
+    }
+
+    /// Every name and value, in the order of the names.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+        self.entries.iter().map(|(name, value)| (&**name, value))
+    }
+
+    fn position(&self, name: &str) -> Result<usize, usize> {
+        self.entries.binary_search_by(|(other, _)| (**other).cmp(name))
+    }
+}
+
+impl StableHasher {
+    /// Feeds in a point.
+    pub fn point(&mut self, point: DVec3) {
+        point.to_array().into_iter().for_each(|coordinate| self.number(coordinate));
+    }
+
+    /// Feeds in a value, with its type.
+    pub fn value(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.bytes(&[0]),
+            Value::Bool(value) => self.bytes(&[1, u8::from(*value)]),
+            Value::Integer(value) => self.tagged(2, *value as u64),
+            Value::Number(value) => self.tagged(3, value.to_bits()),
+            Value::Text(text) => self.text(text),
+            Value::Vector(vector) => {
+                self.bytes(&[5]);
+                self.point(*vector);
+            }
+            Value::Entity(id) => self.tagged(6, u64::from(id.index()) << 32 | u64::from(id.generation())),
+            Value::List(items) => {
+                self.tagged(7, items.len() as u64);
+                items.iter().for_each(|item| self.value(item));
+            }
+            Value::Map(entries) => self.blackboard(entries),
+        }
+    }
+
+    /// Feeds in every name and value of a blackboard.
+    pub fn blackboard(&mut self, blackboard: &Blackboard) {
+        self.tagged(8, blackboard.entries.len() as u64);
+        for (name, value) in blackboard.iter() {
+            self.text(name);
+            self.value(value);
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.tagged(4, text.len() as u64);
+        self.bytes(text.as_bytes());
+    }
+
+    fn tagged(&mut self, tag: u8, bits: u64) {
+        self.bytes(&[tag]);
+        self.integer(bits);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_order_of_writing_does_not_matter() {
+        let (mut first, mut second) = (Blackboard::new(), Blackboard::new());
+        first.set("mood", "calm");
+        first.set("gold", 3);
+        second.set("gold", 99);
+        second.set("mood", "calm");
+        second.set("gold", 3);
+        assert_eq!(first, second);
+        assert_eq!(first.remove("gold"), Some(Value::Integer(3)));
+        assert_eq!((first.get("gold"), first.get("mood").as_text()), (&Value::Null, Some("calm")));
+    }
+
+    #[test]
+    fn values_that_look_alike_hash_apart() {
+        let values = [0.into(), 0.0.into(), false.into(), "".into(), Value::Null, Value::list([""]), Value::list([0])];
+        let hash = |value: Value| {
+            let mut hasher = StableHasher::default();
+            hasher.value(&value);
+            hasher.finish()
+        };
+        assert_eq!(std::collections::BTreeSet::from(values.map(hash)).len(), 7);
+    }
+}
