@@ -1,1 +1,31 @@
-//! Agents, orders and the world that steps them, for Wayfolk.
+//! Agents, their orders and senses, and the world that steps them.
+//!
+//! An [`Agent`] is plain data, and is handed its map on each update. So one type serves on every map, alone or in a
+//! [`World`].
+//!
+//! This crate is an internal of `wayfolk`, which is the supported API.
+
+mod agent;
+mod conduct;
+mod definition;
+mod error;
+mod event;
+mod leaves;
+mod open_ground;
+mod order;
+mod scene;
+mod senses;
+mod walker;
+mod world;
+
+use wayfolk_core::Target;
+
+pub use agent::{Agent, AgentStatus};
+pub use definition::AgentDef;
+pub use error::AgentError;
+pub use event::{Event, EventKind, Failure};
+pub use open_ground::{OpenGround, Planner};
+pub use order::{Order, OrderId, OrderKind};
+pub use scene::Scene;
+pub use senses::Sighting;
+pub use world::{World, WorldSettings};

@@ -11,6 +11,7 @@ pub mod math;
 mod outcome;
 mod point;
 mod rng;
+mod target;
 mod value;
 
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
@@ -22,4 +23,5 @@ pub use map::{Body, BodyError, Map, Place};
 pub use outcome::{Outcome, Shortfall};
 pub use point::Point;
 pub use rng::{Random, Rng};
+pub use target::Target;
 pub use value::{Blackboard, Value};

@@ -5,3 +5,19 @@ pub use wayfolk_core::{
 };
 #[cfg(feature = "import")]
 pub use wayfolk_import::{read as import, write as export};
+
+#[cfg(feature = "agents")]
+pub use wayfolk_agents::{
+    Agent, AgentDef, AgentError, AgentStatus, Event, EventKind, Failure, OpenGround, Order, OrderId, OrderKind,
+    Planner, Scene, Sighting, World, WorldSettings,
+};
+#[cfg(feature = "behavior")]
+pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
+
+/// Behaviour trees, written in MDSL. A tree runs against any type of the host's, with or without a world.
+#[cfg(feature = "behavior")]
+pub mod behavior {
+    pub use wayfolk_behavior::{
+        Argument, BoundTree, Call, Exit, Leaf, Leaves, Status, TickError, Tree, TreeError, TreeLimits, TreeState,
+    };
+}

@@ -1,0 +1,310 @@
+//! One agent: plain data, with a standing order and a log of what became of its orders.
+//!
+//! Orders end only in `end_order`, so each gets exactly one last event.
+
+use wayfolk_core::{AgentId, Blackboard, Body, DVec3, Map, Place, Point, Random, Rng, StableHasher, Vec3};
+
+use crate::conduct::{Conduct, Progress};
+use crate::definition::Size;
+use crate::error::{check_amount, check_point};
+use crate::senses::Senses;
+use crate::walker::{Ground, Walker, facing};
+use crate::{AgentDef, AgentError, Event, EventKind, OpenGround, Order, OrderId, OrderKind, Sighting, Target};
+
+/// The id of an agent that is in no world.
+const LONE: AgentId = AgentId::from_parts(u32::MAX, 0);
+/// Room for the events of a busy step.
+const USUAL_EVENTS: usize = 4;
+
+/// How an agent stands after an update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentStatus {
+    /// Its order. An agent with none is idle.
+    pub order: OrderKind,
+    /// Where its feet are.
+    pub position: Vec3,
+    /// The way it faces, in radians: 0 is +Z, and π/2 is +X.
+    pub heading: f32,
+    /// Whether it covered any ground in the update.
+    pub is_moving: bool,
+    /// The index of the last destination that it reached in the update: a patrol's waypoint, and otherwise 0.
+    pub reached: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+struct Standing {
+    id: OrderId,
+    order: Order,
+    progress: Progress,
+}
+
+/// A character that walks. It lives in a [`World`](crate::World), or alone, updated by the host.
+#[derive(Clone, Debug)]
+pub struct Agent {
+    pub(crate) id: AgentId,
+    pub(crate) walker: Walker,
+    pub(crate) senses: Senses,
+    pub(crate) blackboard: Blackboard,
+    size: Size,
+    random: Rng,
+    standing: Option<Standing>,
+    orders_given: u64,
+    /// The last order that ended by itself, for the leaf that gave it.
+    pub(crate) last_finished: Option<(OrderId, EventKind)>,
+    reached: Option<u32>,
+    /// Those of the last update, then those of calls made since.
+    events: Vec<Event>,
+    published: u32,
+}
+
+impl Agent {
+    /// An agent that is in no world.
+    pub fn new(definition: AgentDef) -> Result<Self, AgentError> {
+        definition.check()?;
+        Ok(Self {
+            id: LONE,
+            walker: Walker::new(definition.position, definition.heading, definition.speed),
+            senses: Senses::new(definition.sight_range, definition.field_of_view),
+            blackboard: definition.blackboard,
+            size: definition.size,
+            random: Rng::new(definition.seed.unwrap_or(0)),
+            standing: None,
+            orders_given: 0,
+            last_finished: None,
+            reached: None,
+            events: Vec::with_capacity(USUAL_EVENTS),
+            published: 0,
+        })
+    }
+
+    /// Gives an order, in place of the standing one.
+    pub fn order(&mut self, order: Order) -> Result<OrderId, AgentError> {
+        order.check()?;
+        self.end_order(EventKind::Replaced);
+        self.orders_given += 1;
+        let (id, mut progress) = (OrderId(self.orders_given), Progress::default());
+        if let Some(Target::Point(point)) = order.target() {
+            progress.target = Some(point);
+        }
+        self.standing = Some(Standing { id, order, progress });
+        Ok(id)
+    }
+
+    /// Cancels `order` if it still stands, and says whether it did. A later order is left alone.
+    pub fn cancel(&mut self, order: OrderId) -> bool {
+        let stands = self.order_id() == Some(order);
+        if stands {
+            self.end_order(EventKind::Cancelled);
+        }
+        stands
+    }
+
+    /// Tells a standing follow or flee where its target is now. A world does this for a target that is an agent.
+    pub fn move_target(&mut self, point: impl Point) -> Result<(), AgentError> {
+        let point = check_point("target", point.coordinates())?;
+        if let Some(standing) = &mut self.standing {
+            standing.progress.target = Some(point);
+        }
+        Ok(())
+    }
+
+    /// Lets `seconds` pass with no map: the agent walks in straight lines.
+    pub fn update(&mut self, seconds: impl Into<f64>) -> Result<AgentStatus, AgentError> {
+        self.update_on(&OpenGround, &mut (), seconds)
+    }
+
+    /// Lets `seconds` pass on `map`. One `scratch`, made with `Default::default()`, serves any number of agents.
+    ///
+    /// The map must be prepared for the agent's size. After a change of map, call
+    /// [`set_position`](Self::set_position), since the agent's place belongs to the old one.
+    pub fn update_on<M: Map>(
+        &mut self,
+        map: &M,
+        scratch: &mut M::Scratch,
+        seconds: impl Into<f64>,
+    ) -> Result<AgentStatus, AgentError> {
+        self.advance(map, scratch, None, check_amount("elapsed time", seconds.into())?);
+        Ok(self.status())
+    }
+
+    /// As [`update_on`](Self::update_on), but a wander draws from `random` and not from the agent's own source.
+    pub fn update_with_random<M: Map>(
+        &mut self,
+        map: &M,
+        scratch: &mut M::Scratch,
+        random: &mut impl Random,
+        seconds: impl Into<f64>,
+    ) -> Result<AgentStatus, AgentError> {
+        self.advance(map, scratch, Some(random), check_amount("elapsed time", seconds.into())?);
+        Ok(self.status())
+    }
+
+    /// What happened in the last update, and in the calls that came before it.
+    pub fn events(&self) -> &[Event] {
+        &self.events[..self.published as usize]
+    }
+
+    /// How it stands now.
+    pub fn status(&self) -> AgentStatus {
+        AgentStatus {
+            order: self.standing_order().map_or(OrderKind::Idle, Order::kind),
+            position: self.position(),
+            heading: self.heading(),
+            is_moving: self.walker.moved,
+            reached: self.reached,
+        }
+    }
+
+    /// Its id in its world. All lone agents have the same one, which is in no world.
+    pub fn id(&self) -> AgentId {
+        self.id
+    }
+
+    /// The id of the standing order, if there is one.
+    pub fn order_id(&self) -> Option<OrderId> {
+        self.standing.as_ref().map(|standing| standing.id)
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> Vec3 {
+        self.walker.point().as_vec3()
+    }
+
+    /// Its position in full precision, with its polygon or cell. `None` until it has found the map under it.
+    pub fn place(&self) -> Option<Place> {
+        self.walker.place().ok()
+    }
+
+    /// Puts it at `position`. Its order stands, and it plans again.
+    ///
+    /// At its next update it comes down onto the ground there. If that spot is blocked, it walks out along its next
+    /// path.
+    pub fn set_position(&mut self, position: impl Point) -> Result<(), AgentError> {
+        self.walker.put_at(check_point("position", position.coordinates())?);
+        if let Some(standing) = &mut self.standing {
+            standing.progress.planned_for = None;
+        }
+        Ok(())
+    }
+
+    /// The way it faces, in radians: 0 is +Z, and π/2 is +X.
+    pub fn heading(&self) -> f32 {
+        libm::atan2(self.walker.facing.x, self.walker.facing.y) as f32
+    }
+
+    /// Turns it. Walking turns it again.
+    pub fn set_heading(&mut self, heading: impl Into<f64>) -> Result<(), AgentError> {
+        self.walker.facing = facing(check_point("heading", DVec3::splat(heading.into()))?.x);
+        Ok(())
+    }
+
+    /// Its speed in units a second.
+    pub fn speed(&self) -> f64 {
+        self.walker.speed
+    }
+
+    /// Changes its speed, from the next update on.
+    pub fn set_speed(&mut self, speed: impl Into<f64>) -> Result<(), AgentError> {
+        self.walker.speed = check_amount("speed", speed.into())?;
+        Ok(())
+    }
+
+    /// Its size on `map`.
+    pub fn body(&self, map: &impl Map) -> Body {
+        self.size.on(map)
+    }
+
+    /// The corners of its route that it has yet to reach.
+    pub fn route(&self) -> &[Place] {
+        self.walker.corners_ahead()
+    }
+
+    /// What it knows. Its tree reads `$name` here, and a world watches the entry `target` for it.
+    pub fn blackboard(&self) -> &Blackboard {
+        &self.blackboard
+    }
+
+    /// What it knows, to be changed.
+    pub fn blackboard_mut(&mut self) -> &mut Blackboard {
+        &mut self.blackboard
+    }
+
+    /// Whether it saw its target in the world's last step.
+    pub fn sees_target(&self) -> bool {
+        self.senses.sees_target
+    }
+
+    /// Where and when it last saw its target.
+    pub fn last_sighting(&self) -> Option<Sighting> {
+        self.senses.last_sighting
+    }
+
+    pub(crate) fn standing_order(&self) -> Option<&Order> {
+        self.standing.as_ref().map(|standing| &standing.order)
+    }
+
+    pub(crate) fn advance<M: Map>(
+        &mut self,
+        map: &M,
+        scratch: &mut M::Scratch,
+        random: Option<&mut dyn Random>,
+        time: f64,
+    ) {
+        self.events.drain(..self.published as usize);
+        (self.walker.moved, self.reached) = (false, None);
+        let body = self.body(map);
+        self.walker.find_footing(map, body);
+        if let Some(Standing { id, order, progress }) = &mut self.standing {
+            let report = &mut |kind| {
+                if let EventKind::Reached(index) = kind {
+                    self.reached = Some(index);
+                }
+                self.events.push(Event { agent: self.id, order: *id, kind });
+            };
+            let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
+            let ground = Ground { map, scratch, body };
+            let mut conduct = Conduct { walker: &mut self.walker, progress, ground, random, report, time };
+            if let Some(ending) = conduct.carry_out(&order.task) {
+                self.reached = matches!(ending, EventKind::Arrived { .. }).then_some(0);
+                self.end_order(ending);
+            }
+        }
+        self.published = self.events.len() as u32;
+    }
+
+    pub(crate) fn end_order(&mut self, kind: EventKind) {
+        let Some(Standing { id, .. }) = self.standing.take() else { return };
+        self.walker.route.clear();
+        self.events.push(Event { agent: self.id, order: id, kind });
+        if matches!(kind, EventKind::Arrived { .. } | EventKind::Failed(_)) {
+            self.last_finished = Some((id, kind));
+        }
+    }
+
+    /// The events of calls made since the last update.
+    pub(crate) fn unpublished_events(&self) -> &[Event] {
+        &self.events[self.published as usize..]
+    }
+
+    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
+        self.walker.hash_into(hasher);
+        self.senses.hash_into(hasher);
+        hasher.blackboard(&self.blackboard);
+        for measure in [self.size.radius, self.size.height] {
+            hasher.number(measure.unwrap_or(-1.0).into());
+        }
+        hasher.integer(self.random.state());
+        hasher.integer(self.orders_given);
+        hasher.bytes(&[self.standing.is_some().into(), self.last_finished.is_some().into()]);
+        if let Some(standing) = &self.standing {
+            standing.order.hash_into(hasher);
+            standing.progress.hash_into(hasher);
+        }
+        if let Some((order, ending)) = self.last_finished {
+            hasher.integer(order.0);
+            hasher.bytes(&[(ending == EventKind::Arrived { fallback: false }).into()]);
+            hasher.bytes(ending.name().as_bytes());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Flee: try a fixed pattern of refuges, and run to the one that the threat would take longest to walk to.
+//!
+//! It asks the map only for routes, so it works on any map. The agent's own route is the scratch for them.
+
+use std::f64::consts::TAU;
+
+use wayfolk_core::math::{clamp, max, min, plan};
+use wayfolk_core::{DVec2, DVec3, Map, Outcome, Place, Shortfall};
+
+use super::{Conduct, MAX_LEGS, RETRY_SECONDS};
+use crate::walker::{ROUNDING, Walk};
+use crate::{EventKind, Failure};
+
+const DIRECTIONS: u32 = 12;
+/// The radii of the rings of refuges, as multiples of the distance to be gained.
+const RINGS: [f64; 2] = [1.0, 2.0];
+/// A refuge this many times the wanted distance from the threat is as good as any.
+const AMPLE: f64 = 1.5;
+/// Of refuges that are about as safe, the nearer wins.
+const COST_OF_RUNNING: f64 = 0.05;
+/// A refuge must be this much farther from the threat than the agent already is.
+const LEAST_GAIN: f64 = 0.1;
+
+impl<M: Map> Conduct<'_, M> {
+    pub(super) fn flee(&mut self, distance: f64) -> Option<EventKind> {
+        let threat = self.progress.target?;
+        for _ in 0..MAX_LEGS {
+            let reconsiders = self.progress.wait <= ROUNDING && self.progress.target_has_moved(threat);
+            if reconsiders || self.walker.route.is_empty() {
+                (self.progress.planned_for, self.progress.wait) = (Some(threat), RETRY_SECONDS);
+                if let Some(ending) = self.choose_refuge(threat, distance) {
+                    return Some(ending);
+                }
+            }
+            let before = self.time;
+            let walk = self.walker.walk(&self.ground, &mut self.time, None);
+            self.progress.wait = max(self.progress.wait - (before - self.time), 0.0);
+            match walk {
+                Walk::Paused => break,
+                Walk::Stuck => return Some(EventKind::Failed(Failure::Stuck)),
+                Walk::Finished => {}
+            }
+        }
+        None
+    }
+
+    /// Plans to the best refuge, or gives the event that ends the order.
+    fn choose_refuge(&mut self, threat: DVec3, distance: f64) -> Option<EventKind> {
+        let here = self.walker.point();
+        let lair = self.ground.place_for(threat).ok_or(threat);
+        let away = self.walking_distance(lair, here);
+        if away >= distance {
+            return Some(EventKind::Arrived { fallback: false });
+        }
+        let straight_away = plan(here - threat).normalize_or(self.walker.facing);
+        let berth = here.distance(threat) / 2.0;
+        let mut best: Option<(f64, DVec3)> = None;
+        for (ring, turn) in RINGS.into_iter().flat_map(|ring| (0..DIRECTIONS).map(move |turn| (ring, turn))) {
+            let angle = TAU * f64::from(turn) / f64::from(DIRECTIONS);
+            let direction = straight_away.rotate(DVec2::new(libm::cos(angle), libm::sin(angle)));
+            self.walker.plan_to(&mut self.ground, here + DVec3::new(direction.x, 0.0, direction.y) * (distance * ring));
+            let route = &self.walker.route;
+            let Some(refuge) = route.last().map(|end| end.point()) else { continue };
+            if route.windows(2).any(|leg| distance_to_leg(threat, leg[0].point(), leg[1].point()) < berth) {
+                continue;
+            }
+            let running = self.ground.length(route);
+            let safety = self.walking_distance(lair, refuge);
+            let score = min(safety, distance * AMPLE) - running * COST_OF_RUNNING;
+            if safety > away + LEAST_GAIN && best.is_none_or(|(top, _)| score > top + ROUNDING) {
+                best = Some((score, refuge));
+            }
+        }
+        match best.map(|(_, refuge)| self.plan_whole_way(refuge)) {
+            Some(Ok(_)) => None,
+            Some(Err(outcome)) => Some(EventKind::Failed(Failure::NoPath(outcome))),
+            None => Some(EventKind::Failed(Failure::Cornered)),
+        }
+    }
+
+    /// Infinite if there is no way.
+    fn walking_distance(&mut self, from: Result<Place, DVec3>, to: DVec3) -> f64 {
+        match self.ground.plan(from, to, &mut self.walker.route) {
+            Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => self.ground.length(&self.walker.route),
+            _ => f64::INFINITY,
+        }
+    }
+}
+
+fn distance_to_leg(point: DVec3, from: DVec3, to: DVec3) -> f64 {
+    let along = to - from;
+    let share = (point - from).dot(along) / max(along.length_squared(), ROUNDING);
+    point.distance(from + along * clamp(share, 0.0, 1.0))
+}

@@ -1,0 +1,29 @@
+//! Go to: one walk, with a few tries at finding the way.
+
+use wayfolk_core::{DVec3, Map};
+
+use super::{Conduct, RETRY_SECONDS};
+use crate::walker::Walk;
+use crate::{EventKind, Failure};
+
+const TRIES: u32 = 3;
+
+impl<M: Map> Conduct<'_, M> {
+    pub(super) fn go_to(&mut self, goal: DVec3) -> Option<EventKind> {
+        while self.wait_out() {
+            let planned = if self.walker.route.is_empty() { self.plan_whole_way(goal).map(drop) } else { Ok(()) };
+            let failure = match planned.map(|()| self.walker.walk(&self.ground, &mut self.time, None)) {
+                Ok(Walk::Paused) => break,
+                Ok(Walk::Finished) => return Some(EventKind::Arrived { fallback: self.progress.fallback }),
+                Ok(Walk::Stuck) => Failure::Stuck,
+                Err(outcome) => Failure::NoPath(outcome),
+            };
+            self.progress.setbacks += 1;
+            if self.progress.setbacks == TRIES {
+                return Some(EventKind::Failed(failure));
+            }
+            self.progress.wait = RETRY_SECONDS;
+        }
+        None
+    }
+}

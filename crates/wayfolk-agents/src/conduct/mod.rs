@@ -1,0 +1,101 @@
+//! Carries out an order for a span of time.
+//!
+//! Time left after an arrival or a pause is spent on what comes next, so the frame rate does not change where an agent
+//! ends up. An update is bounded: it drops the rest of its time after [`MAX_LEGS`] legs, or when a whole round of legs
+//! goes nowhere.
+
+mod flee;
+mod follow;
+mod go_to;
+mod rounds;
+
+use wayfolk_core::math::max;
+use wayfolk_core::{DVec3, Map, Outcome, Random, Shortfall, StableHasher, Value};
+
+use crate::EventKind;
+use crate::order::Task;
+use crate::walker::{Ground, ROUNDING, Walker};
+
+const MAX_LEGS: u32 = 10_000;
+/// The seconds an agent stands after finding no way.
+const RETRY_SECONDS: f64 = 0.5;
+/// How far a target must move before it is worth a new plan.
+const TARGET_MOVED: f64 = 0.1;
+
+/// How far an agent has got with its order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    /// The seconds until a pause ends, or until it may plan again.
+    wait: f64,
+    /// Plans that found no way, or for a patrol or a wander, legs in a row that went nowhere.
+    setbacks: u32,
+    /// A patrol's place in its round, which for a back-and-forth patrol covers both ways.
+    leg: u32,
+    /// The route ends at the nearest point to a blocked goal.
+    fallback: bool,
+    /// Where the target is.
+    pub target: Option<DVec3>,
+    /// Where the target was at the last plan.
+    pub planned_for: Option<DVec3>,
+}
+
+impl Progress {
+    fn target_has_moved(&self, target: DVec3) -> bool {
+        self.planned_for.is_none_or(|before| before.distance(target) > TARGET_MOVED)
+    }
+
+    pub fn hash_into(&self, hasher: &mut StableHasher) {
+        let Self { wait, setbacks, leg, fallback, target, planned_for } = *self;
+        hasher.number(wait);
+        [setbacks, leg, fallback.into()].into_iter().for_each(|count| hasher.integer(count.into()));
+        [target, planned_for].into_iter().for_each(|point| hasher.value(&point.map_or(Value::Null, Value::from)));
+    }
+}
+
+/// One update of one order.
+pub(crate) struct Conduct<'a, M: Map> {
+    pub walker: &'a mut Walker,
+    pub progress: &'a mut Progress,
+    pub ground: Ground<'a, M>,
+    pub random: &'a mut dyn Random,
+    /// Takes the events that do not end the order.
+    pub report: &'a mut dyn FnMut(EventKind),
+    /// The seconds not yet spent.
+    pub time: f64,
+}
+
+impl<M: Map> Conduct<'_, M> {
+    /// Gives the event that ends the order, if it has ended.
+    pub fn carry_out(&mut self, task: &Task) -> Option<EventKind> {
+        match *task {
+            Task::GoTo { goal } => return self.go_to(goal),
+            Task::Flee { distance, .. } => return self.flee(distance),
+            Task::Patrol { ref waypoints, pause, back_and_forth } => self.patrol(waypoints, pause, back_and_forth),
+            Task::Wander { center, radius, pause } => self.wander(center, radius, pause),
+            Task::Follow { distance, interval, .. } => self.follow(distance, interval),
+            Task::Idle => {}
+        }
+        None
+    }
+
+    /// Stands through as much of the wait as there is time for. True if it is over.
+    fn wait_out(&mut self) -> bool {
+        let left = self.progress.wait - self.time;
+        self.time = max(0.0, -left);
+        self.progress.wait = if left > ROUNDING { left } else { 0.0 };
+        self.progress.wait == 0.0
+    }
+
+    /// Plans to `goal`, or to the nearest point if that is blocked, and gives the route's end.
+    fn plan_whole_way(&mut self, goal: DVec3) -> Result<DVec3, Outcome> {
+        let outcome = self.walker.plan_to(&mut self.ground, goal);
+        self.progress.fallback = outcome == Outcome::Partial(Shortfall::GoalOffMap);
+        match self.walker.route.last() {
+            Some(end) if outcome == Outcome::Complete || self.progress.fallback => Ok(end.point()),
+            _ => {
+                self.walker.route.clear();
+                Err(outcome)
+            }
+        }
+    }
+}

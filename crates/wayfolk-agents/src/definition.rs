@@ -1,0 +1,107 @@
+//! How an agent starts out.
+
+use std::f64::consts::TAU;
+
+use wayfolk_core::{Blackboard, Body, BodyError, DVec3, Map, Point, Value};
+
+use crate::AgentError;
+use crate::error::{check_amount, check_point};
+
+/// How an agent starts out. Its numbers are checked when the agent is made.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use = "a definition does nothing until an agent is made from it"]
+pub struct AgentDef {
+    pub(crate) position: DVec3,
+    pub(crate) heading: f64,
+    pub(crate) speed: f64,
+    pub(crate) size: Size,
+    pub(crate) sight_range: f64,
+    pub(crate) field_of_view: f64,
+    pub(crate) seed: Option<u64>,
+    pub(crate) blackboard: Blackboard,
+}
+
+/// A body whose missing measures are the map's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Size {
+    pub radius: Option<f32>,
+    pub height: Option<f32>,
+}
+
+impl Size {
+    pub fn on(self, map: &impl Map) -> Body {
+        let usual = map.default_body();
+        Body::new(self.radius.unwrap_or(usual.radius), self.height.unwrap_or(usual.height))
+    }
+}
+
+impl AgentDef {
+    /// An agent that stands at `position`.
+    pub fn at(position: impl Point) -> Self {
+        Self {
+            position: position.coordinates(),
+            heading: 0.0,
+            speed: 1.5,
+            size: Size::default(),
+            sight_range: f32::MAX.into(),
+            field_of_view: TAU,
+            seed: None,
+            blackboard: Blackboard::new(),
+        }
+    }
+
+    /// Its speed in units a second. The default is 1.5.
+    pub fn speed(self, speed: impl Into<f64>) -> Self {
+        Self { speed: speed.into(), ..self }
+    }
+
+    /// The way it faces, in radians: 0 (the default) is +Z, and π/2 is +X.
+    pub fn heading(self, heading: impl Into<f64>) -> Self {
+        Self { heading: heading.into(), ..self }
+    }
+
+    /// The distance it keeps from walls. The default is the map's.
+    pub fn radius(mut self, radius: f32) -> Self {
+        self.size.radius = Some(radius);
+        self
+    }
+
+    /// The headroom it needs. The default is the map's.
+    pub fn height(mut self, height: f32) -> Self {
+        self.size.height = Some(height);
+        self
+    }
+
+    /// How far it sees. By default there is no limit.
+    pub fn sight_range(self, range: impl Into<f64>) -> Self {
+        Self { sight_range: range.into(), ..self }
+    }
+
+    /// The full width of its cone of sight, in radians. By default it sees all round.
+    pub fn field_of_view(self, width: impl Into<f64>) -> Self {
+        Self { field_of_view: width.into(), ..self }
+    }
+
+    /// The seed of its random numbers. By default a world draws one, and a lone agent has 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Puts a value on its blackboard.
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.blackboard.set(name, value);
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<(), AgentError> {
+        check_point("position", self.position)?;
+        check_point("heading", DVec3::splat(self.heading))?;
+        check_amount("speed", self.speed)?;
+        check_amount("sight range", self.sight_range)?;
+        check_amount("field of view", self.field_of_view)?;
+        let Size { radius, height } = self.size;
+        let valid = radius.is_none_or(|radius| radius.is_finite() && radius >= 0.0)
+            && height.is_none_or(|height| height.is_finite() && height > 0.0);
+        if valid { Ok(()) } else { Err(BodyError::Invalid.into()) }
+    }
+}

@@ -1,0 +1,212 @@
+//! Orders as data: what an agent is told to do, with its options. `conduct` carries them out.
+
+use std::sync::Arc;
+
+use wayfolk_core::{DVec3, Point, StableHasher, Target, Value};
+
+use crate::AgentError;
+use crate::error::{check_amount, check_point};
+
+/// Tells one of an agent's orders from its others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OrderId(pub(crate) u64);
+
+/// Which order an agent is carrying out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is named after the function of `Order` that makes it")]
+pub enum OrderKind {
+    Idle,
+    GoTo,
+    Patrol,
+    Wander,
+    Follow,
+    Flee,
+}
+
+impl OrderKind {
+    /// The name used in files: `idle`, `go_to`, `patrol`, `wander`, `follow` or `flee`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::GoTo => "go_to",
+            Self::Patrol => "patrol",
+            Self::Wander => "wander",
+            Self::Follow => "follow",
+            Self::Flee => "flee",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Task {
+    Idle,
+    GoTo { goal: DVec3 },
+    // The waypoints are values so that a tree can hand over a blackboard's list without copying it.
+    Patrol { waypoints: Arc<[Value]>, pause: f64, back_and_forth: bool },
+    Wander { center: DVec3, radius: f64, pause: [f64; 2] },
+    Follow { target: Target, distance: f64, interval: f64 },
+    Flee { threat: Target, distance: f64 },
+}
+
+/// Something for an agent to do. Its numbers and options are checked when it is given.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use = "an order does nothing until it is given to an agent"]
+pub struct Order {
+    pub(crate) task: Task,
+    /// An option that was set, but belongs to another kind of order.
+    foreign_option: Option<&'static str>,
+}
+
+impl Order {
+    fn new(task: Task) -> Self {
+        Self { task, foreign_option: None }
+    }
+
+    /// Stand still, and keep the heading.
+    pub fn idle() -> Self {
+        Self::new(Task::Idle)
+    }
+
+    /// Walk to `goal`, or to the nearest walkable point if it is blocked, and then go idle.
+    ///
+    /// With no path the agent waits 0.5 s and tries again, and gives up after 3 tries.
+    pub fn go_to(goal: impl Point) -> Self {
+        Self::new(Task::GoTo { goal: goal.coordinates() })
+    }
+
+    /// Visit `waypoints` in a loop, skipping any that cannot be reached.
+    pub fn patrol(waypoints: impl IntoIterator<Item = impl Point>) -> Self {
+        Self::patrol_values(waypoints.into_iter().map(Value::vector).collect())
+    }
+
+    pub(crate) fn patrol_values(waypoints: Arc<[Value]>) -> Self {
+        Self::new(Task::Patrol { waypoints, pause: 0.0, back_and_forth: false })
+    }
+
+    /// Walk from one random reachable point to another, within `radius` of `center`.
+    pub fn wander(center: impl Point, radius: impl Into<f64>) -> Self {
+        Self::new(Task::Wander { center: center.coordinates(), radius: radius.into(), pause: [0.0; 2] })
+    }
+
+    /// Chase `target`, stopping within 1 unit of it and going on when it leaves.
+    pub fn follow(target: impl Into<Target>) -> Self {
+        Self::new(Task::Follow { target: target.into(), distance: 1.0, interval: 0.5 })
+    }
+
+    /// Get to where `threat` would have to walk at least 10 units, and then go idle.
+    pub fn flee(threat: impl Into<Target>) -> Self {
+        Self::new(Task::Flee { threat: threat.into(), distance: 10.0 })
+    }
+
+    /// For a patrol or a wander: stand for this long at each point. The default is 0.
+    pub fn pause(mut self, seconds: impl Into<f64>) -> Self {
+        match &mut self.task {
+            Task::Patrol { pause, .. } => *pause = seconds.into(),
+            Task::Wander { pause, .. } => *pause = [seconds.into(); 2],
+            _ => self.foreign_option = Some("pause"),
+        }
+        self
+    }
+
+    /// For a wander: stand at each point for a time drawn from this range, in seconds.
+    pub fn pause_between(mut self, least: impl Into<f64>, most: impl Into<f64>) -> Self {
+        match &mut self.task {
+            Task::Wander { pause, .. } => *pause = [least.into(), most.into()],
+            _ => self.foreign_option = Some("pause_between"),
+        }
+        self
+    }
+
+    /// For a patrol: turn round at each end of the list.
+    pub fn back_and_forth(mut self) -> Self {
+        match &mut self.task {
+            Task::Patrol { back_and_forth, .. } => *back_and_forth = true,
+            _ => self.foreign_option = Some("back_and_forth"),
+        }
+        self
+    }
+
+    /// For a follow: stop this near the target. For a flee: get this far away.
+    pub fn distance(mut self, units: impl Into<f64>) -> Self {
+        match &mut self.task {
+            Task::Follow { distance, .. } | Task::Flee { distance, .. } => *distance = units.into(),
+            _ => self.foreign_option = Some("distance"),
+        }
+        self
+    }
+
+    /// For a follow: let at least this many seconds pass between two plans. The default is 0.5.
+    pub fn interval(mut self, seconds: impl Into<f64>) -> Self {
+        match &mut self.task {
+            Task::Follow { interval, .. } => *interval = seconds.into(),
+            _ => self.foreign_option = Some("interval"),
+        }
+        self
+    }
+
+    /// Which order this is.
+    pub fn kind(&self) -> OrderKind {
+        match self.task {
+            Task::Idle => OrderKind::Idle,
+            Task::GoTo { .. } => OrderKind::GoTo,
+            Task::Patrol { .. } => OrderKind::Patrol,
+            Task::Wander { .. } => OrderKind::Wander,
+            Task::Follow { .. } => OrderKind::Follow,
+            Task::Flee { .. } => OrderKind::Flee,
+        }
+    }
+
+    pub(crate) fn target(&self) -> Option<Target> {
+        match self.task {
+            Task::Follow { target, .. } | Task::Flee { threat: target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), AgentError> {
+        if let Some(option) = self.foreign_option {
+            return Err(AgentError::NotAnOption { option, order: self.kind().name() });
+        }
+        if let Some(Target::Point(point)) = self.target() {
+            check_point("target", point)?;
+        }
+        let amounts: &[_] = match self.task {
+            Task::Idle => &[],
+            Task::GoTo { goal } => return check_point("goal", goal).map(drop),
+            Task::Patrol { ref waypoints, .. } if waypoints.is_empty() => return Err(AgentError::NoWaypoints),
+            Task::Patrol { ref waypoints, pause, .. } => {
+                for waypoint in waypoints.iter() {
+                    check_point("waypoint", waypoint.as_vector().unwrap_or(DVec3::NAN))?;
+                }
+                &[("pause", pause)]
+            }
+            Task::Wander { pause: [least, most], .. } if least > most => {
+                return Err(AgentError::BackwardRange { least, most });
+            }
+            Task::Wander { center, radius, pause } => {
+                check_point("center", center)?;
+                &[("radius", radius), ("pause", pause[0]), ("pause", pause[1])]
+            }
+            Task::Follow { distance, interval, .. } => &[("distance", distance), ("interval", interval)],
+            Task::Flee { distance, .. } => &[("distance", distance)],
+        };
+        amounts.iter().try_for_each(|&(what, value)| check_amount(what, value).map(drop))
+    }
+
+    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
+        let (subject, numbers) = match self.task {
+            Task::Idle => (Value::Null, [0.0; 3]),
+            Task::GoTo { goal } => (goal.into(), [0.0; 3]),
+            Task::Patrol { ref waypoints, pause, back_and_forth } => {
+                (Value::List(waypoints.clone()), [pause, back_and_forth.into(), 0.0])
+            }
+            Task::Wander { center, radius, pause } => (center.into(), [radius, pause[0], pause[1]]),
+            Task::Follow { target, distance, interval } => (target.into(), [distance, interval, 0.0]),
+            Task::Flee { threat, distance } => (threat.into(), [distance, 0.0, 0.0]),
+        };
+        hasher.integer(self.kind() as u64);
+        hasher.value(&subject);
+        hasher.point(numbers.into());
+    }
+}

@@ -1,0 +1,212 @@
+//! An agent's legs: where it stands, the route it holds, and walking along that route.
+//!
+//! On the map, every displacement is a slide or a step onto a corner that the map itself gave, so nobody leaves it.
+
+use wayfolk_core::math::{max, min, plan};
+use wayfolk_core::{Body, DVec2, DVec3, Map, Outcome, Place, StableHasher};
+
+/// Points this close are the same place: it covers a host's rounding to `f32`.
+pub(crate) const SAME_PLACE: f64 = 1e-3;
+/// A distance or a time this small is only rounding.
+pub(crate) const ROUNDING: f64 = 1e-9;
+/// A move this short has no trustworthy direction.
+pub(crate) const TINY_MOVE: f64 = 1e-6;
+/// Room for the corners of most routes, so that planning seldom has to grow the list.
+const USUAL_CORNERS: usize = 16;
+
+/// A map as one body uses it. All of an agent's searches go through here.
+pub(crate) struct Ground<'a, M: Map> {
+    pub map: &'a M,
+    pub scratch: &'a mut M::Scratch,
+    pub body: Body,
+}
+
+impl<M: Map> Ground<'_, M> {
+    /// Plans from `from`, or from the nearest place on the map when `from` is only a point.
+    pub fn plan(&mut self, from: Result<Place, DVec3>, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+        let Some(start) = from.map_or_else(|point| self.place_for(point), Some) else {
+            route.clear();
+            return Outcome::StartOffMap;
+        };
+        self.map.plan(self.scratch, self.body, start, to, route)
+    }
+
+    pub fn place_for(&self, point: DVec3) -> Option<Place> {
+        self.map.locate(self.body, point).or_else(|| self.map.nearest(self.body, point))
+    }
+
+    pub fn length(&self, route: &[Place]) -> f64 {
+        route.windows(2).map(|leg| self.map.distance(leg[0].point(), leg[1].point())).sum()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Footing {
+    /// It has been put somewhere, and has not yet looked at the map.
+    Unknown,
+    OnMap,
+    /// It stands where it cannot walk. Its next route starts with a straight walk to the map.
+    OffMap,
+}
+
+/// Why a walk stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Walk {
+    /// Time ran out, or the agent came near enough.
+    Paused,
+    /// It is at the route's end. The route is dropped.
+    Finished,
+    /// The map would not let it on. The route is dropped.
+    Stuck,
+}
+
+/// A ball that a walk stops at.
+#[derive(Clone, Copy)]
+pub(crate) struct Nearness {
+    pub center: DVec3,
+    pub radius: f64,
+}
+
+impl Nearness {
+    pub fn holds(self, point: DVec3) -> bool {
+        point.distance(self.center) <= self.radius + TINY_MOVE
+    }
+
+    /// The share of the way from `from` to `to` at which it enters the ball, if it does.
+    fn entry(self, from: DVec3, to: DVec3) -> Option<f64> {
+        if self.holds(from) {
+            return Some(0.0);
+        }
+        let (along, toward) = (to - from, self.center - from);
+        let (length_squared, projected) = (along.length_squared(), along.dot(toward));
+        let outside = toward.length_squared() - self.radius * self.radius;
+        let discriminant = projected * projected - length_squared * outside;
+        (projected > 0.0 && discriminant >= 0.0)
+            .then(|| (projected - discriminant.sqrt()) / length_squared)
+            .filter(|&share| share < 1.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Walker {
+    place: Place,
+    footing: Footing,
+    /// A unit vector in plan.
+    pub facing: DVec2,
+    pub speed: f64,
+    /// Whether it has covered ground in this update.
+    pub moved: bool,
+    /// Empty when it has none.
+    pub route: Vec<Place>,
+    next_corner: u32,
+}
+
+impl Walker {
+    pub fn new(position: DVec3, heading: f64, speed: f64) -> Self {
+        Self {
+            place: Place::new(position, 0),
+            footing: Footing::Unknown,
+            facing: facing(heading),
+            speed,
+            moved: false,
+            route: Vec::with_capacity(USUAL_CORNERS),
+            next_corner: 0,
+        }
+    }
+
+    pub fn point(&self) -> DVec3 {
+        self.place.point()
+    }
+
+    /// Its place, or only its point if it is not known to be on the map.
+    pub fn place(&self) -> Result<Place, DVec3> {
+        if self.footing == Footing::OnMap { Ok(self.place) } else { Err(self.point()) }
+    }
+
+    pub fn corners_ahead(&self) -> &[Place] {
+        self.route.get(self.next_corner as usize..).unwrap_or_default()
+    }
+
+    pub fn put_at(&mut self, point: DVec3) {
+        (self.place, self.footing) = (Place::new(point, 0), Footing::Unknown);
+        self.route.clear();
+    }
+
+    pub fn stand_on(&mut self, place: Place) {
+        (self.place, self.footing) = (place, Footing::OnMap);
+    }
+
+    /// Comes down onto the ground, if it was put on or above some.
+    pub fn find_footing(&mut self, map: &impl Map, body: Body) {
+        if self.footing == Footing::Unknown {
+            match map.locate(body, self.point()) {
+                Some(place) if plan(place.point() - self.point()).length() <= SAME_PLACE => self.stand_on(place),
+                _ => self.footing = Footing::OffMap,
+            }
+        }
+    }
+
+    pub fn plan_to(&mut self, ground: &mut Ground<impl Map>, goal: DVec3) -> Outcome {
+        self.next_corner = 0;
+        ground.plan(self.place(), goal, &mut self.route)
+    }
+
+    /// Walks on, and takes the time that it used from `time`.
+    pub fn walk(&mut self, ground: &Ground<impl Map>, time: &mut f64, stop: Option<Nearness>) -> Walk {
+        while let Some(&corner) = self.route.get(self.next_corner as usize) {
+            let (here, offset) = (self.point(), corner.point() - self.point());
+            let length = ground.map.distance(here, corner.point());
+            let stop_at = stop.and_then(|ball| ball.entry(here, corner.point()));
+            let reach = self.speed * *time;
+            if stop_at.is_none() && length <= reach + ROUNDING {
+                self.stand_on(corner);
+                self.next_corner += 1;
+                self.record_move(offset, length, time);
+                continue;
+            }
+            let step = min(reach, length * stop_at.unwrap_or(1.0));
+            if step <= 0.0 {
+                return Walk::Paused;
+            }
+            let displacement = offset * (step / length);
+            self.place = match self.place() {
+                Ok(place) => ground.map.slide(ground.body, place, displacement),
+                Err(point) => Place::new(point + displacement, 0),
+            };
+            let gained = length - ground.map.distance(self.point(), corner.point());
+            self.record_move(offset, step, time);
+            if step > TINY_MOVE && gained < step * 0.1 {
+                self.route.clear();
+                return Walk::Stuck;
+            }
+            return Walk::Paused;
+        }
+        self.route.clear();
+        Walk::Finished
+    }
+
+    fn record_move(&mut self, toward: DVec3, distance: f64, time: &mut f64) {
+        if distance > ROUNDING {
+            self.moved = true;
+            *time = max(*time - distance / self.speed, 0.0);
+            let length = plan(toward).length();
+            if length > TINY_MOVE {
+                self.facing = plan(toward) / length;
+            }
+        }
+    }
+
+    pub fn hash_into(&self, hasher: &mut StableHasher) {
+        hasher.bytes(&[self.footing as u8, self.moved.into(), self.route.is_empty().into()]);
+        hasher.point(self.facing.extend(self.speed));
+        hasher.integer(self.corners_ahead().len() as u64);
+        for place in [self.place].iter().chain(self.corners_ahead()) {
+            hasher.point(place.point());
+            hasher.integer(place.cell().into());
+        }
+    }
+}
+
+pub(crate) fn facing(heading: f64) -> DVec2 {
+    DVec2::new(libm::sin(heading), libm::cos(heading))
+}

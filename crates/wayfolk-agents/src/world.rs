@@ -1,0 +1,277 @@
+//! Many agents on one map, stepped together.
+//!
+//! A step runs in fixed phases: find footing, sense, tick trees, plan and move, publish events. Within a phase an
+//! agent changes only itself and reads only the [`Scene`], and events are published in the order of the slots.
+
+use wayfolk_behavior::{BoundTree, Leaves, TreeState};
+use wayfolk_core::{AgentId, Map, Rng, StableHasher};
+
+use crate::error::check_amount;
+use crate::{Agent, AgentDef, AgentError, Event, EventKind, Failure, Order, OrderId, Scene, Target};
+
+/// The settings of a [`World`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WorldSettings {
+    /// The seed of every random number that agents and trees draw. The default is 0.
+    pub seed: u64,
+    /// How many agents there may be at once. The default is a million.
+    pub max_agents: u32,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self { seed: 0, max_agents: 1_000_000 }
+    }
+}
+
+/// An agent's tree, and its progress through it.
+struct Mind<M> {
+    tree: BoundTree<Agent, Scene<M>>,
+    state: TreeState,
+    random: Rng,
+}
+
+struct Resident<M> {
+    agent: Agent,
+    mind: Option<Mind<M>>,
+}
+
+impl<M> Resident<M> {
+    /// Halts the tree's running leaves, and drops it.
+    fn clear_mind(&mut self, scene: &Scene<M>) {
+        if let Some(mut mind) = self.mind.take() {
+            mind.tree.reset(&mut mind.state, &mut self.agent, scene).expect("the state was made for this tree");
+        }
+    }
+}
+
+/// A map with agents on it. The same calls give the same results, bit for bit, on every platform.
+pub struct World<M: Map> {
+    scene: Scene<M>,
+    slots: Vec<Option<Resident<M>>>,
+    /// The ids that the next agents get: free slots, each with its next generation.
+    vacancies: Vec<AgentId>,
+    max_agents: u32,
+    random: Rng,
+    events: Vec<Event>,
+    /// The last events of agents despawned since the last step.
+    farewells: Vec<Event>,
+    scratch: M::Scratch,
+}
+
+impl<M: Map> std::fmt::Debug for World<M> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("World").field("time", &self.time()).field("agents", &self.len()).finish_non_exhaustive()
+    }
+}
+
+impl<M: Map> World<M> {
+    /// A world on `map`, with no agents.
+    pub fn new(map: M) -> Self {
+        Self::with_settings(map, &WorldSettings::default())
+    }
+
+    /// A world on `map`, with other settings than the default ones.
+    pub fn with_settings(map: M, settings: &WorldSettings) -> Self {
+        Self {
+            scene: Scene { map, time: 0.0, positions: Vec::new() },
+            slots: Vec::new(),
+            vacancies: Vec::new(),
+            max_agents: settings.max_agents,
+            random: Rng::new(settings.seed),
+            events: Vec::new(),
+            farewells: Vec::new(),
+            scratch: M::Scratch::default(),
+        }
+    }
+
+    /// Adds an agent, on the ground at or close to its position. The map is prepared for its size.
+    pub fn spawn(&mut self, mut definition: AgentDef) -> Result<AgentId, AgentError> {
+        definition.check()?;
+        if self.len() >= self.max_agents as usize {
+            return Err(AgentError::TooManyAgents(self.max_agents));
+        }
+        let (body, position) = (definition.size.on(self.map()), definition.position);
+        self.scene.map.prepare(body)?;
+        let place = self.map().locate(body, position).ok_or(AgentError::OffMap(position))?;
+        definition.seed.get_or_insert(self.random.next_u64());
+        let mut agent = Agent::new(definition)?;
+        let id = self.vacancies.pop().unwrap_or_else(|| self.add_slot());
+        agent.id = id;
+        agent.walker.stand_on(place);
+        self.slots[id.index() as usize] = Some(Resident { agent, mind: None });
+        Ok(id)
+    }
+
+    fn add_slot(&mut self) -> AgentId {
+        self.slots.push(None);
+        self.scene.positions.push(None);
+        // Room for everyone to change orders in one step.
+        self.events.reserve(2 * self.slots.len());
+        AgentId::from_parts(self.slots.len() as u32 - 1, 0)
+    }
+
+    /// Removes an agent. Its running leaves are halted, and its order is cancelled.
+    pub fn despawn(&mut self, id: AgentId) -> Result<(), AgentError> {
+        let resident = find(&mut self.slots, id)?;
+        resident.clear_mind(&self.scene);
+        resident.agent.end_order(EventKind::Cancelled);
+        self.farewells.extend(resident.agent.unpublished_events());
+        self.slots[id.index() as usize] = None;
+        self.vacancies.push(AgentId::from_parts(id.index(), id.generation().wrapping_add(1)));
+        Ok(())
+    }
+
+    /// Gives an agent an order, in place of its standing one.
+    pub fn order(&mut self, id: AgentId, order: Order) -> Result<OrderId, AgentError> {
+        if let Some(Target::Agent(target)) = order.target() {
+            self.agent(target)?;
+        }
+        self.agent_mut(id)?.order(order)
+    }
+
+    /// A new set of the standard functions for trees. The host can add to it, and replace any, before binding.
+    pub fn leaves(&self) -> Leaves<Agent, Scene<M>>
+    where
+        M: 'static,
+    {
+        crate::leaves::standard()
+    }
+
+    /// Lets `tree` run an agent, from its start. The running leaves of the agent's old tree are halted.
+    pub fn set_tree(&mut self, id: AgentId, tree: &BoundTree<Agent, Scene<M>>) -> Result<(), AgentError> {
+        self.remove_tree(id)?;
+        let mind = Mind { tree: tree.clone(), state: tree.new_state(), random: Rng::new(self.random.next_u64()) };
+        find(&mut self.slots, id)?.mind = Some(mind);
+        Ok(())
+    }
+
+    /// Takes an agent's tree away, if it has one, and halts its running leaves.
+    pub fn remove_tree(&mut self, id: AgentId) -> Result<(), AgentError> {
+        find(&mut self.slots, id).map(|resident| resident.clear_mind(&self.scene))
+    }
+
+    /// The names of the actions that an agent's tree is running. An agent with no tree, or one that is gone, has none.
+    pub fn running_actions(&self, id: AgentId) -> impl Iterator<Item = &str> {
+        let mind = self.resident(id).and_then(|resident| resident.mind.as_ref());
+        mind.into_iter().flat_map(|mind| mind.tree.tree().running_actions(&mind.state))
+    }
+
+    /// Lets `seconds` pass.
+    pub fn step(&mut self, seconds: impl Into<f64>) -> Result<(), AgentError> {
+        let seconds = check_amount("elapsed time", seconds.into())?;
+        self.survey();
+        self.think(seconds);
+        self.walk(seconds);
+        self.publish();
+        self.scene.time += seconds;
+        Ok(())
+    }
+
+    fn survey(&mut self) {
+        let Scene { map, positions, .. } = &mut self.scene;
+        for (slot, position) in self.slots.iter_mut().zip(positions) {
+            *position = slot.as_mut().map(|Resident { agent, .. }| {
+                agent.walker.find_footing(map, agent.body(map));
+                (agent.id, agent.walker.point())
+            });
+        }
+    }
+
+    fn think(&mut self, seconds: f64) {
+        for Resident { agent, mind } in self.slots.iter_mut().flatten() {
+            agent.sense(&self.scene);
+            if let Some(Mind { tree, state, random }) = mind {
+                tree.tick(state, agent, &self.scene, random, seconds).expect("the time and the state are valid");
+            }
+        }
+    }
+
+    fn walk(&mut self, seconds: f64) {
+        for Resident { agent, .. } in self.slots.iter_mut().flatten() {
+            if let Some(Target::Agent(target)) = agent.standing_order().and_then(Order::target)
+                && self.scene.position_of(target).is_none_or(|position| agent.move_target(position).is_err())
+            {
+                agent.end_order(EventKind::Failed(Failure::TargetGone));
+            }
+            agent.advance(&self.scene.map, &mut self.scratch, None, seconds);
+        }
+    }
+
+    fn publish(&mut self) {
+        self.events.clear();
+        self.events.append(&mut self.farewells);
+        self.events.extend(self.slots.iter().flatten().flat_map(|resident| resident.agent.events()));
+    }
+
+    /// What happened in the last step, and in the calls that came before it.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// One agent.
+    pub fn agent(&self, id: AgentId) -> Result<&Agent, AgentError> {
+        self.resident(id).map(|resident| &resident.agent).ok_or(AgentError::NoSuchAgent(id))
+    }
+
+    /// One agent, to be changed. The world updates it: the host should not.
+    pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, AgentError> {
+        find(&mut self.slots, id).map(|resident| &mut resident.agent)
+    }
+
+    /// Every agent, in the order of their ids' indices.
+    pub fn agents(&self) -> impl Iterator<Item = &Agent> {
+        self.slots.iter().flatten().map(|resident| &resident.agent)
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.slots.len() - self.vacancies.len()
+    }
+
+    /// Whether there are no agents.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The map.
+    pub fn map(&self) -> &M {
+        &self.scene.map
+    }
+
+    /// The seconds that the world has run.
+    pub fn time(&self) -> f64 {
+        self.scene.time
+    }
+
+    /// A hash of all that a step can change. Two runs that differ in it have gone apart.
+    ///
+    /// It is the same on every platform, but may change between releases.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StableHasher::default();
+        hasher.number(self.scene.time);
+        hasher.integer(self.random.state());
+        hasher.integer(self.vacancies.len() as u64);
+        self.vacancies.iter().for_each(|&id| hasher.value(&id.into()));
+        for Resident { agent, mind } in self.slots.iter().flatten() {
+            hasher.value(&agent.id.into());
+            agent.hash_into(&mut hasher);
+            hasher.bytes(&[mind.is_some().into()]);
+            if let Some(mind) = mind {
+                hasher.integer(mind.random.state());
+                mind.state.words().iter().for_each(|word| hasher.bytes(&word.to_le_bytes()));
+            }
+        }
+        hasher.finish()
+    }
+
+    fn resident(&self, id: AgentId) -> Option<&Resident<M>> {
+        self.slots.get(id.index() as usize)?.as_ref().filter(|resident| resident.agent.id == id)
+    }
+}
+
+fn find<M>(slots: &mut [Option<Resident<M>>], id: AgentId) -> Result<&mut Resident<M>, AgentError> {
+    let resident = slots.get_mut(id.index() as usize).and_then(Option::as_mut);
+    resident.filter(|resident| resident.agent.id == id).ok_or(AgentError::NoSuchAgent(id))
+}
