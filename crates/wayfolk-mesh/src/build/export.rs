@@ -1,0 +1,135 @@
+//! A view as triangles that follow the ground, for other programs.
+//!
+//! Neighbouring polygons use the very same points along their edge, so the result has no cracks or T-junctions.
+
+use glam::{DVec2, IVec2};
+use wayfolk_core::Level;
+use wayfolk_core::math::max;
+
+use super::{Link, Triangulation};
+use crate::NONE;
+use crate::floor::Vertex;
+use crate::lattice::round;
+use crate::polygons::Spoke;
+use crate::view::{Spot, View};
+
+/// Points are added no closer than this to an edge or to each other, in steps, so that no face becomes a sliver that
+/// rounding to a few decimals could turn over.
+const SPACING: f64 = 64.0;
+/// How far an edge may be from the ground, in steps.
+const SAG: f64 = 16.0;
+
+impl View<'_> {
+    /// The surface as triangles that face up and follow the height of the ground.
+    pub fn to_triangles(self) -> Level {
+        let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::new());
+        // For each edge, the vertices along it, from its first up to but without its last.
+        let mut chains: Vec<Vec<u32>> = vec![Vec::new(); self.polygons.edges.len()];
+        let mut triangulation = Triangulation::default();
+        for polygon in 0..self.polygon_count() as u32 {
+            let convex = self.polygons.convex(polygon);
+            for edge in convex.first..convex.end {
+                self.add_chain(Spoke { polygon, edge }, &mut chains, &mut vertices);
+            }
+            let mut members = chains[convex.first as usize..convex.end as usize].concat();
+            let outline = members.len() as u32;
+            for vertex in self.floor_vertices_inside(polygon) {
+                members.push(vertices.len() as u32);
+                vertices.push(vertex);
+            }
+
+            triangulation.clear();
+            let (mut numbers, mut local) = (Vec::new(), Vec::new());
+            for &member in &members {
+                local.push(triangulation.add_vertex(vertices[member as usize].at));
+                numbers.resize(numbers.len().max(local[local.len() - 1] as usize + 1), member);
+            }
+            for corner in 0..outline as usize {
+                triangulation.add_edge(local[corner], local[(corner + 1) % outline as usize], Link::Wall);
+            }
+            match triangulation.triangles() {
+                Some(found) => triangles
+                    .extend(found.iter().map(|triangle| triangle.corners.map(|corner| numbers[corner as usize]))),
+                // Rounded points have crossed in a polygon thinner than a step.
+                None => triangles
+                    .extend((2..outline as usize).map(|corner| [members[0], members[corner - 1], members[corner]])),
+            }
+        }
+        let world = |vertex: &Vertex| {
+            [(f64::from(vertex.at.x) * self.step) as f32, vertex.y, (f64::from(vertex.at.y) * self.step) as f32]
+        };
+        let facing_up: Vec<_> = triangles.into_iter().map(|[a, b, c]| [a, c, b]).collect();
+        let mut level = Level::new();
+        let added = level.add_object("navmesh", &vertices.iter().map(world).collect::<Vec<_>>(), &facing_up);
+        added.expect("a view's vertices are finite, and the indices are our own");
+        level
+    }
+
+    fn add_chain(self, spoke: Spoke, chains: &mut [Vec<u32>], vertices: &mut Vec<Vertex>) {
+        let (from, [along, _]) = self.polygons.sector(spoke);
+        let height = |at| self.ground(Spot { at, polygon: spoke.polygon }).0;
+        if chains[spoke.edge as usize].is_empty() {
+            for shared in self.polygons.fan(spoke, true).chain(self.polygons.fan(spoke, false)) {
+                chains[shared.edge as usize] = vec![vertices.len() as u32];
+            }
+            vertices.push(Vertex { at: from.as_ivec2(), y: height(from) as f32 });
+        }
+        let twin = self.polygons.edge(spoke.edge).twin;
+        let inner: Vec<u32> = if twin < spoke.edge && twin != NONE {
+            chains[twin as usize][1..].iter().rev().copied().collect()
+        } else {
+            let mut profile = vec![(from, height(from))];
+            self.profile(spoke.polygon, [from, from + along], [0.0, 1.0], &mut |spot, y| profile.push((spot.at, y)));
+            let first = vertices.len() as u32;
+            keep_bends(&profile, SAG * self.step, vertices);
+            (first..vertices.len() as u32).collect()
+        };
+        chains[spoke.edge as usize].extend(inner);
+    }
+
+    /// The floor's vertices well inside a polygon.
+    fn floor_vertices_inside(self, polygon: u32) -> Vec<Vertex> {
+        let (sheet, mut inside) = (self.polygons.convex(polygon).sheet, Vec::new());
+        let is_inside = |at: IVec2| {
+            self.polygons.sides(polygon).all(|(edge, to)| {
+                (to - edge.from).perp_dot(at.as_dvec2() - edge.from) > SPACING * to.distance(edge.from)
+            })
+        };
+        self.floor.index.near(self.polygons.index.bounds(polygon), |face| {
+            if self.polygons.face_sheets[face as usize] == sheet {
+                inside.extend(self.floor.corners(face).into_iter().filter(|corner| is_inside(corner.at)));
+            }
+        });
+        inside.sort_by_key(|vertex| vertex.at.to_array());
+        inside.dedup_by_key(|vertex| vertex.at);
+        inside
+    }
+}
+
+/// Adds, in order, the inner points of a profile without which it would sag too far (Douglas and Peucker, 1973).
+fn keep_bends(profile: &[(DVec2, f64)], limit: f64, vertices: &mut Vec<Vertex>) {
+    let mut pending = vec![profile.len() - 1];
+    let mut first = 0;
+    while let Some(&last) = pending.last() {
+        let ((from, from_y), (to, to_y)) = (profile[first], profile[last]);
+        let sag = |inner: usize| {
+            let (at, y) = profile[inner];
+            let (behind, ahead) = (at.distance(from), at.distance(to));
+            if behind < SPACING || ahead < SPACING {
+                0.0
+            } else {
+                (y - from_y - (to_y - from_y) * behind / (behind + ahead)).abs()
+            }
+        };
+        match (first + 1..last).map(|inner| (sag(inner), inner)).reduce(max).filter(|worst| worst.0 > limit) {
+            Some((_, worst)) => pending.push(worst),
+            None => {
+                pending.pop();
+                first = last;
+                if !pending.is_empty() {
+                    vertices.push(Vertex { at: round(to), y: to_y as f32 });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Takes a navmesh made elsewhere as a floor, and mends it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec2, DVec3, IVec2, Vec3};
+use wayfolk_core::math::{max, plan};
+use wayfolk_core::{Body, BodyError, Level};
+
+use super::assemble::{FloorBuilder, OPEN};
+use crate::floor::{Face, Vertex, next_edge};
+use crate::lattice::{RANGE, floor, orient, round};
+use crate::navmesh::{NavMesh, Specification};
+use crate::{NONE, Workers};
+
+/// The lattice step, unless the mesh reaches too far from the origin for it.
+const FINEST_STEP: f64 = 1.0 / 4096.0;
+/// By default a tile is as large as holds about this many faces.
+const FACES_PER_TILE: f64 = 2000.0;
+
+/// How a ready-made navmesh is taken in.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ReadyMadeSettings {
+    /// The distance from the true walls that the mesh was made with. If it is stated, a body keeps its radius less
+    /// this from the border. If not, agents keep no distance from it, and queries only what they ask for.
+    pub inset: Option<f32>,
+    /// Vertices this close in plan become one, and a vertex this close to an edge is joined to it. Default 0.001.
+    pub weld: f32,
+    /// Edges that meet in plan are joined if their heights differ by no more than this. Default 0.05.
+    pub weld_height: f32,
+    /// Edges that are walls, though a face lies on each side.
+    pub barriers: Vec<[[f32; 3]; 2]>,
+    /// The height of the bodies that use it, which sets how far points may be from it. Default 1.8.
+    pub height: f32,
+    /// The greatest radius that it serves. Default 4.
+    pub max_radius: f32,
+    /// The width of a tile. Paths do not depend on it. By default it is chosen from the size of the faces.
+    pub tile_size: Option<f32>,
+}
+
+impl Default for ReadyMadeSettings {
+    fn default() -> Self {
+        Self {
+            inset: None,
+            weld: 0.001,
+            weld_height: 0.05,
+            barriers: Vec::new(),
+            height: 1.8,
+            max_radius: 4.0,
+            tile_size: None,
+        }
+    }
+}
+
+/// What was mended in a ready-made navmesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repairs {
+    /// Vertices that were merged into a near one.
+    pub welded_vertices: u32,
+    /// Faces that faced down.
+    pub flipped_faces: u32,
+    /// Places where a vertex met the middle of an edge.
+    pub t_junctions: u32,
+    /// Faces with no area in plan, and second copies of a face.
+    pub dropped_faces: u32,
+    /// Edges that could not be joined, because another face lies on the same side of them.
+    pub unjoined_edges: u32,
+}
+
+/// Why triangles cannot be taken as a navmesh.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum MeshError {
+    #[error("the navmesh has no faces")]
+    Empty,
+    #[error("none of the navmesh's {faces} faces has an area when seen from above; if Z is its up axis, convert it")]
+    NoArea { faces: usize },
+    #[error("the setting `{setting}` is {value}, but must be a finite number, 0 or more")]
+    Setting { setting: &'static str, value: f32 },
+    #[error("the navmesh reaches {distance} units from the origin; the limit is 10^9")]
+    TooFar { distance: f32 },
+    #[error(transparent)]
+    Body(#[from] BodyError),
+}
+
+impl NavMesh {
+    /// Takes triangles that are already a navmesh: welds near vertices, mends winding and T-junctions, and drops
+    /// faces with no area. Regions that touch at a single point are not connected there.
+    pub fn from_triangles(level: &Level, settings: &ReadyMadeSettings) -> Result<(Self, Repairs), MeshError> {
+        let step = settings.check_and_choose_step(level)?;
+        let mut welder = Welder::new(step, max(f64::from(settings.weld), step));
+        let welded: Vec<u32> = level.vertices().iter().map(|&point| welder.add(point)).collect();
+        let mut repairs =
+            Repairs { welded_vertices: (welded.len() - welder.vertices.len()) as u32, ..Repairs::default() };
+        let barriers = settings.barriers.iter().filter_map(|&[a, b]| Some(sorted([welder.find(a)?, welder.find(b)?])));
+        let barriers: BTreeSet<_> = barriers.collect();
+
+        let mut builder = FloorBuilder { vertices: welder.vertices, ..FloorBuilder::default() };
+        let triangles = level.triangles().iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize]));
+        let columns = builder.add_mended_faces(triangles, &barriers, settings.height / 4.0, &mut repairs);
+        if builder.faces.is_empty() {
+            return Err(MeshError::NoArea { faces: level.triangles().len() });
+        }
+        builder.bin_into_tiles(settings.tile_size.map(|size| f64::from(size) / step));
+        repairs.unjoined_edges = builder.join_shared_edges(&columns);
+        repairs.t_junctions = builder.join(max(f64::from(settings.weld) / step, 1.5), settings.weld_height);
+
+        let radius = settings.inset.unwrap_or(0.0);
+        let specification = Specification {
+            body: Body::new(radius, settings.height),
+            step: step as f32,
+            cell: None,
+            inset: settings.inset,
+            headroom_step: settings.height / 4.0,
+            min_height: 0.0,
+            max_height: f32::MAX,
+            max_radius: max(settings.max_radius, radius),
+        };
+        Ok((builder.finish(specification, &Workers::new(1))?, repairs))
+    }
+}
+
+impl ReadyMadeSettings {
+    fn check_and_choose_step(&self, level: &Level) -> Result<f64, MeshError> {
+        for (setting, value) in [
+            ("inset", self.inset.unwrap_or(0.0)),
+            ("weld", self.weld),
+            ("weld_height", self.weld_height),
+            ("height", self.height),
+            ("max_radius", self.max_radius),
+            ("tile_size", self.tile_size.unwrap_or(0.0)),
+        ] {
+            if !(value >= 0.0 && value.is_finite()) {
+                return Err(MeshError::Setting { setting, value });
+            }
+        }
+        let distance =
+            level.vertices().as_flattened().iter().map(|value| value.abs()).reduce(max).ok_or(MeshError::Empty)?;
+        if distance > 1e9 {
+            return Err(MeshError::TooFar { distance });
+        }
+        let mut step = FINEST_STEP;
+        while f64::from(distance) >= step * f64::from(RANGE) {
+            step *= 2.0;
+        }
+        Ok(step)
+    }
+}
+
+/// Gives each point the number of an earlier one that is near it, or a new number.
+struct Welder {
+    step: f64,
+    distance: f64,
+    vertices: Vec<Vertex>,
+    /// The vertices in each cube of a grid that is much coarser than the distance, so that most points look in one.
+    cubes: BTreeMap<[i32; 3], Vec<u32>>,
+}
+
+impl Welder {
+    fn new(step: f64, distance: f64) -> Self {
+        Self { step, distance, vertices: Vec::new(), cubes: BTreeMap::new() }
+    }
+
+    fn cube(&self, point: DVec3) -> [i32; 3] {
+        // The odd offset keeps round coordinates off the cubes' faces.
+        point.to_array().map(|value| floor(value / (16.0 * self.distance) + 0.37))
+    }
+
+    fn world(&self, vertex: Vertex) -> DVec3 {
+        DVec3::new(f64::from(vertex.at.x) * self.step, vertex.y.into(), f64::from(vertex.at.y) * self.step)
+    }
+
+    fn find(&self, point: [f32; 3]) -> Option<u32> {
+        let point = Vec3::from(point).as_dvec3();
+        let (low, high) = (self.cube(point - self.distance), self.cube(point + self.distance));
+        let cubes = (low[0]..=high[0])
+            .flat_map(|x| (low[1]..=high[1]).flat_map(move |y| (low[2]..=high[2]).map(move |z| [x, y, z])));
+        let mut near = cubes.filter_map(|cube| self.cubes.get(&cube)).flatten().copied();
+        near.find(|&vertex| self.world(self.vertices[vertex as usize]).distance(point) <= self.distance)
+    }
+
+    fn add(&mut self, point: [f32; 3]) -> u32 {
+        self.find(point).unwrap_or_else(|| {
+            // Adding zero turns -0 into 0, so that equal meshes have equal bytes.
+            let vertex = Vertex { at: round(plan(Vec3::from(point).as_dvec3()) / self.step), y: point[1] + 0.0 };
+            let number = self.vertices.len() as u32;
+            self.cubes.entry(self.cube(self.world(vertex))).or_default().push(number);
+            self.vertices.push(vertex);
+            number
+        })
+    }
+}
+
+impl FloorBuilder {
+    /// Adds the triangles that have an area, each once and facing up. It gives a label for each vertex, shared by those
+    /// that an upright face no higher than `riser` joins: the two ends of a stair's riser.
+    fn add_mended_faces(
+        &mut self,
+        triangles: impl Iterator<Item = [u32; 3]>,
+        barriers: &BTreeSet<[u32; 2]>,
+        riser: f32,
+        repairs: &mut Repairs,
+    ) -> Vec<u32> {
+        let mut columns: Vec<u32> = (0..self.vertices.len() as u32).collect();
+        let root = |columns: &[u32], mut vertex: u32| {
+            while columns[vertex as usize] != vertex {
+                vertex = columns[vertex as usize];
+            }
+            vertex
+        };
+        let mut seen = BTreeSet::new();
+        for [a, b, c] in triangles {
+            let vertex = |vertex: u32| self.vertices[vertex as usize];
+            let turn = orient(vertex(a).at, vertex(b).at, vertex(c).at);
+            if turn == 0 || !seen.insert(sorted([a, b, c])) {
+                repairs.dropped_faces += 1;
+                for [a, b] in [[a, b], [b, c], [c, a]].map(|ends| sorted(ends.map(|end| root(&columns, end)))) {
+                    if vertex(a).at == vertex(b).at && (vertex(a).y - vertex(b).y).abs() <= riser {
+                        columns[b as usize] = a;
+                    }
+                }
+                continue;
+            }
+            // A face that looks up runs clockwise in (x, z).
+            repairs.flipped_faces += u32::from(turn > 0);
+            let corners = if turn > 0 { [a, b, c] } else { [a, c, b] };
+            let is_barrier = |side: usize| barriers.contains(&sorted([corners[side], corners[(side + 1) % 3]]));
+            let twins = [0, 1, 2].map(|side| if is_barrier(side) { NONE } else { OPEN });
+            self.faces.push(Face { corners, twins, area: 0, headroom: u8::MAX });
+        }
+        (0..columns.len() as u32).map(|vertex| root(&columns, vertex)).collect()
+    }
+
+    /// Joins the edges that share both ends, and counts those left over where more than two do.
+    fn join_shared_edges(&mut self, columns: &[u32]) -> u32 {
+        let column = |edge: u32| columns[self.faces[edge as usize / 3].corners[edge as usize % 3] as usize];
+        let keyed =
+            |edge| (sorted([column(edge), column(next_edge(edge))]), column(edge) < column(next_edge(edge)), edge);
+        let mut edges: Vec<_> = self.open_edges().into_iter().map(keyed).collect();
+        edges.sort_unstable();
+        let mut unjoined = 0;
+        for shared in edges.chunk_by(|a, b| a.0 == b.0).filter(|shared| shared.len() > 1) {
+            let (backward, forward) = shared.split_at(shared.partition_point(|edge| !edge.1));
+            for (one, other) in backward.iter().zip(forward) {
+                *self.twin(one.2) = other.2;
+                *self.twin(other.2) = one.2;
+            }
+            unjoined += backward.len().abs_diff(forward.len()) as u32;
+        }
+        unjoined
+    }
+
+    /// Puts each face, whole, in the tile that holds its centre.
+    fn bin_into_tiles(&mut self, size: Option<f64>) {
+        let corners = |face: &Face| face.corners.map(|corner| self.vertices[corner as usize].at);
+        let area: f64 = self.faces.iter().map(corners).map(|[a, b, c]| orient(a, b, c) as f64 / 2.0).sum();
+        let size = max(size.unwrap_or((area * FACES_PER_TILE / self.faces.len() as f64).sqrt()), 1.0);
+        let tile =
+            |corners: [IVec2; 3]| Some(round(corners.map(|at| at.as_dvec2()).iter().sum::<DVec2>() / (3.0 * size)));
+        self.tiles = self.faces.iter().map(corners).map(tile).collect();
+    }
+}
+
+fn sorted<const N: usize>(mut numbers: [u32; N]) -> [u32; N] {
+    numbers.sort_unstable();
+    numbers
+}

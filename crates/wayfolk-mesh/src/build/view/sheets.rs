@@ -1,0 +1,113 @@
+//! Gathers a tile's faces into sheets: connected sets that can be treated as one flat shape.
+//!
+//! Within a sheet, faces meet in plan only where they meet on the floor, and no margin covers a face of another floor.
+
+use std::ops::Range;
+
+use super::margins::{Margins, touch};
+use super::usable::UsableFloor;
+use crate::NONE;
+use crate::lattice::orient;
+
+pub(super) struct Sheets {
+    /// For each face of the tile, the first face of its sheet; none if it is not usable.
+    pub face_sheets: Vec<u32>,
+    /// The usable faces, sheet after sheet.
+    pub faces: Vec<u32>,
+    /// Each sheet with a margin that holds on it, sheet after sheet.
+    pub margins: Vec<(u32, u32)>,
+}
+
+/// `rise` is how far apart in height two corners may be and still be one.
+pub(super) fn gather(usable: UsableFloor<'_>, faces: Range<u32>, margins: &Margins, rise: f32) -> Sheets {
+    let local = |face: u32| (face - faces.start) as usize;
+    let clashes = find_clashes(usable, faces.clone(), rise);
+    let mut sheets = Sheets { face_sheets: vec![NONE; faces.len()], faces: Vec::new(), margins: Vec::new() };
+    // For each face, and for each margin, the latest sheet that bars it; and the latest that each margin holds on.
+    let (mut barred_faces, mut barred, mut held) =
+        (vec![NONE; faces.len()], vec![NONE; margins.count()], vec![NONE; margins.count()]);
+    let mut pending = std::collections::VecDeque::new();
+    for sheet in faces.clone().filter(|&face| usable.has(face)) {
+        pending.push_back(sheet);
+        while let Some(face) = pending.pop_front() {
+            if sheets.face_sheets[local(face)] != NONE
+                || barred_faces[local(face)] == sheet
+                || paired_with(&margins.holding, face).any(|margin| barred[margin] == sheet)
+                || paired_with(&margins.foreign, face).any(|margin| held[margin] == sheet)
+            {
+                continue;
+            }
+            sheets.face_sheets[local(face)] = sheet;
+            sheets.faces.push(face);
+            paired_with(&clashes, face).for_each(|other| barred_faces[local(other as u32)] = sheet);
+            paired_with(&margins.foreign, face).for_each(|margin| barred[margin] = sheet);
+            for margin in paired_with(&margins.holding, face) {
+                if std::mem::replace(&mut held[margin], sheet) != sheet {
+                    sheets.margins.push((sheet, margin as u32));
+                }
+            }
+            let neighbors = (3 * face..3 * face + 3).filter_map(|edge| usable.twin(edge)).map(|twin| twin / 3);
+            pending.extend(neighbors.filter(|neighbor| faces.contains(neighbor)));
+        }
+    }
+    sheets
+}
+
+/// The second numbers of the sorted pairs whose first is `key`.
+pub(super) fn paired_with(pairs: &[(u32, u32)], key: u32) -> impl Iterator<Item = usize> {
+    let first = pairs.partition_point(|pair| pair.0 < key);
+    pairs[first..].iter().take_while(move |pair| pair.0 == key).map(|pair| pair.1 as usize)
+}
+
+/// The sorted pairs of faces that may not share a sheet, each both ways round.
+fn find_clashes(usable: UsableFloor<'_>, faces: Range<u32>, rise: f32) -> Vec<(u32, u32)> {
+    let floor = usable.floor;
+    let clashes_among = |include: &dyn Fn(u32) -> bool| {
+        let mut clashes = Vec::new();
+        for face in faces.clone().filter(|&face| usable.has(face) && include(face)) {
+            floor.index.near(floor.index.bounds(face), |other| {
+                if other != face
+                    && faces.contains(&other)
+                    && floor.islands[other as usize] == floor.islands[face as usize]
+                    && (other > face || !include(other))
+                    && usable.has(other)
+                    && clash(usable, face, other, rise)
+                {
+                    clashes.extend([(face, other), (other, face)]);
+                }
+            });
+        }
+        clashes
+    };
+    // Where two layers overlap, the rim of one lies over the other. Most tiles have one layer, and stop at the rim.
+    let on_rim = |face: u32| {
+        (3 * face..3 * face + 3).any(|edge| usable.twin(edge).is_none_or(|twin| !faces.contains(&(twin / 3))))
+    };
+    if clashes_among(&on_rim).is_empty() {
+        return Vec::new();
+    }
+    let mut clashes = clashes_among(&|_| true);
+    clashes.sort_unstable();
+    clashes
+}
+
+/// Two faces meet in plan, other than along a joined edge or at one common corner.
+fn clash(usable: UsableFloor<'_>, face: u32, other: u32, rise: f32) -> bool {
+    if usable.floor.faces[face as usize].twins.iter().any(|twin| twin / 3 == other) {
+        return false;
+    }
+    let (ours, theirs) = (usable.floor.corners(face), usable.floor.corners(other));
+    for (i, j) in (0..3).flat_map(|i| (0..3).map(move |j| (i, j))) {
+        if ours[i].at == theirs[j].at {
+            let apex = ours[i].at;
+            let (our_rays, their_rays) =
+                ([ours[(i + 1) % 3].at, ours[(i + 2) % 3].at], [theirs[(j + 1) % 3].at, theirs[(j + 2) % 3].at]);
+            let holds =
+                |[first, last]: [glam::IVec2; 2], ray| orient(apex, first, ray) >= 0 && orient(apex, ray, last) >= 0;
+            return (ours[i].y - theirs[j].y).abs() > rise
+                || holds(our_rays, their_rays[0])
+                || holds(their_rays, our_rays[0]);
+        }
+    }
+    touch(&ours.map(|corner| corner.at), &theirs.map(|corner| corner.at))
+}

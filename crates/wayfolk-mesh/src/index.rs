@@ -1,0 +1,120 @@
+//! Finds the items whose boxes meet a box.
+//!
+//! A square grid is wrapped onto a table of buckets, so memory follows the number of items and not their extent.
+
+use glam::IVec2;
+
+use crate::lattice::Bounds;
+
+/// The grid is as fine as it can be while items lie in this many cells on average.
+const CELLS_PER_ITEM: u64 = 8;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BoxIndex {
+    boxes: Vec<Bounds>,
+    /// A cell is `1 << shift` steps wide.
+    shift: u32,
+    /// The table is `1 << side` buckets wide and deep.
+    side: u32,
+    /// Where each bucket begins in `items`, and where the last ends.
+    starts: Vec<u32>,
+    items: Vec<u32>,
+}
+
+impl BoxIndex {
+    pub fn new(boxes: Vec<Bounds>) -> Self {
+        let count = boxes.len() as u64;
+        let mut index = Self { boxes, side: (64 - count.leading_zeros()).div_ceil(2), ..Self::default() };
+        for bit in [16, 8, 4, 2, 1] {
+            index.shift += bit;
+            let cells = index.boxes.iter().fold(0u64, |sum, &bounds| sum.saturating_add(index.cell_count(bounds)));
+            if cells <= CELLS_PER_ITEM * count {
+                index.shift -= bit;
+            }
+        }
+        index.shift += 1;
+
+        let mut starts = vec![0u32; (1 << (2 * index.side)) + 1];
+        for &bounds in &index.boxes {
+            index.cells(bounds, |_, bucket| starts[bucket] += 1);
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut items = vec![0; total as usize];
+        for (item, &bounds) in index.boxes.iter().enumerate().rev() {
+            index.cells(bounds, |_, bucket| {
+                starts[bucket] -= 1;
+                items[starts[bucket] as usize] = item as u32;
+            });
+        }
+        Self { starts, items, ..index }
+    }
+
+    pub fn bounds(&self, item: u32) -> Bounds {
+        self.boxes[item as usize]
+    }
+
+    /// Calls `visit` once for each item whose box meets `query`.
+    #[inline]
+    pub fn near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
+        if self.cell_count(query) > self.boxes.len() as u64 {
+            (0..self.boxes.len() as u32).filter(|&item| self.bounds(item).meets(query)).for_each(visit);
+            return;
+        }
+        self.cells(query, |cell, bucket| {
+            let mut previous = crate::NONE;
+            for &item in &self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
+                let bounds = self.bounds(item);
+                // An item is reported from the first cell that it shares with the query, and from no other.
+                if bounds.meets(query) && bounds.low.max(query.low) >> self.shift == cell && item != previous {
+                    visit(item);
+                }
+                previous = item;
+            }
+        });
+    }
+
+    fn cell_count(&self, bounds: Bounds) -> u64 {
+        let size = (bounds.high >> self.shift) - (bounds.low >> self.shift) + 1;
+        size.x.max(0) as u64 * size.y.max(0) as u64
+    }
+
+    #[inline]
+    fn cells(&self, bounds: Bounds, mut visit: impl FnMut(IVec2, usize)) {
+        let (low, high, mask) = (bounds.low >> self.shift, bounds.high >> self.shift, (1 << self.side) - 1);
+        for z in low.y..high.y + 1 {
+            for x in low.x..high.x + 1 {
+                visit(IVec2::new(x, z), ((z & mask) << self.side | x & mask) as usize);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wayfolk_core::Rng;
+
+    use super::*;
+
+    #[test]
+    fn finds_what_a_scan_finds_once_each() {
+        let mut rng = Rng::new(1);
+        let mut random_box = |size: f64| {
+            let low = IVec2::new(rng.between(-9e3, 9e3) as i32, rng.between(-9e3, 9e3) as i32);
+            Bounds { low, high: low + IVec2::new(rng.between(0.0, size) as i32, rng.between(0.0, size) as i32) }
+        };
+        for count in [0, 1, 7, 500] {
+            let boxes: Vec<_> = (0..count).map(|item| random_box(if item % 50 == 0 { 2e4 } else { 300.0 })).collect();
+            let index = BoxIndex::new(boxes.clone());
+            for size in [0.0, 500.0, 3e4].repeat(50) {
+                let (query, mut found) = (random_box(size), Vec::new());
+                index.near(query, |item| found.push(item));
+                found.sort_unstable();
+                assert_eq!(found, (0..count).filter(|&item| boxes[item as usize].meets(query)).collect::<Vec<_>>());
+            }
+        }
+    }
+}

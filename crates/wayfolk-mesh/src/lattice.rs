@@ -1,0 +1,93 @@
+//! Geometry in plan, measured in lattice steps.
+//!
+//! A plan point is `(x, z)`. Faces and polygons run anticlockwise in those coordinates, so their inside is to the
+//! left of each edge. Vertices are whole numbers within [`RANGE`], which makes a cross product of their differences
+//! exact in `f64`. Query points are not whole, and are compared with the tolerance [`TOUCH`].
+
+use glam::{DVec2, IVec2};
+
+/// The greatest size of a vertex coordinate.
+pub const RANGE: i32 = 1 << 25;
+
+/// A query point this close to an edge is on it. Far above rounding error, far below a step.
+pub(crate) const TOUCH: f64 = 1e-4;
+
+/// Twice the signed area of the triangle: positive when `c` is to the left of the line from `a` to `b`.
+#[inline]
+pub fn orient(a: IVec2, b: IVec2, c: IVec2) -> i64 {
+    let (ab, ac) = (b - a, c - a);
+    i64::from(ab.x) * i64::from(ac.y) - i64::from(ab.y) * i64::from(ac.x)
+}
+
+/// The dot product, without overflow.
+#[inline]
+pub fn dot(a: IVec2, b: IVec2) -> i64 {
+    i64::from(a.x) * i64::from(b.x) + i64::from(a.y) * i64::from(b.y)
+}
+
+/// The greatest whole number not above `value`. Plain `floor` is a library call on baseline x86-64.
+#[inline]
+pub fn floor(value: f64) -> i32 {
+    let truncated = value as i32;
+    truncated.saturating_sub(i32::from(f64::from(truncated) > value))
+}
+
+/// The lattice point nearest to `point`.
+#[inline]
+pub fn round(point: DVec2) -> IVec2 {
+    IVec2::new(floor(point.x + 0.5), floor(point.y + 0.5))
+}
+
+/// The anticlockwise turn from one direction to another, on a scale where 2 is half a turn and 4 a whole one.
+/// It rises with the true angle, and sums of it count turns, with no trigonometry.
+pub(crate) fn quarter_turns(from: DVec2, to: DVec2) -> f64 {
+    let bearing = |direction: DVec2| {
+        let share = direction.x / (direction.x.abs() + direction.y.abs());
+        if direction.y >= 0.0 { 1.0 - share } else { 3.0 + share }
+    };
+    let turn = bearing(to) - bearing(from);
+    if turn < 0.0 { turn + 4.0 } else { turn }
+}
+
+/// A box in plan, edges included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bounds {
+    pub low: IVec2,
+    pub high: IVec2,
+}
+
+impl Bounds {
+    /// The box round some points.
+    pub fn of(points: impl IntoIterator<Item = IVec2>) -> Self {
+        let empty = Self { low: IVec2::splat(2 * RANGE), high: IVec2::splat(-2 * RANGE) };
+        points.into_iter().fold(empty, |bounds, at| Self { low: bounds.low.min(at), high: bounds.high.max(at) })
+    }
+
+    /// A box that holds every point of the lattice's range within `reach` of `point`.
+    pub fn around(point: DVec2, reach: f64) -> Self {
+        let whole = |value| floor(value).clamp(-2 * RANGE, 2 * RANGE);
+        Self {
+            low: IVec2::new(whole(point.x - reach), whole(point.y - reach)),
+            high: IVec2::new(whole(point.x + reach), whole(point.y + reach)) + 1,
+        }
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { low: self.low - margin, high: self.high + margin }
+    }
+
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        (self.low.x <= other.high.x)
+            & (other.low.x <= self.high.x)
+            & (self.low.y <= other.high.y)
+            & (other.low.y <= self.high.y)
+    }
+
+    /// The square of the distance from `point` to the box.
+    pub fn distance_squared(self, point: DVec2) -> f64 {
+        use wayfolk_core::math::clamp;
+        let (low, high) = (self.low.as_dvec2(), self.high.as_dvec2());
+        point.distance_squared(DVec2::new(clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y)))
+    }
+}

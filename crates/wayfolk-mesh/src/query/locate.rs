@@ -1,0 +1,121 @@
+//! Finds where on the mesh a point stands.
+
+use glam::DVec3;
+use wayfolk_core::{Place, Point};
+
+use super::trace::Stop;
+use crate::lattice::{Bounds, TOUCH};
+use crate::view::{Spot, View};
+
+/// How far from a point the mesh may be, for the point to count as on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reach {
+    /// In plan.
+    pub sideways: f32,
+    /// How far above the point the ground may be.
+    pub up: f32,
+    /// How far below the point the ground may be.
+    pub down: f32,
+}
+
+/// A character's origin is often above its feet and seldom below them. So, against a unit of distance sideways,
+/// ground a unit below counts as half as far, and ground a unit above as four times.
+const DROP_WEIGHT: f64 = 0.5;
+const RISE_WEIGHT: f64 = 4.0;
+
+impl View<'_> {
+    /// The reach that queries have by default: the radius and a quarter of the height sideways, half the height up,
+    /// and the height down.
+    pub fn reach(self) -> Reach {
+        let height = self.body().height;
+        Reach { sideways: self.inset() + height / 4.0, up: height / 2.0, down: height }
+    }
+
+    /// The place where a body at `point` stands, within the default [`reach`](Self::reach).
+    pub fn locate(self, point: impl Point) -> Option<Place> {
+        self.locate_within(point, self.reach())
+    }
+
+    /// The place where a body at `point` stands, if one is within `reach`.
+    pub fn locate_within(self, point: impl Point, reach: Reach) -> Option<Place> {
+        self.find_footing(point.coordinates(), reach)
+    }
+
+    /// The height of the ground that `point` stands on, within the default [`reach`](Self::reach).
+    pub fn ground_height(self, point: impl Point) -> Option<f32> {
+        self.locate(point).map(|place| place.position().y)
+    }
+
+    /// The place nearest to `point`, however far away; none only if the view is empty or the point is not finite.
+    pub fn nearest(self, point: impl Point) -> Option<Place> {
+        self.nearest_among(&self.polygons.by_group, point.coordinates())
+    }
+
+    /// Two heights at one plan point that differ by no more than this are the same floor.
+    pub(crate) fn level_tolerance(self) -> f64 {
+        f64::from(self.mesh.specification.headroom_step)
+    }
+
+    fn find_footing(self, point: DVec3, reach: Reach) -> Option<Place> {
+        if !point.is_finite() {
+            return None;
+        }
+        let at = self.to_lattice(point);
+        // The allowance lets a point that went through `f32` be found again with no reach at all.
+        let rounding = (point.x.abs() + point.y.abs() + point.z.abs() + 1.0) * f64::from(2.0 * f32::EPSILON);
+        let sideways = f64::from(reach.sideways) + rounding;
+        let in_reach =
+            |y: f64| y - point.y <= f64::from(reach.up) + rounding && point.y - y <= f64::from(reach.down) + rounding;
+
+        let (mut best, mut least) = (None, f64::INFINITY);
+        // Ground straight below is found first, and it bounds how far aside anything better can be.
+        let mut range = 0.0;
+        loop {
+            self.polygons.index.near(Bounds::around(at, range / self.step), |polygon| {
+                let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
+                let aside = spot.at.distance(at) * self.step;
+                if aside <= range && aside < least {
+                    let y = self.ground(spot).0;
+                    let cost =
+                        aside + if y > point.y { RISE_WEIGHT * (y - point.y) } else { DROP_WEIGHT * (point.y - y) };
+                    if cost < least && in_reach(y) {
+                        (best, least) = (Some((spot, y)), cost);
+                    }
+                }
+            });
+            let wider = wayfolk_core::math::min(least, sideways);
+            if range > 0.0 || wider.is_nan() || wider <= 0.0 || least <= rounding {
+                break;
+            }
+            range = wider;
+        }
+
+        let (mut spot, mut y) = best?;
+        if spot.at != at {
+            // On a slope a neighbour's edge can be nearer in height. It chooses the floor, but must not move the point.
+            if let (under, Stop::Arrived) = self.polygons.trace(spot, at, TOUCH, &mut |_, _| {}) {
+                let height = self.ground(under).0;
+                if in_reach(height) {
+                    (spot, y) = (under, height);
+                }
+            }
+        }
+        Some(self.place_at_height(spot, y))
+    }
+
+    /// The place nearest to `point` in some polygons. Within a polygon it is the nearest in plan.
+    pub(crate) fn nearest_among(self, polygons: &[(u32, f64)], point: DVec3) -> Option<Place> {
+        let at = self.to_lattice(point);
+        let (mut best, mut least) = (None, f64::INFINITY);
+        for &(polygon, _) in polygons {
+            if self.polygons.index.bounds(polygon).distance_squared(at) * self.step * self.step < least {
+                let place = self.place(Spot { at: self.polygons.nearest(polygon, at), polygon });
+                let distance = place.point().distance_squared(point);
+                if distance < least {
+                    (best, least) = (Some(place), distance);
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,14 @@
+//! The queries on a view that need no search.
+
+mod ground;
+mod locate;
+mod nearby;
+mod random;
+mod raycast;
+mod slide;
+mod trace;
+
+pub use locate::Reach;
+pub(crate) use nearby::Visited;
+pub use nearby::Wall;
+pub use raycast::Raycast;

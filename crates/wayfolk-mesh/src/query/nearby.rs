@@ -1,0 +1,106 @@
+//! Queries that spread out from a place across connected polygons.
+
+use glam::{DVec2, Vec3};
+use wayfolk_core::Place;
+use wayfolk_core::math::nearest_on_segment;
+
+use super::raycast::horizontal;
+use crate::NONE;
+use crate::polygons::{Edge, Polygons};
+use crate::search::Searcher;
+use crate::view::{Spot, View};
+
+/// The nearest point of a view's border.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// How far the body can move before it touches, in plan.
+    pub distance: f32,
+    /// Where its centre would then be.
+    pub place: Place,
+    /// The unit direction away from the wall.
+    pub normal: Vec3,
+}
+
+/// A set of polygons that empties at no cost, and remembers the order in which they were added.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Visited {
+    members: Vec<u32>,
+    /// Where each polygon would be in `members`.
+    positions: Vec<u32>,
+}
+
+impl Visited {
+    pub fn reset(&mut self, polygons: usize) {
+        self.members.clear();
+        if self.positions.len() < polygons {
+            self.positions.resize(polygons, 0);
+        }
+    }
+
+    #[inline]
+    pub fn position(&self, polygon: u32) -> Option<usize> {
+        let position = self.positions[polygon as usize] as usize;
+        (self.members.get(position) == Some(&polygon)).then_some(position)
+    }
+
+    #[inline]
+    pub fn contains(&self, polygon: u32) -> bool {
+        self.position(polygon).is_some()
+    }
+
+    /// Adds a polygon, and tells whether it was new.
+    pub fn insert(&mut self, polygon: u32) -> bool {
+        let new = !self.contains(polygon);
+        if new {
+            self.positions[polygon as usize] = self.members.len() as u32;
+            self.members.push(polygon);
+        }
+        new
+    }
+
+    pub fn members(&self) -> &[u32] {
+        &self.members
+    }
+}
+
+impl Polygons {
+    /// Fills `visited` with the polygons reached from `from` across the edges that `cross` accepts. It is shown every
+    /// edge of those polygons, walls too, with the edge's far end and its point nearest to `from`.
+    pub fn spread(&self, from: Spot, visited: &mut Visited, cross: &mut dyn FnMut(&Edge, DVec2, Spot) -> bool) {
+        visited.reset(self.convexes.len());
+        visited.insert(from.polygon);
+        let mut done = 0;
+        while let Some(&polygon) = visited.members().get(done) {
+            for (edge, to) in self.sides(polygon) {
+                let nearest = Spot { at: nearest_on_segment(from.at, edge.from, to), polygon };
+                if cross(edge, to, nearest) && edge.neighbor != NONE {
+                    visited.insert(edge.neighbor);
+                }
+            }
+            done += 1;
+        }
+    }
+}
+
+impl Searcher {
+    /// The nearest wall of the floor that `from` is on, if one is within `range`.
+    pub fn nearest_wall(&mut self, view: View<'_>, from: Place, range: f32) -> Option<Wall> {
+        let from = view.spot(from)?;
+        let (mut least, mut found) = (f64::from(range) / view.step, None);
+        view.polygons.spread(from, &mut self.visited, &mut |edge, to, nearest| {
+            let distance = nearest.at.distance(from.at);
+            // A wall that faces away is behind a nearer one.
+            if edge.twin == NONE && distance <= least && (to - edge.from).perp_dot(from.at - edge.from) > -1.0 {
+                let away = if distance > 0.01 { from.at - nearest.at } else { (to - edge.from).perp() };
+                (least, found) = (distance, Some((nearest, away)));
+            }
+            distance <= least
+        });
+        found.map(|(spot, away)| Wall {
+            distance: (least * view.step) as f32,
+            place: view.place(spot),
+            normal: horizontal(away),
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! A straight walk that stops at the first wall.
+
+use glam::{DVec2, Vec3};
+use wayfolk_core::math::max;
+use wayfolk_core::{Place, Point};
+
+use super::trace::Stop;
+use crate::lattice::TOUCH;
+use crate::view::View;
+
+/// Where a straight walk along the surface ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Raycast {
+    /// The last place on the way.
+    pub end: Place,
+    /// It got to the goal, on the goal's own floor. A walk that ends below a goal on a balcony has not.
+    pub reached: bool,
+    /// If a wall stopped it, the unit direction that the wall faces.
+    pub wall_normal: Option<Vec3>,
+}
+
+impl View<'_> {
+    /// Walks along the surface in a straight line toward `to`. It may graze corners and run along walls.
+    pub fn raycast(self, from: Place, to: impl Point) -> Raycast {
+        let target = self.to_lattice(to.coordinates());
+        let Some(start) = self.spot(from).filter(|_| target.length_squared().is_finite()) else {
+            return Raycast { end: from, reached: false, wall_normal: None };
+        };
+        // A corner of a path that went through `f32` must still count as that corner.
+        let tolerance = max(TOUCH, (start.at.length() + target.length()) * f64::from(f32::EPSILON));
+        let tolerance = wayfolk_core::math::min(tolerance, 4.0);
+        let (spot, stop) = self.polygons.trace(start, target, tolerance, &mut |_, _| {});
+        let end = self.place(spot);
+        let along_wall = match stop {
+            Stop::Arrived => None,
+            Stop::Wall(wall) => Some(self.polygons.sector(wall).1[0]),
+            Stop::Vertex(vertex) => {
+                let [first, last] = self.polygons.walls_at(vertex);
+                let (first, last) = (self.polygons.sector(first).1[0], -self.polygons.sector(last).1[1]);
+                let facing = |along: DVec2| along.perp_dot(start.at - target) / along.length();
+                Some(if facing(first) >= facing(last) { first } else { last })
+            }
+        };
+        let same_floor = |goal: Place| (goal.point().y - end.point().y).abs() <= self.level_tolerance();
+        Raycast {
+            end,
+            reached: along_wall.is_none() && self.locate(to).is_some_and(same_floor),
+            wall_normal: along_wall.map(|along| horizontal(along.perp())),
+        }
+    }
+}
+
+/// The unit vector in the world along a direction in plan.
+pub(super) fn horizontal(direction: DVec2) -> Vec3 {
+    let unit = direction / direction.length();
+    Vec3::new(unit.x as f32, 0.0, unit.y as f32)
+}
