@@ -21,3 +21,12 @@ pub mod behavior {
         Argument, BoundTree, Call, Exit, Leaf, Leaves, Status, TickError, Tree, TreeError, TreeLimits, TreeState,
     };
 }
+
+#[cfg(feature = "bake")]
+pub use wayfolk_bake::{BakeError, BakeSettings, Mark, Obstruction, Progress, bake, bake_with_progress};
+#[cfg(feature = "navmesh")]
+pub use wayfolk_mesh::{
+    Group, LoadError, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Searcher, View, Wall, Zones,
+};
+#[cfg(feature = "navmesh-build")]
+pub use wayfolk_mesh::{MeshError, ReadyMadeSettings, Repairs};

@@ -1,0 +1,124 @@
+//! Why a bake fails, and the reasoning that finds the likely cause when nothing can be stood on.
+
+use wayfolk_core::math::max;
+use wayfolk_core::{BodyError, LevelError};
+
+use crate::scene::Scene;
+
+/// Why a level cannot be baked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum BakeError {
+    #[error("the setting `{setting}` is {value}, but must be {wanted}")]
+    Setting { setting: &'static str, value: f32, wanted: &'static str },
+    #[error("the mark for {name:?} matches no object of the level")]
+    UnknownObject { name: String },
+    #[error("the level has no triangles with any area")]
+    Empty,
+    #[error(
+        "the level covers more than {limit} columns of cells, the limit set by `max_columns`; raise `cell`, or if the \
+         level is in centimetres, set `scale` to 0.01"
+    )]
+    TooLarge { limit: u64 },
+    #[error(
+        "the level reaches {distance} units from the origin, and cells of this size reach {limit}; raise `cell`, move \
+         the level, or if it is in centimetres, set `scale` to 0.01"
+    )]
+    TooFar { distance: f32, limit: f32 },
+    #[error("nothing in the level can be stood on: {0}")]
+    NothingWalkable(Obstruction),
+    #[error("the bake was cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Level(#[from] LevelError),
+    #[error(transparent)]
+    Body(#[from] BodyError),
+}
+
+/// The likely reason why nothing in a level can be stood on.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum Obstruction {
+    #[error("its floors face along Z, so it is probably Z-up; set `up` to z")]
+    ProbablyZUp,
+    #[error(
+        "it is {width} units wide, and the body {body}; probably one of them is in centimetres and the other is not, so \
+         check `scale`, `radius` and `height`"
+    )]
+    ProbablyOtherUnits { width: f32, body: f32 },
+    #[error("its floors face downward; reverse their winding")]
+    FacesDown,
+    #[error("every surface is too steep; raise `slope`")]
+    TooSteep,
+    #[error("the ceiling is too low everywhere; lower `height`")]
+    TooLow,
+    #[error("every floor is too narrow; lower `radius` or `cell`")]
+    TooNarrow,
+    #[error("every floor is inside a solid; if that is a room that faces outward, turn `solids` off")]
+    InsideSolid,
+    #[error("every floor is marked unwalkable")]
+    Marked,
+    #[error("every island was pruned; lower `min_island_area`")]
+    Pruned,
+}
+
+/// Counts of cells, by what became of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub marked: u64,
+    pub too_low: u64,
+    pub inside_solid: u64,
+    /// Those with room for the bake's own height.
+    pub roomy: u64,
+    pub all_pruned: bool,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Self) {
+        self.marked += other.marked;
+        self.too_low += other.too_low;
+        self.inside_solid += other.inside_solid;
+        self.roomy += other.roomy;
+    }
+
+    pub fn explain(self, scene: &Scene<'_>) -> BakeError {
+        let (mut up, mut down, mut along_z, mut all) = (0.0, 0.0, 0.0, 0.0);
+        for triangle in 0..scene.level.triangles().len() as u32 {
+            let normal = scene.normal(triangle);
+            let is_level = |axis: f64| normal.length_squared() - axis * axis <= scene.rules.steepness * axis * axis;
+            all += normal.length();
+            up += if is_level(normal.y) { max(normal.y, 0.0) } else { 0.0 };
+            down += if is_level(normal.y) { max(-normal.y, 0.0) } else { 0.0 };
+            along_z += if normal.z > 0.9 * normal.length() { normal.z } else { 0.0 };
+        }
+        if all == 0.0 {
+            return BakeError::Empty;
+        }
+        let extent = |axis: usize| {
+            let values = scene.level.vertices().iter().map(|vertex| vertex[axis]);
+            values.clone().fold(f32::MIN, max) + values.map(|value| -value).fold(f32::MIN, max)
+        };
+        let (width, body) = (max(extent(0), extent(2)), 2.0 * scene.rules.specification.body.radius);
+        BakeError::NothingWalkable(if self.all_pruned {
+            Obstruction::Pruned
+        } else if along_z > 2.0 * up && extent(2) < 0.5 * max(extent(0), extent(1)) {
+            Obstruction::ProbablyZUp
+        } else if down > 2.0 * up {
+            Obstruction::FacesDown
+        } else if up == 0.0 {
+            Obstruction::TooSteep
+        } else if width < body {
+            Obstruction::ProbablyOtherUnits { width, body }
+        } else {
+            let causes = [
+                (self.marked, Obstruction::Marked),
+                (self.too_low, Obstruction::TooLow),
+                (self.inside_solid, Obstruction::InsideSolid),
+                (self.roomy.saturating_sub(self.inside_solid), Obstruction::TooNarrow),
+            ];
+            causes.into_iter().max_by_key(|cause| cause.0).map_or(Obstruction::TooNarrow, |cause| cause.1)
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! What a bake is asked for, and the rules that follow from it.
+
+use wayfolk_core::math::{max, min};
+use wayfolk_core::{Body, Up};
+use wayfolk_mesh::build::Specification;
+
+use crate::BakeError;
+
+/// Lattice steps in a cell.
+pub(crate) const STEPS: i32 = 256;
+
+/// What an object of the level is, beyond its shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// It blocks the way, and nobody stands on it.
+    Unwalkable,
+    /// The floor on it is of this area. Unmarked floor is area 0.
+    Area(u8),
+}
+
+/// How a level is baked. Lengths are in world units, after `scale`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BakeSettings {
+    /// The distance that a body keeps from walls. Default 0.4.
+    pub radius: f32,
+    /// The headroom that it needs. Default 1.8.
+    pub height: f32,
+    /// The highest step that it takes. Default 0.4. No more than nine tenths of the height counts.
+    pub climb: f32,
+    /// The steepest slope that it walks, in radians. Default 45°.
+    pub slope: f32,
+    /// The width of a voxel column. By default half the radius, and at least a fortieth of the height.
+    pub cell: Option<f32>,
+    /// The level's up axis.
+    pub up: Up,
+    /// What the level is multiplied by: 0.01 for one made in centimetres.
+    pub scale: f32,
+    /// Leave out the floor inside closed pieces that face outward. Default true.
+    pub solids: bool,
+    /// Marks for objects, by name. A name that ends in `*` matches all that begin so. The last match counts.
+    pub marks: Vec<(String, Mark)>,
+    /// Islands of floor with less area than this are left out. Default 0.
+    pub min_island_area: f32,
+    /// If there are any, only the island of floor nearest to each is kept.
+    pub seeds: Vec<[f32; 3]>,
+    /// The least height of a body that the mesh serves. By default half the height.
+    pub min_height: Option<f32>,
+    /// The greatest height of a body that it serves: by default twice the height, and at most 63 times.
+    pub max_height: Option<f32>,
+    /// The greatest radius that it serves. Default 4, or the radius if that is more.
+    pub max_radius: f32,
+    /// The most columns that the geometry may cover, counted in whole tiles. Default 2^32.
+    pub max_columns: u64,
+    /// The number of threads; 0, the default, means one for each core. The result does not depend on it.
+    pub threads: usize,
+}
+
+impl Default for BakeSettings {
+    fn default() -> Self {
+        Self::for_body(Body::default())
+    }
+}
+
+/// The settings, checked and in the form that the stages use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub specification: Specification,
+    pub cell: f64,
+    pub climb: f32,
+    /// The square of the tangent of the slope.
+    pub steepness: f64,
+    /// The headroom of open sky, in steps.
+    pub max_headroom: u8,
+    /// How far the floor may be from the heights sampled at the cells' corners.
+    pub height_tolerance: f32,
+}
+
+impl BakeSettings {
+    /// The defaults, for a body of this size.
+    pub fn for_body(body: Body) -> Self {
+        Self {
+            radius: body.radius,
+            height: body.height,
+            climb: 0.4,
+            slope: std::f32::consts::FRAC_PI_4,
+            cell: None,
+            up: Up::Y,
+            scale: 1.0,
+            solids: true,
+            marks: Vec::new(),
+            min_island_area: 0.0,
+            seeds: Vec::new(),
+            min_height: None,
+            max_height: None,
+            max_radius: 4.0,
+            max_columns: 1 << 32,
+            threads: 0,
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Result<Rules, BakeError> {
+        let cell = self.cell.unwrap_or(max(self.radius / 2.0, self.height / 40.0));
+        let min_height = self.min_height.unwrap_or(self.height / 2.0);
+        let max_height = self.max_height.unwrap_or(self.height * 2.0);
+        let seed = self.seeds.as_flattened().iter().copied().find(|value| !value.is_finite()).unwrap_or(0.0);
+        let (zero_or_more, above_zero) = ((0.0..=1e9, "from 0 to 10^9"), (1e-6..=1e9, "from 10^-6 to 10^9"));
+        for (setting, value, (range, wanted)) in [
+            ("radius", self.radius, zero_or_more.clone()),
+            ("height", self.height, above_zero.clone()),
+            ("climb", self.climb, zero_or_more.clone()),
+            ("slope", self.slope, (0.0..=1.57, "from 0 up to a right angle, in radians")),
+            ("cell", cell, above_zero.clone()),
+            ("scale", self.scale, above_zero),
+            ("min_island_area", self.min_island_area, zero_or_more.clone()),
+            ("min_height", min_height, (self.height / 64.0..=self.height, "from a 64th of the height to the height")),
+            ("max_height", max_height, (self.height..=self.height * 63.0, "from the height to 63 times the height")),
+            ("max_radius", self.max_radius, zero_or_more),
+            ("seeds", seed, (0.0..=0.0, "finite")),
+        ] {
+            if !range.contains(&value) {
+                return Err(BakeError::Setting { setting, value, wanted });
+            }
+        }
+        let headroom_step = self.height / 4.0;
+        let specification = Specification {
+            body: Body::new(self.radius, self.height),
+            step: cell / STEPS as f32,
+            cell: Some(cell),
+            inset: Some(0.0),
+            headroom_step,
+            min_height,
+            max_height,
+            max_radius: max(self.max_radius, self.radius),
+        };
+        // The allowances let a step of exactly the climb, and a ramp of exactly the slope, be walked.
+        let tangent = libm::tan(f64::from(self.slope) + 1e-4);
+        Ok(Rules {
+            specification,
+            cell: cell.into(),
+            climb: min(self.climb, 0.9 * self.height) + cell / 1000.0,
+            steepness: tangent * tangent,
+            max_headroom: libm::ceilf(max_height / headroom_step - 1e-3) as u8,
+            height_tolerance: min(0.3 * cell, min_height / 8.0),
+        })
+    }
+}
