@@ -16,6 +16,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use wayfolk_core::Level;
+use wayfolk_mesh::{NavMesh, ReadyMadeSettings, Repairs};
 
 pub use error::{ImportError, ImportErrorKind};
 pub use model::{Content, Model};
@@ -68,6 +69,12 @@ impl Default for ImportSettings {
 /// Reads a level's triangles from a file.
 pub fn level(path: impl AsRef<Path>) -> Result<Level, ImportError> {
     Ok(file(path, &ImportSettings::default())?.level)
+}
+
+/// Reads a ready-made navmesh from a file, and says what had to be mended.
+pub fn navmesh(path: impl AsRef<Path>) -> Result<(NavMesh, Repairs), ImportError> {
+    let mesh = file(&path, &ImportSettings::default())?.to_navmesh(&ReadyMadeSettings::default());
+    mesh.map_err(|error| ImportError::malformed(error).in_file(path.as_ref()))
 }
 
 /// Reads a file, in the format that its extension stands for. External buffers are looked for beside it.

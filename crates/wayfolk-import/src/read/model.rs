@@ -1,6 +1,7 @@
 //! What a reader gives: triangles, and what else the file says about them.
 
 use wayfolk_core::{Level, LevelError, Up};
+use wayfolk_mesh::{MeshError, NavMesh, ReadyMadeSettings, Repairs};
 
 /// What a format says that its triangles are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +31,15 @@ pub struct Model {
 }
 
 impl Model {
+    /// Takes the triangles as a ready-made navmesh. The file's barriers are added to those in `settings`, and its
+    /// inset is used if `settings` has none.
+    pub fn to_navmesh(&self, settings: &ReadyMadeSettings) -> Result<(NavMesh, Repairs), MeshError> {
+        let mut settings = settings.clone();
+        settings.inset = settings.inset.or(self.inset);
+        settings.barriers.extend(&self.barriers);
+        NavMesh::from_triangles(&self.level, &settings)
+    }
+
     /// The model turned so that Y is up, and multiplied by `scale`.
     pub fn converted(&self, up: Up, scale: f32) -> Result<Self, LevelError> {
         // As triangles with no area, the barriers go through the very arithmetic that their faces do.
