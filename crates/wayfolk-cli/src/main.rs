@@ -1,3 +1,48 @@
-//! The wayfolk program: bake, inspect and query maps, and run scenarios.
+//! The `wayfolk` program: reads the command line, runs a command, and turns its result into an exit status.
 
-fn main() {}
+mod commands;
+mod map;
+mod output;
+mod progress;
+mod queries;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{bake, export, info, path};
+
+#[derive(Parser)]
+#[command(name = "wayfolk", version, about = "Navmeshes, shortest paths and characters for games")]
+#[command(after_help = "Exit status: 0 done; 1 bad input; 2 wrong usage; 3 a single path that is not complete.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake a level, or convert a ready-made navmesh, to a .way file
+    Bake(bake::Arguments),
+    /// Show a map's size, polygons and islands, and what import mended
+    Info(info::Arguments),
+    /// Find one path, or one for each line of a file
+    Path(path::Arguments),
+    /// Write a map as OBJ, GLB, JSON or an SVG picture
+    Export(export::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let result = match command {
+        Command::Bake(arguments) => bake::run(&arguments, json),
+        Command::Info(arguments) => info::run(&arguments, json),
+        Command::Path(arguments) => path::run(&arguments, json),
+        Command::Export(arguments) => export::run(&arguments, json),
+    };
+    result.unwrap_or_else(|error| status::report(&error))
+}

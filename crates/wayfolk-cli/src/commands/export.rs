@@ -1,0 +1,92 @@
+//! `wayfolk export`: writes a map, or a level's own triangles, for other programs.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+use wayfolk::Level;
+use wayfolk::export::{self, Picture};
+
+use crate::map::{self, MapArguments};
+use crate::output;
+use crate::status::WrongUsage;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file to write: .obj, .glb, .json or .svg
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Write the level's own triangles instead of the navmesh
+    #[arg(long)]
+    level: bool,
+    /// Round the coordinates in .obj and .json to this many places [default: exact]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u8).range(..=17))]
+    decimals: Option<u8>,
+    #[command(flatten)]
+    map: MapArguments,
+}
+
+#[derive(Clone, Copy)]
+enum Target {
+    Obj,
+    Glb,
+    Json,
+    Svg,
+}
+
+impl Target {
+    fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj") => Ok(Self::Obj),
+            Some("glb") => Ok(Self::Glb),
+            Some("json") => Ok(Self::Json),
+            Some("svg") => Ok(Self::Svg),
+            _ => bail!(WrongUsage(format!("{}: `export` writes .obj, .glb, .json or .svg", path.display()))),
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
+    let target = Target::of(&arguments.output)?;
+    output::check_folder(&arguments.output)?;
+    output::check_distinct(&arguments.map.file, &arguments.output)?;
+    let contents = if arguments.level { level(arguments, target)? } else { navmesh(arguments, target)? };
+    output::write_file(&arguments.output, &contents)?;
+
+    let (name, bytes) = (arguments.output.display().to_string(), contents.len());
+    if json {
+        output::print_json(&json!({ "output": name, "bytes": bytes }))?;
+    } else {
+        output::print(&format!("Wrote {name} ({bytes} bytes)"))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn level(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {
+    let level = || map::load_level(&map.file, &map.options);
+    match target {
+        Target::Obj => Ok(export::obj(&level()?, *decimals).into()),
+        Target::Glb => glb(&level()?),
+        Target::Json | Target::Svg => bail!(WrongUsage("--level writes .obj or .glb".to_owned())),
+    }
+}
+
+fn navmesh(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {
+    let loaded = map.load()?;
+    let view = loaded.view()?;
+    match target {
+        Target::Obj => Ok(export::obj(&view.to_triangles(), *decimals).into()),
+        Target::Glb => glb(&view.to_triangles()),
+        Target::Json => Ok(export::json(view, *decimals).into()),
+        Target::Svg => {
+            let mut picture = Picture::default();
+            picture.title = map.name();
+            Ok(export::svg(view, &picture).into())
+        }
+    }
+}
+
+fn glb(level: &Level) -> Result<Vec<u8>> {
+    export::glb(level).context("the mesh is past the 4 GiB that a GLB file can hold; write .obj instead")
+}

@@ -1,0 +1,166 @@
+//! `wayfolk info`: what a map holds, and what was mended on the way in.
+
+use std::fmt;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::map::{LoadedMap, MapArguments, Origin};
+use crate::output;
+
+/// How many islands are listed for people. The JSON has them all.
+const ISLANDS_LISTED: usize = 5;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    map: MapArguments,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
+    let summary = Summary::of(&arguments.map.load()?)?;
+    if json { output::print_json(&summary) } else { output::print(&summary.to_string()) }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    triangles: Option<usize>,
+    radius: f32,
+    height: f32,
+    inset: f32,
+    cell: Option<f32>,
+    sizes: Vec<Size>,
+    bounds: Option<[[f32; 3]; 2]>,
+    area: f32,
+    polygons: usize,
+    tiles: usize,
+    islands: usize,
+    island_list: Vec<Island>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repairs: Option<Mended>,
+}
+
+#[derive(Serialize)]
+struct Size {
+    radius: f32,
+    height: f32,
+}
+
+#[derive(Serialize)]
+struct Island {
+    area: f32,
+    polygons: u32,
+    point: [f32; 3],
+}
+
+#[derive(Serialize)]
+struct Mended {
+    welded_vertices: u32,
+    flipped_faces: u32,
+    t_junctions: u32,
+    dropped_faces: u32,
+    concave_faces: u32,
+    unjoined_edges: u32,
+}
+
+impl Summary {
+    pub fn of(map: &LoadedMap) -> Result<Self> {
+        let (mesh, view) = (&map.mesh, map.view()?);
+        let islands =
+            view.groups().map(|group| Island { area: group.area, polygons: group.polygons, point: group.point.into() });
+        let mut islands: Vec<_> = islands.collect();
+        islands.sort_by(|a, b| b.area.total_cmp(&a.area));
+        let (model, repairs) = match &map.origin {
+            Origin::WayFile => (None, None),
+            Origin::Baked(model) => (Some(model), None),
+            Origin::ReadyMade(model, repairs) => (Some(model), Some(repairs)),
+        };
+        Ok(Self {
+            kind: "navmesh",
+            triangles: model.map(|model| model.level.triangles().len()),
+            radius: map.body.radius,
+            height: map.body.height,
+            inset: mesh.inset(),
+            cell: mesh.cell(),
+            sizes: mesh.bodies().map(|body| Size { radius: body.radius, height: body.height }).collect(),
+            bounds: view.bounds().map(|bounds| bounds.map(Into::into)),
+            area: islands.iter().fold(0.0, |sum, island| sum + f64::from(island.area)) as f32,
+            polygons: view.polygon_count(),
+            tiles: mesh.tile_count(),
+            islands: islands.len(),
+            island_list: islands,
+            repairs: model.zip(repairs).map(|(model, repairs)| Mended {
+                welded_vertices: repairs.welded_vertices,
+                flipped_faces: repairs.flipped_faces,
+                t_junctions: repairs.t_junctions,
+                dropped_faces: repairs.dropped_faces,
+                concave_faces: model.concave_faces,
+                unjoined_edges: repairs.unjoined_edges,
+            }),
+        })
+    }
+}
+
+/// A number to three decimals at most.
+pub fn brief(number: impl Into<f64>) -> f64 {
+    (number.into() * 1e3).round() / 1e3 + 0.0
+}
+
+/// A point as the command line takes it.
+pub fn brief_point(point: [f32; 3]) -> String {
+    let [x, y, z] = point.map(brief);
+    format!("{x},{y},{z}")
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.cell {
+            Some(cell) => write!(out, "Navmesh    baked with cells of {}", brief(cell))?,
+            None => write!(out, "Navmesh    ready-made, with an inset of {}", self.inset)?,
+        }
+        if let Some(triangles) = self.triangles {
+            write!(out, "\nTriangles  {triangles}")?;
+        }
+        let sizes = self.sizes.iter().map(|size| format!("radius {}, height {}", size.radius, size.height));
+        write!(out, "\nSizes      {}", sizes.collect::<Vec<_>>().join("; "))?;
+        if let Some([low, high]) = self.bounds {
+            write!(out, "\nBounds     {} to {}", brief_point(low), brief_point(high))?;
+        }
+        write!(out, "\nArea       {} at radius {}", brief(self.area), self.radius)?;
+        write!(out, "\nPolygons   {}\nTiles      {}\nIslands    {}", self.polygons, self.tiles, self.islands)?;
+        for island in self.island_list.iter().take(ISLANDS_LISTED).filter(|_| self.islands > 1) {
+            write!(out, "\n           area {} at {}", brief(island.area), brief_point(island.point))?;
+        }
+        if self.islands > ISLANDS_LISTED {
+            write!(out, "\n           and {} smaller", self.islands - ISLANDS_LISTED)?;
+        }
+        self.repairs.iter().try_for_each(|repairs| write!(out, "\n{repairs}"))
+    }
+}
+
+impl fmt::Display for Mended {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = [
+            ("vertices welded", self.welded_vertices),
+            ("faces flipped", self.flipped_faces),
+            ("T-junctions joined", self.t_junctions),
+            ("degenerate faces dropped", self.dropped_faces),
+            ("concave faces split", self.concave_faces),
+        ];
+        let mended: Vec<_> =
+            counts.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}")).collect();
+        write!(out, "Mended     {}", if mended.is_empty() { "nothing".to_owned() } else { mended.join("; ") })?;
+        if self.unjoined_edges > 0 {
+            write!(
+                out,
+                "\nUnmended   edges left as walls because their faces cannot be joined: {}",
+                self.unjoined_edges
+            )?;
+        }
+        Ok(())
+    }
+}

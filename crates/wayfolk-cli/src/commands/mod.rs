@@ -1,0 +1,6 @@
+//! One module for each command.
+
+pub mod bake;
+pub mod export;
+pub mod info;
+pub mod path;

@@ -1,0 +1,160 @@
+//! Loads a map of any kind: a `.way` file, a level to bake, or a ready-made navmesh.
+
+mod options;
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use wayfolk::import::{self, Content, Format, Model};
+use wayfolk::{Body, Level, NavMesh, Repairs, Vec3, View};
+
+pub use self::options::MapOptions;
+use crate::status::WrongUsage;
+use crate::{output, progress};
+
+/// The MAP argument of a command, with its flags.
+#[derive(clap::Args)]
+pub struct MapArguments {
+    /// A .way file, a level (.obj, .gltf, .glb), or a ready-made navmesh (those with --navmesh, .json, .mesh)
+    #[arg(value_name = "MAP")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub options: MapOptions,
+}
+
+impl MapArguments {
+    /// Loads the map for a command that works with one size of character.
+    pub fn load(&self) -> Result<LoadedMap> {
+        ensure!(self.options.radius.len() <= 1, WrongUsage("only `bake` takes more than one --radius".to_owned()));
+        load(&self.file, &self.options)
+    }
+
+    /// The file's name without its folder.
+    pub fn name(&self) -> String {
+        self.file.file_name().unwrap_or_default().display().to_string()
+    }
+}
+
+/// Where a mesh came from.
+pub enum Origin {
+    WayFile,
+    Baked(Model),
+    ReadyMade(Model, Repairs),
+}
+
+pub struct LoadedMap {
+    /// Prepared for every size that the options name.
+    pub mesh: NavMesh,
+    /// The first of those sizes, or else the mesh's own.
+    pub body: Body,
+    pub origin: Origin,
+}
+
+impl LoadedMap {
+    pub fn view(&self) -> Result<View<'_>> {
+        Ok(self.mesh.view_for(self.body)?)
+    }
+}
+
+pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedMap> {
+    let name = || file.display().to_string();
+    let (mut mesh, origin) = if is_way_file(file) {
+        let unused = [options.given_for_baking(), options.given_for_ready_made(), options.given_for_geometry()];
+        warn_of_unused(&unused.concat(), "a .way file");
+        let bytes = fs::read(file).context("cannot be read").with_context(name)?;
+        ensure!(!bytes.is_empty(), "{}: the file is empty", name());
+        (NavMesh::from_bytes(&bytes).with_context(name)?, Origin::WayFile)
+    } else {
+        let model = read(file, options)?;
+        let make = if is_ready_made(file, &model, options) { take_ready_made } else { bake };
+        make(model, options).with_context(name)?
+    };
+
+    let own = mesh.body();
+    let sized = |radius| Body::new(radius, options.height.unwrap_or(own.height));
+    let body = sized(options.radius.first().copied().unwrap_or(own.radius));
+    for body in [body].into_iter().chain(options.radius.iter().copied().map(sized)) {
+        mesh.prepare(body).with_context(name)?;
+    }
+    Ok(LoadedMap { mesh, body, origin })
+}
+
+/// The file's own triangles, with Y up and in world units.
+pub fn load_level(file: &Path, options: &MapOptions) -> Result<Level> {
+    ensure!(!is_way_file(file), "{}: a .way file does not hold the level's triangles", file.display());
+    Ok(converted(&read(file, options)?, options).with_context(|| file.display().to_string())?.level)
+}
+
+fn is_way_file(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("way"))
+}
+
+fn read(file: &Path, options: &MapOptions) -> Result<Model> {
+    ensure!(
+        Format::of(file).is_some() || !file.is_file(),
+        "{}: unknown extension; a map is a .way, .obj, .gltf, .glb, .json or .mesh file",
+        file.display()
+    );
+    Ok(import::file(file, &options.import_settings())?)
+}
+
+fn is_ready_made(file: &Path, model: &Model, options: &MapOptions) -> bool {
+    if options.navmesh || options.bake {
+        return options.navmesh;
+    }
+    if model.content == Content::NavMesh || Format::of(file) != Some(Format::Json) {
+        return model.content == Content::NavMesh;
+    }
+    // PatrolJS keeps both levels and navmeshes as three.js models.
+    let is_level = has_walls(&model.level, options.up());
+    let note = match is_level {
+        true => "this three.js model has walls, so it is baked as a level; --navmesh or --bake settles it",
+        false => "this three.js model has no walls, so it is taken as a navmesh; --navmesh or --bake settles it",
+    };
+    output::tell("note", note);
+    !is_level
+}
+
+/// Whether more than a fiftieth of the area is within about 6° of upright.
+fn has_walls(level: &Level, up: wayfolk::Up) -> bool {
+    let (mut upright, mut total) = (0.0, 0.0);
+    for &triangle in level.triangles() {
+        let [a, b, c] = level.corners(triangle).map(|corner| Vec3::from(corner).as_dvec3());
+        let normal = (b - a).cross(c - a);
+        let rise = if up == wayfolk::Up::Z { normal.z } else { normal.y };
+        total += normal.length();
+        upright += if rise.abs() < 0.1 * normal.length() { normal.length() } else { 0.0 };
+    }
+    upright > total / 50.0
+}
+
+fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
+    warn_of_unused(&options.given_for_ready_made(), "a level that is baked");
+    let bar = progress::bar("Baking", 0, "tiles");
+    let mesh = wayfolk::bake_with_progress(&model.level, &options.bake_settings(), &|progress| {
+        bar.set_length(progress.total.into());
+        bar.set_position(progress.done.into());
+        ControlFlow::Continue(())
+    })?;
+    Ok((mesh, Origin::Baked(model)))
+}
+
+fn take_ready_made(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
+    warn_of_unused(&options.given_for_baking(), "a ready-made navmesh");
+    let (mesh, repairs) = converted(&model, options)?.to_navmesh(&options.ready_made_settings())?;
+    Ok((mesh, Origin::ReadyMade(model, repairs)))
+}
+
+fn converted(model: &Model, options: &MapOptions) -> Result<Model> {
+    let scale = options.scale.unwrap_or(1.0);
+    ensure!(scale > 0.0 && scale.is_finite(), "`scale` must be a finite number above 0");
+    Ok(model.converted(options.up(), scale)?)
+}
+
+fn warn_of_unused(options: &[&str], map: &str) {
+    for option in options {
+        output::tell("warning", &format!("--{option} has no effect on {map}"));
+    }
+}

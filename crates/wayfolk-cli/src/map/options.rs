@@ -1,0 +1,207 @@
+//! How to load a map: flags on the command line, and keys of the same names in a scenario's `[map]` table.
+
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Deserializer};
+use wayfolk::import::ImportSettings;
+use wayfolk::{BakeSettings, Mark, ReadyMadeSettings, Up};
+
+#[derive(Clone, Copy, Debug, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    Y,
+    Z,
+}
+
+#[derive(Args, Clone, Debug, Default, Deserialize)]
+#[command(next_help_heading = "Map")]
+#[serde(default, deny_unknown_fields)]
+pub struct MapOptions {
+    /// The characters' radius; `bake` takes several [default: 0.4, or the map's own]
+    #[arg(long, value_parser = not_negative, allow_negative_numbers = true)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub radius: Vec<f32>,
+    /// The headroom that they need [default: 1.8, or the map's own]
+    #[arg(long, value_parser = positive, allow_negative_numbers = true)]
+    pub height: Option<f32>,
+    /// The highest step that they climb [default: 0.4]
+    #[arg(long, value_parser = not_negative, allow_negative_numbers = true)]
+    pub climb: Option<f32>,
+    /// The steepest slope that they walk [default: 45]
+    #[arg(long, value_name = "DEGREES", value_parser = not_negative, allow_negative_numbers = true)]
+    pub slope: Option<f32>,
+    /// The size of the bake's cells [default: from the radius]
+    #[arg(long, value_parser = positive, allow_negative_numbers = true)]
+    pub cell: Option<f32>,
+    /// The file's upward axis [default: y]
+    #[arg(long, ignore_case = true)]
+    pub up: Option<Axis>,
+    /// Multiply the file's coordinates by this: 0.01 for centimetres
+    #[arg(long, value_parser = positive, allow_negative_numbers = true)]
+    pub scale: Option<f32>,
+    /// Threads to work on [default: one for each core]
+    #[arg(long)]
+    pub threads: Option<usize>,
+    /// Take the geometry as a ready-made navmesh
+    #[arg(long, conflicts_with = "bake")]
+    pub navmesh: bool,
+    /// Bake the geometry, even if it looks like a ready-made navmesh
+    #[arg(long)]
+    pub bake: bool,
+    /// Read only this glTF node, or OBJ object or group
+    #[arg(long, value_name = "NAME")]
+    pub node: Option<String>,
+    /// How far a ready-made navmesh is from the true walls
+    #[arg(long, value_parser = not_negative, allow_negative_numbers = true)]
+    pub inset: Option<f32>,
+    /// Join a ready-made navmesh's vertices that are this close [default: 0.001]
+    #[arg(long, value_name = "DISTANCE", value_parser = not_negative, allow_negative_numbers = true)]
+    pub weld: Option<f32>,
+    /// Join a ready-made navmesh's edges whose heights differ by this much [default: 0.05]
+    #[arg(long, value_name = "HEIGHT", value_parser = not_negative, allow_negative_numbers = true)]
+    pub weld_height: Option<f32>,
+    /// Put no navmesh on the object of this name (may be repeated)
+    #[arg(long, value_name = "NAME")]
+    pub unwalkable: Vec<String>,
+    /// Give the object of this name an area number (may be repeated)
+    #[arg(long, value_name = "NAME=NUMBER", value_parser = named_area)]
+    pub area: Vec<(String, u8)>,
+    /// Remove islands of less than this area
+    #[arg(long, value_name = "AREA", value_parser = not_negative, allow_negative_numbers = true)]
+    pub min_island_area: Option<f32>,
+    /// Keep only the islands at these points (may be repeated)
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    pub keep: Vec<[f32; 3]>,
+    /// Let ground inside closed solids be walked on
+    #[arg(long)]
+    pub no_solids: bool,
+    /// The least height that the bake is to serve [default: half the height]
+    #[arg(long, value_name = "HEIGHT", value_parser = positive, allow_negative_numbers = true)]
+    pub min_height: Option<f32>,
+    /// The greatest radius that the mesh is to serve [default: 4]
+    #[arg(long, value_name = "RADIUS", value_parser = not_negative, allow_negative_numbers = true)]
+    pub max_radius: Option<f32>,
+    /// The most triangles to read [default: 50000000]
+    #[arg(long, value_name = "COUNT")]
+    pub max_triangles: Option<u64>,
+    /// The most voxel columns to bake [default: 4294967296]
+    #[arg(long, value_name = "COUNT")]
+    pub max_columns: Option<u64>,
+}
+
+impl MapOptions {
+    pub(super) fn up(&self) -> Up {
+        match self.up {
+            Some(Axis::Z) => Up::Z,
+            Some(Axis::Y) | None => Up::Y,
+        }
+    }
+
+    pub(super) fn import_settings(&self) -> ImportSettings {
+        let mut settings = ImportSettings::default();
+        settings.node = self.node.clone();
+        settings.max_triangles = self.max_triangles.unwrap_or(settings.max_triangles);
+        settings
+    }
+
+    pub(super) fn bake_settings(&self) -> BakeSettings {
+        let mut settings = BakeSettings::default();
+        settings.radius = self.radius.first().copied().unwrap_or(settings.radius);
+        settings.height = self.height.unwrap_or(settings.height);
+        settings.climb = self.climb.unwrap_or(settings.climb);
+        settings.slope = self.slope.map_or(settings.slope, f32::to_radians);
+        settings.cell = self.cell;
+        settings.up = self.up();
+        settings.scale = self.scale.unwrap_or(settings.scale);
+        settings.threads = self.threads.unwrap_or(settings.threads);
+        settings.solids = !self.no_solids;
+        settings.marks.extend(self.area.iter().map(|(name, area)| (name.clone(), Mark::Area(*area))));
+        settings.marks.extend(self.unwalkable.iter().map(|name| (name.clone(), Mark::Unwalkable)));
+        settings.min_island_area = self.min_island_area.unwrap_or(settings.min_island_area);
+        settings.seeds = self.keep.clone();
+        settings.min_height = self.min_height;
+        settings.max_radius = self.max_radius.unwrap_or(settings.max_radius);
+        settings.max_columns = self.max_columns.unwrap_or(settings.max_columns);
+        settings
+    }
+
+    pub(super) fn ready_made_settings(&self) -> ReadyMadeSettings {
+        let mut settings = ReadyMadeSettings::default();
+        settings.inset = self.inset;
+        settings.weld = self.weld.unwrap_or(settings.weld);
+        settings.weld_height = self.weld_height.unwrap_or(settings.weld_height);
+        settings.height = self.height.unwrap_or(settings.height);
+        settings.max_radius = self.max_radius.unwrap_or(settings.max_radius);
+        settings
+    }
+
+    /// The options given that mean something only to a bake.
+    pub(super) fn given_for_baking(&self) -> Vec<&'static str> {
+        given([
+            ("climb", self.climb.is_some()),
+            ("slope", self.slope.is_some()),
+            ("cell", self.cell.is_some()),
+            ("unwalkable", !self.unwalkable.is_empty()),
+            ("area", !self.area.is_empty()),
+            ("min-island-area", self.min_island_area.is_some()),
+            ("keep", !self.keep.is_empty()),
+            ("no-solids", self.no_solids),
+            ("min-height", self.min_height.is_some()),
+        ])
+    }
+
+    pub(super) fn given_for_ready_made(&self) -> Vec<&'static str> {
+        given([
+            ("inset", self.inset.is_some()),
+            ("weld", self.weld.is_some()),
+            ("weld-height", self.weld_height.is_some()),
+        ])
+    }
+
+    pub(super) fn given_for_geometry(&self) -> Vec<&'static str> {
+        given([
+            ("up", self.up.is_some()),
+            ("scale", self.scale.is_some()),
+            ("node", self.node.is_some()),
+            ("max-radius", self.max_radius.is_some()),
+        ])
+    }
+}
+
+fn given<const N: usize>(options: [(&'static str, bool); N]) -> Vec<&'static str> {
+    options.into_iter().filter(|&(_, is_given)| is_given).map(|(name, _)| name).collect()
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f32>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a number or a list of numbers")]
+    enum Numbers {
+        One(f32),
+        Many(Vec<f32>),
+    }
+    Ok(match Numbers::deserialize(deserializer)? {
+        Numbers::One(number) => vec![number],
+        Numbers::Many(numbers) => numbers,
+    })
+}
+
+fn finite(text: &str) -> Option<f32> {
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite())
+}
+
+fn not_negative(text: &str) -> Result<f32, &'static str> {
+    finite(text).filter(|&number| number >= 0.0).ok_or("expected a finite number, 0 or more")
+}
+
+fn positive(text: &str) -> Result<f32, &'static str> {
+    finite(text).filter(|&number| number > 0.0).ok_or("expected a finite number above 0")
+}
+
+fn point(text: &str) -> Result<[f32; 3], &'static str> {
+    let numbers: Option<Vec<_>> = text.split(',').map(finite).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("expected three finite numbers: x,y,z")
+}
+
+fn named_area(text: &str) -> Result<(String, u8), &'static str> {
+    let parts = text.rsplit_once('=').and_then(|(name, area)| Some((name.to_owned(), area.parse().ok()?)));
+    parts.ok_or("expected an object's name, `=` and a number from 0 to 255")
+}

@@ -1,0 +1,176 @@
+//! Points as users give them, on the command line and in query files.
+
+use std::fs;
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use wayfolk::{DVec3, Reach, View};
+
+/// A point whose height may be left for the map to supply.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GivenPoint {
+    x: f64,
+    y: Option<f64>,
+    z: f64,
+}
+
+impl GivenPoint {
+    fn from_words(words: &[&str]) -> Result<Self> {
+        let number = |word: &&str| {
+            let finite = word.trim().parse().ok().filter(|&number: &f64| (number as f32).is_finite());
+            finite.ok_or_else(|| anyhow!("{word:?} is not a finite number"))
+        };
+        match words.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
+            [x, y, z] => Ok(Self { x, y: Some(y), z }),
+            [x, z] => Ok(Self { x, y: None, z }),
+            _ => bail!("a point is x,y,z or x,z"),
+        }
+    }
+}
+
+impl FromStr for GivenPoint {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::from_words(&text.split(',').collect::<Vec<_>>())
+    }
+}
+
+/// Supplies the heights that were left out.
+pub struct Placer<'a> {
+    view: View<'a>,
+    /// Just below and just above all the ground.
+    heights: [f32; 2],
+    is_flat: bool,
+}
+
+impl<'a> Placer<'a> {
+    pub fn new(view: View<'a>) -> Self {
+        let [low, high] = view.bounds().unwrap_or_default().map(|corner| corner.y);
+        let margin = view.body().height + high - low;
+        Self { view, heights: [low - margin, high + margin], is_flat: low == high }
+    }
+
+    pub fn place(&self, GivenPoint { x, y, z }: GivenPoint) -> Result<DVec3> {
+        let middle = f64::from(self.heights[0] + self.heights[1]) / 2.0;
+        if y.is_some() || self.is_flat {
+            return Ok(DVec3::new(x, y.unwrap_or(middle), z));
+        }
+        let (reach, span) = (self.view.reach(), self.heights[1] - self.heights[0]);
+        let ground = |from: f32, sideways| {
+            let place = self.view.locate_within([x, from.into(), z], Reach { sideways, up: span, down: span });
+            place.map(|place| place.point().y)
+        };
+        let [lowest, highest] = self.heights.map(|from| ground(from, reach.sideways / 1000.0));
+        if let (Some(lowest), Some(highest)) = (lowest, highest) {
+            ensure!(
+                highest - lowest < reach.up.into(),
+                "there are floors at heights {lowest:.2} and {highest:.2} over {x},{z}; give the point as x,y,z"
+            );
+        }
+        Ok(DVec3::new(x, lowest.or_else(|| ground(self.heights[0], reach.sideways)).unwrap_or(middle), z))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Query {
+    pub line: usize,
+    pub ends: [GivenPoint; 2],
+}
+
+pub fn read(file: &Path) -> Result<Vec<Query>> {
+    parse(&wayfolk::import::decode_text(&fs::read(file).context("cannot be read")?)?)
+}
+
+fn parse(text: &str) -> Result<Vec<Query>> {
+    ensure!(!text.trim().is_empty(), "the file is empty");
+    let mut queries = Vec::new();
+    let (mut is_scenario, mut header_columns) = (false, 0);
+    for (text, line) in text.lines().map(str::trim).zip(1..) {
+        let text = if is_scenario && !text.starts_with('#') { text } else { text.split('#').next().unwrap_or("") };
+        let words = words(text);
+        let Some(first) = words.first() else { continue };
+        let is_number = |word: &&str| word.parse::<f64>().is_ok();
+        if queries.is_empty() && !is_number(first) && words.iter().filter(|word| is_number(word)).count() < 3 {
+            is_scenario |= first.eq_ignore_ascii_case("version");
+            header_columns = words.len();
+            continue;
+        }
+        let ends = if is_scenario { scenario_row(&words) } else { plain_row(text, &words, header_columns) };
+        queries.push(Query { line, ends: ends.with_context(|| format!("line {line}"))? });
+    }
+    ensure!(!queries.is_empty(), "the file holds no queries; each is a line of two points");
+    Ok(queries)
+}
+
+fn words(line: &str) -> Vec<&str> {
+    let words = line.split(|letter: char| matches!(letter, ',' | ';') || letter.is_whitespace());
+    words.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).collect()
+}
+
+/// Bucket, map, width, height, start, goal and length. The map's name may have spaces, so count from the end.
+fn scenario_row(words: &[&str]) -> Result<[GivenPoint; 2]> {
+    ensure!(words.len() >= 9, "a row of a .scen file has 9 columns, and this has {}", words.len());
+    both_ends(&words[words.len() - 5..words.len() - 1])
+}
+
+fn plain_row(line: &str, words: &[&str], header_columns: usize) -> Result<[GivenPoint; 2]> {
+    // `1,2 3,4` is two points, but `1,5 2 3,5 4` could be four numbers or six.
+    let is_ambiguous =
+        |chunks: Vec<&str>| chunks.len() > 2 && chunks.iter().any(|chunk| chunk.trim_matches(',').contains(','));
+    let chunks = line.split(|letter: char| letter.is_whitespace() || matches!(letter, ';' | '"'));
+    ensure!(
+        !is_ambiguous(chunks.filter(|chunk| !chunk.trim_matches(',').is_empty()).collect()),
+        "write decimal points, not commas, and part all the numbers in one way"
+    );
+    match words.len() {
+        4 | 6 => both_ends(words),
+        // With a header to vouch for it, a last column such as the expected length is no half-written point.
+        count @ (5 | 7) if count == header_columns => both_ends(&words[..count - 1]),
+        count => bail!("a query is two points, which is 4 or 6 numbers, and this has {count}"),
+    }
+}
+
+fn both_ends(words: &[&str]) -> Result<[GivenPoint; 2]> {
+    let (from, to) = words.split_at(words.len() / 2);
+    Ok([GivenPoint::from_words(from)?, GivenPoint::from_words(to)?])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_way_a_query_is_written_changes_nothing() {
+        let expected = [GivenPoint { x: -1.5, y: None, z: 2.0 }, GivenPoint { x: 3.0, y: None, z: 4.0 }];
+        for text in [
+            "-1.5 2 3 4",
+            "-1.5,2 3,4",
+            "-1.5, 2, 3, 4,",
+            "\"-1.5\";\"2\";\"3\";\"4\"",
+            "\n# Yard\nfrom x,from z,to x,to z\n,,,\n-1.5\t2\t3\t4 # gate\n\n",
+            "start_x start_y goal_x goal_y length\n-1.5 2 3 4 4.9",
+            "version 1\n0\tmy maps/#1.map\t9\t9\t-1.5\t2\t3\t4\t4.9",
+        ] {
+            assert_eq!(parse(text).unwrap().iter().map(|query| query.ends).collect::<Vec<_>>(), [expected], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_line_is_refused_with_its_number() {
+        for (text, message) in [
+            ("1 2 3 4\n1 2 3 4 5", "line 2: a query is two points, which is 4 or 6 numbers, and this has 5"),
+            ("nan 2 3 4", "line 1: \"nan\" is not a finite number"),
+            ("l 2 3 4", "line 1: \"l\" is not a finite number"),
+            ("1,5 2 3,5 4", "line 1: write decimal points"),
+            ("1,5;2;3,5;4", "line 1: write decimal points"),
+            ("\"1,5\",2,\"3,5\",4", "line 1: write decimal points"),
+            ("version 1\n0 a.map 9 9 1 2", "line 2: a row of a .scen file has 9 columns"),
+            ("x z x z", "no queries"),
+        ] {
+            let error = format!("{:#}", parse(text).unwrap_err());
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}
