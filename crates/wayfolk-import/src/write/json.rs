@@ -1,11 +1,12 @@
 //! Writes our own navmesh JSON.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use wayfolk_core::{DVec3, Level, Vec3};
 use wayfolk_mesh::{Reach, ReadyMadeSettings, View};
 
-use super::{number, walls};
+use super::number;
+use super::walls::walls;
 use crate::{NAVMESH_JSON_FORMAT, NAVMESH_JSON_VERSION};
 
 /// A view as JSON vertices and faces, which loads again as a ready-made navmesh with the view's inset.
@@ -41,13 +42,6 @@ pub fn json(view: View<'_>, decimals: Option<u8>) -> String {
 
 /// The walls of `surface` with ground so close beyond them that loading would weld them shut.
 fn barriers(view: View<'_>, surface: &Level) -> Vec<[[f32; 3]; 2]> {
-    let edges: BTreeSet<_> = surface.triangles().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-    let ends = |edge: [u32; 2]| edge.map(|vertex| surface.vertices()[vertex as usize]);
-    // The two sides of a fence that stands free share both their vertices, and so look like an inner edge.
-    let bits = |ends: [[f32; 3]; 2]| ends.map(|end| end.map(f32::to_bits));
-    let whole_walls: BTreeSet<_> = walls(view).map(|(ends, _)| bits(ends.map(Into::into))).collect();
-    let is_wall = |&[a, b]: &[u32; 2]| !edges.contains(&[b, a]) || whole_walls.contains(&bits(ends([a, b])));
-
     let ReadyMadeSettings { weld, weld_height, .. } = ReadyMadeSettings::default();
     let reach = Reach { sideways: 0.0, up: weld_height, down: weld_height };
     let has_ground_beyond = |ends: &[[f32; 3]; 2]| {
@@ -57,5 +51,5 @@ fn barriers(view: View<'_>, surface: &Level) -> Vec<[[f32; 3]; 2]> {
             .into_iter()
             .any(|along| view.locate_within(from + (to - from) * along + outward, reach).is_some())
     };
-    edges.iter().copied().filter(is_wall).map(ends).filter(has_ground_beyond).collect()
+    walls(view, surface).into_iter().map(|(_, ends)| ends).filter(has_ground_beyond).collect()
 }

@@ -4,9 +4,7 @@ mod glb;
 mod json;
 mod obj;
 mod svg;
-
-use wayfolk_core::Vec3;
-use wayfolk_mesh::View;
+mod walls;
 
 pub use glb::glb;
 pub use json::json;
@@ -18,13 +16,4 @@ fn number(value: f32, decimals: Option<u8>) -> f32 {
     let rounded = decimals.and_then(|decimals| format!("{value:.*}", usize::from(decimals)).parse().ok());
     // Adding zero turns -0 into 0.
     rounded.unwrap_or(value) + 0.0
-}
-
-/// Each edge with no polygon beyond it, with the number of its group.
-fn walls(view: View<'_>) -> impl Iterator<Item = ([Vec3; 2], u32)> {
-    view.polygons().flat_map(|polygon| {
-        let corners: Vec<_> = polygon.corners().collect();
-        let walls = polygon.neighbors().enumerate().filter(|(_, neighbor)| neighbor.is_none());
-        walls.map(move |(edge, _)| ([corners[edge], corners[(edge + 1) % corners.len()]], polygon.group()))
-    })
 }

@@ -14,7 +14,8 @@ use wayfolk_core::{Level, Vec3};
 use wayfolk_mesh::{Reach, View};
 
 use self::slices::{Slice, Slices};
-use self::style::{BELOW, INK, PAPER, ROUTE, VOID, WALLS, escaped, label, measure};
+use self::style::{BELOW, HATCH, HATCH_PATTERN, INK, PAPER, ROUTE, VOID, WALLS, escaped, label, measure};
+use super::walls::walls;
 
 const SHADES: usize = 24;
 const MARGIN: f64 = 20.0;
@@ -56,6 +57,7 @@ pub fn svg(view: View<'_>, picture: &Picture) -> String {
          <rect width=\"100%\" height=\"100%\" fill=\"{PAPER}\"/>\n\
          <text x=\"{MARGIN}\" y=\"30\" font-size=\"19\" font-weight=\"600\" fill=\"{INK}\">{title}</text>\n"
     );
+    page += HATCH_PATTERN;
     page += &label(MARGIN, 50.0, &summary(view));
     let overview = (if storeys.is_empty() { "" } else { "From above" }.to_owned(), 0..plan.slices.slices.len());
     for (index, (caption, shown)) in [overview].into_iter().chain(storeys).enumerate() {
@@ -113,15 +115,17 @@ impl Plan {
         let mut slices = Slices::new(borders, plan(low), scale);
 
         let largest = (0..).zip(view.groups()).max_by(|a, b| a.1.area.total_cmp(&b.1.area)).map(|(group, _)| group);
-        let island = |group: Option<u32>| usize::from(group.is_some() && group != largest);
         let reach = Reach { sideways: view.reach().sideways / 16.0, ..view.reach() };
-        for corners in triangles() {
+        let is_cut_off = |corners: [DVec3; 3]| {
             let centre = view.locate_within(corners.iter().sum::<DVec3>() / 3.0, reach);
-            let island = island(centre.and_then(|place| view.group_of(place)));
+            centre.is_some_and(|place| view.group_of(place) != largest)
+        };
+        let islands: Vec<_> = triangles().map(is_cut_off).map(usize::from).collect();
+        for (corners, &island) in triangles().zip(&islands) {
             slices.add(&corners, |slice| &mut slice.ground[island]);
         }
-        for (ends, group) in super::walls(view) {
-            slices.add(&ends.map(Vec3::as_dvec3), |slice| &mut slice.walls[island(Some(group))]);
+        for (triangle, ends) in walls(view, &surface) {
+            slices.add(&ends.map(widen), |slice| &mut slice.walls[islands[triangle]]);
         }
         for leg in picture.path.windows(2).filter(|leg| leg[0].is_finite() && leg[1].is_finite()) {
             slices.add(&[leg[0].as_dvec3(), leg[1].as_dvec3()], |slice| &mut slice.route);
@@ -151,10 +155,10 @@ impl Plan {
         starts.windows(2).map(|ends| (caption(ends), ends[0]..ends[1])).collect()
     }
 
-    fn color(&self, slice: usize, is_lesser_island: bool) -> String {
+    fn color(&self, slice: usize) -> String {
         let [low, high] = self.heights;
         let share = if self.slices.borders.is_empty() { 0.4 } else { (self.floor_of(slice) - low) / (high - low) };
-        style::ground(min(share * SHADES as f64 / (SHADES - 1) as f64, 1.0), is_lesser_island)
+        style::ground(min(share * SHADES as f64 / (SHADES - 1) as f64, 1.0))
     }
 
     fn ground(&self, shown: Range<usize>) -> String {
@@ -174,7 +178,8 @@ impl Plan {
                 drawing += &outline(&slices[outlined]);
                 outlined += 1;
             }
-            drawing.extend([1, 0].map(|island| fill(&slices[slice].ground[island], &self.color(slice, island == 1))));
+            drawing += &fill(&slices[slice].ground.concat(), &self.color(slice));
+            drawing += &path(&slices[slice].ground[1], &format!("fill=\"{HATCH}\""));
         }
         drawing + &slices[outlined..shown.end].iter().map(outline).collect::<String>()
     }
@@ -215,7 +220,7 @@ impl Plan {
         x += 100.0;
         if !self.slices.borders.is_empty() {
             for shade in 0..SHADES {
-                let color = style::ground(shade as f64 / (SHADES - 1) as f64, false);
+                let color = style::ground(shade as f64 / (SHADES - 1) as f64);
                 legend += &swatch(x + 4.0 * shade as f64, 4.0, &color, &color);
             }
             let [low, high] = self.heights.map(measure);
@@ -223,7 +228,7 @@ impl Plan {
             x += 290.0;
         }
         if has_lesser_islands {
-            legend += &swatch(x, 18.0, &style::ground(0.4, true), WALLS[1]);
+            legend += &(swatch(x, 18.0, &style::ground(0.4), "none") + &swatch(x, 18.0, HATCH, WALLS[1]));
             legend += &label(x + 26.0, y, "cut off from the largest island");
         }
         legend
