@@ -1,17 +1,20 @@
 //! The `wayfolk` program: reads the command line, runs a command, and turns its result into an exit status.
 
 mod commands;
+mod demo;
 mod map;
 mod output;
 mod progress;
 mod queries;
+mod replay;
+mod scenario;
 mod status;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bake, export, info, path};
+use crate::commands::{bake, export, info, path, run};
 
 #[derive(Parser)]
 #[command(name = "wayfolk", version, about = "Navmeshes, shortest paths and characters for games")]
@@ -34,6 +37,10 @@ enum Command {
     Path(path::Arguments),
     /// Write a map as OBJ, GLB, JSON or an SVG picture
     Export(export::Arguments),
+    /// Simulate a scenario file, with a replay or a trace if wished
+    Run(run::Arguments),
+    /// Run the built-in scenario and write its replay
+    Demo(commands::demo::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +50,8 @@ fn main() -> ExitCode {
         Command::Info(arguments) => info::run(&arguments, json),
         Command::Path(arguments) => path::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),
+        Command::Run(arguments) => run::run(&arguments, json),
+        Command::Demo(arguments) => commands::demo::run(&arguments, json),
     };
     result.unwrap_or_else(|error| status::report(&error))
 }

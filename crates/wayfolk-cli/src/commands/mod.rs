@@ -1,6 +1,8 @@
 //! One module for each command.
 
 pub mod bake;
+pub mod demo;
 pub mod export;
 pub mod info;
 pub mod path;
+pub mod run;

@@ -147,7 +147,7 @@ fn take_ready_made(model: Model, options: &MapOptions) -> Result<(NavMesh, Origi
     Ok((mesh, Origin::ReadyMade(model, repairs)))
 }
 
-fn converted(model: &Model, options: &MapOptions) -> Result<Model> {
+pub fn converted(model: &Model, options: &MapOptions) -> Result<Model> {
     let scale = options.scale.unwrap_or(1.0);
     ensure!(scale > 0.0 && scale.is_finite(), "`scale` must be a finite number above 0");
     Ok(model.converted(options.up(), scale)?)

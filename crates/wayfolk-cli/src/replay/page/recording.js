@@ -1,0 +1,80 @@
+// The recorded run, as `replay/mod.rs` writes it, and what it says at any moment.
+
+/** @typedef {[number, number, number]} Vector */
+/** @typedef {{ vertices: string, triangles: string }} PackedMesh Base64 of 32-bit floats and indices. */
+/** @typedef {{ time: number, doing: string, sees: number | null }} Note Holds until the next one. */
+/** @typedef {{ name: string, color: string, radius: number, height: number, notes: Note[] }} Actor */
+/**
+ * @typedef {object} Recording
+ * @property {string} title
+ * @property {number} seconds
+ * @property {number} frameSeconds The time between two frames. The last may come sooner.
+ * @property {string} poses For each frame and actor: x, y, z and heading.
+ * @property {Actor[]} actors
+ * @property {PackedMesh} level
+ * @property {{ triangles: number, color: string }[]} paints Runs of the level's triangles.
+ * @property {PackedMesh} navmesh
+ */
+
+/** @param {string} base64 */
+export function unpack(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes.buffer;
+}
+
+/**
+ * @param {string} color As `#rrggbb`.
+ * @returns {Vector}
+ */
+export function channels(color) {
+  const value = parseInt(color.slice(1), 16);
+  return [(value >> 16) / 255, ((value >> 8) & 255) / 255, (value & 255) / 255];
+}
+
+/**
+ * @param {Actor} actor
+ * @param {number} time
+ */
+export function noteAt({ notes }, time) {
+  let [low, high] = [0, notes.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (notes[middle].time <= time) low = middle;
+    else high = middle;
+  }
+  return notes[low];
+}
+
+/** Where everyone is, between frames too. */
+export class Poses {
+  /** @param {Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
+    this.values = new Float32Array(unpack(recording.poses));
+    this.stride = recording.actors.length * 4;
+    this.lastFrame = this.values.length / this.stride - 1;
+  }
+
+  /**
+   * @param {number} actor
+   * @param {number} time
+   * @returns {{ position: Vector, heading: number }}
+   */
+  at(actor, time) {
+    const { frameSeconds, seconds } = this.recording;
+    const frame = Math.min(Math.floor(time / frameSeconds), this.lastFrame);
+    const start = frame * frameSeconds;
+    const span = Math.min(frameSeconds, seconds - start);
+    const share = span > 0 ? Math.min((time - start) / span, 1) : 0;
+    const from = frame * this.stride + actor * 4;
+    const to = frame < this.lastFrame ? from + this.stride : from;
+    /** @param {number} part */
+    const change = (part) => this.values[to + part] - this.values[from + part];
+    /** @param {number} part */
+    const blend = (part) => this.values[from + part] + change(part) * share;
+    const turn = Math.atan2(Math.sin(change(3)), Math.cos(change(3)));
+    return { position: [blend(0), blend(1), blend(2)], heading: this.values[from + 3] + turn * share };
+  }
+}

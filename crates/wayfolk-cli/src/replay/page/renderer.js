@@ -1,0 +1,205 @@
+// Draws the level, its navmesh and the characters with WebGL 2, under one sun that casts shadows.
+//
+// One program draws everything, as instances. A character that something hides shows through it, faintly.
+
+import { Camera } from "./camera.js";
+import { footprint, pawn } from "./figures.js";
+import { channels, unpack } from "./recording.js";
+
+/** @typedef {{ array: WebGLVertexArrayObject, indices: number }} Mesh */
+
+const SHADOW_SIZE = 2048;
+/** An instance is x, y, z and heading; radius and height; red, green, blue and opacity. */
+const INSTANCE_PARTS = [4, 2, 4];
+const INSTANCE_LENGTH = 10;
+
+const VERTEX_SHADER = `#version 300 es
+layout(location = 0) in vec3 corner;
+layout(location = 1) in vec4 pose;
+layout(location = 2) in vec2 size;
+layout(location = 3) in vec4 paint;
+uniform mat4 view;
+out vec3 world;
+out vec4 color;
+void main() {
+  vec3 scaled = corner * size.xyx;
+  float s = sin(pose.w), c = cos(pose.w);
+  world = pose.xyz + vec3(scaled.x * c + scaled.z * s, scaled.y, scaled.z * c - scaled.x * s);
+  color = paint;
+  gl_Position = view * vec4(world, 1.0);
+}`;
+
+const FRAGMENT_SHADER = `#version 300 es
+precision highp float;
+in vec3 world;
+in vec4 color;
+uniform mat4 sunView;
+uniform vec3 toSun;
+uniform highp sampler2DShadow shadows;
+uniform float texel, cut, opacity;
+out vec4 pixel;
+void main() {
+  vec3 normal = normalize(cross(dFdx(world), dFdy(world)));
+  if (world.y > cut) discard;
+  vec3 spot = (sunView * vec4(world + normal * texel * 3.0, 1.0)).xyz * 0.5 + 0.5;
+  float lit = 0.0;
+  for (int tap = 0; tap < 4; tap++) {
+    vec2 offset = (vec2(tap & 1, tap >> 1) - 0.5) * 1.5 / ${SHADOW_SIZE}.0;
+    lit += 0.25 * texture(shadows, vec3(spot.xy + offset, spot.z));
+  }
+  vec3 sky = vec3(0.56, 0.60, 0.70) * (0.9 + 0.14 * normal.y + 0.06 * normal.x);
+  vec3 sun = vec3(0.55, 0.49, 0.36) * max(dot(normal, toSun), 0.0) * lit;
+  pixel = vec4(color.rgb * (sky + sun), 1.0) * color.a * opacity;
+}`;
+
+export class Renderer {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {import("./recording.js").Recording} recording
+   * @param {Float32Array} vertices The level's.
+   */
+  constructor(gl, { level, navmesh, paints, actors }, vertices) {
+    this.gl = gl;
+    this.paints = paints;
+    this.program = this.link();
+    this.instances = gl.createBuffer();
+    this.level = this.upload({ vertices, triangles: new Uint32Array(unpack(level.triangles)) });
+    this.navmesh = this.upload({
+      vertices: new Float32Array(unpack(navmesh.vertices)),
+      triangles: new Uint32Array(unpack(navmesh.triangles)),
+    });
+    this.navmeshLift = (actors[0]?.height ?? 1) * 0.06;
+    this.pawn = this.upload(pawn());
+    this.footprint = this.upload(footprint());
+    this.sun = new Camera(vertices, -0.55, 0.95);
+    this.shadowMap = this.depthTexture(SHADOW_SIZE);
+    // A texture cannot be read while it is drawn to, so this one stands in for it.
+    this.blankMap = this.depthTexture(1);
+    this.shadowTarget = gl.createFramebuffer();
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.shadowTarget);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, this.shadowMap, 0);
+    /** The cut for which the shadows were cast. */
+    this.shadowCut = NaN;
+    gl.uniformMatrix4fv(this.uniform("sunView"), false, this.sun.matrix(SHADOW_SIZE, SHADOW_SIZE));
+    gl.uniform3fv(this.uniform("toSun"), this.sun.axes()[2]);
+    gl.uniform1f(this.uniform("texel"), 1 / this.sun.scale(SHADOW_SIZE, SHADOW_SIZE));
+    for (const feature of [gl.DEPTH_TEST, gl.CULL_FACE, gl.BLEND]) gl.enable(feature);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  /**
+   * @param {Camera} camera
+   * @param {{ pawns: number[], footprints: number[], cut: number, showNavmesh: boolean }} frame
+   */
+  draw(camera, { pawns, footprints, cut, showNavmesh }) {
+    const { gl } = this;
+    gl.depthMask(true);
+    gl.uniform1f(this.uniform("cut"), cut);
+    gl.uniform1f(this.uniform("opacity"), 1);
+    if (cut !== this.shadowCut) {
+      this.shadowCut = cut;
+      this.drawLevel(this.shadowTarget, this.sun, SHADOW_SIZE, SHADOW_SIZE);
+    }
+    this.drawLevel(null, camera, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.depthMask(false);
+    if (showNavmesh) this.drawMesh(this.navmesh, [0, this.navmeshLift, 0, 0, 1, 1, 0.1, 0.85, 0.9, 0.45]);
+    this.drawMesh(this.footprint, footprints);
+    gl.uniform1f(this.uniform("cut"), Infinity);
+    gl.uniform1f(this.uniform("opacity"), 0.35);
+    gl.depthFunc(gl.GREATER);
+    this.drawMesh(this.pawn, pawns);
+    gl.uniform1f(this.uniform("opacity"), 1);
+    gl.depthFunc(gl.LESS);
+    gl.depthMask(true);
+    this.drawMesh(this.pawn, pawns);
+  }
+
+  /**
+   * @param {WebGLFramebuffer | null} target
+   * @param {Camera} camera
+   * @param {number} width
+   * @param {number} height
+   */
+  drawLevel(target, camera, width, height) {
+    const { gl } = this;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, target);
+    gl.bindTexture(gl.TEXTURE_2D, target ? this.blankMap : this.shadowMap);
+    gl.viewport(0, 0, width, height);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.uniformMatrix4fv(this.uniform("view"), false, camera.matrix(width, height));
+    let first = 0;
+    for (const { triangles, color } of this.paints) {
+      this.drawMesh(this.level, [0, 0, 0, 0, 1, 1, ...channels(color), 1], first, triangles * 3);
+      first += triangles * 3;
+    }
+  }
+
+  /**
+   * @param {Mesh} mesh
+   * @param {number[]} instances
+   */
+  drawMesh(mesh, instances, first = 0, indices = mesh.indices) {
+    const { gl } = this;
+    gl.bindVertexArray(mesh.array);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(instances), gl.STREAM_DRAW);
+    gl.drawElementsInstanced(gl.TRIANGLES, indices, gl.UNSIGNED_INT, first * 4, instances.length / INSTANCE_LENGTH);
+  }
+
+  /**
+   * @param {import("./figures.js").Shape} shape
+   * @returns {Mesh}
+   */
+  upload({ vertices, triangles }) {
+    const { gl } = this;
+    const array = gl.createVertexArray();
+    gl.bindVertexArray(array);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, triangles, gl.STATIC_DRAW);
+    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    gl.enableVertexAttribArray(0);
+    gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
+    let offset = 0;
+    INSTANCE_PARTS.forEach((length, part) => {
+      gl.enableVertexAttribArray(part + 1);
+      gl.vertexAttribPointer(part + 1, length, gl.FLOAT, false, INSTANCE_LENGTH * 4, offset * 4);
+      gl.vertexAttribDivisor(part + 1, 1);
+      offset += length;
+    });
+    return { array, indices: triangles.length };
+  }
+
+  /** @param {number} size */
+  depthTexture(size) {
+    const { gl } = this;
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.DEPTH_COMPONENT24, size, size);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_COMPARE_MODE, gl.COMPARE_REF_TO_TEXTURE);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    return texture;
+  }
+
+  link() {
+    const { gl } = this;
+    const program = gl.createProgram();
+    for (const type of [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER]) {
+      const shader = gl.createShader(type);
+      if (!shader) throw new Error("the browser has lost its graphics context");
+      gl.shaderSource(shader, type === gl.VERTEX_SHADER ? VERTEX_SHADER : FRAGMENT_SHADER);
+      gl.compileShader(shader);
+      gl.attachShader(program, shader);
+    }
+    gl.linkProgram(program);
+    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`${gl.getProgramInfoLog(program)}`);
+    gl.useProgram(program);
+    return program;
+  }
+
+  /** @param {string} name */
+  uniform(name) {
+    return this.gl.getUniformLocation(this.program, name);
+  }
+}

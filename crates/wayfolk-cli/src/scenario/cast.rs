@@ -1,0 +1,124 @@
+//! Puts a scenario's agents into the world, and gives them their targets, orders and trees.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use wayfolk::behavior::BoundTree;
+use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Target, Value, World};
+
+use super::Plan;
+use super::fields::{Fault, Field, Result};
+use super::groups::Group;
+use crate::output;
+
+/// How many spots are tried for a member of a group, before it joins the first.
+const SPOTS_TRIED: u32 = 50;
+
+/// An agent, as the scenario knows it.
+pub struct Actor {
+    pub name: String,
+    /// The index of its `[[agent]]` table.
+    pub group: usize,
+    pub color: Option<String>,
+}
+
+/// The agents that each name stands for: a group's members, or one.
+struct Names(BTreeMap<String, Vec<AgentId>>);
+
+impl Names {
+    fn add(&mut self, name: &str, agents: Vec<AgentId>, group: &Group) -> Result<()> {
+        let taken = self.0.insert(name.to_owned(), agents).is_some();
+        if taken { Err(Fault::new(&group.span, format!("the name `{name}` is used twice"))) } else { Ok(()) }
+    }
+
+    fn find(&self, field: Field) -> Result<&[AgentId]> {
+        let name = field.text()?;
+        let unknown = || Fault::unknown(&field.span(), "agent", name, self.0.keys().map(String::as_str));
+        self.0.get(name).map(Vec::as_slice).ok_or_else(unknown)
+    }
+
+    fn find_one(&self, field: Field) -> Result<Target> {
+        match self.find(field)? {
+            &[agent] => Ok(agent.into()),
+            _ => Err(field.must_be(&format!("one agent, such as \"{} 1\", and not a group", field.text()?))),
+        }
+    }
+
+    /// A point, or the agents of a name or of a list of names.
+    fn targets(&self, field: Field) -> Result<Value> {
+        let names = field.items().unwrap_or(vec![field]);
+        if !names.iter().any(|name| name.is_text()) {
+            return field.point().map(Value::from);
+        }
+        let agents = names.into_iter().map(|name| self.find(name)).collect::<Result<Vec<_>>>()?.concat();
+        Ok(if let [agent] = agents[..] { agent.into() } else { Value::list(agents) })
+    }
+}
+
+pub(super) fn populate<M: Map>(
+    world: &mut World<M>,
+    plan: &Plan,
+    trees: &BTreeMap<&str, BoundTree<Agent, Scene<M>>>,
+) -> Result<Vec<Actor>> {
+    let (mut actors, mut names) = (Vec::new(), Names(BTreeMap::new()));
+    // Not the world's own seed, whose first numbers become the agents' seeds.
+    let mut random = Rng::new(!plan.settings.seed);
+    for (index, group) in plan.groups.iter().enumerate() {
+        let members = spawn(world, group, &mut random)?;
+        for (number, &id) in (1..).zip(&members) {
+            let mut name = group.name.clone();
+            if group.count.is_some() {
+                name = format!("{name} {number}");
+                names.add(&name, vec![id], group)?;
+            }
+            actors.push(Actor { name, group: index, color: group.color.clone() });
+        }
+        names.add(&group.name, members, group)?;
+    }
+    for group in &plan.groups {
+        let mut blackboard = group.blackboard.clone();
+        if let Some(target) = group.target() {
+            blackboard.set("target", names.targets(target)?);
+        }
+        let (order, tree) = (group.order(|name| names.find_one(name))?, group.tree.map(|name| &trees[name]));
+        let read: BTreeSet<_> = tree.iter().flat_map(|tree| tree.tree().properties()).collect();
+        for name in read.into_iter().filter(|name| *blackboard.get(name) == Value::Null) {
+            output::tell(
+                "warning",
+                &format!("the tree of `{}` reads ${name}, which its `blackboard` lacks", group.name),
+            );
+        }
+        let fault = |error| Fault::new(&group.span, error);
+        for &id in &names.0[&group.name] {
+            *world.agent_mut(id).map_err(fault)?.blackboard_mut() = blackboard.clone();
+            if let Some((order, span)) = &order {
+                world.order(id, order.clone()).map_err(|error| Fault::new(span, error))?;
+            }
+            if let Some(tree) = tree {
+                world.set_tree(id, tree).map_err(fault)?;
+            }
+        }
+    }
+    Ok(actors)
+}
+
+/// The first member stands at the group's point, and the others at random spots that it could walk to.
+fn spawn<M: Map>(world: &mut World<M>, group: &Group, random: &mut Rng) -> Result<Vec<AgentId>> {
+    let fault = |error| Fault::new(&group.at_span, format!("`{}` cannot be placed: {error}", group.name));
+    let first = world.spawn(group.definition(group.at)?).map_err(fault)?;
+    let (place, size) = world.agent(first).map(|agent| (agent.place(), agent.body(world.map()))).map_err(fault)?;
+    let (mut members, mut scratch, mut route) = (vec![first], M::Scratch::default(), Vec::new());
+    for _ in 1..group.count.unwrap_or(1) {
+        let spot = (0..SPOTS_TRIED).find_map(|_| {
+            let offset = DVec3::new(random.between(-1.0, 1.0), 0.0, random.between(-1.0, 1.0));
+            if offset.length() > 1.0 {
+                return None;
+            }
+            let spot = world.map().nearest(size, group.at + offset * group.spread)?.point();
+            let is_reachable = (spot - group.at).with_y(0.0).length() <= group.spread
+                && world.map().plan(&mut scratch, size, place?, spot, &mut route) == Outcome::Complete;
+            is_reachable.then_some(spot)
+        });
+        members.push(world.spawn(group.definition(spot.unwrap_or(group.at))?).map_err(fault)?);
+    }
+    Ok(members)
+}

@@ -1,0 +1,195 @@
+//! Typed access to a TOML document, with errors that keep their place in the text.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+use wayfolk::{Blackboard, DVec3, Value};
+
+/// A range of bytes in the scenario's text.
+pub type Span = Range<usize>;
+
+/// Something wrong at a place in the scenario.
+#[derive(Debug)]
+pub struct Fault {
+    pub span: Span,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn new(span: &Span, message: impl ToString) -> Self {
+        Self { span: span.clone(), message: message.to_string() }
+    }
+
+    /// The fault for a `name` that is none of the `known` ones, with the nearest of them.
+    pub fn unknown<'a>(span: &Span, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let typed: String = name.chars().take(60).collect();
+        let nearest = known.into_iter().min_by_key(|known| strsim::osa_distance(&typed.to_lowercase(), known));
+        let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+        Self::new(span, format!("unknown {what} `{typed}`{hint}"))
+    }
+}
+
+impl From<toml::de::Error> for Fault {
+    fn from(error: toml::de::Error) -> Self {
+        Self::new(&error.span().unwrap_or_default(), error.message())
+    }
+}
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// A value, with the key that it is under.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub key: &'a str,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+/// A table whose keys are all known.
+pub struct Table<'a> {
+    entries: &'a DeTable<'a>,
+    span: Span,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(entries: &'a DeTable<'a>, span: Span, known: &[&str]) -> Result<Self> {
+        let unknown = entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
+        match unknown.min_by_key(|key| key.span().start) {
+            Some(key) => Err(Fault::unknown(&key.span(), "key", key.get_ref(), known.iter().copied())),
+            None => Ok(Self { entries, span }),
+        }
+    }
+
+    pub fn get(&self, key: &'a str) -> Option<Field<'a>> {
+        self.entries.get(key).map(|value| Field { key, value })
+    }
+
+    pub fn optional<T>(&self, key: &'a str, read: impl FnOnce(Field<'a>) -> Result<T>) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn required(&self, key: &'a str) -> Result<Field<'a>> {
+        self.get(key).ok_or_else(|| Fault::new(&self.span, format!("the key `{key}` is missing")))
+    }
+}
+
+impl<'a> Field<'a> {
+    pub fn span(self) -> Span {
+        self.value.span()
+    }
+
+    pub fn must_be(self, what: &str) -> Fault {
+        Fault::new(&self.span(), format!("`{}` must be {what}", self.key))
+    }
+
+    pub fn is_text(self) -> bool {
+        self.value.get_ref().is_str()
+    }
+
+    pub fn text(self) -> Result<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
+    }
+
+    pub fn one_of(self, choices: &[&str]) -> Result<&'a str> {
+        let text = self.value.get_ref().as_str().filter(|text| choices.contains(text));
+        text.ok_or_else(|| self.must_be(&format!("one of \"{}\"", choices.join("\", \""))))
+    }
+
+    pub fn flag(self) -> Result<bool> {
+        self.value.get_ref().as_bool().ok_or_else(|| self.must_be("true or false"))
+    }
+
+    fn integer(self) -> Option<i128> {
+        let integer = self.value.get_ref().as_integer()?;
+        i128::from_str_radix(integer.as_str(), integer.radix()).ok()
+    }
+
+    pub fn whole_number(self, least: u64, most: u64) -> Result<u64> {
+        let number = self.integer().and_then(|integer| u64::try_from(integer).ok());
+        let number = number.filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| self.must_be(&format!("a whole number from {least} to {most}")))
+    }
+
+    pub fn number(self) -> Result<f64> {
+        let number = match self.value.get_ref() {
+            DeValue::Float(float) => float.as_str().parse().ok(),
+            _ => self.integer().map(|integer| integer as f64),
+        };
+        number.filter(|&number| (number as f32).is_finite()).ok_or_else(|| self.must_be("a finite number"))
+    }
+
+    pub fn amount(self) -> Result<f64> {
+        self.number().and_then(|number| if number >= 0.0 { Ok(number) } else { Err(self.must_be("0 or more")) })
+    }
+
+    pub fn positive(self) -> Result<f64> {
+        self.number().and_then(|number| if number > 0.0 { Ok(number) } else { Err(self.must_be("more than 0")) })
+    }
+
+    /// The items, if this is a list.
+    pub fn items(self) -> Option<Vec<Self>> {
+        Some(self.value.get_ref().as_array()?.iter().map(|value| Self { value, ..self }).collect())
+    }
+
+    pub fn point(self) -> Result<DVec3> {
+        let fault =
+            |span| Fault::new(&span, format!("a point in `{}` must be three finite numbers: [x, y, z]", self.key));
+        let coordinate = |item: Self| item.number().map_err(|_| fault(item.span()));
+        match self.items().as_deref() {
+            Some(&[x, y, z]) => Ok(DVec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?)),
+            _ => Err(fault(self.span())),
+        }
+    }
+
+    pub fn table(self, known: &[&str]) -> Result<Table<'a>> {
+        Table::new(self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?, self.span(), known)
+    }
+
+    /// The entries of a table whose keys are the user's own.
+    pub fn entries(self) -> Result<impl Iterator<Item = Self>> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.must_be("a table"))?;
+        Ok(table.iter().map(|(key, value)| Self { key: key.get_ref(), value }))
+    }
+
+    /// Reads a table through `serde`, but for the keys that are `left_out`.
+    pub fn deserialize<T: Deserialize<'a>>(self, left_out: &[&str]) -> Result<T> {
+        // This refuses `nan` and `inf`, which `serde` would take.
+        self.blackboard()?;
+        let mut entries = self.value.get_ref().as_table().cloned().unwrap_or_default();
+        left_out.iter().for_each(|&key| _ = entries.remove(key));
+        Ok(T::deserialize(Deserializer::from(Spanned::new(self.span(), entries)))?)
+    }
+
+    pub fn color(self) -> Result<String> {
+        let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let text = self.text().ok().filter(|text| text.strip_prefix('#').is_some_and(is_hex));
+        text.map(str::to_owned).ok_or_else(|| self.must_be("a colour such as \"#2f6fe0\""))
+    }
+
+    pub fn blackboard(self) -> Result<Blackboard> {
+        let mut blackboard = Blackboard::new();
+        for entry in self.entries()? {
+            blackboard.set(entry.key, entry.value()?);
+        }
+        Ok(blackboard)
+    }
+
+    /// Any value. A list of three numbers is a point.
+    fn value(self) -> Result<Value> {
+        Ok(match self.value.get_ref() {
+            DeValue::String(text) => text.as_ref().into(),
+            DeValue::Boolean(truth) => (*truth).into(),
+            DeValue::Integer(_) | DeValue::Float(_) => match self.integer().map(i64::try_from) {
+                Some(Ok(integer)) => integer.into(),
+                _ => self.number()?.into(),
+            },
+            DeValue::Array(_) => match self.point() {
+                Ok(point) => point.into(),
+                Err(_) => Value::List(self.items().into_iter().flatten().map(Self::value).collect::<Result<_>>()?),
+            },
+            DeValue::Table(_) => self.blackboard()?.into(),
+            DeValue::Datetime(_) => return Err(self.must_be("text, a number, true, false, a list or a table")),
+        })
+    }
+}

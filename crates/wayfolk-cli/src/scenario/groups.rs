@@ -1,0 +1,144 @@
+//! Reads an `[[agent]]` table: one agent, or a group of like ones.
+
+use wayfolk::{AgentDef, Blackboard, DVec3, Order, Target};
+
+use super::fields::{Fault, Field, Result, Span, Table};
+
+const KEYS: &[&str] = &[
+    "name",
+    "at",
+    "count",
+    "spread",
+    "radius",
+    "height",
+    "speed",
+    "heading",
+    "avoid",
+    "order",
+    "tree",
+    "target",
+    "sight_range",
+    "field_of_view",
+    "blackboard",
+    "color",
+];
+
+/// Each order's key, and then those of its options.
+const ORDERS: [&[&str]; 6] = [
+    &["go_to"],
+    &["patrol", "pause", "back_and_forth"],
+    &["wander", "radius", "pause"],
+    &["follow", "distance", "interval"],
+    &["flee", "distance"],
+    &["idle"],
+];
+
+/// An `[[agent]]` table. What names other agents is read once they exist.
+pub struct Group<'a> {
+    table: Table<'a>,
+    pub name: String,
+    /// Where to point if the name is at fault.
+    pub span: Span,
+    pub at: DVec3,
+    pub at_span: Span,
+    /// `None` for a single agent, whose name gets no number.
+    pub count: Option<u32>,
+    pub spread: f64,
+    pub color: Option<String>,
+    /// The name of its tree's file.
+    pub tree: Option<&'a str>,
+    pub asks_for_avoidance: bool,
+    pub blackboard: Blackboard,
+}
+
+impl<'a> Group<'a> {
+    pub fn read(field: Field<'a>, number: usize) -> Result<Self> {
+        let table = field.table(KEYS)?;
+        let at = table.required("at")?;
+        let avoid = table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))?;
+        let group = Self {
+            name: table.optional("name", Field::text)?.map_or_else(|| format!("agent {number}"), str::to_owned),
+            span: table.get("name").unwrap_or(field).span(),
+            at: at.point()?,
+            at_span: at.span(),
+            count: table.optional("count", |count| count.whole_number(1, u32::MAX.into()))?.map(|count| count as u32),
+            spread: table.optional("spread", Field::amount)?.unwrap_or(0.0),
+            color: table.optional("color", Field::color)?,
+            tree: table.optional("tree", Field::text)?,
+            asks_for_avoidance: avoid.is_some_and(|avoid| avoid != "none"),
+            blackboard: table.optional("blackboard", Field::blackboard)?.unwrap_or_default(),
+            table,
+        };
+        // Read once now, so that a mistake shows before a long bake and not after it.
+        _ = group.definition(group.at)?;
+        group.order(|_| Ok(DVec3::ZERO.into()))?;
+        Ok(group)
+    }
+
+    pub fn target(&self) -> Option<Field<'a>> {
+        self.table.get("target")
+    }
+
+    pub fn definition(&self, at: DVec3) -> Result<AgentDef> {
+        let (table, mut agent) = (&self.table, AgentDef::at(at));
+        agent = with(agent, table.optional("radius", Field::amount)?, |agent, radius| agent.radius(radius as f32));
+        agent = with(agent, table.optional("height", Field::positive)?, |agent, height| agent.height(height as f32));
+        agent = with(agent, table.optional("speed", Field::amount)?, AgentDef::speed);
+        agent = with(agent, table.optional("heading", Field::number)?.map(f64::to_radians), AgentDef::heading);
+        agent = with(agent, table.optional("sight_range", Field::amount)?, AgentDef::sight_range);
+        let field_of_view = table.optional("field_of_view", Field::amount)?;
+        Ok(with(agent, field_of_view.map(f64::to_radians), AgentDef::field_of_view))
+    }
+
+    /// The first order, with its place. `find` gives the agent that a field names.
+    pub fn order(&self, find: impl Fn(Field) -> Result<Target>) -> Result<Option<(Order, Span)>> {
+        self.table.optional("order", |field| Ok((read_order(field, &find)?, field.span())))
+    }
+}
+
+fn with<T>(subject: T, value: Option<f64>, set: impl FnOnce(T, f64) -> T) -> T {
+    match value {
+        Some(value) => set(subject, value),
+        None => subject,
+    }
+}
+
+fn read_order(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Result<Order> {
+    if field.text().is_ok_and(|text| text == "idle") {
+        return Ok(Order::idle());
+    }
+    let one_order = || field.must_be("a table with exactly one of go_to, patrol, wander, follow, flee and idle");
+    _ = field.entries().map_err(|_| one_order())?;
+    let table = field.table(&ORDERS.concat())?;
+    let [keys] = ORDERS.into_iter().filter(|keys| table.get(keys[0]).is_some()).collect::<Vec<_>>()[..] else {
+        return Err(one_order());
+    };
+    if let Some(foreign) = field.entries()?.find(|entry| !keys.contains(&entry.key)) {
+        return Err(Fault::new(&foreign.span(), format!("`{}` is not an option of `{}`", foreign.key, keys[0])));
+    }
+    let subject = table.required(keys[0])?;
+    let target = || if subject.is_text() { find(subject) } else { subject.point().map(Target::from) };
+    let mut order = match subject.key {
+        "go_to" => Order::go_to(subject.point()?),
+        "patrol" => {
+            let items = subject.items().ok_or_else(|| subject.must_be("a list of points"))?;
+            Order::patrol(items.into_iter().map(Field::point).collect::<Result<Vec<_>>>()?)
+        }
+        "wander" => Order::wander(subject.point()?, table.required("radius")?.amount()?),
+        "follow" => Order::follow(target()?),
+        "flee" => Order::flee(target()?),
+        _ if subject.flag()? => Order::idle(),
+        _ => return Err(subject.must_be("true")),
+    };
+    if let Some(pause) = table.get("pause") {
+        order = match pause.items().as_deref() {
+            Some(&[least, most]) if subject.key == "wander" => order.pause_between(least.amount()?, most.amount()?),
+            _ => order.pause(pause.amount()?),
+        };
+    }
+    if table.optional("back_and_forth", Field::flag)? == Some(true) {
+        order = order.back_and_forth();
+    }
+    order = with(order, table.optional("distance", Field::amount)?, Order::distance);
+    Ok(with(order, table.optional("interval", Field::amount)?, Order::interval))
+}

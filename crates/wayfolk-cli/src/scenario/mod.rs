@@ -1,0 +1,137 @@
+//! Scenario files: a map, the agents on it, and how long they run.
+//!
+//! All that can be checked without the map is checked before it is loaded, since that may mean a long bake.
+
+mod cast;
+mod fields;
+mod groups;
+mod source;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use toml::de::DeTable;
+use wayfolk::behavior::Tree;
+use wayfolk::{Level, NavMesh, World, WorldSettings};
+
+pub use self::cast::Actor;
+use self::fields::{Fault, Field, Table};
+use self::groups::Group;
+use self::source::Source;
+use crate::map::{self, MapOptions, Origin};
+use crate::output;
+
+/// A scenario, loaded and ready for its first tick.
+pub struct Scenario {
+    pub world: World<NavMesh>,
+    /// In the order of the file, which is also that of their ids' indices.
+    pub actors: Vec<Actor>,
+    pub ticks: u32,
+    pub tick_rate: f64,
+    /// Every file that it names, and itself.
+    pub inputs: Vec<PathBuf>,
+    /// The triangles that the map was baked from, if it was.
+    pub level: Option<Level>,
+    /// The replay's colour for objects of the level, by name.
+    pub colors: BTreeMap<String, String>,
+}
+
+/// What the file says.
+struct Plan<'a> {
+    ticks: u32,
+    tick_rate: f64,
+    settings: WorldSettings,
+    map_file: &'a str,
+    map_options: MapOptions,
+    groups: Vec<Group<'a>>,
+    colors: BTreeMap<String, String>,
+}
+
+impl Scenario {
+    pub fn load(path: &Path) -> Result<Self> {
+        let source = Source::read(path)?;
+        let document = DeTable::parse(&source.text).map_err(|error| source.error(error.into()))?;
+        let plan = Plan::read(document.get_ref()).map_err(|fault| source.error(fault))?;
+        let trees = read_trees(&source, &plan.groups)?;
+        if plan.groups.iter().any(|group| group.asks_for_avoidance) {
+            output::tell("warning", "`avoid` has no effect: this version has no avoidance, so agents can overlap");
+        }
+
+        let map_path = source.sibling(plan.map_file);
+        let map = map::load(&map_path, &plan.map_options)?;
+        let mut world = World::with_settings(map.mesh, &plan.settings);
+        let (leaves, mut bound) = (world.leaves(), BTreeMap::new());
+        for (&name, tree) in &trees {
+            bound.insert(name, tree.bind(&leaves).with_context(|| source.sibling(name).display().to_string())?);
+        }
+        let actors = cast::populate(&mut world, &plan, &bound).map_err(|fault| source.error(fault))?;
+
+        let level = match map.origin {
+            Origin::Baked(model) => Some(map::converted(&model, &plan.map_options)?.level),
+            _ => None,
+        };
+        let inputs = trees.keys().map(|name| source.sibling(name)).chain([map_path, path.to_owned()]).collect();
+        Ok(Self { world, actors, ticks: plan.ticks, tick_rate: plan.tick_rate, inputs, level, colors: plan.colors })
+    }
+}
+
+impl<'a> Plan<'a> {
+    fn read(document: &'a DeTable<'a>) -> fields::Result<Self> {
+        let top =
+            Table::new(document, 0..0, &["seconds", "tick_rate", "seed", "max_agents", "map", "agent", "colors"])?;
+        let (map_file, map_options) = read_map(top.required("map")?)?;
+        let tick_rate = top.optional("tick_rate", Field::positive)?.unwrap_or(30.0);
+        let seconds = top.required("seconds")?;
+        let ticks = u32::try_from((seconds.amount()? * tick_rate).round() as u64);
+        let ticks = ticks.map_err(|_| seconds.must_be(&format!("short enough for {} ticks", u32::MAX)))?;
+
+        let mut settings = WorldSettings::default();
+        settings.seed = top.optional("seed", |seed| seed.whole_number(0, u64::MAX))?.unwrap_or(0);
+        if let Some(limit) = top.get("max_agents") {
+            settings.max_agents = limit.whole_number(0, u32::MAX.into())? as u32;
+        }
+        let tables = top.optional("agent", |list| list.items().ok_or_else(|| list.must_be("written as [[agent]]")))?;
+        let (mut groups, mut agents) = (Vec::new(), 0);
+        for table in tables.unwrap_or_default() {
+            let group = Group::read(table, groups.len() + 1)?;
+            agents += u64::from(group.count.unwrap_or(1));
+            if agents > settings.max_agents.into() {
+                let message = format!("this makes {agents} agents, but `max_agents` is {}", settings.max_agents);
+                return Err(Fault::new(&group.span, message));
+            }
+            groups.push(group);
+        }
+
+        let colors = top.optional("colors", Field::entries)?.into_iter().flatten();
+        let colors = colors.map(|entry| Ok((entry.key.to_owned(), entry.color()?))).collect::<fields::Result<_>>()?;
+        Ok(Self { ticks, tick_rate, settings, map_file, map_options, groups, colors })
+    }
+}
+
+/// The keys of `[map]` are the flags of the command line, and two more.
+fn read_map(field: Field<'_>) -> fields::Result<(&str, MapOptions)> {
+    const OWN_KEYS: [&str; 2] = ["file", "surface"];
+    let flags = MapOptions::augment_args(clap::Command::new("map"));
+    let keys: Vec<_> = OWN_KEYS.into_iter().chain(flags.get_arguments().map(|flag| flag.get_id().as_str())).collect();
+    let table = field.table(&keys)?;
+    if let Some(surface) = table.get("surface")
+        && surface.flag()?
+    {
+        return Err(Fault::new(&surface.span(), "this version cannot take a map as a surface"));
+    }
+    Ok((table.required("file")?.text()?, field.deserialize(&OWN_KEYS)?))
+}
+
+/// Each tree once, by the name that the scenario has for its file.
+fn read_trees<'a>(scenario: &Source, groups: &[Group<'a>]) -> Result<BTreeMap<&'a str, Tree>> {
+    let mut trees = BTreeMap::new();
+    for name in groups.iter().filter_map(|group| group.tree) {
+        if !trees.contains_key(name) {
+            let file = Source::read(&scenario.sibling(name))?;
+            trees.insert(name, Tree::from_mdsl(&file.text).with_context(|| file.path.display().to_string())?);
+        }
+    }
+    Ok(trees)
+}

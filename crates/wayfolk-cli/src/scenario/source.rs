@@ -1,0 +1,51 @@
+//! A scenario's or a tree's file as text, and faults shown at their place in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::fields::Fault;
+
+/// How many characters of a long line are shown on each side of a fault.
+const CONTEXT: usize = 60;
+
+pub struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    /// Reads UTF-8, or UTF-16 with a byte-order mark. Bytes of another encoding, as in an old comment, are replaced.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = fs::read(path).with_context(|| format!("{}: cannot be read", path.display()))?;
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        };
+        let text = match &bytes[..] {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+        };
+        Ok(Self { path: path.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+    }
+
+    /// The file that `name` means when written in this one.
+    pub fn sibling(&self, name: &str) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(name.replace('\\', "/"))
+    }
+
+    /// The fault with its file, line and column, and the line with a caret under it.
+    pub fn error(&self, Fault { span, message }: Fault) -> anyhow::Error {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(span.start));
+        let (left, right) = (before.rsplit('\n').next().unwrap_or(""), after.split('\n').next().unwrap_or(""));
+        let (line, column) = (before.matches('\n').count() + 1, left.chars().count());
+        let indent = column.min(CONTEXT);
+        let width = right.char_indices().take_while(|&(at, _)| at < span.len()).count().clamp(1, CONTEXT);
+        let shown = left.chars().skip(column - indent).chain(right.chars().take(width + CONTEXT));
+        let excerpt: String = shown.map(|character| if character.is_control() { ' ' } else { character }).collect();
+        let (margin, carets) = (" ".repeat(line.to_string().len()), " ".repeat(indent) + &"^".repeat(width));
+        let (file, column) = (self.path.display(), column + 1);
+        anyhow!("{file}: line {line}, column {column}: {message}\n{line} | {excerpt}\n{margin} | {carets}")
+    }
+}
