@@ -40,6 +40,15 @@ struct Standing {
 }
 
 /// A character that walks. It lives in a [`World`](crate::World), or alone, updated by the host.
+///
+/// ```
+/// # use wayfolk_agents::{Agent, AgentDef, Order};
+/// let mut agent = Agent::new(AgentDef::at([0.0, 0.0, 0.0]).speed(2.0))?;
+/// agent.order(Order::go_to([3.0, 0.0, 4.0]))?;
+/// assert_eq!(agent.update(2.0)?.reached, None);
+/// assert_eq!(agent.update(1.0)?.reached, Some(0));
+/// # Ok::<(), wayfolk_agents::AgentError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Agent {
     pub(crate) id: AgentId,

@@ -47,6 +47,17 @@ impl<M> Resident<M> {
 }
 
 /// A map with agents on it. The same calls give the same results, bit for bit, on every platform.
+///
+/// ```
+/// # use wayfolk_agents::{AgentDef, EventKind, OpenGround, Order, World};
+/// let mut world = World::new(OpenGround);
+/// let guard = world.spawn(AgentDef::at([0.0, 0.0, 0.0]).speed(1.5))?;
+/// world.order(guard, Order::patrol([[3.0, 0.0, 0.0], [3.0, 0.0, 6.0]]).pause(0.8))?;
+/// world.step(2.5)?;
+/// assert_eq!(world.events()[0].kind, EventKind::Reached(0));
+/// assert_eq!(world.agent(guard)?.position().x, 3.0);
+/// # Ok::<(), wayfolk_agents::AgentError>(())
+/// ```
 pub struct World<M: Map> {
     scene: Scene<M>,
     slots: Vec<Option<Resident<M>>>,

@@ -75,6 +75,26 @@ pub(crate) struct Program {
 /// A behaviour tree, compiled. A clone shares it.
 ///
 /// [`bind`](Self::bind) gives its names their functions, and then it can be ticked.
+///
+/// ```
+/// # use wayfolk_behavior::{Leaves, Status, Tree};
+/// # use wayfolk_core::Rng;
+/// struct Door {
+///     angle: f64,
+/// }
+///
+/// let mut leaves = Leaves::new();
+/// leaves.action("Open", |door: &mut Door, call| {
+///     door.angle += call.seconds();
+///     if door.angle < 1.5 { Status::Running } else { Status::Success }
+/// });
+/// let tree = Tree::from_mdsl("root { action [Open] }")?.bind(&leaves)?;
+///
+/// let (mut door, mut state, mut random) = (Door { angle: 0.0 }, tree.new_state(), Rng::new(7));
+/// assert_eq!(tree.tick(&mut state, &mut door, &(), &mut random, 1.0)?, Status::Running);
+/// assert_eq!(tree.tick(&mut state, &mut door, &(), &mut random, 1.0)?, Status::Success);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub(crate) program: Arc<Program>,

@@ -110,6 +110,7 @@ fn a_mistake_is_named_with_its_place_and_leaves_old_output_alone() {
         (HEAD.replace("floor", "gone"), "gone.obj"),
         (HEAD.replace("10", "1e30"), "`seconds` must be short enough"),
         (HEAD.replace("10", ""), "line 1, column 11"),
+        (HEAD.replace(" 10", "\u{a0}10"), "no-break"),
         (String::new(), "the key `map` is missing"),
         (format!("{HEAD}[agent]"), "written as [[agent]]"),
         (
@@ -138,13 +139,23 @@ fn a_mistake_is_named_with_its_place_and_leaves_old_output_alone() {
 }
 
 #[test]
-fn avoidance_and_a_missing_property_each_warn_once() {
+fn avoidance_a_missing_property_and_a_missing_object_each_warn_once() {
     let folder = Folder::empty();
     folder.write("lost.mdsl", "root { sequence { action [GoTo $home] action [GoTo $home] } }");
     let agent = "[[agent]]\nat = [4, 0, 4]\navoid = \"crowd\"\n";
-    let output = folder.run(format!("{HEAD}{agent}{agent}tree = \"lost.mdsl\""), &[]);
+    let output = folder.run(format!("{HEAD}{agent}{agent}tree = \"lost.mdsl\"\n[colors]\nmoat = \"#0000ff\""), &[]);
     assert!(output.status.success());
-    assert_eq!(["`avoid`", "$home"].map(|topic| messages(&output).matches(topic).count()), [1, 1]);
+    assert_eq!(["`avoid`", "$home", "`moat`"].map(|topic| messages(&output).matches(topic).count()), [1; 3]);
+}
+
+#[test]
+fn the_maps_radius_is_the_agents_on_a_baked_file_too() {
+    let folder = Folder::empty();
+    folder.write("floor.obj", FLOOR);
+    assert!(folder.wayfolk(&["bake", "floor.obj", "-o", "floor.way"]).status.success());
+    let to_the_edge = WALKER.replace("[10, 0, 12]", "[-9, 0, 4]");
+    let report = report(&folder.run(format!("{}radius = 2\n{to_the_edge}", HEAD.replace("obj", "way")), &[]));
+    assert!(distance_in_plan(&report["agents"][0]["position"], 2.0, 4.0) < 0.4, "{report}");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use wayfolk::{AgentDef, Blackboard, DVec3, Order, Target};
 
 use super::fields::{Fault, Field, Result, Span, Table};
+use crate::map::MapOptions;
 
 const KEYS: &[&str] = &[
     "name",
@@ -36,6 +37,8 @@ const ORDERS: [&[&str]; 6] = [
 /// An `[[agent]]` table. What names other agents is read once they exist.
 pub struct Group<'a> {
     table: Table<'a>,
+    radius: Option<f64>,
+    height: Option<f64>,
     pub name: String,
     /// Where to point if the name is at fault.
     pub span: Span,
@@ -52,13 +55,16 @@ pub struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    pub fn read(field: Field<'a>, number: usize) -> Result<Self> {
+    /// Its size is that of `[map]`, unless it states its own.
+    pub fn read(field: Field<'a>, number: usize, map: &MapOptions) -> Result<Self> {
         let table = field.table(KEYS)?;
         let at = table.required("at")?;
         let avoid = table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))?;
         let group = Self {
             name: table.optional("name", Field::text)?.map_or_else(|| format!("agent {number}"), str::to_owned),
             span: table.get("name").unwrap_or(field).span(),
+            radius: table.optional("radius", Field::amount)?.or(map.radius.first().copied().map(f64::from)),
+            height: table.optional("height", Field::positive)?.or(map.height.map(f64::from)),
             at: at.point()?,
             at_span: at.span(),
             count: table.optional("count", |count| count.whole_number(1, u32::MAX.into()))?.map(|count| count as u32),
@@ -81,8 +87,8 @@ impl<'a> Group<'a> {
 
     pub fn definition(&self, at: DVec3) -> Result<AgentDef> {
         let (table, mut agent) = (&self.table, AgentDef::at(at));
-        agent = with(agent, table.optional("radius", Field::amount)?, |agent, radius| agent.radius(radius as f32));
-        agent = with(agent, table.optional("height", Field::positive)?, |agent, height| agent.height(height as f32));
+        agent = with(agent, self.radius, |agent, radius| agent.radius(radius as f32));
+        agent = with(agent, self.height, |agent, height| agent.height(height as f32));
         agent = with(agent, table.optional("speed", Field::amount)?, AgentDef::speed);
         agent = with(agent, table.optional("heading", Field::number)?.map(f64::to_radians), AgentDef::heading);
         agent = with(agent, table.optional("sight_range", Field::amount)?, AgentDef::sight_range);

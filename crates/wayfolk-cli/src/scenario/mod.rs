@@ -72,6 +72,10 @@ impl Scenario {
             Origin::Baked(model) => Some(map::converted(&model, &plan.map_options)?.level),
             _ => None,
         };
+        let has_object = |name: &str| level.iter().flat_map(Level::objects).any(|(object, _)| object == name);
+        for name in plan.colors.keys().filter(|name| level.is_some() && !has_object(name)) {
+            output::tell("warning", &format!("`[colors]` names `{name}`, but the level has no such object"));
+        }
         let inputs = trees.keys().map(|name| source.sibling(name)).chain([map_path, path.to_owned()]).collect();
         Ok(Self { world, actors, ticks: plan.ticks, tick_rate: plan.tick_rate, inputs, level, colors: plan.colors })
     }
@@ -95,7 +99,7 @@ impl<'a> Plan<'a> {
         let tables = top.optional("agent", |list| list.items().ok_or_else(|| list.must_be("written as [[agent]]")))?;
         let (mut groups, mut agents) = (Vec::new(), 0);
         for table in tables.unwrap_or_default() {
-            let group = Group::read(table, groups.len() + 1)?;
+            let group = Group::read(table, groups.len() + 1, &map_options)?;
             agents += u64::from(group.count.unwrap_or(1));
             if agents > settings.max_agents.into() {
                 let message = format!("this makes {agents} agents, but `max_agents` is {}", settings.max_agents);

@@ -45,7 +45,10 @@ impl Source {
         let shown = left.chars().skip(column - indent).chain(right.chars().take(width + CONTEXT));
         let excerpt: String = shown.map(|character| if character.is_control() { ' ' } else { character }).collect();
         let (margin, carets) = (" ".repeat(line.to_string().len()), " ".repeat(indent) + &"^".repeat(width));
+        let is_odd_space = |character: char| character.is_whitespace() && !character.is_ascii();
+        let hint =
+            if excerpt.contains(is_odd_space) { " (the line has a no-break or other special space)" } else { "" };
         let (file, column) = (self.path.display(), column + 1);
-        anyhow!("{file}: line {line}, column {column}: {message}\n{line} | {excerpt}\n{margin} | {carets}")
+        anyhow!("{file}: line {line}, column {column}: {message}{hint}\n{line} | {excerpt}\n{margin} | {carets}")
     }
 }
