@@ -86,27 +86,49 @@ pub fn read(file: &Path) -> Result<Vec<Query>> {
 fn parse(text: &str) -> Result<Vec<Query>> {
     ensure!(!text.trim().is_empty(), "the file is empty");
     let mut queries = Vec::new();
-    let (mut is_scenario, mut header_columns) = (false, 0);
+    let (mut is_scenario, mut header) = (false, Vec::new());
     for (text, line) in text.lines().map(str::trim).zip(1..) {
-        let text = if is_scenario && !text.starts_with('#') { text } else { text.split('#').next().unwrap_or("") };
+        let text = if is_scenario && !text.starts_with('#') { text } else { without_comment(text) };
         let words = words(text);
         let Some(first) = words.first() else { continue };
         let is_number = |word: &&str| word.parse::<f64>().is_ok();
         if queries.is_empty() && !is_number(first) && words.iter().filter(|word| is_number(word)).count() < 3 {
+            ensure!(is_in_order(&words), "line {line}: the columns must be the start's x, y, z and then the goal's");
             is_scenario |= first.eq_ignore_ascii_case("version");
-            header_columns = words.len();
+            header = words;
             continue;
         }
-        let ends = if is_scenario { scenario_row(&words) } else { plain_row(text, &words, header_columns) };
+        let ends = if is_scenario { scenario_row(&words) } else { plain_row(text, &words, header.len()) };
         queries.push(Query { line, ends: ends.with_context(|| format!("line {line}"))? });
     }
     ensure!(!queries.is_empty(), "the file holds no queries; each is a line of two points");
     Ok(queries)
 }
 
+/// A spreadsheet's failed cell also begins with `#`, and must not pass for a comment.
+fn without_comment(line: &str) -> &str {
+    const FAILED_CELLS: [&str; 7] = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
+    let comment = line.find('#').filter(|&start| !FAILED_CELLS.iter().any(|cell| line[start..].starts_with(cell)));
+    &line[..comment.unwrap_or(line.len())]
+}
+
 fn words(line: &str) -> Vec<&str> {
     let words = line.split(|letter: char| matches!(letter, ',' | ';') || letter.is_whitespace());
     words.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).collect()
+}
+
+/// False if a header's names, such as `from_x`, show that its columns are not in the order that they are read in.
+fn is_in_order(header: &[&str]) -> bool {
+    let axis = |name: &&str| {
+        let name = name.to_lowercase();
+        let is_goal = ["to", "goal", "end"].iter().any(|word| name.starts_with(word));
+        Some((is_goal, name.chars().next_back().filter(|letter| ('x'..='z').contains(letter))?))
+    };
+    let columns: Option<Vec<_>> = header[..header.len() / 2 * 2].iter().map(axis).collect();
+    let Some(columns) = columns.filter(|columns| matches!(columns.len(), 4 | 6)) else { return true };
+    let (start, goal) = columns.split_at(columns.len() / 2);
+    let is_a_point = |columns: &[(bool, char)]| columns.is_sorted_by(|a, b| a.0 == b.0 && a.1 < b.1);
+    is_a_point(start) && is_a_point(goal) && start[0] <= goal[0]
 }
 
 /// Bucket, map, width, height, start, goal and length. The map's name may have spaces, so count from the end.
@@ -124,6 +146,8 @@ fn plain_row(line: &str, words: &[&str], header_columns: usize) -> Result<[Given
         !is_ambiguous(chunks.filter(|chunk| !chunk.trim_matches(',').is_empty()).collect()),
         "write decimal points, not commas, and part all the numbers in one way"
     );
+    let mut cells = line.trim_matches([',', ';', ' ']).split([',', ';']);
+    ensure!(cells.all(|cell| !cell.trim().is_empty()), "a cell is empty");
     match words.len() {
         4 | 6 => both_ends(words),
         // With a header to vouch for it, a last column such as the expected length is no half-written point.
@@ -167,6 +191,10 @@ mod tests {
             ("1,5;2;3,5;4", "line 1: write decimal points"),
             ("\"1,5\",2,\"3,5\",4", "line 1: write decimal points"),
             ("version 1\n0 a.map 9 9 1 2", "line 2: a row of a .scen file has 9 columns"),
+            ("1,2,3,4,#N/A,6", "line 1: \"#N/A\" is not a finite number"),
+            ("1,,3,4,,6", "line 1: a cell is empty"),
+            ("to_x to_z from_x from_z\n1 2 3 4", "line 1: the columns must be"),
+            ("sz sx gz gx\n1 2 3 4", "line 1: the columns must be"),
             ("x z x z", "no queries"),
         ] {
             let error = format!("{:#}", parse(text).unwrap_err());

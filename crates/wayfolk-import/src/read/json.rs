@@ -35,6 +35,24 @@ impl<'de> Deserialize<'de> for Finite {
     }
 }
 
+/// An index or a mask. Languages with one kind of number write these as `2.0`.
+#[derive(Clone, Copy)]
+struct Whole(u32);
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = f64::deserialize(deserializer)?;
+        let whole = Some(number as u32).filter(|&whole| f64::from(whole) == number);
+        whole
+            .map(Self)
+            .ok_or_else(|| D::Error::custom(format_args!("the index {number:?} is out of range, or not whole")))
+    }
+}
+
+fn indices(face: &[Whole]) -> Vec<u32> {
+    face.iter().map(|index| index.0).collect()
+}
+
 /// Written as `{"x": 1, "y": 2, "z": 3}` or as `[1, 2, 3]`.
 #[derive(Deserialize)]
 #[serde(expecting = "a point of 3 numbers")]
@@ -63,7 +81,7 @@ struct Keys {
 pub(super) fn read(text: &str, settings: &ImportSettings) -> Result<Model, ImportError> {
     match parse(text)? {
         Keys { format: Some(format), version, .. } if format == NAVMESH_JSON_FORMAT => match version {
-            Some(version) if version == NAVMESH_JSON_VERSION => navmesh(parse(text)?, settings),
+            Some(version) if version.as_f64() == Some(NAVMESH_JSON_VERSION.into()) => navmesh(parse(text)?, settings),
             other => Err(ImportError::unsupported(format_args!(
                 "this release reads navmesh JSON whose `version` is {NAVMESH_JSON_VERSION}, not {}",
                 other.unwrap_or_default()
@@ -80,13 +98,13 @@ pub(super) fn read(text: &str, settings: &ImportSettings) -> Result<Model, Impor
 
 fn polygons<'a>(
     vertices: &[Vertex],
-    polygons: impl Iterator<Item = &'a Vec<u32>>,
+    polygons: impl Iterator<Item = &'a Vec<Whole>>,
     settings: &ImportSettings,
 ) -> Result<Model, ImportError> {
     let vertices: Vec<_> = vertices.iter().map(Vertex::to_array).collect();
     let (mut faces, mut budget) = (Faces::new(&vertices, 0), Budget::new(settings));
     for (index, face) in polygons.enumerate() {
-        let added = budget.spend_on_face(face.len()).and_then(|()| faces.add(face));
+        let added = budget.spend_on_face(face.len()).and_then(|()| faces.add(&indices(face)));
         added.map_err(|error| error.at(format_args!("face {index}")))?;
     }
     faces.finish(Content::NavMesh)
@@ -96,7 +114,7 @@ fn polygons<'a>(
 struct OwnNavMesh {
     inset: Option<Finite>,
     vertices: Vec<Vertex>,
-    faces: Vec<Vec<u32>>,
+    faces: Vec<Vec<Whole>>,
     #[serde(default)]
     barriers: Vec<[Vertex; 2]>,
 }
@@ -119,7 +137,7 @@ struct Zone {
 #[derive(Deserialize)]
 struct ZonePolygon {
     #[serde(rename = "vertexIds")]
-    corners: Vec<u32>,
+    corners: Vec<Whole>,
 }
 
 fn zone(file: Zone, settings: &ImportSettings) -> Result<Model, ImportError> {
@@ -132,7 +150,7 @@ struct ThreeJsModel {
     scale: Option<Finite>,
     vertices: Vec<Finite>,
     /// Each face is a mask of what it holds, its vertices, and then indices of all else that the mask names.
-    faces: Vec<i64>,
+    faces: Vec<Whole>,
     #[serde(default)]
     uvs: Vec<Vec<IgnoredAny>>,
 }
@@ -149,7 +167,7 @@ fn three_js_model(file: ThreeJsModel, settings: &ImportSettings) -> Result<Model
     let uv_layers = file.uvs.iter().filter(|layer| !layer.is_empty()).count();
 
     let (mut faces, mut budget) = (Faces::new(&vertices, 0), Budget::new(settings));
-    let mut add_face = |mask: i64, numbers: &[i64]| {
+    let mut add_face = |Whole(mask), numbers: &[Whole]| {
         let mask = u8::try_from(mask).map_err(|_| ImportError::malformed(format!("{mask} is not a face's type")))?;
         let corners = 3 + usize::from(mask & 1);
         // For bits 1 to 7: material; UVs, normals and colours, each for the face and then for its corners.
@@ -158,9 +176,8 @@ fn three_js_model(file: ThreeJsModel, settings: &ImportSettings) -> Result<Model
         if numbers.len() < length {
             return Err(ImportError::malformed("`faces` ends in the middle of it"));
         }
-        let vertex = |&index| u32::try_from(index).map_err(|_| super::faces::index_out_of_range(index, vertices.len()));
         budget.spend_on_face(corners)?;
-        faces.add(&numbers[..corners].iter().map(vertex).collect::<Result<Vec<_>, _>>()?)?;
+        faces.add(&indices(&numbers[..corners]))?;
         Ok(length)
     };
     let (mut rest, mut index) = (&file.faces[..], 0);

@@ -19,6 +19,12 @@ fn a_zone_and_a_navmesh_of_the_same_square_give_the_same_triangles() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    assert_eq!(read(NAVMESH.replace("1,", "1.0,"), Format::Json).unwrap(), read(NAVMESH, Format::Json).unwrap());
+    assert_refused(read(NAVMESH.replace("1,2", "1.5,2"), Format::Json), "the index 1.5 is out of range, or not whole");
+}
+
+#[test]
 fn a_three_js_model_is_unscaled_and_all_but_its_vertex_indices_are_skipped() {
     assert_eq!(upward_areas(&read(THREE_JS, Format::Json).unwrap().level), [2.0, 2.0, -2.0]);
 }
