@@ -1,0 +1,68 @@
+//! The levels and meshes that the suites share.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use wayfolk::{Level, Rng, Up};
+
+/// Each public level's path and scale. The library's tests use the same list.
+const LEVEL_LIST: &str = include_str!("../../crates/wayfolk/tests/levels.tsv");
+
+pub const RECAST_LEVELS: [&str; 3] = ["recast/dungeon.obj", "recast/nav_test.obj", "recast/undulating.obj"];
+
+/// The folder of public data, which holds `levels` and `mesh2d`.
+pub struct Data {
+    pub folder: PathBuf,
+}
+
+impl Data {
+    /// A listed level, at its recorded scale.
+    pub fn level(&self, name: &str) -> Result<Level> {
+        let (_, scale) = listed_levels().find(|&(path, _)| path == name).context(format!("{name} is not listed"))?;
+        Ok(wayfolk::import::level(self.folder.join("levels").join(name))?.converted(Up::Y, scale)?)
+    }
+}
+
+pub fn listed_levels() -> impl Iterator<Item = (&'static str, f32)> {
+    LEVEL_LIST.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
+        let mut columns = line.split('\t');
+        Some((columns.next()?, columns.next()?.parse().ok()?))
+    })
+}
+
+/// The Iron Harvest mesh, which the `polyanya` crate ships for benchmarks.
+pub fn iron_harvest() -> Result<PathBuf> {
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
+    let output = Command::new(env!("CARGO"))
+        .args(["metadata", "--format-version=1", "--manifest-path"])
+        .arg(manifest)
+        .output()?;
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).context("`cargo metadata` failed")?;
+    let package = metadata["packages"].as_array().into_iter().flatten().find(|package| package["name"] == "polyanya");
+    let manifest =
+        package.and_then(|package| package["manifest_path"].as_str()).context("polyanya's sources are missing")?;
+    Ok(Path::new(manifest).with_file_name("meshes/v3/scene_mp_2p_01.mesh"))
+}
+
+/// A flat field 300 units square, with 400 turned boxes on it.
+pub fn field() -> Result<Level> {
+    const FACES: [[u32; 4]; 6] = [[0, 3, 2, 1], [4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 4, 7]];
+    const SQUARE: [[f64; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+    let ground = SQUARE.map(|[x, z]| [x as f32 * 150.0, 0.0, z as f32 * 150.0]);
+    let mut level = Level::from_triangles(&ground, &[[0, 1, 2], [0, 2, 3]])?;
+    let triangles: Vec<_> = FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    let mut rng = Rng::new(1);
+    for _ in 0..400 {
+        let [x, z] = [(); 2].map(|()| rng.between(-144.0, 144.0));
+        let [width, depth, height] = [(); 3].map(|()| rng.between(1.0, 4.0));
+        let (sin, cos) = rng.between(0.0, std::f64::consts::PI).sin_cos();
+        let corner = |y: f64, [u, v]: [f64; 2]| {
+            let [u, v] = [u * width, v * depth];
+            [x + u * cos - v * sin, y, z + u * sin + v * cos].map(|value| value as f32)
+        };
+        let corners = [-0.5, 1.0 + height].map(|y| SQUARE.map(|at| corner(y, at)));
+        level.add_object("obstacle", corners.as_flattened(), &triangles)?;
+    }
+    Ok(level)
+}

@@ -1,0 +1,49 @@
+//! Runs Wayfolk and its peers on the same inputs, in turn, checks both sides' answers and prints the ratios.
+//!
+//! To add a suite, write a module in `suites` and list it in `suites::ALL`.
+
+mod inputs;
+mod memory;
+mod peers;
+mod report;
+mod suites;
+mod timing;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use crate::inputs::Data;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask bench", about = "Runs Wayfolk and its peers on the same inputs")]
+struct Arguments {
+    /// The suite to run [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(suites::ALL.iter().map(|suite| suite.name)))]
+    suite: Option<String>,
+    /// Print a line of JSON for each result
+    #[arg(long)]
+    json: bool,
+    /// The folder of public levels and meshes [default: WAYFOLK_DATA]
+    #[arg(long, value_name = "FOLDER")]
+    data: Option<PathBuf>,
+    /// Bake this level and print the peak memory; the `bake` suite starts a fresh process with it
+    #[arg(long, hide = true)]
+    peak_memory_of: Option<String>,
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let folder = arguments.data.or_else(|| std::env::var_os("WAYFOLK_DATA").map(PathBuf::from));
+    let data = Data { folder: folder.context("set WAYFOLK_DATA, or give --data, to the folder of public levels")? };
+    if let Some(level) = arguments.peak_memory_of {
+        return memory::bake_and_print_peak(&data, &level);
+    }
+    for suite in suites::ALL.iter().filter(|suite| arguments.suite.as_ref().is_none_or(|name| name == suite.name)) {
+        let report = report::Report::begin(suite, arguments.json);
+        (suite.run)(&data, &report).with_context(|| format!("the suite `{}` failed", suite.name))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! Which points are inside a level's solids, worked out from its triangles and not by the baker under test.
+//!
+//! A solid is a connected piece of triangles that is closed and faces outward.
+
+use std::collections::{BTreeMap, HashMap};
+
+use wayfolk::{DVec3, Level, Vec3};
+
+struct Solid {
+    triangles: Vec<[DVec3; 3]>,
+    bounds: [DVec3; 2],
+}
+
+pub struct Solids(Vec<Solid>);
+
+impl Solids {
+    pub fn of(level: &Level) -> Self {
+        let mut numbers = HashMap::new();
+        let mut weld = |vertex: [f32; 3]| {
+            let next = numbers.len();
+            *numbers.entry(vertex.map(|value| (f64::from(value) * 1e4).round() as i64)).or_insert(next)
+        };
+        let welded: Vec<_> = level.triangles().iter().map(|&triangle| level.corners(triangle).map(&mut weld)).collect();
+
+        // For each edge, a triangle that has it, and how many more times it is run one way than the other.
+        let mut edges = HashMap::new();
+        let mut parents: Vec<_> = (0..welded.len()).collect();
+        for (triangle, &[a, b, c]) in welded.iter().enumerate() {
+            for (from, to) in [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| from != to) {
+                let (other, balance) = edges.entry((from.min(to), from.max(to))).or_insert((triangle, 0));
+                *balance += if from < to { 1 } else { -1 };
+                let (one, other) = (root(&mut parents, triangle), root(&mut parents, *other));
+                parents[one] = other;
+            }
+        }
+        let mut pieces: BTreeMap<usize, Vec<[DVec3; 3]>> = BTreeMap::new();
+        for (triangle, &corners) in level.triangles().iter().enumerate() {
+            let corners = level.corners(corners).map(|corner| Vec3::from(corner).as_dvec3());
+            pieces.entry(root(&mut parents, triangle)).or_default().push(corners);
+        }
+        for &(triangle, _) in edges.values().filter(|(_, balance)| *balance != 0) {
+            pieces.remove(&root(&mut parents, triangle));
+        }
+        Self(pieces.into_values().filter(|piece| volume(piece) > 1e-6).map(Solid::new).collect())
+    }
+
+    pub fn contain(&self, point: Vec3) -> bool {
+        self.0.iter().any(|solid| solid.contains(point.as_dvec3()))
+    }
+}
+
+fn root(parents: &mut [usize], mut member: usize) -> usize {
+    while parents[member] != member {
+        parents[member] = parents[parents[member]];
+        member = parents[member];
+    }
+    member
+}
+
+fn volume(triangles: &[[DVec3; 3]]) -> f64 {
+    triangles.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum()
+}
+
+impl Solid {
+    fn new(triangles: Vec<[DVec3; 3]>) -> Self {
+        let corners = || triangles.as_flattened().iter().copied();
+        Self { bounds: [corners().fold(DVec3::MAX, DVec3::min), corners().fold(DVec3::MIN, DVec3::max)], triangles }
+    }
+
+    /// Whether a ray going up leaves the solid more often than it enters.
+    fn contains(&self, point: DVec3) -> bool {
+        let crossing = |triangle: &[DVec3; 3]| {
+            let [a, b, c] = triangle.map(|corner| corner - point);
+            let weights = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
+            let facing = i32::from(weights.min_element() > 0.0) - i32::from(weights.max_element() < 0.0);
+            if weights.dot(DVec3::new(a.y, b.y, c.y)) * f64::from(facing) > 0.0 { facing } else { 0 }
+        };
+        let is_near = point.cmpge(self.bounds[0]).all() && point.cmple(self.bounds[1]).all();
+        is_near && self.triangles.iter().map(crossing).sum::<i32>() > 0
+    }
+}

@@ -1,0 +1,24 @@
+//! The suites. A wrong answer from Wayfolk fails a suite; one from a peer is counted in the notes.
+
+mod agreement;
+mod bake;
+mod paths;
+
+use crate::inputs::Data;
+use crate::report::Report;
+
+pub struct Suite {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub run: fn(&Data, &Report) -> anyhow::Result<()>,
+}
+
+pub const ALL: &[Suite] = &[
+    Suite {
+        name: "paths",
+        about: "one thread, from two points to a whole path; mean time of a query",
+        run: paths::run,
+    },
+    Suite { name: "bake", about: "from triangles to a mesh with heights; one thread unless stated", run: bake::run },
+    Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
+];
