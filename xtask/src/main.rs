@@ -1,3 +1,49 @@
-//! Development commands.
+//! Development commands. Each picks its toolchain and installs what it lacks.
 
-fn main() {}
+mod hash;
+mod install;
+mod lint;
+mod shell;
+mod tools;
+mod wasm;
+
+use clap::Parser;
+
+use crate::shell::{Run, cargo};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Development commands for Wayfolk")]
+enum Task {
+    /// Run Wayfolk and its peers on the same inputs, and print the ratios
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// A suite and flags for the benchmark program; `--help` lists them
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Run rustfmt and clippy on every workspace, and ESLint and tsc on the JavaScript
+    Lint,
+    /// Check the pinned bake-and-path hash on this machine, on ARM64 and in WebAssembly
+    CheckHash {
+        /// Pin the hash anew, if every platform gives the same one
+        #[arg(long)]
+        pin: bool,
+    },
+    /// Build the importers for WebAssembly, and run and weigh the small navmesh runtime
+    CheckWasm,
+    /// Install the program from the last commit and from the packaged crates, and run the demo of each
+    CheckInstall,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Bench { arguments } => {
+            tools::require_recast_build_tools()?;
+            cargo("run --release --manifest-path bench/Cargo.toml --").args(arguments).run()
+        }
+        Task::Lint => lint::run(),
+        Task::CheckHash { pin } => hash::check(pin),
+        Task::CheckWasm => wasm::check(),
+        Task::CheckInstall => install::check(),
+    }
+}

@@ -1,0 +1,53 @@
+//! One hash of a baked map and of queries on it, which must be the same on every platform and thread count.
+
+mod level;
+
+use wayfolk::import::{self, Format, ImportSettings};
+use wayfolk::{BakeSettings, Body, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, View};
+use wayfolk_core::StableHasher;
+
+const LARGE_BODY: Body = Body::new(0.9, 2.5);
+
+/// Bakes the level, after a trip through GLB so that the importer runs on each platform too.
+pub fn bake(threads: usize) -> NavMesh {
+    let file = wayfolk::export::glb(&level::generate()).expect("the level is small");
+    let no_buffers = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+    let model = import::bytes(&file, Format::Gltf, &ImportSettings::default(), no_buffers).expect("the level reads");
+    let mut settings = BakeSettings::default();
+    settings.threads = threads;
+    let mut mesh = wayfolk::bake(&model.level, &settings).expect("the level bakes");
+    mesh.prepare(LARGE_BODY).expect("the bake serves a large body");
+    assert!(mesh.tile_count() >= 4, "the level must have seams");
+    mesh
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn bake_and_path_hash(threads: usize) -> u64 {
+    let mesh = bake(threads);
+    let mut hasher = StableHasher::default();
+    hasher.bytes(&mesh.to_bytes());
+    hash_queries(mesh.view(), &mut hasher);
+    hash_queries(mesh.view_for(LARGE_BODY).expect("it was prepared"), &mut hasher);
+    hasher.finish()
+}
+
+fn hash_queries(view: View, hasher: &mut StableHasher) {
+    let (mut rng, mut searcher) = (Rng::new(3), Searcher::new());
+    let mut paths_between_storeys = 0;
+    for query in 0..400 {
+        let [from, to] = [(); 2].map(|()| view.random_point(&mut rng).expect("the view has ground"));
+        let mut options = PathOptions::default();
+        options.method = if query % 4 == 0 { Method::Corridor } else { Method::Shortest };
+        options.follow_ground = query % 3 == 0;
+        let path = searcher.path(view, from, to, &options);
+        hasher.bytes(path.outcome().name().as_bytes());
+        hasher.number(path.length());
+        path.points().iter().flat_map(|point| point.to_array()).for_each(|value| hasher.number(value.into()));
+
+        let stops = [view.slide(from, to.point() - from.point()), view.raycast(from, to).end];
+        stops.iter().flat_map(|place| place.point().to_array()).for_each(|value| hasher.number(value));
+        let rise = (to.position().y - from.position().y).abs();
+        paths_between_storeys += u32::from(path.outcome() == Outcome::Complete && rise > level::UPPER_STOREY - 0.5);
+    }
+    assert!(paths_between_storeys >= 20, "the paths must use the ramps");
+}

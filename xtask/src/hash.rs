@@ -1,0 +1,48 @@
+//! Same input, same bits: runs `checks/hash` on three platforms, and compares each result with the pinned one.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{Run, cargo, command, root};
+use crate::tools::{self, ARM64, WASM};
+
+const PINNED: &str = "checks/pinned-hash.txt";
+const PACKAGE: [&str; 5] = ["--release", "--manifest-path", "checks/Cargo.toml", "--package", "hash-check"];
+
+pub fn check(pin: bool) -> Result<()> {
+    let results = [(std::env::consts::ARCH, run_natively(&[])?), ("ARM64", on_arm64()?), ("WebAssembly", in_wasm()?)];
+    for (platform, hash) in &results {
+        println!("{hash}  {platform}");
+    }
+    let hash = &results[0].1;
+    ensure!(results.iter().all(|(_, other)| other == hash), "the platforms disagree");
+    if pin {
+        fs::write(root().join(PINNED), format!("{hash}\n"))?;
+    }
+    let pinned = fs::read_to_string(root().join(PINNED))?;
+    ensure!(
+        pinned.trim() == hash,
+        "{PINNED} holds {}. If baking or paths were meant to change, run `cargo xtask check-hash --pin`",
+        pinned.trim()
+    );
+    Ok(())
+}
+
+pub fn run_natively(arguments: &[&std::ffi::OsStr]) -> Result<String> {
+    cargo("run").args(PACKAGE).arg("--").args(arguments).read()
+}
+
+fn on_arm64() -> Result<String> {
+    tools::require_debian_packages(&["qemu-user", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"])?;
+    let mut build = tools::cross_build(ARM64)?;
+    build.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
+    build.args(PACKAGE).args(["--bin", "hash-check"]).run()?;
+    let program = tools::cross_folder().join(ARM64).join("release/hash-check");
+    command("qemu-aarch64", "-L /usr/aarch64-linux-gnu").arg(program).read()
+}
+
+fn in_wasm() -> Result<String> {
+    tools::cross_build(WASM)?.args(PACKAGE).arg("--lib").run()?;
+    command("node", "checks/hash/run.js").arg(tools::cross_folder().join(WASM).join("release/hash_check.wasm")).read()
+}
