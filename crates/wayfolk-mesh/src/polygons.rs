@@ -65,6 +65,13 @@ pub(crate) struct Corner {
     pub walls: [DVec2; 2],
 }
 
+impl Corner {
+    #[inline]
+    pub fn is_all_round(&self) -> bool {
+        self.walls[0] == DVec2::ZERO
+    }
+}
+
 /// An edge with its polygon. As a position in a fan it stands for the vertex that the edge starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spoke {

@@ -101,6 +101,11 @@ impl<'a> View<'a> {
         self.spot(place).map(|spot| self.polygons.convex(spot.polygon).group)
     }
 
+    /// The area that the floor at a place was marked as; 0 if it was not.
+    pub fn area_of(self, place: Place) -> Option<u8> {
+        self.floor.faces.get(self.ground(self.spot(place)?).1 as usize).map(|face| face.area)
+    }
+
     /// Whether a path joins two places. It takes no search.
     pub fn is_reachable(self, from: Place, to: Place) -> bool {
         self.group_of(from).is_some_and(|group| Some(group) == self.group_of(to))

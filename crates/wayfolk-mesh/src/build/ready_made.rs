@@ -98,14 +98,16 @@ impl NavMesh {
         let barriers: BTreeSet<_> = barriers.collect();
 
         let mut builder = FloorBuilder { vertices: welder.vertices, ..FloorBuilder::default() };
-        let triangles = level.triangles().iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize]));
-        let columns = builder.add_mended_faces(triangles, &barriers, settings.height / 4.0, &mut repairs);
+        let weld = |triangle: &[u32; 3]| triangle.map(|vertex| welded[vertex as usize]);
+        let triangles: Vec<_> = level.triangles().iter().map(weld).collect();
+        let gap = max(f64::from(settings.weld) / step, 1.5);
+        let columns = builder.add_mended_faces(&triangles, &barriers, gap, settings.height / 4.0, &mut repairs);
         if builder.faces.is_empty() {
             return Err(MeshError::NoArea { faces: level.triangles().len() });
         }
         builder.bin_into_tiles(settings.tile_size.map(|size| f64::from(size) / step));
         repairs.unjoined_edges = builder.join_shared_edges(&columns);
-        repairs.t_junctions = builder.join(max(f64::from(settings.weld) / step, 1.5), settings.weld_height);
+        repairs.t_junctions = builder.join(gap, settings.weld_height);
 
         let radius = settings.inset.unwrap_or(0.0);
         let specification = Specification {
@@ -198,8 +200,9 @@ impl FloorBuilder {
     /// that an upright face no higher than `riser` joins: the two ends of a stair's riser.
     fn add_mended_faces(
         &mut self,
-        triangles: impl Iterator<Item = [u32; 3]>,
+        triangles: &[[u32; 3]],
         barriers: &BTreeSet<[u32; 2]>,
+        gap: f64,
         riser: f32,
         repairs: &mut Repairs,
     ) -> Vec<u32> {
@@ -211,10 +214,15 @@ impl FloorBuilder {
             vertex
         };
         let mut seen = BTreeSet::new();
-        for [a, b, c] in triangles {
-            let vertex = |vertex: u32| self.vertices[vertex as usize];
-            let turn = orient(vertex(a).at, vertex(b).at, vertex(c).at);
-            if turn == 0 || !seen.insert(sorted([a, b, c])) {
+        let vertex = |vertex: u32| self.vertices[vertex as usize];
+        let turn_of = |[a, b, c]: [u32; 3]| orient(vertex(a).at, vertex(b).at, vertex(c).at);
+        let usual_turn = triangles.iter().map(|&triangle| turn_of(triangle).signum()).sum::<i64>().signum();
+        for &[a, b, c] in triangles {
+            let turn = turn_of([a, b, c]);
+            // A sliver that rounding has turned over lies on top of its neighbours. Without it they meet in a T-junction.
+            let length = |(from, to)| (vertex(to).at - vertex(from).at).as_dvec2().length();
+            let is_sliver = turn.abs() as f64 <= gap * [(a, b), (b, c), (c, a)].map(length).into_iter().fold(0.0, max);
+            if turn == 0 || (is_sliver && turn.signum() == -usual_turn) || !seen.insert(sorted([a, b, c])) {
                 repairs.dropped_faces += 1;
                 for [a, b] in [[a, b], [b, c], [c, a]].map(|ends| sorted(ends.map(|end| root(&columns, end)))) {
                     if vertex(a).at == vertex(b).at && (vertex(a).y - vertex(b).y).abs() <= riser {

@@ -6,7 +6,7 @@ use wayfolk_core::math::clamp;
 
 use super::Progress;
 use super::ends::Ends;
-use super::funnel::pull_tight;
+use super::funnel::Funnel;
 use super::shortest::leads_on;
 use crate::NONE;
 use crate::polygons::{Polygons, Spoke};
@@ -31,6 +31,7 @@ pub(super) struct CorridorSearch {
     /// In the order of `seen`.
     visits: Vec<Visit>,
     portals: Vec<Spoke>,
+    funnel: Funnel,
 }
 
 impl CorridorSearch {
@@ -93,7 +94,7 @@ impl CorridorSearch {
             polygon = polygons.edge(edge).neighbor;
         }
         self.portals.reverse();
-        pull_tight(polygons, Spot { at: ends.starts[0].at, polygon }, &self.portals, goal, route);
+        self.funnel.pull_tight(polygons, Spot { at: ends.starts[0].at, polygon }, &self.portals, goal, route);
     }
 }
 

@@ -1,43 +1,54 @@
-//! The shortest path within a corridor of polygons: the funnel algorithm (Lee and Preparata, 1984), in the form that
-//! restarts from each new apex.
+//! The shortest path within a corridor of polygons: the funnel algorithm (Lee and Preparata, 1984).
+//!
+//! The form that keeps just one point for each side takes a wrong turn when a corridor bends back behind the apex, so
+//! both chains are kept whole.
+
+use std::collections::VecDeque;
 
 use crate::polygons::{Polygons, Spoke};
 use crate::view::Spot;
 
-const LEFT: usize = 0;
-const RIGHT: usize = 1;
+#[derive(Clone, Debug, Default)]
+pub(super) struct Funnel {
+    /// The turns on the way from the apex, which is the route's last point, to each end of the latest portal.
+    left: VecDeque<Spot>,
+    right: VecDeque<Spot>,
+}
 
-/// Writes the route from `start` to `goal` through `portals`: the edges by which each polygon is entered.
-pub(super) fn pull_tight(polygons: &Polygons, start: Spot, portals: &[Spoke], goal: Spot, route: &mut Vec<Spot>) {
-    let portal_ends = |number: usize| match portals.get(number) {
-        None => [goal; 2],
-        Some(&portal) => {
-            let (left, [along, _]) = polygons.sector(portal);
-            [left, left + along].map(|at| Spot { at, polygon: portal.polygon })
+impl Funnel {
+    /// Writes the route from `start` to `goal` through `portals`: the edges by which each polygon is entered.
+    pub fn pull_tight(&mut self, polygons: &Polygons, start: Spot, portals: &[Spoke], goal: Spot, route: &mut Vec<Spot>) {
+        self.left.clear();
+        self.right.clear();
+        route.clear();
+        route.push(start);
+        for &portal in portals {
+            let (at, [along, _]) = polygons.sector(portal);
+            extend(&mut self.left, &mut self.right, 1.0, Spot { at, polygon: portal.polygon }, route);
+            extend(&mut self.right, &mut self.left, -1.0, Spot { at: at + along, polygon: portal.polygon }, route);
         }
-    };
-    route.clear();
-    route.push(start);
-    let (mut apex, mut number) = (start, 0);
-    // For each side of the funnel, the point that bounds it and the number of that point's portal.
-    let mut sides = [(start, 0); 2];
-    'portals: while number <= portals.len() {
-        let ends = portal_ends(number);
-        for (side, other, inward) in [(RIGHT, LEFT, 1.0), (LEFT, RIGHT, -1.0)] {
-            let toward = ends[side].at - apex.at;
-            if inward * (sides[side].0.at - apex.at).perp_dot(toward) < 0.0 {
-                continue;
-            }
-            if inward * (sides[other].0.at - apex.at).perp_dot(toward) > 0.0 && sides[other].1 < number {
-                // This side has crossed the other, so the path turns at the other's point.
-                (apex, number) = (sides[other].0, sides[other].1 + 1);
-                route.push(apex);
-                sides = [sides[other]; 2];
-                continue 'portals;
-            }
-            sides[side] = (ends[side], number);
-        }
-        number += 1;
+        extend(&mut self.left, &mut self.right, 1.0, goal, route);
+        route.extend(&self.left);
     }
-    route.push(goal);
+}
+
+/// Adds a point to one chain. `outward` is 1 for the left one and -1 for the right.
+fn extend(chain: &mut VecDeque<Spot>, other: &mut VecDeque<Spot>, outward: f64, new: Spot, route: &mut Vec<Spot>) {
+    let is_inward_of = |from: Spot, through: Spot| outward * (through.at - from.at).perp_dot(new.at - from.at) < 0.0;
+    let apex = route.len() - 1;
+    if let Some(same) = chain.back_mut().or(route.last_mut()).filter(|last| last.at == new.at) {
+        *same = new;
+        return;
+    }
+    while let Some(&last) = chain.back() {
+        if !is_inward_of(chain.len().checked_sub(2).map_or(route[apex], |before| chain[before]), last) {
+            break;
+        }
+        chain.pop_back();
+    }
+    while let Some(&first) = other.front().filter(|&&first| chain.is_empty() && is_inward_of(route[route.len() - 1], first)) {
+        route.push(first);
+        other.pop_front();
+    }
+    chain.push_back(new);
 }

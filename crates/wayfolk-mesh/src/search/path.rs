@@ -1,11 +1,12 @@
 //! A path as the caller gets it.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use wayfolk_core::math::{nearest_on_segment, plan};
 use wayfolk_core::{Outcome, Place};
 
 use super::PathOptions;
 use crate::lattice::TOUCH;
+use crate::polygons::{Corner, Polygons};
 use crate::view::{Spot, View};
 
 /// The answer to a path query.
@@ -72,7 +73,7 @@ impl Path {
 
     pub(super) fn fill(&mut self, view: View<'_>, route: &mut Vec<Spot>, goal: Option<u32>, options: &PathOptions) {
         self.goal = goal;
-        drop_needless_points(route);
+        drop_needless_points(view.polygons, route);
         self.places.push(view.place(route[0]));
         for leg in route.windows(2) {
             self.length += leg[0].at.distance(leg[1].at) * view.step;
@@ -111,15 +112,18 @@ impl Path {
     }
 }
 
-/// Removes repeated points, and those that the route passes straight through.
-fn drop_needless_points(route: &mut Vec<Spot>) {
-    let touches = |a: glam::DVec2, b| a.distance_squared(b) <= TOUCH * TOUCH;
+/// Removes repeated points, and those that the route passes straight through, unless it picks a floor there.
+fn drop_needless_points(polygons: &Polygons, route: &mut Vec<Spot>) {
+    let touches = |a: DVec2, b| a.distance_squared(b) <= TOUCH * TOUCH;
+    let picks_a_floor = |spot: Spot| {
+        let edge = polygons.edges_of(spot.polygon).iter().find(|edge| edge.from == spot.at);
+        edge.and_then(|edge| polygons.corners.get(edge.corner as usize)).is_some_and(Corner::is_all_round)
+    };
     let mut kept = 1;
     for position in 1..route.len() {
         let (spot, last) = (route[position], route[kept - 1]);
-        if touches(spot.at, last.at)
-            || (kept > 1 && touches(nearest_on_segment(last.at, route[kept - 2].at, spot.at), last.at))
-        {
+        let is_in_line = kept > 1 && touches(nearest_on_segment(last.at, route[kept - 2].at, spot.at), last.at);
+        if touches(spot.at, last.at) || (is_in_line && !picks_a_floor(last)) {
             kept -= 1;
         }
         route[kept] = spot;

@@ -177,7 +177,7 @@ impl ShortestSearch {
             // Lines from the start are rounded. A shadow a hair too wide leaves no vertex between light and shade.
             onward -= onward.perp() * (sign * 1e-8);
         }
-        let mut in_shadow = false;
+        let mut in_shadow = polygons.corners[polygons.edge(spoke.edge).corner as usize].is_all_round();
         for spoke in polygons.fan(spoke, anticlockwise) {
             let directions = polygons.sector(spoke).1;
             let (first, last) = (directions[usize::from(!anticlockwise)], directions[usize::from(anticlockwise)]);
@@ -226,7 +226,9 @@ impl ShortestSearch {
             return;
         }
         let onward = at - root.at;
-        let cost = root.cost + onward.length();
+        let corner_is_all_round = polygons.corners[corner as usize].is_all_round();
+        // A line through such a corner can go on along either of two floors. The discount makes the route name it.
+        let cost = root.cost + onward.length() - if corner_is_all_round { 4.0 * TIE } else { 0.0 };
         let slot = match self.seen.position(corner) {
             Some(slot) if cost >= self.least_costs[slot] - TIE => return,
             Some(slot) => slot,

@@ -1,0 +1,15 @@
+//! Navmeshes through the public API, checked against published answers and brute-force references.
+
+mod baking;
+mod files;
+mod helix;
+mod levels;
+mod margins;
+mod paths;
+mod published;
+mod queries;
+mod ready_made;
+mod scenes;
+mod shortest;
+mod slides;
+mod truth;
