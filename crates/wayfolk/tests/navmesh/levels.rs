@@ -40,6 +40,18 @@ pub fn walk_paths(level: &Level, settings: &BakeSettings, mesh: &NavMesh, count:
     findings
 }
 
+fn assert_export_imports_alike(name: &str, mesh: &NavMesh) {
+    let (view, mut rng) = (mesh.view(), Rng::new(1));
+    let (exported, _) = NavMesh::from_triangles(&view.to_triangles(), &Default::default()).unwrap();
+    assert!((area(exported.view()) / area(view) - 1.0).abs() < 1e-3, "{name}");
+    for _ in 0..100 {
+        let [from, to] = [0; 2].map(|_| view.random_point(&mut rng).unwrap());
+        let [before, after] = [view, exported.view()].map(|view| view.path(from, to));
+        assert_eq!(before.outcome() == Outcome::Complete, after.outcome() == Outcome::Complete, "{name}");
+        assert!(before.outcome() != Outcome::Complete || (before.length() - after.length()).abs() < 0.01, "{name}");
+    }
+}
+
 #[test]
 fn a_thousand_paths_on_each_level_keep_their_clearance_and_stay_on_the_ground() {
     let Some(data) = data_folder() else { return };
@@ -54,11 +66,7 @@ fn a_thousand_paths_on_each_level_keep_their_clearance_and_stay_on_the_ground() 
             failures.push((name, findings));
         }
 
-        let (exported, repairs) = NavMesh::from_triangles(&mesh.view().to_triangles(), &Default::default()).unwrap();
-        assert_eq!(repairs.unjoined_edges, 0, "{name}");
-        let sizeable = |mesh: &NavMesh| mesh.view().groups().filter(|group| group.area > 0.01).count();
-        assert_eq!(sizeable(&exported), sizeable(&mesh), "{name}");
-        assert!((area(exported.view()) / area(mesh.view()) - 1.0).abs() < 1e-3, "{name}");
+        assert_export_imports_alike(name, &mesh);
     }
     assert!(failures.is_empty(), "{failures:#?}");
 }

@@ -51,14 +51,13 @@ impl Truth {
         &self.buckets[z * BUCKETS + x]
     }
 
-    /// How far above a point the nearest triangle that faces up is; negative if it is below.
-    pub fn ground_above(&self, point: DVec3) -> f64 {
-        let above = |corners: &[DVec3; 3]| {
+    /// How far above a point the highest ground within a step of it is; negative if it is below.
+    pub fn ground_above(&self, point: DVec3) -> f64 { let above = |corners: &[DVec3; 3]| {
             let [a, b, c] = corners.map(|corner| corner - point);
             let weights = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
             (weights.min_element() >= -1e-9 && weights.element_sum() > 1e-9).then(|| weights.dot(DVec3::new(a.y, b.y, c.y)) / weights.element_sum())
         };
-        self.near(point).iter().filter_map(above).min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or(f64::INFINITY)
+        self.near(point).iter().filter_map(above).filter(|&y| y <= self.climb + 2.0 * self.cell).max_by(f64::total_cmp).unwrap_or(f64::INFINITY)
     }
 
     /// Whether there is ground within a step up or down, and within a cell in plan: a body stands over a crack.
