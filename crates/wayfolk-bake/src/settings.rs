@@ -142,7 +142,7 @@ impl BakeSettings {
             climb: min(self.climb, 0.9 * self.height) + cell / 1000.0,
             steepness: tangent * tangent,
             max_headroom: libm::ceilf(max_height / headroom_step - 1e-3) as u8,
-            height_tolerance: min(0.3 * cell, min_height / 8.0),
+            height_tolerance: min(0.25 * cell, min_height / 8.0),
         })
     }
 }

@@ -17,7 +17,14 @@ pub(super) struct Funnel {
 
 impl Funnel {
     /// Writes the route from `start` to `goal` through `portals`: the edges by which each polygon is entered.
-    pub fn pull_tight(&mut self, polygons: &Polygons, start: Spot, portals: &[Spoke], goal: Spot, route: &mut Vec<Spot>) {
+    pub fn pull_tight(
+        &mut self,
+        polygons: &Polygons,
+        start: Spot,
+        portals: &[Spoke],
+        goal: Spot,
+        route: &mut Vec<Spot>,
+    ) {
         self.left.clear();
         self.right.clear();
         route.clear();
@@ -46,7 +53,9 @@ fn extend(chain: &mut VecDeque<Spot>, other: &mut VecDeque<Spot>, outward: f64, 
         }
         chain.pop_back();
     }
-    while let Some(&first) = other.front().filter(|&&first| chain.is_empty() && is_inward_of(route[route.len() - 1], first)) {
+    while let Some(&first) =
+        other.front().filter(|&&first| chain.is_empty() && is_inward_of(route[route.len() - 1], first))
+    {
         route.push(first);
         other.pop_front();
     }

@@ -71,7 +71,7 @@ impl ShortestSearch {
         self.least_costs.clear();
         self.seen.reset(polygons.corners.len());
         let source = Source { root: NONE, departure: NONE };
-        self.roots.push(Root { at: ends.starts[0].at, cost: 0.0, slot: NONE, source });
+        self.roots.push(Root { at: first_root(polygons, ends.starts[0]), cost: 0.0, slot: NONE, source });
         for start in &ends.starts {
             self.radiate(polygons, ends, Source { root: 0, departure: start.polygon }, DVec2::ZERO, true);
         }
@@ -104,6 +104,7 @@ impl ShortestSearch {
                         source = root.source;
                     }
                     route.reverse();
+                    route[0].at = ends.starts[0].at;
                     return Progress::Found(goal);
                 }
                 _ => {}
@@ -278,6 +279,22 @@ impl ShortestSearch {
         self.open.push(estimate, self.nodes.len() as u32);
         self.nodes.push(node);
     }
+}
+
+/// Where lines from the start are drawn from. Rounding can leave a start a hair behind its wall, from where that wall
+/// would hide the corners in line with it. So it is put exactly on a vertex that it touches, or a hair before a wall.
+fn first_root(polygons: &Polygons, start: Spot) -> DVec2 {
+    let mut root = start.at;
+    for (edge, to) in polygons.sides(start.polygon) {
+        if edge.from.distance_squared(start.at) <= TOUCH * TOUCH {
+            return edge.from;
+        }
+        let inward = (to - edge.from).perp();
+        if edge.twin == NONE && inward.dot(start.at - edge.from) < TOUCH / 100.0 * inward.length() {
+            root = start.at + inward * (TOUCH / 50.0 / inward.length());
+        }
+    }
+    root
 }
 
 /// The edge is no wall, and no way into a dead end without a goal.

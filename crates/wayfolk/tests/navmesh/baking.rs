@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use wayfolk::{BakeError, BakeSettings, Body, DVec3, Level, Mark, NavMesh, Obstruction, Outcome, Reach, Rng, Shortfall, Up};
+use wayfolk::{
+    BakeError, BakeSettings, Body, DVec3, Level, Mark, NavMesh, Obstruction, Outcome, Reach, Rng, Shortfall, Up,
+};
 
 use crate::levels::walk_paths;
 use crate::scenes::{BOX, Scene, area, is_complete, settings};
@@ -39,9 +41,17 @@ fn a_step_is_taken_up_to_the_climb_wherever_a_tile_border_falls() {
 fn a_ramp_is_walked_up_to_the_slope() {
     for (rise, climb, is_walked) in [(4.0, 0.4, true), (3.9, 0.2, true), (4.2, 0.4, false)] {
         for mut scene in placements(12) {
-            scene.floor([-4.0, 0.0], [-2.0, 2.0], 0.0).ramp([0.0, 4.0], [-2.0, 2.0], [0.0, rise]).floor([4.0, 8.0], [-2.0, 2.0], rise);
+            scene.floor([-4.0, 0.0], [-2.0, 2.0], 0.0).ramp([0.0, 4.0], [-2.0, 2.0], [0.0, rise]).floor(
+                [4.0, 8.0],
+                [-2.0, 2.0],
+                rise,
+            );
             let mesh = bake(&scene, |settings| settings.climb = climb).unwrap();
-            assert_eq!(is_complete(mesh.view(), scene.at([-2.0, 0.0, 0.0]), scene.at([6.0, rise, 0.0])), is_walked, "{rise}");
+            assert_eq!(
+                is_complete(mesh.view(), scene.at([-2.0, 0.0, 0.0]), scene.at([6.0, rise, 0.0])),
+                is_walked,
+                "{rise}"
+            );
         }
     }
 }
@@ -50,7 +60,9 @@ fn a_ramp_is_walked_up_to_the_slope() {
 fn headroom_is_kept_for_other_heights() {
     for mut scene in placements(6) {
         let mut mesh = scene.floor([-4.0, 4.0], [-2.0, 2.0], 0.0).block([-1.0, 1.0], [-3.0, 3.0], [1.8, 2.0]).baked();
-        for (height, outcome) in [(1.0, Outcome::Complete), (1.8, Outcome::Complete), (1.81, Outcome::Partial(Shortfall::TooNarrow))] {
+        for (height, outcome) in
+            [(1.0, Outcome::Complete), (1.8, Outcome::Complete), (1.81, Outcome::Partial(Shortfall::TooNarrow))]
+        {
             mesh.prepare(Body::new(0.4, height)).unwrap();
             let view = mesh.view_for(Body::new(0.4, height)).unwrap();
             assert_eq!(view.path(scene.at([-3.0, 0.0, 0.0]), scene.at([3.0, 0.0, 0.0])).outcome(), outcome);
@@ -65,7 +77,11 @@ fn a_gap_of_twice_the_radius_and_three_cells_is_passed_and_one_under_twice_the_r
             let depth = [0.01, 0.3, 1.0, 5.0][number % 4];
             scene.floor([-3.0, 8.0], [-3.0, 3.0], 0.0).block([0.0, depth], [-4.0, -gap / 2.0], [0.0, 3.0]);
             let mesh = scene.block([0.0, depth], [gap / 2.0, 4.0], [0.0, 3.0]).baked();
-            assert_eq!(is_complete(mesh.view(), scene.at([-2.0, 0.0, 1.0]), scene.at([7.0, 0.0, 1.0])), is_passed, "{number}");
+            assert_eq!(
+                is_complete(mesh.view(), scene.at([-2.0, 0.0, 1.0]), scene.at([7.0, 0.0, 1.0])),
+                is_passed,
+                "{number}"
+            );
         }
     }
 }
@@ -81,8 +97,10 @@ fn a_spiral_stair_of_two_turns_is_walked_from_bottom_to_top() {
         }
         let mesh = scene.baked();
         let path = mesh.view().path(start, top);
-        let bearings: Vec<f64> = path.places().iter().map(|place| place.point() - scene.shift).map(|at| libm::atan2(at.z, at.x)).collect();
-        let swept: f64 = bearings.windows(2).map(|pair| libm::remainder(pair[1] - pair[0], std::f64::consts::TAU)).sum();
+        let bearings: Vec<f64> =
+            path.places().iter().map(|place| place.point() - scene.shift).map(|at| libm::atan2(at.z, at.x)).collect();
+        let swept: f64 =
+            bearings.windows(2).map(|pair| libm::remainder(pair[1] - pair[0], std::f64::consts::TAU)).sum();
         assert!(path.outcome() == Outcome::Complete && (swept.to_degrees() - 720.0).abs() < 20.0, "{path:?}");
     }
 }
@@ -100,7 +118,13 @@ fn abutting_pieces_give_one_surface() {
 #[test]
 fn only_a_closed_piece_that_faces_outward_is_solid_however_large() {
     let inward = BOX.map(|[a, b, c]| [a, c, b]);
-    let cases = [(&BOX[..], true, false), (&BOX, false, true), (&inward, true, true), (&[BOX, inward].concat(), true, true), (&BOX[2..], true, true)];
+    let cases = [
+        (&BOX[..], true, false),
+        (&BOX, false, true),
+        (&inward, true, true),
+        (&[BOX, inward].concat(), true, true),
+        (&BOX[2..], true, true),
+    ];
     for (triangles, solids, has_floor_inside) in cases {
         let mut scene = Scene::placed(0.2, [0.0; 3]);
         scene.floor([-45.0, 45.0], [-45.0, 45.0], 0.0).shell("", [-42.0, 42.0], [-42.0, 42.0], [-1.0, 9.0], triangles);
@@ -113,7 +137,13 @@ fn only_a_closed_piece_that_faces_outward_is_solid_however_large() {
 #[test]
 fn a_crate_in_a_sealed_room_in_a_block_is_solid_and_so_is_a_box_welded_to_a_floor() {
     let mut scene = Scene::default();
-    scene.block([0.0, 20.0], [0.0, 20.0], [-2.0, 9.0]).shell("", [1.0, 19.0], [1.0, 19.0], [0.0, 8.0], &BOX.map(|[a, b, c]| [a, c, b]));
+    scene.block([0.0, 20.0], [0.0, 20.0], [-2.0, 9.0]).shell(
+        "",
+        [1.0, 19.0],
+        [1.0, 19.0],
+        [0.0, 8.0],
+        &BOX.map(|[a, b, c]| [a, c, b]),
+    );
     let mesh = scene.block([4.0, 9.0], [4.0, 9.0], [0.0, 3.0]).floor([9.0, 12.0], [4.0, 9.0], 0.0).baked();
     assert!(has_floor(&mesh, scene.at([15.0, 0.0, 15.0])) && has_floor(&mesh, scene.at([6.0, 3.0, 6.0])));
     assert!(!has_floor(&mesh, scene.at([6.0, 0.0, 6.0])));
@@ -149,7 +179,8 @@ fn clutter(seed: u64) -> Scene {
     let (mut scene, mut rng) = (Scene::default(), Rng::new(seed));
     scene.floor([-12.0, 12.0], [-12.0, 12.0], 0.0);
     for number in 0..24 {
-        (scene.angle, scene.shift) = (rng.between(0.0, 6.3), DVec3::new(rng.between(-11.0, 11.0), 0.0, rng.between(-11.0, 11.0)));
+        (scene.angle, scene.shift) =
+            (rng.between(0.0, 6.3), DVec3::new(rng.between(-11.0, 11.0), 0.0, rng.between(-11.0, 11.0)));
         let (x, z, y) = ([0.0, rng.between(0.1, 8.0)], [0.0, rng.between(0.1, 5.0)], rng.between(0.1, 3.5));
         match number % 3 {
             0 => scene.block(x, z, [0.0, y]),
@@ -166,7 +197,7 @@ fn paths_on_random_levels_keep_their_clearance_and_stay_on_the_ground() {
         let scene = clutter(seed);
         let mesh = NavMesh::from_bytes(&scene.baked().to_bytes()).unwrap();
         let findings = walk_paths(&scene.level, &settings(|_| {}), &mesh, 60);
-        assert!(findings.samples > 500 && findings.too_near + findings.off_ground + findings.inexact == 0, "seed {seed}: {findings:?}");
+        assert!(findings.samples > 500 && findings.are_sound(), "seed {seed}: {findings:?}");
     }
 }
 
@@ -184,7 +215,10 @@ fn a_view_has_no_wall_where_the_floor_is_open() {
                 let middle = corners[side].midpoint(corners[(side + 1) % corners.len()]);
                 let place = floor.locate_within(middle, Reach { sideways: 0.0, up: 0.9, down: 0.9 }).unwrap();
                 let distance = searcher.nearest_wall(floor, place, f32::INFINITY).unwrap().distance;
-                assert!((radius - 0.002..1.036 * radius + 0.003).contains(&distance), "seed {seed}: {middle} is {distance} from a wall");
+                assert!(
+                    (radius - 0.002..1.036 * radius + 0.003).contains(&distance),
+                    "seed {seed}: {middle} is {distance} from a wall"
+                );
             }
         }
     }
@@ -192,7 +226,9 @@ fn a_view_has_no_wall_where_the_floor_is_open() {
 
 #[test]
 fn the_bytes_do_not_depend_on_the_threads() {
-    let bytes = |threads| bake(&clutter(1), |settings| (settings.threads, settings.cell) = (threads, Some(0.05))).unwrap().to_bytes();
+    let bytes = |threads| {
+        bake(&clutter(1), |settings| (settings.threads, settings.cell) = (threads, Some(0.05))).unwrap().to_bytes()
+    };
     assert!(bytes(1) == bytes(2) && bytes(1) == bytes(8));
 }
 
@@ -221,7 +257,10 @@ fn a_z_up_level_in_centimetres_converts_to_the_same_mesh() {
 
 #[test]
 fn pieces_far_apart_cost_only_their_own_tiles() {
-    let mesh = Scene::default().floor([1.0, 5.0], [1.0, 5.0], 0.0).floor([20_000.0, 20_004.0], [20_000.0, 20_004.0], 0.0).baked();
+    let mesh = Scene::default()
+        .floor([1.0, 5.0], [1.0, 5.0], 0.0)
+        .floor([20_000.0, 20_004.0], [20_000.0, 20_004.0], 0.0)
+        .baked();
     assert_eq!((mesh.tile_count(), mesh.view().groups().count()), (2, 2));
 }
 
@@ -245,8 +284,14 @@ fn a_level_with_nothing_to_stand_on_says_why() {
     assert_eq!(why(floor.clone().floor(room, [9.0, 0.0], 1.5), |_| {}), Obstruction::TooLow);
     assert_eq!(why(new().floor(room, [0.0, 0.7], 0.0), |_| {}), Obstruction::TooNarrow);
     assert_eq!(why(new().floor(room, [9.0, 0.0], 0.0), |_| {}), Obstruction::FacesDown);
-    assert_eq!(why(new().add("", &[[0.0; 3], [9.0, 0.0, 0.0], [0.0, 9.0, 0.0]], &[[0, 1, 2]]), |_| {}), Obstruction::ProbablyZUp);
-    assert!(matches!(why(&floor, |settings| (settings.radius, settings.height) = (40.0, 180.0)), Obstruction::ProbablyOtherUnits { .. }));
+    assert_eq!(
+        why(new().add("", &[[0.0; 3], [9.0, 0.0, 0.0], [0.0, 9.0, 0.0]], &[[0, 1, 2]]), |_| {}),
+        Obstruction::ProbablyZUp
+    );
+    assert!(matches!(
+        why(&floor, |settings| (settings.radius, settings.height) = (40.0, 180.0)),
+        Obstruction::ProbablyOtherUnits { .. }
+    ));
     assert_eq!(why(&floor, |settings| settings.min_island_area = 100.0), Obstruction::Pruned);
     assert_eq!(why(&floor, |settings| settings.marks.push(("*".into(), Mark::Unwalkable))), Obstruction::Marked);
     assert_eq!(bake(&new(), |_| {}).unwrap_err(), BakeError::Empty);

@@ -6,7 +6,11 @@ use crate::scenes::{Scene, options};
 
 fn sample() -> NavMesh {
     let mut scene = Scene::placed(0.3, [-2.0, 0.0, -2.0]);
-    scene.floor([0.0, 9.0], [0.0, 6.0], 0.0).block([2.0, 3.0], [2.0, 3.0], [0.0, 2.0]).ramp([4.0, 9.0], [0.0, 3.0], [0.0, 3.0]);
+    scene.floor([0.0, 9.0], [0.0, 6.0], 0.0).block([2.0, 3.0], [2.0, 3.0], [0.0, 2.0]).ramp(
+        [4.0, 9.0],
+        [0.0, 3.0],
+        [0.0, 3.0],
+    );
     let mut mesh = scene.baked();
     mesh.prepare(Body::new(0.1, 1.0)).unwrap();
     mesh
@@ -49,7 +53,8 @@ fn damage_is_named() {
     let error = |bytes: &[u8]| NavMesh::from_bytes(bytes).unwrap_err();
     assert_eq!([error(b""), error(b"v 0 0 0")], [LoadError::Empty, LoadError::NotWay]);
     assert!((1..bytes.len()).all(|length| matches!(error(&bytes[..length]), LoadError::Truncated { .. })));
-    let changed = |position: usize| error(&[&bytes[..position], &[bytes[position] ^ 2], &bytes[position + 1..]].concat());
+    let changed =
+        |position: usize| error(&[&bytes[..position], &[bytes[position] ^ 2], &bytes[position + 1..]].concat());
     assert_eq!(changed(8), LoadError::Unsupported { version: 3 });
     assert!((20..bytes.len()).step_by(7).all(|position| changed(position) == LoadError::Checksum));
 }
@@ -60,7 +65,8 @@ fn damage_under_a_right_checksum_is_refused_or_harmless() {
     for _ in 0..6000 {
         let mut damaged = bytes.clone();
         let position = 24 + rng.next_u64() as usize % (bytes.len() - 24);
-        damaged[position] = if rng.next_u64() % 2 == 0 { rng.next_u64() as u8 } else { damaged[position] ^ 1 << (rng.next_u64() % 8) };
+        damaged[position] =
+            if rng.next_u64() % 2 == 0 { rng.next_u64() as u8 } else { damaged[position] ^ 1 << (rng.next_u64() % 8) };
         let Ok(mut mesh) = NavMesh::from_bytes(&with_checksum(damaged)) else { continue };
         loaded += 1;
         if loaded % 4 == 0 {
@@ -70,7 +76,12 @@ fn damage_under_a_right_checksum_is_refused_or_harmless() {
         for view in mesh.bodies().map(|body| mesh.view_for(body).unwrap()) {
             let (Some(from), Some(to)) = (view.random_point(&mut rng), view.random_point(&mut rng)) else { continue };
             for method in [Method::Shortest, Method::Corridor] {
-                searcher.path(view, from, to, &options(|options| (options.method, options.follow_ground) = (method, true)));
+                searcher.path(
+                    view,
+                    from,
+                    to,
+                    &options(|options| (options.method, options.follow_ground) = (method, true)),
+                );
             }
             view.raycast(view.slide(from, to.point() - from.point()), to);
         }

@@ -28,7 +28,8 @@ fn orient(a: [i64; 2], b: [i64; 2], c: [i64; 2]) -> i64 {
 }
 
 fn segments_touch([a, b]: [[i64; 2]; 2], [c, d]: [[i64; 2]; 2]) -> bool {
-    let ranges_meet = |axis: usize| a[axis].min(b[axis]) <= c[axis].max(d[axis]) && c[axis].min(d[axis]) <= a[axis].max(b[axis]);
+    let ranges_meet =
+        |axis: usize| a[axis].min(b[axis]) <= c[axis].max(d[axis]) && c[axis].min(d[axis]) <= a[axis].max(b[axis]);
     ranges_meet(0) && ranges_meet(1) && orient(a, b, c) * orient(a, b, d) <= 0 && orient(c, d, a) * orient(c, d, b) <= 0
 }
 
@@ -76,7 +77,9 @@ impl Helix {
     pub fn is_on_ground(&self, point: DVec3) -> bool {
         let at = Scene::placed(-self.scene.angle, [0.0; 3]).at((point - self.scene.shift).to_array());
         let nudges = [[-1e-3, -1e-3], [-1e-3, 1e-3], [1e-3, -1e-3], [1e-3, 1e-3]];
-        let mut squares = nudges.iter().flat_map(|[x, z]| (0..3).map(move |turn| ([at.x + x, at.z + z].map(|value| value.floor() as i64), turn)));
+        let mut squares = nudges
+            .iter()
+            .flat_map(|[x, z]| (0..3).map(move |turn| ([at.x + x, at.z + z].map(|value| value.floor() as i64), turn)));
         let sixteenths = [at.x, at.z].map(|value| (value * UNIT as f64).round() as i64);
         squares.any(|square| self.squares.contains(&square) && (local((sixteenths, square))[1] - at.y).abs() < 0.25)
     }
@@ -119,7 +122,8 @@ impl Helix {
     pub fn clearance(&self, (point, square): Site) -> f64 {
         let mut least = 2.0;
         self.spread(square, |[a, b], is_wall| {
-            let distance = distance(point, [0, 1].map(|axis| point[axis].clamp(a[axis].min(b[axis]), a[axis].max(b[axis]))));
+            let distance =
+                distance(point, [0, 1].map(|axis| point[axis].clamp(a[axis].min(b[axis]), a[axis].max(b[axis]))));
             if is_wall && distance < least {
                 least = distance;
             }

@@ -15,6 +15,15 @@ pub struct Findings {
     pub off_ground: u32,
     /// More than half a cell from the ground, with no stair edge near.
     pub inexact: u32,
+    /// More than a cell from it.
+    pub far_off: u32,
+}
+
+impl Findings {
+    /// Heights are sampled at the cells' corners, so a sharp ridge between two of them can be cut by over half a cell.
+    pub fn are_sound(&self) -> bool {
+        self.too_near + self.off_ground + self.far_off == 0 && self.inexact <= self.samples / 20_000
+    }
 }
 
 /// Samples complete paths, whose ends are drawn evenly by area, at least once a cell.
@@ -24,16 +33,21 @@ pub fn walk_paths(level: &Level, settings: &BakeSettings, mesh: &NavMesh, count:
     for _ in 0..count {
         let from = view.random_point(&mut rng).unwrap();
         let to = view.random_point_in_group(view.group_of(from).unwrap(), &mut rng).unwrap();
-        let path = searcher.path(view, from.position(), to.position(), &options(|options| options.follow_ground = true));
+        let path =
+            searcher.path(view, from.position(), to.position(), &options(|options| options.follow_ground = true));
         assert_eq!(path.outcome(), Outcome::Complete, "{from:?} to {to:?}");
         for leg in path.places().windows(2) {
             let parts = (plan_distance(leg[0].point(), leg[1].point()) / truth.cell) as u32 + 1;
-            for point in (0..parts).map(|part| leg[0].point().lerp(leg[1].point(), f64::from(part) / f64::from(parts))) {
+            for point in (0..parts).map(|part| leg[0].point().lerp(leg[1].point(), f64::from(part) / f64::from(parts)))
+            {
                 let off = truth.ground_above(point).abs();
                 findings.samples += 1;
                 findings.too_near += u32::from(truth.is_too_near_a_wall(point));
                 findings.off_ground += u32::from(!truth.is_supported(point));
-                findings.inexact += u32::from(off > truth.cell / 2.0 && !truth.is_by_a_stair_edge(point));
+                if off > truth.cell / 2.0 && !truth.is_by_a_stair_edge(point) {
+                    findings.inexact += 1;
+                    findings.far_off += u32::from(off > truth.cell);
+                }
             }
         }
     }
@@ -57,12 +71,15 @@ fn a_thousand_paths_on_each_level_keep_their_clearance_and_stay_on_the_ground() 
     let Some(data) = data_folder() else { return };
     let mut failures = Vec::new();
     for (name, scale) in include_str!("../levels.tsv").lines().filter_map(|line| line.split_once('\t')) {
-        let level = wayfolk::import::level(data.join("levels").join(name)).unwrap().converted(Up::Y, scale.parse().unwrap()).unwrap();
+        let level = wayfolk::import::level(data.join("levels").join(name))
+            .unwrap()
+            .converted(Up::Y, scale.parse().unwrap())
+            .unwrap();
         let settings = settings(|settings| settings.threads = 0);
         let mesh = wayfolk::bake(&level, &settings).unwrap();
         let findings = walk_paths(&level, &settings, &NavMesh::from_bytes(&mesh.to_bytes()).unwrap(), 1000);
         eprintln!("{name}: {findings:?}");
-        if findings.too_near + findings.off_ground + findings.inexact > 0 {
+        if !findings.are_sound() {
             failures.push((name, findings));
         }
 
@@ -85,7 +102,9 @@ fn every_ready_made_navmesh_imports_and_can_be_walked() {
         ("dive/navmesh.glb", None),
         ("navcat/tower-big.glb", Some("navmesh")),
     ] {
-        let settings = crate::scenes::with(|settings: &mut wayfolk::import::ImportSettings| settings.node = node.map(String::from));
+        let settings = crate::scenes::with(|settings: &mut wayfolk::import::ImportSettings| {
+            settings.node = node.map(String::from)
+        });
         let level = wayfolk::import::file(data.join("levels").join(name), &settings).unwrap().level;
         let (mesh, repairs) = NavMesh::from_triangles(&level, &Default::default()).unwrap();
         eprintln!("{name}: {repairs:?}, {} groups", mesh.view().groups().count());

@@ -12,7 +12,8 @@ fn maze(rows: usize) -> Scene {
     let open = ".".repeat(60);
     let walls = [format!("{}.", "#".repeat(59)), format!(".{}", "#".repeat(59))];
     let pillars = ".#.".repeat(20);
-    let rows: Vec<&str> = (0..rows).flat_map(|row| [&open, &pillars, &open, &walls[row % 2]]).map(String::as_str).collect();
+    let rows: Vec<&str> =
+        (0..rows).flat_map(|row| [&open, &pillars, &open, &walls[row % 2]]).map(String::as_str).collect();
     Scene::default().squares(&rows).clone()
 }
 
@@ -26,7 +27,8 @@ fn across_an_open_floor_of_squares_the_path_is_one_segment() {
 #[test]
 fn ends_on_edges_and_vertices_and_portals_in_line_add_no_point() {
     let mesh = Scene::default().squares(&["...."; 4]).tiled(Some(1.0));
-    let points: Vec<[f32; 3]> = (0..81).map(|number| [(number % 9) as f32 / 2.0, 0.0, (number / 9) as f32 / 2.0]).collect();
+    let points: Vec<[f32; 3]> =
+        (0..81).map(|number| [(number % 9) as f32 / 2.0, 0.0, (number / 9) as f32 / 2.0]).collect();
     for (&from, &to) in points.iter().flat_map(|from| points.iter().map(move |to| (from, to))) {
         assert_points(&mesh.view().path(from, to), &[from, to][..if from == to { 1 } else { 2 }]);
     }
@@ -37,7 +39,8 @@ fn where_four_tiles_meet_far_from_the_origin_there_is_no_false_turn() {
     // Baked tiles are 25.6 wide, so both of these are corners of tiles.
     let lengths = [0.0, 4992.0].map(|offset| {
         let mut scene = Scene::placed(0.0, [offset, 0.0, offset]);
-        let mesh = scene.floor([-10.05, 10.05], [-10.05, 10.05], 0.0).block([4.05, 6.05], [-6.05, -4.05], [0.0, 3.0]).baked();
+        let mesh =
+            scene.floor([-10.05, 10.05], [-10.05, 10.05], 0.0).block([4.05, 6.05], [-6.05, -4.05], [0.0, 3.0]).baked();
         assert_eq!(mesh.tile_count(), 4);
         for to in [[7.0, 0.0, 7.0], [7.0, 0.0, 7.001], [0.0, 0.0, 0.0], [0.0, 0.0, 8.0]] {
             assert_eq!(mesh.view().path(scene.at([-7.0, 0.0, -7.0]), scene.at(to)).points().len(), 2);
@@ -62,7 +65,8 @@ fn a_route_through_thousands_of_polygons_is_complete_and_budgets_do_not_change_i
 
         searcher.begin(view, from, &[to], &options);
         assert!(searcher.resume(view, 0).is_none());
-        let pauses = std::iter::repeat_with(|| searcher.resume(view, 50).is_none()).take_while(|&paused| paused).count();
+        let pauses =
+            std::iter::repeat_with(|| searcher.resume(view, 50).is_none()).take_while(|&paused| paused).count();
         assert!(pauses > 40);
         assert_eq!(searcher.resume(view, 50), Some(&whole));
     }
@@ -79,7 +83,9 @@ fn a_search_resumed_on_another_view_ends_at_once() {
 fn from_a_lone_polygon_to_another_island_the_path_ends_at_its_nearest_point() {
     let mesh = Scene::default().floor([0.0, 2.0], [0.0, 2.0], 0.0).floor([5.0, 7.0], [0.0, 2.0], 0.0).ready_made();
     for method in METHODS {
-        let path = Searcher::new().path(mesh.view(), [0.5, 0.0, 0.5], [6.0, 0.0, 1.5], &options(|options| options.method = method)).clone();
+        let path = Searcher::new()
+            .path(mesh.view(), [0.5, 0.0, 0.5], [6.0, 0.0, 1.5], &options(|options| options.method = method))
+            .clone();
         assert_eq!(path.outcome(), Outcome::Partial(Shortfall::Disconnected));
         assert_points(&path, &[[0.5, 0.0, 0.5], [2.0, 0.0, 1.5]]);
     }
@@ -117,7 +123,11 @@ fn each_way_of_falling_short_has_its_own_outcome() {
 #[test]
 fn on_request_a_path_has_a_point_wherever_the_slope_changes() {
     let mut scene = Scene::default();
-    scene.floor([0.0, 3.0], [0.0, 2.0], 0.0).ramp([3.0, 7.0], [0.0, 2.0], [0.0, 2.0]).floor([7.0, 9.0], [0.0, 2.0], 2.0);
+    scene.floor([0.0, 3.0], [0.0, 2.0], 0.0).ramp([3.0, 7.0], [0.0, 2.0], [0.0, 2.0]).floor(
+        [7.0, 9.0],
+        [0.0, 2.0],
+        2.0,
+    );
     let (mesh, from, to) = (scene.ready_made(), [1.0, 0.0, 1.0], [8.0, 2.0, 1.0]);
     assert_points(&mesh.view().path(from, to), &[from, to]);
     let path = Searcher::new().path(mesh.view(), from, to, &options(|options| options.follow_ground = true)).clone();
@@ -128,7 +138,11 @@ fn on_request_a_path_has_a_point_wherever_the_slope_changes() {
 #[test]
 fn a_line_through_the_top_of_two_ramps_names_the_one_that_it_takes() {
     let mut scene = Scene::default();
-    scene.floor([-4.0, 0.0], [-2.0, 2.0], 0.0).ramp([0.0, 6.0], [-2.0, 0.0], [0.0, 3.0]).ramp([0.0, 6.0], [0.0, 2.0], [0.0, -3.0]);
+    scene.floor([-4.0, 0.0], [-2.0, 2.0], 0.0).ramp([0.0, 6.0], [-2.0, 0.0], [0.0, 3.0]).ramp(
+        [0.0, 6.0],
+        [0.0, 2.0],
+        [0.0, -3.0],
+    );
     let mesh = scene.ready_made();
     for y in [-3.0, 3.0] {
         let path = mesh.view().path([-3.0, 0.0, 0.0], [6.0, y, 0.0]);

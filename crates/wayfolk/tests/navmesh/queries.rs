@@ -13,15 +13,23 @@ fn ground_and_balcony() -> NavMesh {
 fn a_point_is_located_on_the_floor_that_it_stands_on() {
     let mesh = ground_and_balcony();
     let height = |y: f32| mesh.view().ground_height([7.0, y, 5.0]);
-    assert_eq!([-1.0, -0.1, 0.9, 1.6, 1.95, 3.0, 4.0].map(height), [None, Some(0.0), Some(0.0), Some(0.0), Some(2.0), Some(2.0), None]);
+    assert_eq!(
+        [-1.0, -0.1, 0.9, 1.6, 1.95, 3.0, 4.0].map(height),
+        [None, Some(0.0), Some(0.0), Some(0.0), Some(2.0), Some(2.0), None]
+    );
     assert_eq!(mesh.view().locate([4.8, 2.0, 5.0]).unwrap().position().y, 2.0);
 }
 
 #[test]
 fn each_limit_of_the_reach_holds_by_itself() {
     let mesh = ground_and_balcony();
-    let locate = |point: [f32; 3], sideways, up, down| mesh.view().locate_within(point, Reach { sideways, up, down }).map(Place::position);
-    assert_eq!([0.9, 1.1].map(|sideways| locate([-1.0, 0.0, 5.0], sideways, 0.0, 0.0)), [None, Some(Vec3::new(0.0, 0.0, 5.0))]);
+    let locate = |point: [f32; 3], sideways, up, down| {
+        mesh.view().locate_within(point, Reach { sideways, up, down }).map(Place::position)
+    };
+    assert_eq!(
+        [0.9, 1.1].map(|sideways| locate([-1.0, 0.0, 5.0], sideways, 0.0, 0.0)),
+        [None, Some(Vec3::new(0.0, 0.0, 5.0))]
+    );
     assert_eq!(locate([7.0, 0.5, 5.0], 9.0, 1.0, 0.4), None);
     assert_eq!(locate([7.0, 0.5, 5.0], 0.0, 2.0, 0.4), Some(Vec3::new(7.0, 2.0, 5.0)));
     assert_eq!(locate([7.0, 1.9, 5.0], 0.0, 0.0, 2.0), Some(Vec3::new(7.0, 0.0, 5.0)));
@@ -31,7 +39,10 @@ fn each_limit_of_the_reach_holds_by_itself() {
 
 #[test]
 fn a_point_beside_a_slope_is_not_moved_in_plan() {
-    let mesh = Scene::default().ramp([0.0, 1.0], [0.0, 4.0], [0.0, 1.0]).ramp([1.0, 2.0], [0.0, 4.0], [1.0, 2.0]).tiled(Some(0.5));
+    let mesh = Scene::default()
+        .ramp([0.0, 1.0], [0.0, 4.0], [0.0, 1.0])
+        .ramp([1.0, 2.0], [0.0, 4.0], [1.0, 2.0])
+        .tiled(Some(0.5));
     assert_eq!(mesh.view().locate([1.25, 1.0, 2.0]).unwrap().position(), Vec3::new(1.25, 1.25, 2.0));
 }
 
@@ -47,7 +58,10 @@ fn every_point_that_a_query_returns_is_valid_input_even_as_f32() {
             places.extend([view.raycast(from, to).end, view.slide(from, to.point() - from.point())]);
             for place in places {
                 let again = view.locate_within(place.position(), Reach { sideways: 0.0, up: 0.0, down: 0.0 });
-                assert!(again.is_some_and(|again| again.point().distance(place.point()) < 2e-3), "seed {seed}: {place:?}");
+                assert!(
+                    again.is_some_and(|again| again.point().distance(place.point()) < 2e-3),
+                    "seed {seed}: {place:?}"
+                );
                 assert_eq!(view.path(from, place.position()).outcome(), wayfolk::Outcome::Complete);
             }
         }
@@ -58,7 +72,10 @@ fn every_point_that_a_query_returns_is_valid_input_even_as_f32() {
 fn a_place_from_another_mesh_is_located_afresh() {
     let mesh = ground_and_balcony();
     for cell in [0, 1, u32::MAX] {
-        assert_eq!(mesh.view().slide(Place::new([2.0, 0.0, 2.0], cell), [1.0, 0.0, 0.0]).position(), Vec3::new(3.0, 0.0, 2.0));
+        assert_eq!(
+            mesh.view().slide(Place::new([2.0, 0.0, 2.0], cell), [1.0, 0.0, 0.0]).position(),
+            Vec3::new(3.0, 0.0, 2.0)
+        );
         assert_eq!(mesh.view().group_of(Place::new([f64::NAN; 3], cell)), None);
     }
 }
@@ -71,7 +88,10 @@ fn a_raycast_toward_a_balcony_overhead_does_not_reach_it() {
     assert_eq!((ray.reached, ray.end.position(), ray.wall_normal), (false, Vec3::new(7.0, 0.0, 5.0), None));
     assert!(mesh.view().raycast(from, [7.0, 0.0, 5.0]).reached);
     let ray = mesh.view().raycast(from, [1.0, 0.0, 15.0]);
-    assert_eq!((ray.reached, ray.end.position(), ray.wall_normal), (false, Vec3::new(1.0, 0.0, 10.0), Some(Vec3::NEG_Z)));
+    assert_eq!(
+        (ray.reached, ray.end.position(), ray.wall_normal),
+        (false, Vec3::new(1.0, 0.0, 10.0), Some(Vec3::NEG_Z))
+    );
 }
 
 #[test]
@@ -84,7 +104,9 @@ fn the_nearest_wall_is_that_of_the_reference() {
             let place = mesh.view().locate(helix.world(site)).unwrap();
             let wall = searcher.nearest_wall(mesh.view(), place, f32::INFINITY).unwrap();
             assert!((f64::from(wall.distance) - helix.clearance(site)).abs() < 1e-3);
-            assert!((wall.place.position() + wall.normal * wall.distance - place.position()).with_y(0.0).length() < 2e-3);
+            assert!(
+                (wall.place.position() + wall.normal * wall.distance - place.position()).with_y(0.0).length() < 2e-3
+            );
             assert_eq!(searcher.nearest_wall(mesh.view(), place, wall.distance * 0.99), None);
         }
     }
@@ -120,7 +142,12 @@ fn a_random_point_within_ten_units_is_within_ten_reachable_and_repeatable() {
         let (mut searcher, mut rng) = (Searcher::new(), Rng::new(seed));
         (0..500).map(|_| searcher.random_point_near(mesh.view(), center, 10.0, &mut rng)).collect::<Vec<_>>()
     };
-    assert!(draw(1).iter().all(|&place| plan_distance(place.point(), center.point()) <= 10.0 && mesh.view().is_reachable(center, place)));
+    assert!(
+        draw(1)
+            .iter()
+            .all(|&place| plan_distance(place.point(), center.point()) <= 10.0
+                && mesh.view().is_reachable(center, place))
+    );
     assert!(draw(1).iter().any(|&place| plan_distance(place.point(), center.point()) > 9.5));
     assert!(draw(1) == draw(1) && draw(1) != draw(2));
 }
@@ -128,7 +155,9 @@ fn a_random_point_within_ten_units_is_within_ten_reachable_and_repeatable() {
 #[test]
 fn a_size_outside_the_range_is_an_error_that_names_the_setting() {
     let mut mesh = Scene::default().floor([0.0, 5.0], [0.0, 5.0], 0.0).baked();
-    for (radius, height, setting) in [(4.1, 1.8, "max_radius"), (0.4, 0.8, "min_height"), (0.4, 3.7, "max_height"), (f32::NAN, 1.8, "finite")] {
+    for (radius, height, setting) in
+        [(4.1, 1.8, "max_radius"), (0.4, 0.8, "min_height"), (0.4, 3.7, "max_height"), (f32::NAN, 1.8, "finite")]
+    {
         assert!(mesh.prepare(Body::new(radius, height)).unwrap_err().to_string().contains(setting));
     }
     assert_eq!(mesh.view_for(Body::new(0.3, 1.8)).unwrap_err(), BodyError::NotPrepared);

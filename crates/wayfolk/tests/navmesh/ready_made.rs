@@ -12,7 +12,11 @@ fn mend(scene: &Scene, change: impl FnOnce(&mut ReadyMadeSettings)) -> (NavMesh,
 fn each_fault_is_mended_and_counted() {
     let mut scene = Scene::default();
     scene.floor([0.0, 4.0], [0.0, 4.0], 0.0).floor([4.0005, 6.0], [0.0, 1.0], 0.0).floor([4.0, 6.0], [3.0, 2.0], 0.0);
-    scene.add("", &[[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [4.0, 0.0, 0.0]], &[[0, 1, 2]]).floor([0.0, 4.0], [0.0, 4.0], 0.0);
+    scene.add("", &[[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [4.0, 0.0, 0.0]], &[[0, 1, 2]]).floor(
+        [0.0, 4.0],
+        [0.0, 4.0],
+        0.0,
+    );
     let (mesh, repairs) = mend(&scene, |_| {});
     let Repairs { welded_vertices, flipped_faces, t_junctions, dropped_faces, unjoined_edges, .. } = repairs;
     assert_eq!([welded_vertices, flipped_faces, t_junctions, dropped_faces, unjoined_edges], [7, 2, 3, 3, 0]);
@@ -52,7 +56,11 @@ fn regions_that_touch_at_a_point_are_not_connected_there() {
     let scene = Scene::default().squares(&[".#", "#."]).clone();
     let mesh = scene.ready_made();
     let [one, pinch, other] = [0.5, 1.0, 1.5].map(|at| scene.at([at, 0.0, at]));
-    assert!(!is_complete(mesh.view(), one, other) && is_complete(mesh.view(), pinch, one) && is_complete(mesh.view(), pinch, other));
+    assert!(
+        !is_complete(mesh.view(), one, other)
+            && is_complete(mesh.view(), pinch, one)
+            && is_complete(mesh.view(), pinch, other)
+    );
     assert_eq!(mesh.view().slide(mesh.view().locate(one).unwrap(), other - one).point(), pinch);
 }
 
@@ -88,7 +96,10 @@ fn agents_keep_no_distance_from_the_border_unless_the_inset_is_stated() {
 fn a_mesh_with_nothing_to_walk_on_is_refused() {
     assert_eq!(NavMesh::from_triangles(&Level::new(), &Default::default()).unwrap_err(), MeshError::Empty);
     let upright = Scene::default().ramp([1.0, 1.0], [0.0, 1.0], [0.0, 1.0]).clone();
-    assert_eq!(NavMesh::from_triangles(&upright.level, &Default::default()).unwrap_err(), MeshError::NoArea { faces: 2 });
+    assert_eq!(
+        NavMesh::from_triangles(&upright.level, &Default::default()).unwrap_err(),
+        MeshError::NoArea { faces: 2 }
+    );
     let bad = with(|settings: &mut ReadyMadeSettings| settings.weld = f32::NAN);
     assert!(NavMesh::from_triangles(&upright.level, &bad).unwrap_err().to_string().contains("`weld`"));
 }

@@ -77,14 +77,26 @@ impl Scene {
     }
 
     pub fn tiled(&self, tile_size: Option<f32>) -> NavMesh {
-        NavMesh::from_triangles(&self.level, &with(|settings: &mut ReadyMadeSettings| settings.tile_size = tile_size)).unwrap().0
+        NavMesh::from_triangles(&self.level, &with(|settings: &mut ReadyMadeSettings| settings.tile_size = tile_size))
+            .unwrap()
+            .0
     }
 }
 
 /// The bottom's two triangles come first.
 pub const BOX: [[u32; 3]; 12] = [
-    [0, 1, 5], [0, 5, 4], [2, 6, 7], [2, 7, 3], [0, 4, 6], [0, 6, 2],
-    [1, 3, 7], [1, 7, 5], [0, 2, 3], [0, 3, 1], [4, 5, 7], [4, 7, 6],
+    [0, 1, 5],
+    [0, 5, 4],
+    [2, 6, 7],
+    [2, 7, 3],
+    [0, 4, 6],
+    [0, 6, 2],
+    [1, 3, 7],
+    [1, 7, 5],
+    [0, 2, 3],
+    [0, 3, 1],
+    [4, 5, 7],
+    [4, 7, 6],
 ];
 
 pub fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
@@ -119,5 +131,9 @@ pub fn is_complete(view: View<'_>, from: DVec3, to: DVec3) -> bool {
 #[track_caller]
 pub fn assert_points(path: &Path, expected: &[[f32; 3]]) {
     let is_near = |(point, &expected): (&Vec3, &[f32; 3])| point.distance(expected.into()) < 2e-3;
-    assert!(path.points().len() == expected.len() && path.points().iter().zip(expected).all(is_near), "{:?}", path.points());
+    assert!(
+        path.points().len() == expected.len() && path.points().iter().zip(expected).all(is_near),
+        "{:?}",
+        path.points()
+    );
 }

@@ -43,7 +43,8 @@ fn lengths_match_the_visibility_graph_whatever_the_triangles_tiles_rotation_and_
                     partial += 1;
                     continue;
                 }
-                let allowed = 2.0 * f64::from(mesh.lattice_step()) * path.points().len().saturating_sub(2) as f64 + 1e-9;
+                let allowed =
+                    2.0 * f64::from(mesh.lattice_step()) * path.points().len().saturating_sub(2) as f64 + 1e-9;
                 assert_eq!(path.outcome(), Outcome::Complete, "{context}");
                 assert!((path.length() - expected).abs() <= allowed, "{context}: {} for {expected}", path.length());
                 complete += 1;
@@ -51,7 +52,10 @@ fn lengths_match_the_visibility_graph_whatever_the_triangles_tiles_rotation_and_
                 let corridor = options(|options| options.method = Method::Corridor);
                 let rough = searcher.path(mesh.view(), helix.world(from), helix.world(goal), &corridor);
                 assert_walkable(mesh.view(), rough);
-                assert!(rough.length() >= path.length() - 1e-9 && rough.length() <= 1.5 * path.length() + 1e-9, "{context}");
+                assert!(
+                    rough.length() >= path.length() - 1e-9 && rough.length() <= 1.5 * path.length() + 1e-9,
+                    "{context}"
+                );
             }
         }
     }
@@ -69,8 +73,12 @@ fn ends_on_edges_and_vertices_match_the_visibility_graph() {
                 let (point, square) = helix.random_site(&mut rng);
                 let site = (point.map(|value| (value + 4).div_euclid(8) * 8), square);
                 // A point on a pinch is in two fans, which the reference does not model.
-                let is_here = |other: &&crate::helix::Square| (0..2).all(|axis| (0..=16).contains(&(site.0[axis] - 16 * other.0[axis])));
-                let level = |other: &&crate::helix::Square| (helix.world((site.0, **other)).y - helix.world(site).y).abs() < 1.0;
+                let is_here = |other: &&crate::helix::Square| {
+                    (0..2).all(|axis| (0..=16).contains(&(site.0[axis] - 16 * other.0[axis])))
+                };
+                let level = |other: &&crate::helix::Square| {
+                    (helix.world((site.0, **other)).y - helix.world(site).y).abs() < 1.0
+                };
                 if helix.squares.iter().filter(is_here).filter(level).all(|&other| helix.sees(site, (site.0, other))) {
                     return site;
                 }
@@ -79,11 +87,19 @@ fn ends_on_edges_and_vertices_match_the_visibility_graph() {
         let (from, goals) = (site(), (0..60).map(|_| site()).collect::<Vec<_>>());
         for (&goal, expected) in goals.iter().zip(helix.distances(from, &goals)).filter(|pair| pair.1.is_finite()) {
             for method in [Method::Shortest, Method::Corridor] {
-                let path = searcher.path(mesh.view(), helix.world(from), helix.world(goal), &options(|options| options.method = method));
+                let path = searcher.path(
+                    mesh.view(),
+                    helix.world(from),
+                    helix.world(goal),
+                    &options(|options| options.method = method),
+                );
                 assert_walkable(mesh.view(), path);
                 assert_each_point_turns(path);
                 let excess = path.length() - expected;
-                assert!(excess > -1e-9 && (excess < 1e-9 || method == Method::Corridor), "seed {seed}, {from:?} to {goal:?}: {excess}");
+                assert!(
+                    excess > -1e-9 && (excess < 1e-9 || method == Method::Corridor),
+                    "seed {seed}, {from:?} to {goal:?}: {excess}"
+                );
             }
         }
     }
@@ -97,11 +113,15 @@ fn one_search_finds_the_nearest_of_many_goals() {
         let goals: Vec<_> = (0..[3, 50][seed as usize % 2]).map(|_| helix.random_site(&mut rng)).collect();
         let expected = helix.distances(from, &goals);
         let least = expected.iter().copied().min_by(f64::total_cmp).unwrap();
-        let (mesh, points): (_, Vec<_>) = (helix.scene.ready_made(), goals.iter().map(|&goal| helix.world(goal)).collect());
+        let (mesh, points): (_, Vec<_>) =
+            (helix.scene.ready_made(), goals.iter().map(|&goal| helix.world(goal)).collect());
         let path = Searcher::new().path_to_nearest(mesh.view(), helix.world(from), &points, &options(|_| {})).clone();
         assert_eq!(path.outcome() == Outcome::Complete, least.is_finite());
         if least.is_finite() {
-            assert!((path.length() - least).abs() < 1e-9 && (expected[path.goal().unwrap()] - least).abs() < 1e-9, "seed {seed}");
+            assert!(
+                (path.length() - least).abs() < 1e-9 && (expected[path.goal().unwrap()] - least).abs() < 1e-9,
+                "seed {seed}"
+            );
         }
     }
 }
@@ -114,7 +134,9 @@ fn a_raycast_reaches_just_what_the_reference_sees() {
         let mesh = helix.scene.tiled(TILE_SIZES[seed as usize % 4]);
         for _ in 0..1000 {
             // The middles of squares line up with many corners.
-            let [from, to] = [0; 2].map(|_| helix.random_site(&mut rng).1).map(|square| (square.0.map(|value| value * 16 + 8), square));
+            let [from, to] = [0; 2]
+                .map(|_| helix.random_site(&mut rng).1)
+                .map(|square| (square.0.map(|value| value * 16 + 8), square));
             let ray = mesh.view().raycast(mesh.view().locate(helix.world(from)).unwrap(), helix.world(to));
             assert_eq!(ray.reached, helix.sees(from, to), "seed {seed}, {from:?} to {to:?}");
             seen += u32::from(ray.reached);

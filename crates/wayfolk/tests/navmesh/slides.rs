@@ -9,13 +9,18 @@ const NO_REACH: Reach = Reach { sideways: 0.0, up: 0.0, down: 0.0 };
 
 /// A displacement of any length from a hair to far past the map, often along an axis or a diagonal.
 fn random_step(rng: &mut Rng, scene: &Scene) -> DVec3 {
-    let angle = if rng.unit() < 0.3 { (rng.next_u64() % 8) as f64 * std::f64::consts::FRAC_PI_4 } else { rng.between(0.0, 6.3) };
+    let angle = if rng.unit() < 0.3 {
+        (rng.next_u64() % 8) as f64 * std::f64::consts::FRAC_PI_4
+    } else {
+        rng.between(0.0, 6.3)
+    };
     let length = [1e-5, 0.1, 0.5, 1.0, 2.0, 6.0, 1e4][rng.next_u64() as usize % 7] * rng.unit();
     DVec3::new(libm::cos(angle + scene.angle), 0.0, libm::sin(angle + scene.angle)) * length
 }
 
 fn is_in_its_polygon(view: View<'_>, place: Place) -> bool {
-    let corners: Vec<_> = view.polygons().nth(place.cell() as usize).unwrap().corners().map(|corner| corner.as_dvec3()).collect();
+    let corners: Vec<_> =
+        view.polygons().nth(place.cell() as usize).unwrap().corners().map(|corner| corner.as_dvec3()).collect();
     let mut sides = corners.iter().zip(corners.iter().cycle().skip(1));
     sides.all(|(&a, &b)| (place.point() - a).cross(b - a).y >= -1e-3 * plan_distance(a, b))
 }
@@ -55,7 +60,8 @@ fn a_slide_is_the_same_however_the_floor_is_cut() {
         let meshes = [plain.scene.tiled(None), plain.scene.tiled(Some(0.7)), recut.scene.tiled(Some(3.0))];
         let mut rng = Rng::new(seed);
         for _ in 0..500 {
-            let (site, step) = (recut.random_site(&mut rng), DVec3::new(rng.between(-4.0, 4.0), 0.0, rng.between(-4.0, 4.0)));
+            let (site, step) =
+                (recut.random_site(&mut rng), DVec3::new(rng.between(-4.0, 4.0), 0.0, rng.between(-4.0, 4.0)));
             let end = |helix: &Helix, mesh: &wayfolk::NavMesh| {
                 mesh.view().slide(mesh.view().locate(helix.world(site)).unwrap(), step).point() - helix.scene.shift
             };

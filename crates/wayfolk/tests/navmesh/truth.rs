@@ -17,7 +17,9 @@ pub struct Truth {
 
 impl Truth {
     pub fn new(level: &Level, settings: &BakeSettings, cell: f32) -> Self {
-        let bounds = |points: &mut dyn Iterator<Item = DVec3>| points.fold((DVec3::MAX, DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)));
+        let bounds = |points: &mut dyn Iterator<Item = DVec3>| {
+            points.fold((DVec3::MAX, DVec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+        };
         let (low, high) = bounds(&mut level.vertices().iter().map(|&vertex| Vec3::from(vertex).as_dvec3()));
         let mut truth = Self {
             low,
@@ -52,12 +54,19 @@ impl Truth {
     }
 
     /// How far above a point the highest ground within a step of it is; negative if it is below.
-    pub fn ground_above(&self, point: DVec3) -> f64 { let above = |corners: &[DVec3; 3]| {
+    pub fn ground_above(&self, point: DVec3) -> f64 {
+        let above = |corners: &[DVec3; 3]| {
             let [a, b, c] = corners.map(|corner| corner - point);
             let weights = DVec3::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
-            (weights.min_element() >= -1e-9 && weights.element_sum() > 1e-9).then(|| weights.dot(DVec3::new(a.y, b.y, c.y)) / weights.element_sum())
+            (weights.min_element() >= -1e-9 && weights.element_sum() > 1e-9)
+                .then(|| weights.dot(DVec3::new(a.y, b.y, c.y)) / weights.element_sum())
         };
-        self.near(point).iter().filter_map(above).filter(|&y| y <= self.climb + 2.0 * self.cell).max_by(f64::total_cmp).unwrap_or(f64::INFINITY)
+        self.near(point)
+            .iter()
+            .filter_map(above)
+            .filter(|&y| y <= self.climb + 2.0 * self.cell)
+            .max_by(f64::total_cmp)
+            .unwrap_or(f64::INFINITY)
     }
 
     /// Whether there is ground within a step up or down, and within a cell in plan: a body stands over a crack.
@@ -66,16 +75,31 @@ impl Truth {
     }
 
     /// Whether any triangle within `reach` in plan has a part between two heights above the point.
-    fn is_anything_within(&self, point: DVec3, reach: f64, heights: [f64; 2], counts: impl Fn(&[DVec3; 3]) -> bool) -> bool {
+    fn is_anything_within(
+        &self,
+        point: DVec3,
+        reach: f64,
+        heights: [f64; 2],
+        counts: impl Fn(&[DVec3; 3]) -> bool,
+    ) -> bool {
         let may_be = |corners: &&[DVec3; 3]| {
-            let (low, high) = (corners[0].min(corners[1]).min(corners[2]) - point, corners[0].max(corners[1]).max(corners[2]) - point);
-            low.cmple(DVec3::new(reach, heights[1], reach)).all() && high.cmpge(DVec3::new(-reach, heights[0], -reach)).all()
+            let (low, high) = (
+                corners[0].min(corners[1]).min(corners[2]) - point,
+                corners[0].max(corners[1]).max(corners[2]) - point,
+            );
+            low.cmple(DVec3::new(reach, heights[1], reach)).all()
+                && high.cmpge(DVec3::new(-reach, heights[0], -reach)).all()
         };
         self.near(point).iter().filter(may_be).filter(|corners| counts(corners)).any(|corners| {
-            let part = clip(&clip(&corners.map(|corner| corner - point), |at| at.y - heights[0]), |at| heights[1] - at.y);
-            let sides = || (0..part.len()).map(|side| (part[side].with_y(0.0), part[(side + 1) % part.len()].with_y(0.0)));
-            let nearest = |(a, b): (DVec3, DVec3)| if a == b { a } else { a.lerp(b, (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0)) };
-            let surrounds = part.len() > 2 && (sides().all(|(a, b)| a.cross(b).y > 0.0) || sides().all(|(a, b)| a.cross(b).y < 0.0));
+            let part =
+                clip(&clip(&corners.map(|corner| corner - point), |at| at.y - heights[0]), |at| heights[1] - at.y);
+            let sides =
+                || (0..part.len()).map(|side| (part[side].with_y(0.0), part[(side + 1) % part.len()].with_y(0.0)));
+            let nearest = |(a, b): (DVec3, DVec3)| {
+                if a == b { a } else { a.lerp(b, (a.dot(a - b) / a.distance_squared(b)).clamp(0.0, 1.0)) }
+            };
+            let surrounds = part.len() > 2
+                && (sides().all(|(a, b)| a.cross(b).y > 0.0) || sides().all(|(a, b)| a.cross(b).y < 0.0));
             surrounds || sides().any(|side| nearest(side).length() < reach)
         })
     }
@@ -92,7 +116,9 @@ impl Truth {
     pub fn is_by_a_stair_edge(&self, point: DVec3) -> bool {
         let spacing = self.cell / 8.0;
         let ground = |x: i32, z: i32| self.ground_above(point + DVec3::new(x.into(), 0.0, z.into()) * spacing);
-        let is_smooth = |(x, z)| [(1, 0), (0, 1)].iter().all(|(dx, dz)| (ground(x + dx, z + dz) - ground(x, z)).abs() <= 1.01 * spacing);
+        let is_smooth = |(x, z)| {
+            [(1, 0), (0, 1)].iter().all(|(dx, dz)| (ground(x + dx, z + dz) - ground(x, z)).abs() <= 1.01 * spacing)
+        };
         !(-16..16).flat_map(|x| (-16..16).map(move |z| (x, z))).all(is_smooth)
     }
 }
