@@ -1,5 +1,6 @@
 //! Navmeshes through the public API, checked against published answers and brute-force references.
 
+mod allocation;
 mod baking;
 mod files;
 mod helix;
