@@ -1,13 +1,12 @@
 //! Cuts faces of any shape into triangles, keeping their winding, and holds the count to the limit.
 
-use earcut::Earcut;
 use glam::{DVec2, DVec3, Vec3};
 use wayfolk_core::Level;
 
 use super::{Content, ImportError, ImportSettings, Model};
 
 /// The sine of the smallest turn that makes a corner. Less is a straight edge whose numbers were rounded.
-const STRAIGHT: f64 = 1e-4;
+const STRAIGHT: f64 = 1e-2;
 
 /// A running count of triangles.
 pub(super) struct Budget {
@@ -45,13 +44,12 @@ pub(super) struct Faces<'a> {
     level: Level,
     concave: u32,
     outline: Vec<DVec2>,
-    earcut: Earcut<f64>,
 }
 
 impl<'a> Faces<'a> {
     pub fn new(vertices: &'a [[f32; 3]], first_index: u64) -> Self {
         let (triangles, outline) = Default::default();
-        Self { vertices, first_index, triangles, level: Level::new(), concave: 0, outline, earcut: Earcut::new() }
+        Self { vertices, first_index, triangles, level: Level::new(), concave: 0, outline }
     }
 
     /// Adds a face of three corners or more to the current object.
@@ -80,7 +78,7 @@ impl<'a> Faces<'a> {
     }
 
     /// Splits a face for which a fan will not do: it would spill out of a concave one, and leave triangles with no
-    /// area along a straight run of vertices.
+    /// area along a straight run of vertices. A face that crosses itself has no inside, and is left to the fan.
     fn split_awkward_face(&mut self, face: &[u32]) -> bool {
         let Some(normal) = normal(self.vertices, face).try_normalize() else { return false };
         let across = normal.any_orthonormal_vector();
@@ -99,14 +97,9 @@ impl<'a> Faces<'a> {
         if least_turn > STRAIGHT {
             return false;
         }
+        let Some(triangles) = super::outline::triangulate(outline) else { return false };
         self.concave += u32::from(least_turn < -STRAIGHT);
-
-        let mut corners: Vec<usize> = Vec::new();
-        self.earcut.earcut(outline.iter().map(|corner| corner.to_array()), &[], &mut corners);
-        for &[a, b, c] in corners.as_chunks().0 {
-            let is_flipped = (outline[b] - outline[a]).perp_dot(outline[c] - outline[a]) < 0.0;
-            self.triangles.push(if is_flipped { [a, c, b] } else { [a, b, c] }.map(|corner| face[corner]));
-        }
+        self.triangles.extend(triangles.into_iter().map(|triangle| triangle.map(|corner| face[corner])));
         true
     }
 }

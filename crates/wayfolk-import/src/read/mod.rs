@@ -9,6 +9,7 @@ mod gltf;
 mod json;
 mod model;
 mod obj;
+mod outline;
 mod polyanya;
 mod text;
 

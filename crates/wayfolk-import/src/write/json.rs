@@ -46,7 +46,9 @@ fn barriers(view: View<'_>, surface: &Level) -> Vec<[[f32; 3]; 2]> {
     let reach = Reach { sideways: 0.0, up: weld_height, down: weld_height };
     let has_ground_beyond = |ends: &[[f32; 3]; 2]| {
         let [from, to] = ends.map(|end| Vec3::from(end).as_dvec3());
-        let outward = (to - from).cross(DVec3::Y).normalize_or_zero() * f64::from(weld);
+        // Far from the origin, rounding to single precision may have moved the wall inward.
+        let rounding = from.length() * f64::from(f32::EPSILON);
+        let outward = (to - from).cross(DVec3::Y).normalize_or_zero() * (f64::from(weld) + 2.0 * rounding);
         [0.1, 0.5, 0.9]
             .into_iter()
             .any(|along| view.locate_within(from + (to - from) * along + outward, reach).is_some())

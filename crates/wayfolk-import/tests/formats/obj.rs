@@ -54,6 +54,33 @@ fn a_vertex_along_a_straight_edge_is_kept_and_makes_no_sliver() {
 }
 
 #[test]
+fn a_vertex_that_rounding_moved_off_a_straight_edge_makes_no_sliver_either() {
+    for x in ["0.00001", "-0.00001"] {
+        for face in ["1 2 3 4 5", "2 3 4 5 1", "3 4 5 1 2", "4 5 1 2 3", "5 1 2 3 4"] {
+            let model = obj(format!("v 0 0 0\nv {x} 0 1\nv 0 0 2\nv 2 0 2\nv 2 0 0\nf {face}")).unwrap();
+            assert!(upward_areas(&model.level).iter().all(|&area| area > 0.5), "{x}, {face}");
+        }
+    }
+}
+
+#[test]
+fn a_face_with_a_slit_to_a_hole_leaves_the_hole_open() {
+    let squares = "v 0 0 0\nv 0 0 3\nv 3 0 3\nv 3 0 0\nv 1 0 1\nv 2 0 1\nv 2 0 2\nv 1 0 2\n";
+    let areas = upward_areas(&obj(format!("{squares}f 1 2 3 4 1 5 6 7 8 5")).unwrap().level);
+    assert_eq!((areas.len(), areas.iter().sum::<f32>()), (8, 8.0));
+}
+
+#[test]
+fn any_tangle_of_corners_reads_as_at_most_two_triangles_for_each() {
+    let mut rng = wayfolk_core::Rng::new(1);
+    for _ in 0..5_000 {
+        let mut coordinate = || rng.next_u64() % 4;
+        let vertices: String = (0..7).map(|_| format!("v {} 0 {}\n", coordinate(), coordinate())).collect();
+        assert!((1..=14).contains(&obj(vertices + "f 1 2 3 4 5 6 7").unwrap().level.triangles().len()));
+    }
+}
+
+#[test]
 fn objects_and_groups_can_be_chosen_by_name() {
     let text = "v 0 0 0\nv 0 0 1\nv 1 0 0\ng yard\nf 1 2 3\no Box#2\ng lid\nf 1 2 3\ng base\nf 1 2 3\n";
     assert_eq!(names(&obj(text).unwrap().level), ["yard", "Box#2"]);
