@@ -28,7 +28,7 @@ pub(crate) struct Voxels {
     /// The lowest span of each column.
     lowest: Vec<u32>,
     spans: Vec<Span>,
-    /// Spans with less than this between them are one.
+    /// Spans with less than this between them are one: nobody fits there, and the upper one may be stepped onto.
     gap: f32,
     /// The least and the greatest height in each column of the row being filled.
     row: Vec<[f32; 2]>,
@@ -36,7 +36,7 @@ pub(crate) struct Voxels {
 
 impl Voxels {
     pub fn fill(&mut self, scene: &Scene<'_>, tile: &Tile) {
-        (self.origin, self.gap) = (tile.origin(), min(scene.rules.climb, scene.rules.specification.min_height) / 2.0);
+        (self.origin, self.gap) = (tile.origin(), min(scene.rules.climb, 0.9 * scene.rules.specification.min_height));
         self.lowest.clear();
         self.lowest.resize(WIDTH * WIDTH, NONE);
         self.spans.clear();

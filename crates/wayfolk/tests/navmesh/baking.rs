@@ -38,6 +38,17 @@ fn a_step_is_taken_up_to_the_climb_wherever_a_tile_border_falls() {
 }
 
 #[test]
+fn a_slab_wound_inside_out_is_walked_if_it_is_no_thicker_than_the_climb() {
+    let inside_out = BOX.map(|[a, b, c]| [a, c, b]);
+    for (thickness, is_walked) in [(0.1, true), (0.35, true), (0.5, false)] {
+        let mut scene = Scene::default();
+        scene.floor([-8.0, -2.0], [-2.0, 2.0], 0.0).floor([2.0, 8.0], [-2.0, 2.0], 0.0);
+        let mesh = scene.shell("deck", [-2.0, 2.0], [-2.0, 2.0], [-thickness, 0.0], &inside_out).baked();
+        assert_eq!(is_complete(mesh.view(), scene.at([-5.0, 0.0, 0.0]), scene.at([5.0, 0.0, 0.0])), is_walked);
+    }
+}
+
+#[test]
 fn a_ramp_is_walked_up_to_the_slope() {
     for (rise, climb, is_walked) in [(4.0, 0.4, true), (3.9, 0.2, true), (4.2, 0.4, false)] {
         for mut scene in placements(12) {
