@@ -34,6 +34,7 @@ pub fn floor(value: f64) -> i32 {
 
 /// The lattice point nearest to `point`.
 #[inline]
+#[cfg(feature = "build")]
 pub fn round(point: DVec2) -> IVec2 {
     IVec2::new(floor(point.x + 0.5), floor(point.y + 0.5))
 }
@@ -72,6 +73,7 @@ impl Bounds {
         }
     }
 
+    #[cfg(feature = "build")]
     pub fn grown(self, margin: i32) -> Self {
         Self { low: self.low - margin, high: self.high + margin }
     }
