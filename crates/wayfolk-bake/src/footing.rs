@@ -110,10 +110,10 @@ impl Footing {
 
     fn collect_cells(&mut self, scene: &Scene<'_>, voxels: &Voxels, tally: &mut Tally) {
         self.cells.clear();
-        self.starts.clear();
-        for (z, x) in (0..WIDTH as u8).flat_map(|z| (0..WIDTH as u8).map(move |x| (z, x))) {
-            self.starts.push(self.cells.len() as u32);
-            for span in voxels.column(usize::from(z) * WIDTH + usize::from(x)) {
+        self.starts.resize(WIDTH * WIDTH, 0);
+        for (column, start) in self.starts.iter_mut().enumerate() {
+            *start = self.cells.len() as u32;
+            for span in voxels.column(column) {
                 let (top, triangle, bump) = (span.top, span.surface, span.top - span.surface_top);
                 if bump > scene.rules.climb {
                     continue;
@@ -127,8 +127,8 @@ impl Footing {
                             triangle,
                             bump,
                             links: [NONE; 4],
-                            x,
-                            z,
+                            x: (column % WIDTH) as u8,
+                            z: (column / WIDTH) as u8,
                             area,
                             headroom: 0,
                         });

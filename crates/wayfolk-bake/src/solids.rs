@@ -113,29 +113,33 @@ fn number_edges(level: &Level) -> (Vec<[u32; 3]>, Vec<u32>) {
         same.iter().for_each(|&key| welded[key as u32 as usize] = same[0] as u32);
     }
 
-    let mut sides = Vec::with_capacity(3 * level.triangles().len());
+    // For each vertex, a linked list of the sides whose lesser end it is, each with its other end and its direction.
+    let mut heads = vec![NONE; welded.len()];
+    let mut sides = vec![(NONE, 0, false); 3 * level.triangles().len()];
     for (triangle, corners) in level.triangles().iter().enumerate() {
         let [a, b, c] = corners.map(|corner| welded[corner as usize]);
         if a != b && b != c && c != a {
-            for (side, (from, to)) in [(a, b), (b, c), (c, a)].into_iter().enumerate() {
-                sides.push((
-                    u64::from(from.min(to)) << 32 | u64::from(from.max(to)),
-                    (3 * triangle + side) as u32,
-                    from < to,
-                ));
+            for (side, (from, to)) in (3 * triangle..).zip([(a, b), (b, c), (c, a)]) {
+                let next = std::mem::replace(&mut heads[from.min(to) as usize], side as u32);
+                sides[side] = (next, from.max(to), from < to);
             }
         }
     }
-    sides.sort_unstable_by_key(|side| side.0);
-    let (mut edges, mut uses) = (vec![[NONE; 3]; level.triangles().len()], Vec::new());
-    for same in sides.chunk_by(|a, b| a.0 == b.0) {
-        let first = uses.len();
-        uses.extend([0, 0]);
-        for &(_, side, is_forward) in same {
-            uses[first + usize::from(is_forward)] += 1;
-            edges[side as usize / 3][side as usize % 3] = first as u32 + u32::from(is_forward);
+    let (mut edges, mut uses) = (vec![[NONE; 3]; level.triangles().len()], vec![0; 2 * sides.len()]);
+    // For each vertex, the latest edge that ends there, and where that edge begins.
+    let (mut latest, mut count) = (vec![(0, NONE); welded.len()], 0);
+    for (vertex, mut side) in (0..).zip(heads) {
+        while let Some(&(next, end, is_forward)) = sides.get(side as usize) {
+            let (edge, start) = &mut latest[end as usize];
+            let is_new = std::mem::replace(start, vertex) != vertex;
+            *edge = if is_new { count } else { *edge };
+            count += 2 * u32::from(is_new);
+            uses[*edge as usize + usize::from(is_forward)] += 1;
+            edges.as_flattened_mut()[side as usize] = *edge + u32::from(is_forward);
+            side = next;
         }
     }
+    uses.truncate(count as usize);
     (edges, uses)
 }
 

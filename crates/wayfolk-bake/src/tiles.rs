@@ -38,12 +38,15 @@ pub(crate) fn sort_into_tiles(scene: &Scene<'_>, max_columns: u64) -> Result<Vec
         (0..scene.level.triangles().len() as u32).filter(|&triangle| scene.surface(triangle) != Surface::Degenerate)
     {
         let corners = scene.corners(triangle);
-        let (first, last) = (
-            corners.iter().map(|corner| corner.z).fold(f64::MAX, min),
-            corners.iter().map(|corner| corner.z).fold(f64::MIN, max),
-        );
-        for z in tile_of(first, -APRON)..=tile_of(last, APRON) {
-            let (left, right) = span_between(corners, f64::from(z * TILE - APRON), f64::from((z + 1) * TILE + APRON));
+        let range = |[a, b, c]: [f64; 3]| (min(a, min(b, c)), max(a, max(b, c)));
+        let (near, far) = range(corners.map(|corner| corner.z));
+        let (first, last) = (tile_of(near, -APRON), tile_of(far, APRON));
+        for z in first..last + 1 {
+            let (left, right) = if first == last {
+                range(corners.map(|corner| corner.x))
+            } else {
+                span_between(corners, f64::from(z * TILE - APRON), f64::from((z + 1) * TILE + APRON))
+            };
             for x in tile_of(left - 0.01, -APRON)..=tile_of(right + 0.01, APRON) {
                 tiles.entry((z, x)).or_default().push(triangle);
             }

@@ -30,8 +30,6 @@ pub(crate) struct Voxels {
     spans: Vec<Span>,
     /// Spans with less than this between them are one: nobody fits there, and the upper one may be stepped onto.
     gap: f32,
-    /// The least and the greatest height in each column of the row being filled.
-    row: Vec<[f32; 2]>,
 }
 
 impl Voxels {
@@ -40,7 +38,6 @@ impl Voxels {
         self.lowest.clear();
         self.lowest.resize(WIDTH * WIDTH, NONE);
         self.spans.clear();
-        self.row.resize(WIDTH, [0.0; 2]);
         for &triangle in &tile.triangles {
             self.add_triangle(scene, triangle);
         }
@@ -75,75 +72,68 @@ impl Voxels {
             _ => (NONE, f32::NEG_INFINITY),
         };
 
+        let template = Span { bottom: 0.0, top: 0.0, surface, surface_top: lift, next: NONE };
+
         // Points of a row are kept as (x, height).
         let flat = |point: DVec3| DVec2::new(point.x, point.y);
+        if floor(near.z) == floor(far.z) {
+            return self.add_slice(floor(near.z), [near, middle, far, far].map(flat), template);
+        }
         let slope = |from: DVec3, to: DVec3| flat(to - from) / (to.z - from.z);
-        let slopes = [slope(near, far), slope(near, middle), slope(middle, far)];
-        // The triangle's two points at some z: on its long edge, and on one of the short ones.
-        let cut = |z: f64| match z {
-            _ if z <= near.z => [flat(near); 2],
-            _ if z > far.z => [flat(far); 2],
-            _ if z <= middle.z => [flat(near) + slopes[0] * (z - near.z), flat(near) + slopes[1] * (z - near.z)],
-            _ => [flat(near) + slopes[0] * (z - near.z), flat(middle) + slopes[2] * (z - middle.z)],
-        };
-        let is_level = near.y == middle.y && middle.y == far.y;
-        let (first_row, middle_row) = (floor(near.z).max(self.origin.y), floor(middle.z));
-        let mut front = cut(first_row.into());
-        for z in first_row..floor(far.z).min(self.origin.y + WIDTH as i32 - 1) + 1 {
-            let back = cut(f64::from(z + 1));
-            let slice = [front[0], front[1], if z == middle_row { flat(middle) } else { back[1] }, back[1], back[0]];
-            front = back;
-            let (left, right) = slice
-                .iter()
-                .fold((f64::MAX, f64::MIN), |(left, right), point| (min(left, point.x), max(right, point.x)));
-            let (left, right) = (floor(left) - self.origin.x, floor(right) - self.origin.x);
-            let (first, last) = (left.max(0), right.min(WIDTH as i32 - 1));
-            if first > last {
+        let long = slope(near, far);
+        // Each half of the triangle lies between the long edge and one short one.
+        for (from, to) in [(near, middle), (middle, far)] {
+            if from.z == to.z {
                 continue;
             }
-            let columns = first as usize..last as usize + 1;
-            if is_level || left == right {
-                let (low, high) = slice
-                    .iter()
-                    .fold((f64::MAX, f64::MIN), |(low, high), point| (min(low, point.y), max(high, point.y)));
-                self.row[columns.clone()].fill([low as f32, high as f32]);
-            } else {
-                self.row[columns.clone()].fill([f32::MAX, f32::MIN]);
-                self.measure_slice(&slice);
-            }
-            for x in columns {
-                let [bottom, top] = self.row[x];
-                let span = Span { bottom, top, surface, surface_top: top + lift, next: NONE };
-                self.add_span((z - self.origin.y) as usize * WIDTH + x, span);
+            let short = slope(from, to);
+            let cut = |z: f64| [flat(near) + long * (z - near.z), flat(from) + short * (z - from.z)];
+            let end = [if to.z == far.z { flat(far) } else { cut(to.z)[0] }, flat(to)];
+            let (first_row, last_row) = (floor(from.z).max(self.origin.y), floor(to.z));
+            let mut front = cut(max(first_row.into(), from.z));
+            for z in first_row..last_row.min(self.origin.y + WIDTH as i32 - 1) + 1 {
+                let back = if z == last_row { end } else { cut(f64::from(z + 1)) };
+                self.add_slice(z, [front[0], front[1], back[1], back[0]], template);
+                front = back;
             }
         }
     }
 
-    /// Widens the row's heights to take in a convex slice. Its extremes in a column are at its corners, or where its
-    /// edges cross into that column.
-    #[inline]
-    fn measure_slice(&mut self, slice: &[DVec2; 5]) {
-        let origin = self.origin.x;
-        let mut include = |x: i32, height: f32| {
-            if let Some([low, high]) = self.row.get_mut((x - origin) as usize) {
-                (*low, *high) = (min(*low, height), max(*high, height));
-            }
+    /// Adds a span for each column under a convex slice of the row `z`. Its extremes in a column lie on its edges,
+    /// which are worked on side by side.
+    #[inline(always)]
+    #[allow(clippy::disallowed_types, clippy::disallowed_methods, reason = "adding zero makes the platforms agree")]
+    fn add_slice(&mut self, z: i32, corners: [DVec2; 4], template: Span) {
+        use glam::{Vec4, Vec4Swizzles};
+
+        let xs = corners.map(|corner| corner.x);
+        let (left, right) = (floor(extreme(xs, min)), floor(extreme(xs, max)));
+        let (first, last) = (left.max(self.origin.x), right.min(self.origin.x + WIDTH as i32 - 1));
+        if !(0..WIDTH as i32).contains(&(z - self.origin.y)) {
+            return;
+        }
+        let mut add = |x: i32, lows: Vec4, highs: Vec4| {
+            let (bottom, top) = (lows.min_element() + 0.0, highs.max_element() + 0.0);
+            let span = Span { bottom, top, surface_top: top + template.surface_top, ..template };
+            self.add_span(((z - self.origin.y) * WIDTH as i32 + x - self.origin.x) as usize, span);
         };
-        let (mut from, mut from_column) = (slice[4], floor(slice[4].x));
-        for &to in slice {
-            let to_column = floor(to.x);
-            include(to_column, to.y as f32);
-            if from_column != to_column {
-                let rise = (to.y - from.y) / (to.x - from.x);
-                for x in (from_column.min(to_column) + 1).max(origin)
-                    ..from_column.max(to_column).min(origin + WIDTH as i32) + 1
-                {
-                    let height = (from.y + rise * (f64::from(x) - from.x)) as f32;
-                    include(x - 1, height);
-                    include(x, height);
-                }
-            }
-            (from, from_column) = (to, to_column);
+        let ys = Vec4::from(corners.map(|corner| corner.y as f32));
+        if (left == right) | (ys == ys.yzwx()) {
+            return (first..last + 1).for_each(|x| add(x, ys, ys));
+        }
+
+        let xs = Vec4::from(xs.map(|x| (x - f64::from(left)) as f32));
+        let runs_right = xs.cmple(xs.yzwx());
+        let (x0, x1) = (xs.min(xs.yzwx()), xs.max(xs.yzwx()));
+        let (y0, y1) = (Vec4::select(runs_right, ys, ys.yzwx()), Vec4::select(runs_right, ys.yzwx(), ys));
+        let rise = (y1 - y0) / (x1 - x0).max(Vec4::splat(1e-20));
+        for x in first..last + 1 {
+            let near = Vec4::splat((x - left) as f32);
+            let entry = y0 + rise * (near - x0).max(Vec4::ZERO);
+            let exit = y1 - rise * (x1 - (near + 1.0)).max(Vec4::ZERO);
+            let is_there = x0.cmple(near + 1.0) & x1.cmpge(near);
+            let lows = Vec4::select(is_there, entry.min(exit), Vec4::MAX);
+            add(x, lows, Vec4::select(is_there, entry.max(exit), Vec4::MIN));
         }
     }
 
@@ -153,9 +143,10 @@ impl Voxels {
         while let Some(span) = self.spans.get(current as usize).filter(|span| span.bottom <= new.top + self.gap) {
             if new.bottom <= span.top + self.gap {
                 (new.bottom, new.top) = (min(new.bottom, span.bottom), max(new.top, span.top));
-                if (span.surface_top, span.surface) > (new.surface_top, new.surface) {
-                    (new.surface_top, new.surface) = (span.surface_top, span.surface);
-                }
+                let is_higher = (span.surface_top > new.surface_top)
+                    | (span.surface_top == new.surface_top) & (span.surface > new.surface);
+                new.surface = std::hint::select_unpredictable(is_higher, span.surface, new.surface);
+                new.surface_top = max(new.surface_top, span.surface_top);
                 slot = current;
             } else {
                 below = current;
@@ -175,4 +166,9 @@ impl Voxels {
             None => self.lowest[column] = slot,
         }
     }
+}
+
+#[inline(always)]
+fn extreme<T>([a, b, c, d]: [T; 4], pick: impl Fn(T, T) -> T) -> T {
+    pick(pick(a, c), pick(b, d))
 }

@@ -69,7 +69,8 @@ impl BoxIndex {
             for &item in &self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
                 let bounds = self.bounds(item);
                 // An item is reported from the first cell that it shares with the query, and from no other.
-                if bounds.meets(query) && bounds.low.max(query.low) >> self.shift == cell && item != previous {
+                let first = bounds.low.max(query.low) >> self.shift;
+                if bounds.meets(query) & (first.x == cell.x) & (first.y == cell.y) & (item != previous) {
                     visit(item);
                 }
                 previous = item;

@@ -5,6 +5,7 @@
 //! exact in `f64`. Query points are not whole, and are compared with the tolerance [`TOUCH`].
 
 use glam::{DVec2, IVec2};
+use wayfolk_core::math::{max, min};
 
 /// The greatest size of a vertex coordinate.
 pub const RANGE: i32 = 1 << 25;
@@ -25,11 +26,15 @@ pub fn dot(a: IVec2, b: IVec2) -> i64 {
     i64::from(a.x) * i64::from(b.x) + i64::from(a.y) * i64::from(b.y)
 }
 
-/// The greatest whole number not above `value`. Plain `floor` is a library call on baseline x86-64.
+/// The greatest whole number not above `value`, within the range of `i32`; for NaN, the least.
+///
+/// Plain `floor` is a library call on baseline x86-64. Adding a large number rounds, and leaves the result in the low bits.
 #[inline]
 pub fn floor(value: f64) -> i32 {
-    let truncated = value as i32;
-    truncated.saturating_sub(i32::from(f64::from(truncated) > value))
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let value = min(max(i32::MIN.into(), value), i32::MAX.into());
+    let rounded = value + ROUNDER;
+    rounded.to_bits() as i32 - i32::from(rounded - ROUNDER > value)
 }
 
 /// The lattice point nearest to `point`.
@@ -91,5 +96,18 @@ impl Bounds {
         use wayfolk_core::math::clamp;
         let (low, high) = (self.low.as_dvec2(), self.high.as_dvec2());
         point.distance_squared(DVec2::new(clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn floor_agrees_with_the_library_and_saturates() {
+        for whole in [0.0, 1.0, 2.0, 3e7, 2_147_483_647.0, 2_147_483_648.0, 1e300, f64::INFINITY] {
+            for value in [0.0, 1e-7, 0.5, 0.999_999].into_iter().flat_map(|part| [whole + part, -whole - part]) {
+                assert_eq!(super::floor(value), libm::floor(value) as i32, "{value}");
+            }
+        }
+        assert_eq!(super::floor(f64::NAN), i32::MIN);
     }
 }

@@ -22,7 +22,7 @@ use glam::IVec2;
 use self::contours::Contours;
 use self::convex::Pieces;
 use self::margins::{Margins, Rounding};
-use self::usable::UsableFloor;
+use self::usable::{UsableFloor, usable_faces};
 use super::{Link, Triangulation};
 use crate::floor::Floor;
 use crate::navmesh::{SizeClass, Specification};
@@ -36,7 +36,7 @@ pub(crate) fn derive_view(
     class: SizeClass,
     workers: &Workers,
 ) -> Outlines {
-    let usable = UsableFloor { floor, headroom: class.headroom };
+    let usable = UsableFloor { floor, faces: &usable_faces(floor, class) };
     let faces_of = |tile: usize| {
         tile.checked_sub(1).map_or(0, |previous| floor.tiles[previous].faces_end)..floor.tiles[tile].faces_end
     };

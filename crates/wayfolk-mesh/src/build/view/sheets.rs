@@ -62,31 +62,31 @@ pub(super) fn paired_with(pairs: &[(u32, u32)], key: u32) -> impl Iterator<Item 
 /// The sorted pairs of faces that may not share a sheet, each both ways round.
 fn find_clashes(usable: UsableFloor<'_>, faces: Range<u32>, rise: f32) -> Vec<(u32, u32)> {
     let floor = usable.floor;
-    let clashes_among = |include: &dyn Fn(u32) -> bool| {
-        let mut clashes = Vec::new();
-        for face in faces.clone().filter(|&face| usable.has(face) && include(face)) {
+    let on_rim = |face: u32| {
+        (3 * face..3 * face + 3).any(|edge| usable.twin(edge).is_none_or(|twin| !faces.contains(&(twin / 3))))
+    };
+    // Each pair is tried once, from the face whose turn is first. Unusable faces have no turn.
+    let (rim, inner): (Vec<u32>, Vec<u32>) =
+        faces.clone().filter(|&face| usable.has(face)).partition(|&face| on_rim(face));
+    let mut is_waiting: Vec<bool> = faces.clone().map(|face| usable.has(face)).collect();
+    let mut clashes = Vec::new();
+    for turn in [rim, inner] {
+        for face in turn {
+            is_waiting[(face - faces.start) as usize] = false;
             floor.index.near(floor.index.bounds(face), |other| {
-                if other != face
-                    && faces.contains(&other)
+                if is_waiting.get(other.wrapping_sub(faces.start) as usize) == Some(&true)
                     && floor.islands[other as usize] == floor.islands[face as usize]
-                    && (other > face || !include(other))
-                    && usable.has(other)
                     && clash(usable, face, other, rise)
                 {
                     clashes.extend([(face, other), (other, face)]);
                 }
             });
         }
-        clashes
-    };
-    // Where two layers overlap, the rim of one lies over the other. Most tiles have one layer, and stop at the rim.
-    let on_rim = |face: u32| {
-        (3 * face..3 * face + 3).any(|edge| usable.twin(edge).is_none_or(|twin| !faces.contains(&(twin / 3))))
-    };
-    if clashes_among(&on_rim).is_empty() {
-        return Vec::new();
+        // Where two layers overlap, the rim of one lies over the other. Most tiles have one layer, and stop at the rim.
+        if clashes.is_empty() {
+            break;
+        }
     }
-    let mut clashes = clashes_among(&|_| true);
     clashes.sort_unstable();
     clashes
 }

@@ -1,20 +1,35 @@
-//! The floor less the faces that are too low for a body. Their edges count as walls.
+//! The floor less the faces that are of no use to a body. Their edges count as walls.
 
 use glam::IVec2;
 
 use crate::NONE;
 use crate::floor::{Floor, next_edge};
+use crate::lattice::Bounds;
+use crate::navmesh::SizeClass;
+
+/// For each face, whether it has the headroom. Islands narrower than the body, such as the tops of walls and trims, are
+/// left out too: their margins would take all of them, at some cost.
+pub(super) fn usable_faces(floor: &Floor, class: SizeClass) -> Vec<bool> {
+    let mut extents = vec![Bounds::of([]); floor.faces.len()];
+    for (face, &island) in (0..).zip(&floor.islands) {
+        let (extent, bounds) = (&mut extents[island as usize], floor.index.bounds(face));
+        *extent = Bounds { low: extent.low.min(bounds.low), high: extent.high.max(bounds.high) };
+    }
+    let is_wide = |extent: Bounds| (extent.high - extent.low).min_element() >= 2 * class.offset;
+    let faces = floor.faces.iter().zip(&floor.islands);
+    faces.map(|(face, &island)| face.headroom >= class.headroom && is_wide(extents[island as usize])).collect()
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct UsableFloor<'a> {
     pub floor: &'a Floor,
-    pub headroom: u8,
+    pub faces: &'a [bool],
 }
 
 impl UsableFloor<'_> {
     #[inline]
     pub fn has(self, face: u32) -> bool {
-        self.floor.faces[face as usize].headroom >= self.headroom
+        self.faces[face as usize]
     }
 
     /// The edge across this one; none at a wall.
