@@ -1,4 +1,35 @@
 //! Navmeshes, shortest paths, agents and behaviour trees for games.
+//!
+//! Units are world units, seconds and radians, and Y is up.
+//!
+//! ```
+//! use wayfolk::{AgentDef, BakeSettings, Level, Order, World};
+//!
+//! let mut level = Level::new();
+//! let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+//! level.add_object("yard", &corners, &[[0, 1, 2], [0, 2, 3]])?;
+//! let mesh = wayfolk::bake(&level, &BakeSettings::default())?;
+//! assert_eq!(mesh.view().path([2.0, 0.0, 2.0], [5.0, 0.0, 6.0]).points().len(), 2);
+//!
+//! let mut world = World::new(mesh);
+//! let guard = world.spawn(AgentDef::at([2.0, 0.0, 2.0]).speed(1.0))?;
+//! world.order(guard, Order::go_to([5.0, 0.0, 6.0]))?;
+//! world.step(6.0)?;
+//! assert_eq!(world.agent(guard)?.status().position.to_array(), [5.0, 0.0, 6.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! All features are on by default.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `navmesh` | Loading a `.way` file, and every query |
+//! | `navmesh-build` | Ready-made navmeshes, and views for more sizes |
+//! | `bake` | The baker |
+//! | `import` | Other programs' formats |
+//! | `behavior` | Behaviour trees |
+//! | `agents` | Agents and the world |
+//! | `parallel` | Threads, for baking and batches |
 
 pub use wayfolk_core::{
     Body, BodyError, DVec3, Level, LevelError, Map, Outcome, Place, Point, Random, Rng, Shortfall, Up, Vec3,
@@ -30,3 +61,10 @@ pub use wayfolk_mesh::{
 };
 #[cfg(feature = "navmesh-build")]
 pub use wayfolk_mesh::{MeshError, ReadyMadeSettings, Repairs};
+
+/// Compiles the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/formats.md")]
+#[doc = include_str!("../../../docs/navmesh.md")]
+mod manual {}
