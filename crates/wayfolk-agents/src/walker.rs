@@ -60,7 +60,7 @@ pub(crate) enum Walk {
     Stuck,
 }
 
-/// A ball that a walk stops at.
+/// A ball that a walk stops at, unless a wall lies between there and its centre.
 #[derive(Clone, Copy)]
 pub(crate) struct Nearness {
     pub center: DVec3,
@@ -151,12 +151,22 @@ impl Walker {
         ground.plan(self.place(), goal, &mut self.route)
     }
 
+    /// Whether, after a `displacement`, no wall would be between it and the ground at `goal`.
+    pub fn could_walk_to(&self, ground: &Ground<impl Map>, displacement: DVec3, goal: DVec3) -> bool {
+        let Ground { map, body, .. } = *ground;
+        let ends = self.place().ok().zip(map.locate(body, goal));
+        ends.is_none_or(|(place, goal)| map.is_clear(body, map.slide(body, place, displacement), goal.point()))
+    }
+
     /// Walks on, and takes the time that it used from `time`.
     pub fn walk(&mut self, ground: &Ground<impl Map>, time: &mut f64, stop: Option<Nearness>) -> Walk {
         while let Some(&corner) = self.route.get(self.next_corner as usize) {
             let (here, offset) = (self.point(), corner.point() - self.point());
             let length = ground.map.distance(here, corner.point());
-            let stop_at = stop.and_then(|ball| ball.entry(here, corner.point()));
+            let stop_at = stop.and_then(|ball| {
+                ball.entry(here, corner.point())
+                    .filter(|&share| self.could_walk_to(ground, offset * share, ball.center))
+            });
             let reach = self.speed * *time;
             if stop_at.is_none() && length <= reach + ROUNDING {
                 self.stand_on(corner);

@@ -143,3 +143,15 @@ fn warm_steps_on_a_navmesh_allocate_nothing() {
     (0..6000).for_each(|_| world.step(0.1).unwrap());
     assert_eq!(allocation_counter::measure(|| (0..600).for_each(|_| world.step(0.1).unwrap())).count_total, 0);
 }
+
+#[test]
+fn a_follower_goes_round_a_wall_to_a_target_that_is_near_as_the_crow_flies() {
+    for step in [1.0 / 60.0, 20.0] {
+        let (mut world, target) = (world(), Vec3::new(11.2, 0.0, 18.0));
+        let id = world.spawn(AgentDef::at([9.3, 0.0, 18.0])).unwrap();
+        world.order(id, Order::follow(target).distance(3.0)).unwrap();
+        (0..(20.0 / step) as u32).for_each(|_| world.step(step).unwrap());
+        let end = position(&world, id);
+        assert!(end.x > WALL[1][0] && (end.distance(target) - 3.0).abs() < 1e-3, "{end}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Follow: keep near a moving target, planning no more often than is worthwhile.
 
-use wayfolk_core::Map;
 use wayfolk_core::math::{max, min};
+use wayfolk_core::{DVec3, Map};
 
 use super::Conduct;
 use crate::walker::{Nearness, ROUNDING, Walk};
@@ -22,7 +22,8 @@ impl<M: Map> Conduct<'_, M> {
     }
 
     fn wants_plan(&self, near: Nearness) -> bool {
-        !near.holds(self.walker.point()) && self.progress.target_has_moved(near.center)
+        self.progress.target_has_moved(near.center)
+            && !(near.holds(self.walker.point()) && self.walker.could_walk_to(&self.ground, DVec3::ZERO, near.center))
     }
 
     /// Spends all of `seconds`, walking for as long as there is a route and the target is not near.
