@@ -51,8 +51,7 @@ impl View<'_> {
                 Some(found) => triangles
                     .extend(found.iter().map(|triangle| triangle.corners.map(|corner| numbers[corner as usize]))),
                 // Rounded points have crossed in a polygon thinner than a step.
-                None => triangles
-                    .extend((2..outline as usize).map(|corner| [members[0], members[corner - 1], members[corner]])),
+                None => zip_up(&mut members[..outline as usize], &vertices, &mut triangles),
             }
         }
         let world = |vertex: &Vertex| {
@@ -106,6 +105,22 @@ impl View<'_> {
     }
 }
 
+/// Fills a long thin outline from one end to the other, so that no triangle spans the ground between its points.
+fn zip_up(outline: &mut [u32], vertices: &[Vertex], triangles: &mut Vec<[u32; 3]>) {
+    let at = |vertex: u32| vertices[vertex as usize].at.as_dvec2();
+    let tip =
+        (0..outline.len()).map(|corner| (at(outline[corner]).distance_squared(at(outline[0])), corner)).reduce(max);
+    outline.rotate_left(tip.map_or(0, |tip| tip.1));
+    let from_tip = |vertex: u32| at(vertex).distance_squared(at(outline[0]));
+    let (mut left, mut right) = (outline.len(), 1);
+    while left - right > 1 {
+        let takes_right = from_tip(outline[right + 1]) <= from_tip(outline[left - 1]) && left < outline.len();
+        let next = if takes_right { right + 1 } else { left - 1 };
+        triangles.push([outline[left % outline.len()], outline[right], outline[next]]);
+        *if takes_right { &mut right } else { &mut left } = next;
+    }
+}
+
 /// Adds, in order, the inner points of a profile without which it would sag too far (Douglas and Peucker, 1973).
 fn keep_bends(profile: &[(DVec2, f64)], limit: f64, vertices: &mut Vec<Vertex>) {
     let mut pending = vec![profile.len() - 1];
@@ -130,6 +145,26 @@ fn keep_bends(profile: &[(DVec2, f64)], limit: f64, vertices: &mut Vec<Vertex>) 
                     vertices.push(Vertex { at: round(to), y: to_y as f32 });
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thin_outline_is_filled_with_short_triangles_that_use_each_edge_once() {
+        let xs = (0..10).chain((1..9).rev());
+        let vertices: Vec<_> = xs.map(|x| Vertex { at: IVec2::new(100 * x, 0), y: 0.0 }).collect();
+        for first in 0..18 {
+            let (mut outline, mut triangles) =
+                (Vec::from_iter((0..18).map(|corner| (corner + first) % 18)), Vec::new());
+            zip_up(&mut outline, &vertices, &mut triangles);
+            let edges: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+            assert_eq!(triangles.len(), 16);
+            assert!((0..18).all(|corner| edges.contains(&[corner, (corner + 1) % 18])));
+            assert!(edges.iter().all(|&[a, b]| (vertices[a as usize].at - vertices[b as usize].at).x.abs() <= 100));
         }
     }
 }
