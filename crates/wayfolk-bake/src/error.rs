@@ -22,10 +22,12 @@ pub enum BakeError {
     )]
     TooLarge { limit: u64 },
     #[error(
-        "the level reaches {distance} units from the origin, and cells of this size reach {limit}; raise `cell`, move \
-         the level, or if it is in centimetres, set `scale` to 0.01"
+        "the vertex {vertex:?} is too far from the origin, since cells of this size reach {limit} units in plan; raise \
+         `cell`, move the level, or if it is in centimetres, set `scale` to 0.01"
     )]
-    TooFar { distance: f32, limit: f32 },
+    TooFar { vertex: [f32; 3], limit: f32 },
+    #[error("there is no floor near {seed:?}, whose island was to be kept")]
+    SeedOffFloor { seed: [f32; 3] },
     #[error("nothing in the level can be stood on: {0}")]
     NothingWalkable(Obstruction),
     #[error("the bake was cancelled")]
@@ -109,7 +111,7 @@ impl Tally {
             Obstruction::FacesDown
         } else if up == 0.0 {
             Obstruction::TooSteep
-        } else if width < body {
+        } else if width < 2.0 * body {
             Obstruction::ProbablyOtherUnits { width, body }
         } else {
             let causes = [

@@ -176,11 +176,22 @@ impl Footing {
 
     #[inline]
     fn can_step(&self, scene: &Scene<'_>, from: &Cell, to: &Cell, direction: usize) -> bool {
-        // A slope may rise by more than the climb over a cell, so the two planes are also compared where they meet.
-        let meeting =
-            || (self.origin + from.position()).as_dvec2() + DVec2::splat(0.5) + DIRECTIONS[direction].as_dvec2() / 2.0;
-        let at_meeting = |cell: &Cell| min(scene.height(cell.triangle, meeting()) + cell.bump, cell.top);
-        (from.top - to.top).abs() <= scene.rules.climb || (at_meeting(from) - at_meeting(to)).abs() <= scene.rules.climb
+        let climb = scene.rules.climb;
+        if (from.top - to.top).abs() <= climb {
+            return true;
+        }
+        // A slope may rise by more than the climb over a cell. So the two triangles are compared where the cells meet,
+        // and for a crest, the lower one is followed on into the higher cell.
+        let ahead = DIRECTIONS[direction].as_dvec2();
+        let meeting = (self.origin + from.position()).as_dvec2() + DVec2::splat(0.5) + ahead / 2.0;
+        let at_meeting = |cell: &Cell| {
+            let height = max(scene.height(cell.triangle, meeting), scene.heights(cell.triangle)[0]);
+            min(height + cell.bump, cell.top)
+        };
+        let (lower, higher, uphill) = if from.top < to.top { (from, to, ahead) } else { (to, from, -ahead) };
+        let crest = lower.top + scene.gradient(lower.triangle).dot(uphill) as f32;
+        (at_meeting(from) - at_meeting(to)).abs() <= climb
+            || higher.top - min(crest, scene.heights(lower.triangle)[1]) <= climb
     }
 
     #[inline]

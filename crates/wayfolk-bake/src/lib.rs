@@ -96,7 +96,9 @@ pub fn bake_with_progress(
     floor.join(0.0, specification.min_height / 2.0);
     if !floor.is_empty() && (settings.min_island_area > 0.0 || !settings.seeds.is_empty()) {
         let seeds: Vec<_> = settings.seeds.iter().map(|seed| seed.coordinates()).collect();
-        floor.prune(specification.step.into(), settings.min_island_area.into(), &seeds);
+        floor
+            .prune(specification.step.into(), settings.min_island_area.into(), &seeds, settings.height.into())
+            .map_err(|stray| BakeError::SeedOffFloor { seed: settings.seeds[stray] })?;
         tally.all_pruned = floor.is_empty();
     }
     let mesh = floor.finish(specification, &workers)?;

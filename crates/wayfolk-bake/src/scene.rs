@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3};
 use wayfolk_core::Level;
-use wayfolk_core::math::{max, plan};
+use wayfolk_core::math::{max, min, plan};
 use wayfolk_mesh::build::RANGE;
 
 use crate::settings::{Rules, STEPS};
@@ -35,10 +35,11 @@ pub(crate) struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(level: &'a Level, settings: &BakeSettings, rules: Rules) -> Result<Self, BakeError> {
         let reach = |&[x, y, z]: &[f32; 3]| max(max(x.abs(), z.abs()), y.abs() / 16.0);
-        let distance = level.vertices().iter().map(reach).reduce(max).ok_or(BakeError::Empty)?;
+        let furthest = level.vertices().iter().map(|vertex| (reach(vertex), vertex)).reduce(max);
+        let (distance, &vertex) = furthest.ok_or(BakeError::Empty)?;
         let limit = (f64::from(RANGE / STEPS - 4) * rules.cell) as f32;
         if distance > limit {
-            return Err(BakeError::TooFar { distance, limit });
+            return Err(BakeError::TooFar { vertex, limit });
         }
         let in_cells =
             |&[x, y, z]: &[f32; 3]| DVec3::new(f64::from(x) / rules.cell, y.into(), f64::from(z) / rules.cell);
@@ -106,6 +107,12 @@ impl<'a> Scene<'a> {
     pub fn height(&self, triangle: u32, point: DVec2) -> f32 {
         let corner = self.vertices[self.level.triangles()[triangle as usize][0] as usize];
         (corner.y + self.gradient(triangle).dot(point - plan(corner))) as f32
+    }
+
+    /// The least and the greatest height of a triangle.
+    pub fn heights(&self, triangle: u32) -> [f32; 2] {
+        let [a, b, c] = self.corners(triangle).map(|corner| corner.y as f32);
+        [min(a, min(b, c)), max(a, max(b, c))]
     }
 
     /// Whether a floor triangle covers a point in plan, edges included.

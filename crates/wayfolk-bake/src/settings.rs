@@ -31,7 +31,8 @@ pub struct BakeSettings {
     pub climb: f32,
     /// The steepest slope that it walks, in radians. Default 45°.
     pub slope: f32,
-    /// The width of a voxel column. By default half the radius, and at least a fortieth of the height.
+    /// The width of a voxel column. By default half the radius, and at least a fortieth of the height. For a wide body
+    /// it is held to what the steepest slope takes to rise by the climb, or an eighth of the height if that is more.
     pub cell: Option<f32>,
     /// The level's up axis.
     pub up: Up,
@@ -43,7 +44,7 @@ pub struct BakeSettings {
     pub marks: Vec<(String, Mark)>,
     /// Islands of floor with less area than this are left out. Default 0.
     pub min_island_area: f32,
-    /// If there are any, only the island of floor nearest to each is kept.
+    /// If there are any, only the island of floor nearest to each is kept. Each must be within the height of a floor.
     pub seeds: Vec<[f32; 3]>,
     /// The least height of a body that the mesh serves. By default half the height.
     pub min_height: Option<f32>,
@@ -101,7 +102,9 @@ impl BakeSettings {
     }
 
     pub(crate) fn rules(&self) -> Result<Rules, BakeError> {
-        let cell = self.cell.unwrap_or(max(self.radius / 2.0, self.height / 40.0));
+        // Over a wider cell the steepest ground would rise by more than a step, and its creases could pass for ledges.
+        let widest = max(self.height / 8.0, self.climb / libm::tanf(self.slope));
+        let cell = self.cell.unwrap_or(max(min(self.radius / 2.0, widest), self.height / 40.0));
         let min_height = self.min_height.unwrap_or(self.height / 2.0);
         let max_height = self.max_height.unwrap_or(self.height * 2.0);
         let seed = self.seeds.as_flattened().iter().copied().find(|value| !value.is_finite()).unwrap_or(0.0);

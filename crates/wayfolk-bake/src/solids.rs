@@ -11,6 +11,9 @@ use wayfolk_core::math::plan;
 use crate::NONE;
 use crate::scene::Scene;
 
+/// How many users of an edge are weighed against each other, so that a stack of copies takes no quadratic time.
+const MOST_USERS: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Solids {
     /// For each triangle, its closed piece, named by one of its triangles. Empty if solids are not wanted.
@@ -22,7 +25,13 @@ pub(crate) struct Solids {
 impl Solids {
     pub fn find(level: &Level) -> Self {
         let (edges, mut uses) = number_edges(level);
-        let mut is_closed = peel_open_triangles(&edges, &mut uses);
+        let corners = |triangle: u32| {
+            level.corners(level.triangles()[triangle as usize]).map(|corner| Vec3::from(corner).as_dvec3())
+        };
+        let mut is_closed = peel_open_triangles(&edges, &mut uses, |triangle| {
+            let [a, b, c] = corners(triangle);
+            (b - a).cross(c - a).normalize_or_zero()
+        });
 
         let mut pieces: Vec<u32> = (0..edges.len() as u32).collect();
         let root = |pieces: &mut [u32], mut triangle: u32| {
@@ -48,9 +57,6 @@ impl Solids {
         }
 
         let mut volumes = vec![0.0; edges.len()];
-        let corners = |triangle: u32| {
-            level.corners(level.triangles()[triangle as usize]).map(|corner| Vec3::from(corner).as_dvec3())
-        };
         let named = (0..edges.len() as u32).map(|triangle| {
             let piece = root(&mut pieces, triangle);
             if !is_closed[piece as usize] {
@@ -145,25 +151,41 @@ fn number_edges(level: &Level) -> (Vec<[u32; 3]>, Vec<u32>) {
 
 /// Takes away, again and again, each triangle with an edge that nothing runs back along, and tells which are left. So
 /// a box is still found when an open floor is welded to it.
-fn peel_open_triangles(edges: &[[u32; 3]], uses: &mut [u32]) -> Vec<bool> {
+///
+/// Where the floor runs on under the box, their common edges are left with one user too many. Of those, the one that
+/// faces most like the triangle just taken is the floor's.
+fn peel_open_triangles(edges: &[[u32; 3]], uses: &mut [u32], normal: impl Fn(u32) -> DVec3) -> Vec<bool> {
     // The users of each edge, as linked lists of sides.
     let (mut heads, mut links) = (vec![NONE; uses.len()], vec![NONE; 3 * edges.len()]);
     for (side, &edge) in edges.as_flattened().iter().enumerate().filter(|side| *side.1 != NONE) {
         links[side] = std::mem::replace(&mut heads[edge as usize], side as u32);
     }
     let mut is_left: Vec<bool> = edges.iter().map(|edges| edges[0] != NONE).collect();
-    let mut unanswered: Vec<usize> = (0..uses.len()).filter(|&edge| uses[edge ^ 1] == 0).collect();
-    while let Some(edge) = unanswered.pop() {
-        let mut side = heads[edge];
-        while side != NONE {
-            if std::mem::take(&mut is_left[side as usize / 3]) {
-                for edge in edges[side as usize / 3].map(|edge| edge as usize) {
+    let users = |edge: usize| {
+        let sides = std::iter::successors(Some(heads[edge]), |&side| links.get(side as usize).copied());
+        sides.take_while(|&side| side != NONE).map(|side| side / 3)
+    };
+    let mut open: Vec<u32> = (0..uses.len()).filter(|&edge| uses[edge ^ 1] == 0).flat_map(users).collect();
+    // Each edge with too many users, and the triangle that ran back along it. These wait until nothing is certain.
+    let mut doubts = Vec::new();
+    loop {
+        while let Some(triangle) = open.pop() {
+            if std::mem::take(&mut is_left[triangle as usize]) {
+                for edge in edges[triangle as usize].map(|edge| edge as usize) {
                     uses[edge] -= 1;
-                    unanswered.extend((uses[edge] == 0).then_some(edge ^ 1));
+                    if uses[edge] == 0 {
+                        open.extend(users(edge ^ 1));
+                    } else {
+                        doubts.push((edge ^ 1, triangle));
+                    }
                 }
             }
-            side = links[side as usize];
+        }
+        let Some((edge, taken)) = doubts.pop() else { return is_left };
+        if uses[edge] > uses[edge ^ 1] {
+            let likeness = |triangle: u32| normal(triangle).dot(normal(taken));
+            let candidates = users(edge).take(MOST_USERS).filter(|&triangle| is_left[triangle as usize]);
+            open.extend(candidates.max_by(|&a, &b| likeness(a).total_cmp(&likeness(b))));
         }
     }
-    is_left
 }

@@ -35,7 +35,7 @@ pub enum BodyError {
     #[error("a body needs a finite radius of 0 or more and a finite height above 0")]
     Invalid,
     /// The size is outside the range that the map was made for.
-    #[error("{asked} is outside the range this map serves: its `{setting}` is {limit}")]
+    #[error("a {} of {asked} is outside the range this map serves: its `{setting}` is {limit}", if setting.ends_with("radius") { "radius" } else { "height" })]
     OutOfRange {
         /// The radius or height that was asked for.
         asked: f32,

@@ -132,6 +132,10 @@ fn has_walls(level: &Level, up: wayfolk::Up) -> bool {
 
 fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
     warn_of_unused(&options.given_for_ready_made(), "a level that is baked");
+    if let Some(slope) = options.slope {
+        ensure!((0.0..=89.9).contains(&slope), "the setting `slope` is {slope}, but must be from 0 to 89.9 degrees");
+    }
+    warn_of_odd_shape(&model.level, options);
     let bar = progress::bar("Baking", 0, "tiles");
     let mesh = wayfolk::bake_with_progress(&model.level, &options.bake_settings(), &|progress| {
         bar.set_length(progress.total.into());
@@ -139,6 +143,24 @@ fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
         ControlFlow::Continue(())
     })?;
     Ok((mesh, Origin::Baked(model)))
+}
+
+/// A level on its side, or in centimetres, usually has some ground all the same, so the bake would not complain.
+fn warn_of_odd_shape(level: &Level, options: &MapOptions) {
+    let extent = |axis: usize| {
+        let values = || level.vertices().iter().map(|vertex| vertex[axis]);
+        values().max_by(f32::total_cmp).zip(values().min_by(f32::total_cmp)).map_or(0.0, |(high, low)| high - low)
+    };
+    if options.up.is_none() && 2.0 * extent(2) < extent(0) && 2.0 * extent(2) < extent(1) {
+        output::tell("warning", "the level is much taller than it is deep; if Z is its up axis, set `up` to z");
+    }
+    let tall = extent(if options.up() == wayfolk::Up::Z { 2 } else { 1 });
+    if options.scale.is_none() && tall > 100.0 * options.bake_settings().height {
+        output::tell(
+            "warning",
+            &format!("the level is {tall:?} units tall; if those are centimetres, set `scale` to 0.01"),
+        );
+    }
 }
 
 fn take_ready_made(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {

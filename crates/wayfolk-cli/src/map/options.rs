@@ -77,6 +77,9 @@ pub struct MapOptions {
     /// The least height that the bake is to serve [default: half the height]
     #[arg(long, value_name = "HEIGHT", value_parser = positive, allow_negative_numbers = true)]
     pub min_height: Option<f32>,
+    /// The greatest height that the bake is to serve [default: twice the height]
+    #[arg(long, value_name = "HEIGHT", value_parser = positive, allow_negative_numbers = true)]
+    pub max_height: Option<f32>,
     /// The greatest radius that the mesh is to serve [default: 4]
     #[arg(long, value_name = "RADIUS", value_parser = not_negative, allow_negative_numbers = true)]
     pub max_radius: Option<f32>,
@@ -119,6 +122,7 @@ impl MapOptions {
         settings.min_island_area = self.min_island_area.unwrap_or(settings.min_island_area);
         settings.seeds = self.keep.clone();
         settings.min_height = self.min_height;
+        settings.max_height = self.max_height;
         settings.max_radius = self.max_radius.unwrap_or(settings.max_radius);
         settings.max_columns = self.max_columns.unwrap_or(settings.max_columns);
         settings
@@ -146,6 +150,7 @@ impl MapOptions {
             ("keep", !self.keep.is_empty()),
             ("no-solids", self.no_solids),
             ("min-height", self.min_height.is_some()),
+            ("max-height", self.max_height.is_some()),
         ])
     }
 

@@ -68,3 +68,24 @@ fn a_flag_with_no_effect_gets_a_warning_apart_from_the_result() {
     assert_eq!((run.status, run.stderr.trim()), (0, "warning: --climb has no effect on a ready-made navmesh"));
     assert_eq!(serde_json::from_str::<Value>(&run.stdout).unwrap()["islands"], 2);
 }
+
+#[test]
+fn a_level_on_its_side_or_in_centimetres_gets_a_warning_though_it_bakes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("side.obj", crate::block("ground", [0.0; 3], [20.0, 20.0, 3.0]));
+    sandbox.write("tall.obj", crate::block("ground", [0.0; 3], [300.0; 3]));
+    assert!(sandbox.run("info side.obj").stderr.contains("set `up` to z"));
+    assert!(sandbox.run("info tall.obj --cell 1").stderr.contains("set `scale` to 0.01"));
+    for line in ["info yard.obj", "info side.obj --up y", "info tall.obj --cell 1 --scale 1"] {
+        assert_eq!(sandbox.run(line).stderr, "", "{line}");
+    }
+}
+
+#[test]
+fn a_setting_out_of_range_is_named_in_the_flag_s_own_terms() {
+    let sandbox = Sandbox::new();
+    sandbox.assert_fails("info yard.obj --slope 90", 1, "is 90, but must be from 0 to 89.9 degrees");
+    sandbox.json("bake yard.obj -o yard.way --max-height 5");
+    sandbox.json("info yard.way --height 5");
+    sandbox.assert_fails("info yard.way --height 6", 1, "a height of 6 is outside");
+}

@@ -59,8 +59,8 @@ impl FloorBuilder {
     }
 
     /// Drops the islands smaller than `min_area`, and, if there are seeds, those that are not the nearest to one.
-    /// It comes after [`join`](Self::join).
-    pub fn prune(&mut self, step: f64, min_area: f64, seeds: &[DVec3]) {
+    /// It comes after [`join`](Self::join). The error is the number of a seed with no floor within `reach`.
+    pub fn prune(&mut self, step: f64, min_area: f64, seeds: &[DVec3], reach: f64) -> Result<(), usize> {
         let islands = label_islands(&self.faces);
         let corners = |face: &Face| face.corners.map(|corner| self.vertices[corner as usize]);
         let mut areas = vec![0.0; islands.len()];
@@ -69,17 +69,18 @@ impl FloorBuilder {
             areas[island as usize] += orient(a.at, b.at, c.at) as f64 * step * step / 2.0;
         }
         let mut seeded = vec![seeds.is_empty(); islands.len()];
-        for &seed in seeds {
+        for (number, &seed) in seeds.iter().enumerate() {
             let distances = self.faces.iter().map(|face| distance_to_face(corners(face), step, seed));
-            if let Some((_, &island)) = distances.zip(&islands).min_by(|a, b| a.0.total_cmp(&b.0)) {
-                seeded[island as usize] = true;
-            }
+            let nearest = distances.zip(&islands).min_by(|a, b| a.0.total_cmp(&b.0));
+            let (_, &island) = nearest.filter(|nearest| nearest.0 <= reach).ok_or(number)?;
+            seeded[island as usize] = true;
         }
         for (tile, &island) in self.tiles.iter_mut().zip(&islands) {
             if areas[island as usize] < min_area || !seeded[island as usize] {
                 *tile = None;
             }
         }
+        Ok(())
     }
 
     /// Puts the faces in the order of their tiles, and derives the view for the specification's body.

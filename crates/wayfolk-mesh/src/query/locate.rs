@@ -1,9 +1,11 @@
 //! Finds where on the mesh a point stands.
 
 use glam::DVec3;
+use wayfolk_core::math::{max, min};
 use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
+use crate::NONE;
 use crate::lattice::{Bounds, TOUCH};
 use crate::view::{Spot, View};
 
@@ -78,12 +80,12 @@ impl View<'_> {
                     let y = self.ground(spot).0;
                     let cost =
                         aside + if y > point.y { RISE_WEIGHT * (y - point.y) } else { DROP_WEIGHT * (point.y - y) };
-                    if cost < least && in_reach(y) {
+                    if cost < least && in_reach(y) && (aside <= rounding || !self.is_walled_off(spot, y, point)) {
                         (best, least) = (Some((spot, y)), cost);
                     }
                 }
             });
-            let wider = wayfolk_core::math::min(least, sideways);
+            let wider = min(least, sideways);
             if range > 0.0 || wider.is_nan() || wider <= 0.0 || least <= rounding {
                 break;
             }
@@ -101,6 +103,28 @@ impl View<'_> {
             }
         }
         Some(self.place_at_height(spot, y))
+    }
+
+    /// Whether the way from a spot at height `y` to a point comes onto floor through a wall. Then the point stands on
+    /// ground of its own, and the spot is no stand-in for it, however near.
+    fn is_walled_off(self, spot: Spot, y: f64, point: DVec3) -> bool {
+        let (from, to, mut is_walled_off) = (spot.at, self.to_lattice(point), false);
+        let heights = min(y, point.y) - self.level_tolerance()..max(y, point.y) + self.level_tolerance();
+        self.floor.index.near(Bounds::around((from + to) / 2.0, from.distance(to) / 2.0), |face| {
+            let corners = self.floor.corners(face);
+            for side in (0..3).filter(|&side| self.floor.faces[face as usize].twins[side] == NONE) {
+                let (start, end) = (corners[side], corners[(side + 1) % 3]);
+                let (a, b) = (start.at.as_dvec2(), end.at.as_dvec2());
+                let (side_a, side_b) = ((to - from).perp_dot(a - from), (to - from).perp_dot(b - from));
+                let height = f64::from(start.y) + f64::from(end.y - start.y) * side_a / (side_a - side_b);
+                is_walled_off |= (b - a).perp_dot(from - a) < -a.distance(b)
+                    && (b - a).perp_dot(to - a) > -a.distance(b)
+                    && side_a >= 0.0
+                    && side_b <= 0.0
+                    && heights.contains(&height);
+            }
+        });
+        is_walled_off
     }
 
     /// The place nearest to `point` in some polygons. Within a polygon it is the nearest in plan.

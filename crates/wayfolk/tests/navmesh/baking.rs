@@ -68,6 +68,30 @@ fn a_ramp_is_walked_up_to_the_slope() {
 }
 
 #[test]
+fn a_ramp_s_foot_and_crest_are_no_steps_whatever_the_body_cell_and_climb() {
+    let cases = [(1.2, None, 0.4), (2.0, None, 0.4), (1.2, Some(0.6), 0.4), (0.4, None, 0.1), (0.4, None, 0.0)];
+    for (radius, cell, climb) in cases {
+        for (number, mut scene) in placements(24).enumerate() {
+            let (z, rise) = ([-5.0, 5.0], [1.0, 3.0, 4.8][number / 8]);
+            scene.floor([-8.0, 0.0], z, 0.0).ramp([0.0, 5.0], z, [0.0, rise]).floor([5.0, 13.0], z, rise);
+            let mesh =
+                bake(&scene, |settings| (settings.radius, settings.cell, settings.climb) = (radius, cell, climb));
+            let (foot, landing) = (scene.at([-4.0, 0.0, 0.0]), scene.at([9.0, rise, 0.0]));
+            assert!(is_complete(mesh.unwrap().view(), foot, landing), "{radius}, {cell:?}, {climb}: {number}");
+        }
+    }
+}
+
+#[test]
+fn a_ledge_at_the_top_of_a_ramp_is_not_climbed() {
+    for mut scene in placements(24) {
+        let z = [-3.0, 3.0];
+        let mesh = scene.ramp([0.0, 5.0], z, [0.0, 4.0]).block([5.0, 9.0], z, [0.0, 4.45]).baked();
+        assert!(!is_complete(mesh.view(), scene.at([2.5, 2.0, 0.0]), scene.at([7.0, 4.45, 0.0])));
+    }
+}
+
+#[test]
 fn headroom_is_kept_for_other_heights() {
     for mut scene in placements(6) {
         let mut mesh = scene.floor([-4.0, 4.0], [-2.0, 2.0], 0.0).block([-1.0, 1.0], [-3.0, 3.0], [1.8, 2.0]).baked();
@@ -161,6 +185,39 @@ fn a_crate_in_a_sealed_room_in_a_block_is_solid_and_so_is_a_box_welded_to_a_floo
 }
 
 #[test]
+fn boxes_that_share_their_corners_with_a_tiled_floor_are_solid() {
+    for seed in 0..20 {
+        let (mut scene, mut rng, mut squares) = (Scene::default(), Rng::new(seed), Vec::new());
+        for square in 0..16 {
+            let [x, z] = [square % 4, square / 4].map(|place| [f64::from(place) * 4.0, f64::from(place + 1) * 4.0]);
+            let has_box = rng.between(0.0, 1.0) < 0.3;
+            scene.floor(x, z, 0.0);
+            if has_box {
+                scene.block(x, z, [0.0, 3.0]);
+            }
+            squares.push(([x[0] + 2.0, 0.0, z[0] + 2.0], has_box));
+        }
+        let mesh = scene.baked();
+        for (middle, has_box) in squares {
+            assert_eq!(has_floor(&mesh, scene.at(middle)), !has_box, "{seed}: {middle:?}");
+        }
+    }
+}
+
+#[test]
+fn a_point_in_a_slot_behind_a_wall_is_not_taken_for_one_in_front_of_it() {
+    for mut scene in placements(12) {
+        let z = [0.0, 10.0];
+        scene.floor([0.0, 11.0], z, 0.0).block([10.0, 10.05], z, [0.0, 3.0]);
+        let mesh = bake(&scene, |settings| (settings.radius, settings.cell) = (1.0, Some(0.05))).unwrap();
+        let middle = scene.at([5.0, 0.0, 5.0]);
+        assert!(is_complete(mesh.view(), middle, scene.at([10.0, 0.0, 5.0])));
+        assert!(!is_complete(mesh.view(), middle, scene.at([10.25, 0.0, 5.0])));
+        assert_eq!(mesh.view().locate(scene.at([10.25, 0.0, 5.0])), None);
+    }
+}
+
+#[test]
 fn objects_are_marked_by_name() {
     let mut scene = Scene::default();
     scene.shell("lava.001", [4.0, 6.0], [0.0, 4.0], [-0.1, 0.0], &BOX).floor([0.0, 10.0], [0.0, 8.0], 0.0);
@@ -183,6 +240,11 @@ fn islands_are_pruned_by_size_or_from_seeds() {
     assert_eq!(heights(bake(&scene, |settings| settings.min_island_area = 20.0).unwrap()).len(), 2);
     assert_eq!(heights(bake(&scene, |settings| settings.seeds = vec![[3.0, 3.2, 3.0]]).unwrap()), [3]);
     assert_eq!(heights(bake(&scene, |settings| settings.seeds = vec![[3.0, 0.2, 3.0]]).unwrap()), [0]);
+    let stray = [99.0, 0.0, 3.0];
+    assert_eq!(
+        bake(&scene, |settings| settings.seeds = vec![stray]).err(),
+        Some(BakeError::SeedOffFloor { seed: stray })
+    );
 }
 
 /// Boxes, slabs and ramps thrown together at all angles and heights, over four tiles.
