@@ -25,6 +25,8 @@ pub(crate) struct Cell {
     pub triangle: u32,
     /// How far something that is stepped over stands above that triangle.
     bump: f32,
+    /// The triangle is level, and nothing stands on it.
+    is_level: bool,
     /// The cell that a step in each direction leads to.
     pub links: [u32; 4],
     /// Its column, counted from the corner of the apron.
@@ -97,6 +99,9 @@ impl Footing {
         if around.iter().all(|other| other.triangle == cell.triangle) {
             return scene.height(cell.triangle, corner);
         }
+        if around.iter().all(|other| other.is_level & (other.top == cell.top)) {
+            return cell.top;
+        }
         let (mut highest, mut sum) = (f32::MIN, 0.0);
         for other in around {
             let height = scene.height(other.triangle, corner);
@@ -110,6 +115,7 @@ impl Footing {
 
     fn collect_cells(&mut self, scene: &Scene<'_>, voxels: &Voxels, tally: &mut Tally) {
         self.cells.clear();
+        self.cells.reserve(WIDTH * WIDTH);
         self.starts.resize(WIDTH * WIDTH, 0);
         for (column, start) in self.starts.iter_mut().enumerate() {
             *start = self.cells.len() as u32;
@@ -126,6 +132,7 @@ impl Footing {
                             ceiling,
                             triangle,
                             bump,
+                            is_level: bump == 0.0 && scene.gradient(triangle) == DVec2::ZERO,
                             links: [NONE; 4],
                             x: (column % WIDTH) as u8,
                             z: (column / WIDTH) as u8,
@@ -176,13 +183,15 @@ impl Footing {
 
     #[inline]
     fn can_step(&self, scene: &Scene<'_>, from: &Cell, to: &Cell, direction: usize) -> bool {
-        let climb = scene.rules.climb;
-        if (from.top - to.top).abs() <= climb {
-            return true;
-        }
+        let rise = (from.top - to.top).abs();
+        rise <= scene.rules.climb || (rise <= scene.rules.max_rise && self.slope_joins(scene, from, to, direction))
+    }
+
+    #[inline(never)]
+    fn slope_joins(&self, scene: &Scene<'_>, from: &Cell, to: &Cell, direction: usize) -> bool {
         // A slope may rise by more than the climb over a cell. So the two triangles are compared where the cells meet,
         // and for a crest, the lower one is followed on into the higher cell.
-        let ahead = DIRECTIONS[direction].as_dvec2();
+        let (climb, ahead) = (scene.rules.climb, DIRECTIONS[direction].as_dvec2());
         let meeting = (self.origin + from.position()).as_dvec2() + DVec2::splat(0.5) + ahead / 2.0;
         let at_meeting = |cell: &Cell| {
             let height = max(scene.height(cell.triangle, meeting), scene.heights(cell.triangle)[0]);

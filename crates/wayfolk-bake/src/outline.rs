@@ -120,7 +120,7 @@ impl Tracer<'_> {
     }
 
     fn trace_loop(&mut self, region: u32, first: Side) -> Vec<Pass> {
-        let (mut sides, mut side) = (Vec::new(), first);
+        let (mut sides, mut side) = (Vec::with_capacity(64), first);
         loop {
             self.traced[side.cell as usize] |= 1 << side.direction;
             let (next, breaks) = self.next(region, side);

@@ -70,6 +70,8 @@ pub(crate) struct Rules {
     pub specification: Specification,
     pub cell: f64,
     pub climb: f32,
+    /// Cells side by side that differ by more than this are not joined, whatever their slopes.
+    pub max_rise: f32,
     /// The square of the tangent of the slope.
     pub steepness: f64,
     /// The headroom of open sky, in steps.
@@ -143,6 +145,7 @@ impl BakeSettings {
             specification,
             cell: cell.into(),
             climb: min(self.climb, 0.9 * self.height) + cell / 1000.0,
+            max_rise: self.climb + 2.0 * cell * tangent as f32 + cell / 1000.0,
             steepness: tangent * tangent,
             max_headroom: libm::ceilf(max_height / headroom_step - 1e-3) as u8,
             height_tolerance: min(0.25 * cell, min_height / 8.0),

@@ -38,6 +38,7 @@ impl Voxels {
         self.lowest.clear();
         self.lowest.resize(WIDTH * WIDTH, NONE);
         self.spans.clear();
+        self.spans.reserve(WIDTH * WIDTH);
         for &triangle in &tile.triangles {
             self.add_triangle(scene, triangle);
         }

@@ -73,8 +73,9 @@ impl Triangulation {
         }
         // For each of the library's edges, our number for it.
         let mut numbers = vec![NONE; self.delaunay.num_directed_edges()];
-        let mut pending: Vec<_> = self.delaunay.directed_edges().filter(|edge| edge.data().is_some()).collect();
-        let mut found = Vec::new();
+        let mut pending = Vec::with_capacity(numbers.len());
+        pending.extend(self.delaunay.directed_edges().filter(|edge| edge.data().is_some()));
+        let mut found = Vec::with_capacity(self.delaunay.num_inner_faces());
         while let Some(first) = pending.pop() {
             if numbers[first.index()] != NONE {
                 continue;
