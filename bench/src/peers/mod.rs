@@ -4,7 +4,7 @@ pub mod detour;
 pub mod recast;
 pub mod rerecast;
 
-use wayfolk::{BakeSettings, Level, Vec3};
+use wayfolk::{BakeSettings, Vec3};
 
 /// The Recast demo's values for the settings that only Recast has. Lengths are in cells unless stated.
 const MAX_EDGE_IN_WORLD_UNITS: f32 = 12.0;
@@ -55,11 +55,6 @@ impl Recipe {
         let up = |voxels: f32| (voxels - 1e-3).ceil() as u16;
         [up(self.radius / self.cell), up(self.height / self.cell_height), (self.climb / self.cell_height + 1e-3) as u16]
     }
-}
-
-fn bounds(level: &Level) -> [Vec3; 2] {
-    let vertices = || level.vertices().iter().map(|&vertex| Vec3::from(vertex));
-    [vertices().fold(Vec3::MAX, Vec3::min), vertices().fold(Vec3::MIN, Vec3::max)]
 }
 
 /// The area of a triangle, seen from above.

@@ -29,14 +29,15 @@ pub struct RecastMesh {
 }
 
 pub fn bake(level: &Level, recipe: Recipe) -> Result<RecastMesh> {
-    bake_tile(level, recipe, super::bounds(level), 0)?.context("Recast found nothing to walk on")
+    bake_tile(level, recipe, level.bounds().context("the level is empty")?, 0)?
+        .context("Recast found nothing to walk on")
 }
 
 /// The detail triangles of a level of any size. One too large for a single tile is baked as the demo's tiled sample does.
 pub fn surface(level: &Level, recipe: Recipe) -> Result<Vec<[Vec3; 3]>> {
     const WIDEST_SINGLE_TILE: f32 = 2048.0;
     const TILE: f32 = 256.0;
-    let [low, high] = super::bounds(level);
+    let [low, high] = level.bounds().context("the level is empty")?;
     let cells = (high - low) / recipe.cell;
     if cells.x.max(cells.z) <= WIDEST_SINGLE_TILE {
         return Ok(bake(level, recipe)?.triangles());

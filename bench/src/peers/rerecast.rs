@@ -1,6 +1,6 @@
 //! `rerecast`, the Rust port of Recast, with the same steps and settings.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, TriMesh};
 use wayfolk::{Level, Vec3};
 
@@ -17,7 +17,7 @@ pub fn bake(level: &Level, recipe: Recipe) -> Result<DetailNavmesh> {
         area_types: vec![AreaType::NOT_WALKABLE; level.triangles().len()],
     };
     triangles.mark_walkable_triangles(recipe.slope_degrees.to_radians());
-    let [min, max] = super::bounds(level).map(|corner| corner.to_array().into());
+    let [min, max] = level.bounds().context("the level is empty")?.map(|corner| corner.to_array().into());
     let Recipe { cell, cell_height, .. } = recipe;
     let mut field = HeightfieldBuilder { aabb: Aabb3d { min, max }, cell_size: cell, cell_height }.build()?;
     field.populate_from_trimesh(triangles, height, climb)?;

@@ -98,14 +98,11 @@ impl Tally {
         if all == 0.0 {
             return BakeError::Empty;
         }
-        let extent = |axis: usize| {
-            let values = scene.level.vertices().iter().map(|vertex| vertex[axis]);
-            values.clone().fold(f32::MIN, max) + values.map(|value| -value).fold(f32::MIN, max)
-        };
-        let (width, body) = (max(extent(0), extent(2)), 2.0 * scene.rules.specification.body.radius);
+        let extent = scene.level.bounds().map(|[low, high]| high - low).unwrap_or_default();
+        let (width, body) = (max(extent.x, extent.z), 2.0 * scene.rules.specification.body.radius);
         BakeError::NothingWalkable(if self.all_pruned {
             Obstruction::Pruned
-        } else if along_z > 2.0 * up && extent(2) < 0.5 * max(extent(0), extent(1)) {
+        } else if along_z > 2.0 * up && extent.z < 0.5 * max(extent.x, extent.y) {
             Obstruction::ProbablyZUp
         } else if down > 2.0 * up {
             Obstruction::FacesDown

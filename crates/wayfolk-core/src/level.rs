@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 /// Which axis of a level points up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Up {
@@ -99,6 +101,11 @@ impl Level {
     /// Every triangle, as indices into [`vertices`](Self::vertices).
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
+    }
+
+    /// The least and the greatest coordinates of the vertices; none if the level is empty.
+    pub fn bounds(&self) -> Option<[Vec3; 2]> {
+        crate::math::bounds(self.vertices.iter().map(|&vertex| vertex.into()))
     }
 
     /// The corners of one triangle.

@@ -1,6 +1,6 @@
 //! Arithmetic that gives the same bits on every platform.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3};
 
 /// The lesser of two numbers; `a` when they are equal. `f64::min` may return either zero, depending on the platform.
 #[inline]
@@ -18,6 +18,12 @@ pub fn max<T: PartialOrd>(a: T, b: T) -> T {
 #[inline]
 pub fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
     min(max(value, low), high)
+}
+
+/// The least and the greatest coordinates of some points; none if there is no point.
+pub fn bounds(points: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
+    let each = |a: Vec3, b: Vec3, pick: fn(f32, f32) -> f32| Vec3::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
+    points.map(|point| [point; 2]).reduce(|[low, high], [point, _]| [each(low, point, min), each(high, point, max)])
 }
 
 /// A point seen from above: its x and z.

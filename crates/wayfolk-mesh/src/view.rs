@@ -74,10 +74,7 @@ impl<'a> View<'a> {
 
     /// The least and the greatest coordinates of the polygons' corners; none if there is no polygon.
     pub fn bounds(self) -> Option<[Vec3; 2]> {
-        let each =
-            |a: Vec3, b: Vec3, pick: fn(f32, f32) -> f32| Vec3::new(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
-        let corners = self.polygons().flat_map(Polygon::corners).map(|corner| [corner; 2]);
-        corners.reduce(|[low, high], [corner, _]| [each(low, corner, math::min), each(high, corner, math::max)])
+        math::bounds(self.polygons().flat_map(Polygon::corners))
     }
 
     /// Every connected group, in the order of their numbers.

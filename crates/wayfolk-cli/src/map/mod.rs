@@ -64,7 +64,6 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedMap> {
         let unused = [options.given_for_baking(), options.given_for_ready_made(), options.given_for_geometry()];
         warn_of_unused(&unused.concat(), "a .way file");
         let bytes = fs::read(file).context("cannot be read").with_context(name)?;
-        ensure!(!bytes.is_empty(), "{}: the file is empty", name());
         (NavMesh::from_bytes(&bytes).with_context(name)?, Origin::WayFile)
     } else {
         let model = read(file, options)?;
@@ -147,14 +146,11 @@ fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
 
 /// A level on its side, or in centimetres, usually has some ground all the same, so the bake would not complain.
 fn warn_of_odd_shape(level: &Level, options: &MapOptions) {
-    let extent = |axis: usize| {
-        let values = || level.vertices().iter().map(|vertex| vertex[axis]);
-        values().max_by(f32::total_cmp).zip(values().min_by(f32::total_cmp)).map_or(0.0, |(high, low)| high - low)
-    };
-    if options.up.is_none() && 2.0 * extent(2) < extent(0) && 2.0 * extent(2) < extent(1) {
+    let Some(extent) = level.bounds().map(|[low, high]| high - low) else { return };
+    if options.up.is_none() && 2.0 * extent.z < extent.x && 2.0 * extent.z < extent.y {
         output::tell("warning", "the level is much taller than it is deep; if Z is its up axis, set `up` to z");
     }
-    let tall = extent(if options.up() == wayfolk::Up::Z { 2 } else { 1 });
+    let tall = if options.up() == wayfolk::Up::Z { extent.z } else { extent.y };
     if options.scale.is_none() && tall > 100.0 * options.bake_settings().height {
         output::tell(
             "warning",

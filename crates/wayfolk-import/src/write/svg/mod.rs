@@ -9,8 +9,8 @@ mod style;
 use std::ops::Range;
 
 use glam::{DVec2, DVec3};
+use wayfolk_core::Vec3;
 use wayfolk_core::math::{max, min, plan};
-use wayfolk_core::{Level, Vec3};
 use wayfolk_mesh::{Reach, View};
 
 use self::slices::{Slice, Slices};
@@ -102,7 +102,7 @@ impl Plan {
     fn new(view: View<'_>, picture: &Picture) -> Self {
         let surface = view.to_triangles();
         let triangles = || surface.triangles().iter().map(|&triangle| surface.corners(triangle).map(widen));
-        let [low, high] = bounds(&surface);
+        let [low, high] = surface.bounds().unwrap_or([Vec3::ZERO, Vec3::new(1.0, 0.0, 1.0)]).map(Vec3::as_dvec3);
         let cuts = storeys::cuts(triangles(), [low, high]);
         let extent = plan(high - low);
         let scale = if cuts.is_empty() { 1100.0 } else { 680.0 } / max(max(extent.x, extent.y), 1e-9);
@@ -241,13 +241,6 @@ fn path(data: &str, attributes: &str) -> String {
 
 fn widen(point: [f32; 3]) -> DVec3 {
     Vec3::from(point).as_dvec3()
-}
-
-fn bounds(surface: &Level) -> [DVec3; 2] {
-    let extreme = |pick: fn(f32, f32) -> f32| {
-        surface.vertices().iter().copied().reduce(|a, b| [0, 1, 2].map(|axis| pick(a[axis], b[axis])))
-    };
-    [extreme(min).unwrap_or([0.0; 3]), extreme(max).unwrap_or([1.0, 0.0, 1.0])].map(widen)
 }
 
 /// The greatest of 1, 2, 5, 10, 20 and so on, or of their thousandths, that is at most `limit`.
