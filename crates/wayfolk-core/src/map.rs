@@ -118,6 +118,18 @@ pub trait Map {
     /// Whether a straight walk from `from` reaches `to`, on the floor that `to` stands on.
     fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool;
 
+    /// Where a straight walk from `from` toward `to` stops. By default it is found by halving, with `is_clear`.
+    fn cast(&self, body: Body, from: Place, to: DVec3) -> DVec3 {
+        if self.is_clear(body, from, to) {
+            return to;
+        }
+        let halve = |[clear, blocked]: [DVec3; 2], _| {
+            let middle = clear.midpoint(blocked);
+            if self.is_clear(body, from, middle) { [middle, blocked] } else { [clear, middle] }
+        };
+        (0..16).fold([from.point(), to], halve)[0]
+    }
+
     /// The length of a straight walk between two neighbouring corners of a route. By default it is measured in plan.
     fn distance(&self, from: DVec3, to: DVec3) -> f64 {
         crate::math::plan(to - from).length()

@@ -54,4 +54,8 @@ impl Map for NavMesh {
     fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool {
         self.agent_view(body).is_some_and(|view| view.raycast(from, to).reached)
     }
+
+    fn cast(&self, body: Body, from: Place, to: DVec3) -> DVec3 {
+        self.agent_view(body).map_or(from, |view| view.raycast(from, to).end).point()
+    }
 }

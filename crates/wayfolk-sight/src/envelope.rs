@@ -1,0 +1,102 @@
+//! The nearest segment in every direction from the origin: a lower envelope, found by halving and merging.
+//!
+//! Segments may cross. A direction is a *bearing*, which grows with the angle from +X toward +Y and needs no
+//! trigonometry: it is the way round the diamond |x| + |y| = 1, a unit for each side.
+
+use wayfolk_core::DVec2;
+use wayfolk_core::math::{clamp, max, min};
+
+pub(crate) const FULL_TURN: f64 = 4.0;
+
+pub(crate) fn bearing(point: DVec2) -> f64 {
+    let rise = point.y / (point.x.abs() + point.y.abs());
+    match (point.x < 0.0, point.y < 0.0) {
+        (true, _) => 2.0 - rise,
+        (false, true) => FULL_TURN + rise,
+        (false, false) => rise,
+    }
+}
+
+fn direction(bearing: f64) -> DVec2 {
+    let x = (bearing - 2.0).abs() - 1.0;
+    DVec2::new(x, if bearing < 2.0 { 1.0 - x.abs() } else { x.abs() - 1.0 })
+}
+
+/// A segment, as seen between two bearings.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub from: f64,
+    pub to: f64,
+    /// In the order of their bearings.
+    pub ends: [DVec2; 2],
+}
+
+impl Span {
+    /// What is seen of a segment between bearings 0 and `limit`: two spans if it lies across bearing 0.
+    pub fn of([a, b]: [DVec2; 2], limit: f64) -> impl Iterator<Item = Self> {
+        let turn = a.perp_dot(b);
+        let ends = if turn < 0.0 { [b, a] } else { [a, b] };
+        let [from, to] = ends.map(bearing);
+        // A true span covers under half a turn. Other differences come from rounding, in a segment seen edge on.
+        let ranges = match to - from {
+            _ if turn.abs() <= 1e-12 * a.length() * b.length() => [(0.0, 0.0); 2],
+            ..-1.0 => [(from, FULL_TURN), (0.0, to)],
+            ..3.0 => [(from, to), (0.0, 0.0)],
+            _ => [(0.0, 0.0); 2],
+        };
+        let spans = ranges.into_iter().map(move |(from, to)| Self { from, to: min(to, limit), ends });
+        spans.filter(|span| span.from < span.to)
+    }
+
+    /// Where the ray at `bearing` meets it.
+    pub fn point(&self, bearing: f64) -> DVec2 {
+        let ([a, b], ray) = (self.ends, direction(bearing));
+        let (before, after) = (a.perp_dot(ray), ray.perp_dot(b));
+        if before + after > 0.0 { a + (b - a) * clamp(before / (before + after), 0.0, 1.0) } else { a }
+    }
+
+    /// The bearing at which its line meets that of `other`. It is not a number if they are parallel.
+    fn crossing(&self, other: &Self) -> f64 {
+        let ([a, b], [c, d]) = (self.ends, other.ends);
+        bearing(a + (b - a) * ((c - a).perp_dot(d - c) / (b - a).perp_dot(d - c)))
+    }
+}
+
+/// The parts of `spans` that nothing hides, in the order of their bearings.
+pub(crate) fn nearest(spans: &[Span]) -> Vec<Span> {
+    if spans.len() <= 1 {
+        return spans.to_vec();
+    }
+    let (first, second) = spans.split_at(spans.len() / 2);
+    merge(&nearest(first), &nearest(second))
+}
+
+/// The envelope of two envelopes.
+pub(crate) fn merge(first: &[Span], second: &[Span]) -> Vec<Span> {
+    let mut merged: Vec<Span> = Vec::with_capacity(first.len() + second.len());
+    let mut keep = |span: &Span, from: f64, to: f64| match merged.last_mut() {
+        Some(last) if last.ends == span.ends && last.to == from => last.to = to,
+        _ => merged.push(Span { from, to, ..*span }),
+    };
+    let (mut rests, mut done) = ([first, second], 0.0);
+    while let Some(start) = rests.iter().filter_map(|rest| Some(rest.first()?.from)).reduce(min) {
+        let from = max(done, start);
+        let heads = rests.map(<[Span]>::first);
+        let next_change = |span: &&Span| if span.from > from { span.from } else { span.to };
+        done = heads.iter().flatten().map(next_change).fold(f64::INFINITY, min);
+        match heads.map(|head| head.filter(|span| span.from <= from)) {
+            [Some(a), Some(b)] => {
+                let crossing = Some(a.crossing(b)).filter(|&crossing| from < crossing && crossing < done);
+                let mut start = from;
+                for end in crossing.into_iter().chain([done]) {
+                    let distance = |span: &Span| span.point(start.midpoint(end)).length_squared();
+                    keep(if distance(b) < distance(a) { b } else { a }, start, end);
+                    start = end;
+                }
+            }
+            lone => lone.into_iter().flatten().for_each(|span| keep(span, from, done)),
+        }
+        rests = rests.map(|rest| if rest.first().is_some_and(|span| span.to <= done) { &rest[1..] } else { rest });
+    }
+    merged
+}

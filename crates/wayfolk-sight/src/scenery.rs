@@ -1,0 +1,77 @@
+//! A level's triangles, indexed, as what blocks sight in three dimensions.
+
+use std::sync::Arc;
+
+use rstar::{AABB, RTree, RTreeObject};
+use wayfolk_core::math::plan;
+use wayfolk_core::{DVec2, DVec3, Level, Occluder, Point};
+
+use crate::index::{self, ordered, passes_through};
+
+#[derive(Clone, Copy, Debug)]
+struct Triangle([[f32; 3]; 3]);
+
+impl RTreeObject for Triangle {
+    type Envelope = AABB<[f64; 3]>;
+
+    fn envelope(&self) -> Self::Envelope {
+        AABB::from_points(&self.corners().map(Into::into))
+    }
+}
+
+impl Triangle {
+    fn corners(self) -> [DVec3; 3] {
+        self.0.map(Point::coordinates)
+    }
+
+    fn blocks(self, from: DVec3, to: DVec3) -> bool {
+        let ([a, b, c], along) = (self.corners().map(|corner| corner - from), to - from);
+        // Two triangles that share an edge get the same number for it, but for its sign, so no line slips between.
+        let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|edge| edge.dot(along));
+        let normal = (b - a).cross(c - a);
+        (sides.iter().all(|&side| side >= 0.0) || sides.iter().all(|&side| side <= 0.0))
+            && passes_through(normal.dot(-a), normal.dot(along - a))
+    }
+
+    /// Where the level plane at `height` cuts it, if that is a segment.
+    fn section(self, height: f64) -> Option<[DVec2; 2]> {
+        let corners = self.corners();
+        let on_plane = corners.into_iter().filter(|corner| corner.y == height);
+        let crossings = (0..3).filter_map(|side| {
+            let [a, b] = ordered(corners[side], corners[(side + 1) % 3]);
+            let crosses = (a.y < height && b.y > height) || (a.y > height && b.y < height);
+            crosses.then(|| a + (b - a) * ((height - a.y) / (b.y - a.y)))
+        });
+        let mut points = on_plane.chain(crossings).map(plan);
+        let ends = [points.next()?, points.next()?];
+        points.next().is_none().then_some(ends)
+    }
+}
+
+/// A level's triangles as they block sight, from both sides. A clone shares them.
+#[derive(Clone, Debug)]
+pub struct Scenery {
+    index: Arc<RTree<Triangle>>,
+}
+
+impl Scenery {
+    /// Indexes every triangle of `level`. Leave out of it what can be seen through.
+    pub fn new(level: &Level) -> Self {
+        let triangles = level.triangles().iter().map(|&triangle| Triangle(level.corners(triangle)));
+        Self { index: Arc::new(RTree::bulk_load(triangles.collect())) }
+    }
+}
+
+impl Occluder for Scenery {
+    fn blocks(&self, from: DVec3, to: DVec3) -> bool {
+        let [from, to] = ordered(from, to);
+        index::any(self.index.root(), &index::along(from.into(), to.into()), &mut |triangle| triangle.blocks(from, to))
+    }
+
+    fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
+        index::any(self.index.root(), &index::around(eye.into(), [range, 0.0, range]), &mut |triangle| {
+            triangle.section(eye.y).map(&mut *add);
+            false
+        });
+    }
+}
