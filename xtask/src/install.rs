@@ -19,7 +19,9 @@ pub fn check() -> Result<()> {
 
 fn from_packages() -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    cargo("package --workspace --exclude xtask --no-verify --allow-dirty --target-dir").arg(scratch.path()).run()?;
+    cargo("package --workspace --exclude xtask --exclude wayfolk-examples --no-verify --allow-dirty --target-dir")
+        .arg(scratch.path())
+        .run()?;
 
     let mut install = cargo("install");
     for entry in fs::read_dir(root().join("crates"))? {

@@ -3,6 +3,7 @@
 mod hash;
 mod install;
 mod lint;
+mod mdsl;
 mod shell;
 mod tools;
 mod wasm;
@@ -29,6 +30,12 @@ enum Task {
         #[arg(long)]
         pin: bool,
     },
+    /// Check that generated trees run as they do in the npm package mistreevous
+    CheckMdsl {
+        /// How many trees
+        #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(120..))]
+        trees: u32,
+    },
     /// Build the importers for WebAssembly, and run and weigh the small navmesh runtime
     CheckWasm,
     /// Install the program from the last commit and from the packaged crates, and run the demo of each
@@ -43,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         }
         Task::Lint => lint::run(),
         Task::CheckHash { pin } => hash::check(pin),
+        Task::CheckMdsl { trees } => mdsl::check(trees as usize),
         Task::CheckWasm => wasm::check(),
         Task::CheckInstall => install::check(),
     }

@@ -84,11 +84,15 @@ pub fn require_debian_packages(packages: &[&str]) -> Result<()> {
     install.args(missing).env("DEBIAN_FRONTEND", "noninteractive").stdout(std::io::stderr()).read().map(drop)
 }
 
-/// A program from the development packages in `package.json`.
-pub fn node_tool(name: &str, arguments: &str) -> Result<Command> {
+/// Installs the development packages in `package.json`, unless they are up to date.
+pub fn require_node_packages() -> Result<()> {
     let modified = |file| fs::metadata(root().join(file)).and_then(|file| file.modified()).ok();
-    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
-        command("npm", "ci --no-audit --no-fund").run()?;
-    }
+    let is_stale = modified("node_modules/.package-lock.json") < modified("package-lock.json");
+    if is_stale { command("npm", "ci --no-audit --no-fund").run() } else { Ok(()) }
+}
+
+/// A program from those packages.
+pub fn node_tool(name: &str, arguments: &str) -> Result<Command> {
+    require_node_packages()?;
     Ok(command(root().join("node_modules/.bin").join(name), arguments))
 }

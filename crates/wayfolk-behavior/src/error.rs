@@ -2,6 +2,8 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::panic::Location;
+use std::sync::Arc;
 
 /// A range of bytes in a tree's text.
 pub(crate) type Span = Range<usize>;
@@ -9,64 +11,106 @@ pub(crate) type Span = Range<usize>;
 /// How many characters of a long line are shown on each side of the fault.
 const CONTEXT: usize = 60;
 
-/// A fault in a tree's text, or a name that it uses and the host lacks.
-///
-/// It displays as the place and cause, then the line with a caret under the fault.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TreeError {
-    message: String,
-    line: usize,
-    column: usize,
-    excerpt: String,
-    carets: Range<usize>,
+/// A tree's text, kept to show the place of a fault that is found later.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub text: Box<str>,
+    /// What to call it, if it is not the tree's main text.
+    title: Option<String>,
 }
 
-impl TreeError {
-    pub(crate) fn new(source: &str, span: &Span, message: impl AsRef<str>) -> Self {
-        let (before, after) = source.split_at(span.start);
+impl Source {
+    pub fn new(text: &str, title: Option<String>) -> Arc<Self> {
+        Arc::new(Self { text: text.into(), title })
+    }
+
+    pub fn error(&self, span: &Span, message: impl AsRef<str>) -> TreeError {
+        let (before, after) = self.text.split_at(span.start);
         let left = before.rsplit(['\n', '\r']).next().unwrap_or("").trim_start_matches('\u{feff}');
         let right = after.split(['\n', '\r']).next().unwrap_or("");
         let column = left.chars().count();
         let indent = column.min(CONTEXT);
-        let width = source[span.clone()].chars().count().min(right.chars().count()).clamp(1, CONTEXT);
+        let width = self.text[span.clone()].chars().count().min(right.chars().count()).clamp(1, CONTEXT);
         let shown = left.chars().skip(column - indent).chain(right.chars().take(width + CONTEXT));
-        Self {
-            message: message.as_ref().chars().map(printable).collect(),
+        TreeError(Box::new(Fault {
+            message: printable(message.as_ref().chars()),
+            title: self.title.as_ref().map(|title| printable(title.chars())),
             line: 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count(),
             column: column + 1,
-            excerpt: shown.map(printable).collect(),
-            carets: indent..indent + width,
+            excerpt: Some((printable(shown), indent..indent + width)),
+        }))
+    }
+}
+
+/// Where something was written.
+#[derive(Clone, Debug)]
+pub(crate) enum Spot {
+    Text(Arc<Source>, Span),
+    Code(&'static Location<'static>),
+}
+
+impl Spot {
+    pub fn error(&self, message: impl AsRef<str>) -> TreeError {
+        match self {
+            Self::Text(source, span) => source.error(span, message),
+            Self::Code(place) => TreeError(Box::new(Fault {
+                message: printable(message.as_ref().chars()),
+                title: Some(place.file().to_owned()),
+                line: place.line() as usize,
+                column: place.column() as usize,
+                excerpt: None,
+            })),
         }
     }
+}
 
+/// A fault in a tree, or a name that it uses and the host lacks.
+///
+/// It displays as the place and cause, then the line with a caret under the fault. For a tree built in code, the place
+/// is in the Rust source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeError(Box<Fault>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Fault {
+    message: String,
+    title: Option<String>,
+    line: usize,
+    column: usize,
+    /// The line's text, and the characters of it that are at fault.
+    excerpt: Option<(String, Range<usize>)>,
+}
+
+impl TreeError {
     /// The cause, without the place.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
-        self.line
+        self.0.line
     }
 
     /// The column in characters, counted from 1.
     pub fn column(&self) -> usize {
-        self.column
+        self.0.column
     }
 }
 
 /// Keeps a caret in line, and terminal codes out of a message.
-fn printable(character: char) -> char {
-    if character.is_control() { ' ' } else { character }
+fn printable(text: impl Iterator<Item = char>) -> String {
+    text.map(|character| if character.is_control() { ' ' } else { character }).collect()
 }
 
 impl fmt::Display for TreeError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, line, column, excerpt, carets } = self;
+        let Fault { message, title, line, column, excerpt } = &*self.0;
+        title.iter().try_for_each(|title| write!(out, "{title}, "))?;
+        write!(out, "line {line}, column {column}: {message}")?;
+        let Some((text, carets)) = excerpt else { return Ok(()) };
         let margin = " ".repeat(line.to_string().len());
-        writeln!(out, "line {line}, column {column}: {message}")?;
-        writeln!(out, "{line} | {excerpt}")?;
-        write!(out, "{margin} | {}{}", " ".repeat(carets.start), "^".repeat(carets.len()))
+        write!(out, "\n{line} | {text}\n{margin} | {}{}", " ".repeat(carets.start), "^".repeat(carets.len()))
     }
 }
 
@@ -88,14 +132,7 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item 
     format!("unknown {what} {}{hint}", quoted(name))
 }
 
-/// Why a tree was not ticked. Nothing has changed.
+/// A tick's elapsed time, which was negative or not finite. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum TickError {
-    /// The elapsed time is negative or not finite.
-    #[error("the elapsed time must be a finite number of seconds, 0 or more, but is {0}")]
-    InvalidTime(f64),
-    /// The state was made for a tree of another size.
-    #[error("this state was made for another tree")]
-    WrongState,
-}
+#[error("the elapsed time must be a finite number of seconds, 0 or more, but is {0}")]
+pub struct InvalidTime(pub(crate) f64);

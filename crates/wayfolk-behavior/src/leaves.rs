@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Argument, Exit, Role, Status};
+use crate::steering::Follower;
+use crate::{Argument, Completion, Exit, Role, Status, Turn};
 
 type Function<C, S, R> = Arc<dyn Fn(&mut C, &mut Call<'_, S>) -> R + Send + Sync>;
 type Check = Arc<dyn Fn(&[Argument]) -> Result<(), String> + Send + Sync>;
@@ -15,9 +16,10 @@ pub struct Call<'a, S = ()> {
     pub(crate) arguments: &'a [Argument],
     pub(crate) shared: &'a S,
     pub(crate) seconds: f64,
-    pub(crate) starting: bool,
-    pub(crate) memory: u64,
+    pub(crate) turn: Turn,
     pub(crate) exit: Option<Exit>,
+    /// The runner's own.
+    pub(crate) follower: &'a mut Option<Box<Follower>>,
 }
 
 impl<'a, S> Call<'a, S> {
@@ -38,12 +40,19 @@ impl<'a, S> Call<'a, S> {
 
     /// Whether this is the first tick of a run of an action.
     pub fn is_starting(&self) -> bool {
-        self.starting
+        self.turn.starting
     }
 
     /// A number that an action keeps for one character. It is 0 when the action starts, and its halt sees it too.
     pub fn memory(&mut self) -> &mut u64 {
-        &mut self.memory
+        &mut self.turn.memory
+    }
+
+    /// Lets an action finish later. If it then answers running, or nothing, it is not called again: it runs until the
+    /// handle is completed, or it is halted.
+    pub fn defer(&mut self) -> Completion {
+        self.turn.deferred = true;
+        self.turn.completion
     }
 
     /// In an `exit` callback, how the node ended.
@@ -52,10 +61,37 @@ impl<'a, S> Call<'a, S> {
     }
 }
 
+/// What an action may return: a [`Status`], a `bool` for success or failure, or nothing.
+///
+/// Nothing means running in MDSL, and success in a tree built in code.
+pub trait ActionResult {
+    /// The status, if it names one.
+    fn status(self) -> Option<Status>;
+}
+
+impl ActionResult for () {
+    fn status(self) -> Option<Status> {
+        None
+    }
+}
+
+impl ActionResult for bool {
+    fn status(self) -> Option<Status> {
+        Some(self.into())
+    }
+}
+
+impl ActionResult for Status {
+    fn status(self) -> Option<Status> {
+        Some(self)
+    }
+}
+
 pub(crate) enum Behaviour<C, S> {
     Action(Function<C, S, Status>),
     Condition(Function<C, S, bool>),
     Callback(Function<C, S, ()>),
+    Score(Function<C, S, f64>),
 }
 
 /// One function in a set of [`Leaves`], to which more can be added.
@@ -66,6 +102,10 @@ pub struct Leaf<C, S = ()> {
 }
 
 impl<C, S> Leaf<C, S> {
+    pub(crate) fn new(behaviour: Behaviour<C, S>) -> Self {
+        Self { behaviour, halt: None, check: None }
+    }
+
     /// Sets what is done when this action loses its turn while running. It is not called when the action finishes.
     pub fn on_halt(&mut self, halt: impl Fn(&mut C, &mut Call<'_, S>) + Send + Sync + 'static) -> &mut Self {
         self.halt = Some(Arc::new(halt));
@@ -83,6 +123,7 @@ impl<C, S> Leaf<C, S> {
             Behaviour::Action(_) => Role::Action,
             Behaviour::Condition(_) => Role::Condition,
             Behaviour::Callback(_) => Role::Callback,
+            Behaviour::Score(_) => Role::Score,
         }
     }
 
@@ -99,6 +140,7 @@ impl<C, S> Clone for Leaf<C, S> {
             Behaviour::Action(function) => Behaviour::Action(function.clone()),
             Behaviour::Condition(function) => Behaviour::Condition(function.clone()),
             Behaviour::Callback(function) => Behaviour::Callback(function.clone()),
+            Behaviour::Score(function) => Behaviour::Score(function.clone()),
         };
         Self { behaviour, halt: self.halt.clone(), check: self.check.clone() }
     }
@@ -130,13 +172,15 @@ impl<C, S> Leaves<C, S> {
         Self::default()
     }
 
-    /// Adds a function for `action [name]`. It can also serve as a callback.
-    pub fn action(
+    /// Adds a function for `action [name]`. One that returns nothing is running. It can also serve as a callback.
+    pub fn action<R: ActionResult>(
         &mut self,
         name: &str,
-        action: impl Fn(&mut C, &mut Call<'_, S>) -> Status + Send + Sync + 'static,
+        action: impl Fn(&mut C, &mut Call<'_, S>) -> R + Send + Sync + 'static,
     ) -> &mut Leaf<C, S> {
-        self.add(name, Behaviour::Action(Arc::new(action)))
+        let action: Function<C, S, _> =
+            Arc::new(move |character, call| action(character, call).status().unwrap_or(Status::Running));
+        self.add(name, Behaviour::Action(action))
     }
 
     /// Adds a function for `condition [name]`, `while(name)` and `until(name)`.
@@ -157,8 +201,17 @@ impl<C, S> Leaves<C, S> {
         self.add(name, Behaviour::Callback(Arc::new(callback)))
     }
 
+    /// Adds a function for `choice [name]`.
+    pub fn score(
+        &mut self,
+        name: &str,
+        score: impl Fn(&mut C, &mut Call<'_, S>) -> f64 + Send + Sync + 'static,
+    ) -> &mut Leaf<C, S> {
+        self.add(name, Behaviour::Score(Arc::new(score)))
+    }
+
     fn add(&mut self, name: &str, behaviour: Behaviour<C, S>) -> &mut Leaf<C, S> {
         self.by_name.remove(name);
-        self.by_name.entry(name.to_owned()).or_insert(Leaf { behaviour, halt: None, check: None })
+        self.by_name.entry(name.to_owned()).or_insert(Leaf::new(behaviour))
     }
 }

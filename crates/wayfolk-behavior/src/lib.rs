@@ -1,25 +1,38 @@
-//! Behaviour trees: one runtime, and the MDSL text format.
+//! Behaviour trees: one runtime under trees built in code and trees written in MDSL or its JSON form.
 //!
-//! Text is parsed into a definition, which is compiled into a flat, shared [`Tree`]. Each character holds only a
-//! [`TreeState`]. The runtime reaches the game through [`Host`]; [`BoundTree`] is the host for Rust closures.
+//! Every way of writing a tree gives the same written nodes, which are compiled into a flat, shared [`Tree`]. Each
+//! character holds only a [`Runner`]. The runtime reaches the game through [`Host`]; a [`BoundTree`] is the host for
+//! Rust closures.
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod bound;
 mod compile;
 mod definition;
+mod diagnostics;
 mod error;
 mod host;
+mod json;
 mod leaves;
 mod mdsl;
+pub mod nodes;
 mod run;
+mod runner;
+mod saved;
+mod settings;
+pub mod signature;
 mod state;
+pub mod steering;
 mod tree;
 
 pub use bound::BoundTree;
-pub use definition::{Argument, CallSite, Role};
-pub use error::{TickError, TreeError};
-pub use host::{Exit, Host};
-pub use leaves::{Call, Leaf, Leaves};
-pub use state::{Status, TreeState};
-pub use tree::{Tree, TreeLimits};
+pub use definition::{Argument, CallSite, Definition, Role};
+pub use diagnostics::{NodeSnapshot, Transition};
+pub use error::{InvalidTime, TreeError};
+pub use host::{Completion, Exit, Host, Turn};
+pub use leaves::{ActionResult, Call, Leaf, Leaves};
+pub use runner::Runner;
+pub use saved::RestoreError;
+pub use settings::TreeSettings;
+pub use state::Status;
+pub use tree::Tree;

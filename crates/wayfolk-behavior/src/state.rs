@@ -1,7 +1,8 @@
 //! What one character holds of a tree: a row of 32-bit words, with no pointers.
 //!
 //! First comes a header for each node: two bits of status, a bit for an action that is owed a halt, and the number
-//! that the node drew when it started. Then come two words of memory for each action, wait, repeat and retry.
+//! that the node drew when it started. Then come two words of memory for each node that has any, and two for a
+//! clock if the tree has a cooldown.
 
 use std::cell::Cell;
 
@@ -49,45 +50,27 @@ impl From<bool> for Status {
     }
 }
 
-/// One character's progress through a tree. It takes at most 12 bytes a node.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TreeState {
-    words: Box<[u32]>,
-}
-
-impl TreeState {
-    pub(crate) fn new(words: u32) -> Self {
-        Self { words: vec![0; words as usize].into() }
-    }
-
-    /// All of the state, for hashing and saving. The layout may change between releases.
-    #[doc(hidden)]
-    pub fn words(&self) -> &[u32] {
-        &self.words
-    }
-
-    #[inline]
-    pub(crate) fn cells(&mut self) -> &[Cell<u32>] {
-        Cell::from_mut(&mut *self.words).as_slice_of_cells()
-    }
-}
-
-#[inline]
-pub(crate) fn is_live(header: u32) -> bool {
-    header & LIVE != 0
-}
-
 /// A state as the runtime reads and writes it.
 #[derive(Clone, Copy)]
 pub(crate) struct Words<'a>(pub &'a [Cell<u32>]);
 
-impl Words<'_> {
+impl<'a> Words<'a> {
+    #[inline]
+    pub fn of(words: &'a mut [u32]) -> Self {
+        Self(Cell::from_mut(words).as_slice_of_cells())
+    }
+
     #[inline]
     pub fn status(self, node: u32) -> Option<Status> {
         Status::from_header(self.0[node as usize].get())
     }
 
-    /// Every change of status goes through here.
+    /// Whether it has neither started nor is owed a halt.
+    #[inline]
+    pub fn is_ready(self, node: u32) -> bool {
+        self.0[node as usize].get() & (STATUS | LIVE) == 0
+    }
+
     #[inline]
     pub fn set_status(self, node: u32, status: Option<Status>) {
         self.0[node as usize].update(|header| header & !STATUS | status.map_or(0, |status| status as u32));
@@ -95,7 +78,7 @@ impl Words<'_> {
 
     #[inline]
     pub fn is_live(self, node: u32) -> bool {
-        is_live(self.0[node as usize].get())
+        self.0[node as usize].get() & LIVE != 0
     }
 
     #[inline]
@@ -116,6 +99,11 @@ impl Words<'_> {
     #[inline]
     pub fn memory(self, at: u32) -> u64 {
         u64::from(self.0[at as usize].get()) | u64::from(self.0[at as usize + 1].get()) << 32
+    }
+
+    #[inline]
+    pub fn time(self, at: u32) -> f64 {
+        f64::from_bits(self.memory(at))
     }
 
     #[inline]

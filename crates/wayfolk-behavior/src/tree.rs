@@ -3,58 +3,55 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::definition::{Argument, CallSite, Callbacks, Guard, Kind};
-use crate::run::Run;
+use crate::definition::{Amount, Kind};
+use crate::error::Source;
+use crate::run::{self, Run};
 use crate::state::Words;
-use crate::{Host, Status, TreeError, TreeState, compile, mdsl};
+use crate::{Argument, CallSite, Completion, Host, Status, TreeError, TreeSettings, json, mdsl};
 
-/// How large a tree may be.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TreeLimits {
-    /// The levels of nodes, the root and each branch included. The default is 256. Each level takes some stack, so
-    /// more than 1,024 counts as 1,024.
-    pub max_depth: u32,
-    /// The nodes, once branches are expanded. The default is a million. More than 2^28 counts as 2^28.
-    pub max_nodes: u32,
-}
-
-impl Default for TreeLimits {
-    fn default() -> Self {
-        Self { max_depth: 256, max_nodes: 1_000_000 }
-    }
-}
-
-impl TreeLimits {
-    pub(crate) fn check(&self, depth: u32, nodes: u64) -> Result<(), String> {
-        let (max_depth, max_nodes) = (self.max_depth.min(1024), self.max_nodes.min(1 << 28));
-        if depth > max_depth {
-            Err(format!("the tree is more than {max_depth} levels deep; the limit is the setting `max_depth`"))
-        } else if nodes > max_nodes.into() {
-            Err(format!("the tree expands to more than {max_nodes} nodes; the limit is the setting `max_nodes`"))
-        } else {
-            Ok(())
-        }
-    }
+/// The indices of a node's callbacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Callbacks {
+    pub entry: Option<u32>,
+    pub step: Option<u32>,
+    pub exit: Option<u32>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Node {
     pub kind: Kind,
+    /// No guard watches it and it has no callbacks.
+    pub is_plain: bool,
     /// The index after its last descendant, which is that of its next sibling if it has one.
     pub end: u32,
     /// Where its memory starts in a state, if its kind has any.
     pub memory: u32,
-    /// No guard watches it and it has no callbacks.
-    pub is_plain: bool,
+    /// The index of its call, or of a lotto's first weight.
+    pub operand: u32,
+    pub amount: Amount,
     /// The innermost guard on it or above it.
     pub guard: Option<u32>,
     pub callbacks: Callbacks,
 }
 
+impl Node {
+    /// Whether, while one child keeps running, its turn does nothing but give that child its turn.
+    #[inline]
+    pub fn passes_turn_on(&self) -> bool {
+        use Kind::*;
+        let is_passive = matches!(self.kind, Root | Flip | Succeed | Fail | Lotto);
+        self.is_plain
+            && (is_passive || matches!(self.kind, Sequence | Selector | ResettingSequence | ResettingSelector))
+    }
+}
+
+/// A `while` or an `until`.
 #[derive(Debug)]
-pub(crate) struct GuardLink {
-    pub guard: Guard,
+pub(crate) struct Guard {
+    pub call: u32,
+    /// The answer that lets the node go on.
+    pub expects: bool,
+    pub succeeds_on_abort: bool,
     /// The node that it aborts.
     pub node: u32,
     /// The guard that is asked before it.
@@ -64,21 +61,33 @@ pub(crate) struct GuardLink {
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     pub nodes: Vec<Node>,
-    pub guards: Vec<GuardLink>,
+    /// One for each node.
+    pub names: Vec<Arc<str>>,
+    pub guards: Vec<Guard>,
     pub calls: Vec<CallSite>,
-    pub weights: Vec<Box<[u32]>>,
+    pub weights: Vec<f64>,
+    /// Where a state keeps the milliseconds that it has run. Only cooldowns need them.
+    pub clock: Option<u32>,
     pub state_words: u32,
-    /// Kept to show the place of a name that cannot be bound.
-    pub source: Box<str>,
 }
 
-/// A behaviour tree, compiled. A clone shares it.
+/// The nodes of one level, from `first` up to the index `end`.
+#[inline]
+pub(crate) fn siblings(nodes: &[Node], first: u32, end: u32) -> impl Iterator<Item = u32> + Clone {
+    let mut next = first;
+    std::iter::from_fn(move || {
+        let sibling = (next < end).then_some(next)?;
+        next = nodes[sibling as usize].end;
+        Some(sibling)
+    })
+}
+
+/// A tree from MDSL or JSON, compiled. A clone shares it.
 ///
-/// [`bind`](Self::bind) gives its names their functions, and then it can be ticked.
+/// [`bind`](Self::bind) gives its names their functions, and then it can be run.
 ///
 /// ```
 /// # use wayfolk_behavior::{Leaves, Status, Tree};
-/// # use wayfolk_core::Rng;
 /// struct Door {
 ///     angle: f64,
 /// }
@@ -90,9 +99,9 @@ pub(crate) struct Program {
 /// });
 /// let tree = Tree::from_mdsl("root { action [Open] }")?.bind(&leaves)?;
 ///
-/// let (mut door, mut state, mut random) = (Door { angle: 0.0 }, tree.new_state(), Rng::new(7));
-/// assert_eq!(tree.tick(&mut state, &mut door, &(), &mut random, 1.0)?, Status::Running);
-/// assert_eq!(tree.tick(&mut state, &mut door, &(), &mut random, 1.0)?, Status::Success);
+/// let (mut door, mut runner) = (Door { angle: 0.0 }, tree.runner(7));
+/// assert_eq!(runner.tick(&mut door, &(), 1.0)?, Status::Running);
+/// assert_eq!(runner.tick(&mut door, &(), 1.0)?, Status::Success);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -101,53 +110,48 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Compiles a tree from MDSL.
+    /// Compiles a tree from MDSL. [`Definition`](crate::Definition) also takes subtrees and other limits.
     pub fn from_mdsl(text: &str) -> Result<Self, TreeError> {
-        Self::from_mdsl_with(text, &TreeLimits::default())
+        let settings = TreeSettings::default();
+        mdsl::read(Source::new(text, None), &settings)?.compile(&settings)
     }
 
-    /// Compiles a tree from MDSL, within other limits than the default ones.
-    pub fn from_mdsl_with(text: &str, limits: &TreeLimits) -> Result<Self, TreeError> {
-        let program = compile::compile(mdsl::parse(text, limits)?, text, limits)?;
-        Ok(Self { program: Arc::new(program) })
+    /// Compiles a tree from the JSON form: one root, or a list of them.
+    pub fn from_json(text: &str) -> Result<Self, TreeError> {
+        let settings = TreeSettings::default();
+        json::read(Source::new(text, None), &settings)?.compile(&settings)
     }
 
-    /// The state of a character that has not yet run this tree.
-    pub fn new_state(&self) -> TreeState {
-        TreeState::new(self.program.state_words)
+    /// How many nodes it has, with its branches expanded.
+    pub fn node_count(&self) -> usize {
+        self.program.nodes.len()
     }
 
-    /// The name of each `$property` in the text, as often as it is written.
+    /// The name of each `$property` that it can read, as often as it is written.
     pub fn properties(&self) -> impl Iterator<Item = &str> {
         self.program.calls.iter().flat_map(|call| &call.arguments).filter_map(|argument| match argument {
             Argument::Property(name) => Some(&**name),
             Argument::Literal(_) => None,
         })
     }
-
-    /// The status of each node, a parent before its children. It is `None` for one that has not started.
-    pub fn statuses<'a>(&self, state: &'a TreeState) -> impl Iterator<Item = Option<Status>> + use<'a> {
-        state.words().iter().take(self.program.nodes.len()).map(|&header| Status::from_header(header))
-    }
-
-    /// The names of the actions that are running, in the order of the text.
-    pub fn running_actions<'a>(&'a self, state: &'a TreeState) -> impl Iterator<Item = &'a str> {
-        self.program.nodes.iter().zip(state.words()).filter_map(|(node, &header)| match node.kind {
-            Kind::Action(call) if crate::state::is_live(header) => Some(&*self.program.calls[call as usize].name),
-            _ => None,
-        })
-    }
 }
 
 /// For adapters, which bring their own [`Host`].
 ///
-/// The state is `Cell`s, one for each of [`TreeState::words`], so a tick holds only shared borrows: a host's function
-/// may read, reset or even tick the very state that is being ticked.
+/// The state is `Cell`s, so a tick holds only shared borrows: a host's function may read, reset or even tick the very
+/// state that is being ticked.
 #[doc(hidden)]
 impl Tree {
     /// Every place where the tree names a function.
     pub fn calls(&self) -> &[CallSite] {
         &self.program.calls
+    }
+
+    /// The state of a character that has not yet run this tree. States of one `salt` share their completion handles.
+    pub fn new_state(&self, salt: u32) -> Box<[u32]> {
+        let mut words = vec![0; self.program.state_words as usize].into_boxed_slice();
+        run::salt(&self.program, Words::of(&mut words), salt);
+        words
     }
 
     /// Ticks once. The host's first error ends the tick, and leaves a state that can be ticked again.
@@ -158,6 +162,11 @@ impl Tree {
 
     /// Halts what is running and returns every node to its start.
     pub fn reset_with<H: Host>(&self, state: &[Cell<u32>], host: &mut H) -> Result<(), H::Error> {
-        Run::new(&self.program, Words(state), host).reset(0)
+        Run::new(&self.program, Words(state), host).reset_all()
+    }
+
+    /// Gives a deferred action its result, and says whether it was still waiting for it.
+    pub fn complete(&self, state: &[Cell<u32>], completion: Completion, succeeded: bool) -> bool {
+        run::complete(&self.program, Words(state), completion, succeeded)
     }
 }

@@ -1,6 +1,6 @@
 //! What MDSL accepts, and how it reports what it does not.
 
-use wayfolk_behavior::{Argument, Leaves, Status, Tree, TreeLimits};
+use wayfolk_behavior::{Argument, Definition, Leaves, Status, Tree, TreeSettings};
 use wayfolk_core::{Rng, Value};
 
 fn fault(text: &str) -> String {
@@ -68,7 +68,12 @@ fn each_malformed_tree_names_its_cause() {
         ("root { /* wait }", "comment is never closed"),
         ("root { wait while(A) while(B) }", "only one `while`"),
         ("root { wait until(A) then stop }", "`succeed` or `fail`"),
-        ("root { branch [A] while(B) }", "not on a branch"),
+        ("root { branch [A] while(B) }", "no guard or callback"),
+        ("rot { wait }", "did you mean `root`?"),
+        ("root { all whlie(A) { wait } }", "did you mean `while`?"),
+        ("root { timeout { wait } }", "needs a time"),
+        ("root { delay [-1] }", "0 or more"),
+        ("root { utility { wait } }", "must be a `choice`"),
         ("root { branch [Chace] } root [Chase] { wait }", "did you mean `Chase`?"),
         ("root { branch [A] } root [A] { flip { branch [B] } } root [B] { branch [A] }", "`A` leads back to itself"),
     ] {
@@ -91,12 +96,14 @@ fn deep_nesting_and_runaway_branches_are_refused() {
 #[test]
 fn the_deepest_tree_that_can_be_allowed_runs() {
     let text = format!("root {{ {} wait {} }}", "all until(Never) { ".repeat(1022), "} ".repeat(1022));
-    let mut limits = TreeLimits::default();
-    limits.max_depth = u32::MAX;
+    let mut settings = TreeSettings::default();
+    settings.max_depth = u32::MAX;
     let mut leaves = Leaves::new();
     leaves.condition("Never", |_, _| false);
-    let tree = Tree::from_mdsl_with(&text, &limits).unwrap().bind(&leaves).unwrap();
-    assert_eq!(tree.tick(&mut tree.new_state(), &mut (), &(), &mut Rng::new(0), 0.0), Ok(Status::Running));
+    let tree = Definition::read(&text, &settings).unwrap().compile(&settings).unwrap();
+    let mut runner = tree.bind(&leaves).unwrap().runner(0);
+    assert_eq!(runner.tick(&mut (), &(), 0.0), Ok(Status::Running));
+    assert_eq!(runner.snapshot().to_string().lines().count(), 1024);
 }
 
 #[test]

@@ -1,15 +1,41 @@
-//! Reads the lists in brackets: a function with its arguments, a name, or whole numbers.
+//! Reads the lists in brackets: a function with its arguments, a name, or numbers.
+
+use std::sync::Arc;
 
 use wayfolk_core::Value;
 
 use super::tokens::{Token, Tokens};
 use crate::TreeError;
-use crate::definition::{Amount, Argument, CallSite, Role};
-use crate::state::MAX_DRAWN;
+use crate::definition::{Amount, Argument, CallSite, Parameter, Role, Takes, measure, whole};
 
 impl<'a> Tokens<'a> {
+    /// What follows `keyword` in brackets.
+    pub fn parameter(&mut self, keyword: &Token, takes: Takes) -> Result<Parameter, TreeError> {
+        let items = match takes {
+            Takes::Nothing => return Ok(Parameter::None),
+            Takes::Call(role) => return self.call(keyword, role).map(Parameter::Call),
+            _ => self.list()?,
+        };
+        let whole = |token| self.number(token, whole);
+        Ok(match (takes, &items[..]) {
+            (_, []) => Parameter::None,
+            (Takes::Weights, _) => Parameter::Weights(items.iter().map(whole).collect::<Result<_, _>>()?),
+            (Takes::Amount(_), [only]) => Parameter::Amount(Amount::Exactly(whole(only)?)),
+            (Takes::Amount(_), [least, most]) => {
+                let range = Amount::between(whole(least)?, whole(most)?);
+                Parameter::Amount(range.map_err(|fault| self.error(&(least.span.start..most.span.end), fault))?)
+            }
+            (Takes::Amount(_), [_, _, extra, ..]) => {
+                return Err(self.expected("one number, or the two ends of a range", extra));
+            }
+            (Takes::Number(_), [only]) => Parameter::Amount(Amount::Exactly(self.number(only, measure)?)),
+            (_, [name]) => self.check_name(name).map(|()| Parameter::Name(name.text.into(), self.spot(name)))?,
+            (_, [_, extra, ..]) => return Err(self.expected("only one argument", extra)),
+        })
+    }
+
     /// The items of the list that comes next. With no list there are none.
-    pub fn list(&mut self) -> Result<Vec<Token<'a>>, TreeError> {
+    fn list(&mut self) -> Result<Vec<Token<'a>>, TreeError> {
         let closer = match self.peek().text {
             "[" => "]",
             "(" => ")",
@@ -33,48 +59,18 @@ impl<'a> Tokens<'a> {
     }
 
     /// The function and arguments that follow `keyword`.
-    pub fn call(&mut self, keyword: &Token, role: Role) -> Result<CallSite, TreeError> {
+    pub fn call(&mut self, keyword: &Token, role: Role) -> Result<Arc<CallSite>, TreeError> {
         let items = self.list()?;
         let Some((name, arguments)) = items.split_first() else {
             return Err(self.error(&keyword.span, format!("`{}` needs a function's name in brackets", keyword.text)));
         };
         self.check_name(name)?;
         let arguments = arguments.iter().map(|token| self.argument(token)).collect::<Result<_, _>>()?;
-        Ok(CallSite { name: name.text.into(), arguments, role, span: name.span.clone() })
+        Ok(Arc::new(CallSite { name: name.text.into(), arguments, role, spot: self.spot(name) }))
     }
 
-    /// The one name in the list that comes next, if there is a list.
-    pub fn name(&mut self) -> Result<Option<Token<'a>>, TreeError> {
-        match &self.list()?[..] {
-            [] => Ok(None),
-            [name] => self.check_name(name).map(|()| Some(name.clone())),
-            [_, extra, ..] => Err(self.expected("only one name", extra)),
-        }
-    }
-
-    /// A count, a range or nothing.
-    pub fn amount(&mut self) -> Result<Amount, TreeError> {
-        match &self.list()?[..] {
-            [] => Ok(Amount::Endless),
-            [only] => Ok(Amount::Exactly(self.whole_number(only)?)),
-            [first, second] => {
-                let (least, most) = (self.whole_number(first)?, self.whole_number(second)?);
-                let span = first.span.start..second.span.end;
-                match most.checked_sub(least) {
-                    None => Err(self.error(&span, "a range starts with its lesser number")),
-                    Some(0..=MAX_DRAWN) => Ok(Amount::Between(least, most)),
-                    Some(_) => Err(self.error(&span, format!("the ends of a range differ by at most {MAX_DRAWN}"))),
-                }
-            }
-            [_, _, extra, ..] => Err(self.expected("one number, or the two ends of a range", extra)),
-        }
-    }
-
-    pub fn whole_number(&self, token: &Token) -> Result<u32, TreeError> {
-        number(token.text)
-            .filter(|&value| f64::from(value as u32) == value)
-            .map(|value| value as u32)
-            .ok_or_else(|| self.expected(&format!("a whole number from 0 to {}", u32::MAX), token))
+    fn number(&self, token: &Token, rule: fn(Option<f64>) -> Result<f64, &'static str>) -> Result<f64, TreeError> {
+        rule(number(token.text)).map_err(|wanted| self.expected(wanted, token))
     }
 
     fn check_name(&self, token: &Token) -> Result<(), TreeError> {
@@ -96,7 +92,7 @@ impl<'a> Tokens<'a> {
 }
 
 /// What `text` means as an argument. Anything else is a name.
-fn argument(text: &str) -> Option<Argument> {
+pub(super) fn argument(text: &str) -> Option<Argument> {
     if let Some(name) = text.strip_prefix('$')
         && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
     {

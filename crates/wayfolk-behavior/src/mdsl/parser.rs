@@ -2,170 +2,110 @@
 //!
 //! It descends once for each level of braces, and refuses to go below the depth limit.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::tokens::{Token, Tokens};
-use crate::definition::{Attributes, CallSite, Child, Definition, Guard, Kind, Role, WrittenNode};
-use crate::error::{quoted, unknown};
-use crate::{TreeError, TreeLimits};
+use crate::definition::{Attribute, Children, Hook, Kind, Written};
+use crate::error::{Source, unknown};
+use crate::{Definition, Role, TreeError, TreeSettings};
 
-const NODES: &str =
-    "action condition wait branch sequence selector parallel race all lotto repeat retry flip succeed fail";
-const ATTRIBUTES: [&str; 5] = ["while", "until", "entry", "step", "exit"];
-
-pub(crate) fn parse(source: &str, limits: &TreeLimits) -> Result<Definition, TreeError> {
-    let mut parser = Parser { tokens: Tokens::new(source)?, limits, nodes: 0, calls: Vec::new(), weights: Vec::new() };
-    let (mut main, mut named) = (None, BTreeMap::new());
+pub(crate) fn read(source: Arc<Source>, settings: &TreeSettings) -> Result<Definition, TreeError> {
+    let (mut parser, mut roots) = (Parser { tokens: Tokens::new(&source)?, settings, nodes: 0 }, Vec::new());
     while !parser.tokens.peek().is_end() {
-        let keyword = parser.tokens.take()?;
-        if !keyword.is("root") {
-            return Err(parser.tokens.expected("`root`", &keyword));
+        if !parser.tokens.peek().is("root") {
+            return Err(parser.not_a_root());
         }
-        let name = parser.tokens.name()?;
-        let root = parser.rest_of_node(Kind::Root, &keyword, 1)?;
-        if let Some(name) = name {
-            if named.insert(name.text.to_owned(), root).is_some() {
-                return Err(parser.tokens.error(&name.span, format!("two roots are named {}", quoted(name.text))));
-            }
-        } else if main.replace(root).is_some() {
-            return Err(parser.tokens.error(&keyword.span, "only one root may have no name"));
-        }
+        roots.push(parser.node(1)?);
     }
-    let main = main.ok_or_else(|| parser.tokens.error(&(0..0), "a tree needs one `root { ... }` with no name"))?;
-    Ok(Definition { main, named, calls: parser.calls, weights: parser.weights })
+    Ok(Definition { roots, source, warnings: Vec::new() })
 }
 
 struct Parser<'a> {
     tokens: Tokens<'a>,
-    limits: &'a TreeLimits,
-    nodes: u32,
-    calls: Vec<CallSite>,
-    weights: Vec<Box<[u32]>>,
+    settings: &'a TreeSettings,
+    nodes: u64,
 }
 
 impl Parser<'_> {
-    fn child(&mut self, depth: u32) -> Result<Child, TreeError> {
+    fn not_a_root(&self) -> TreeError {
+        let found = self.tokens.peek();
+        if found.is_punctuation() || Kind::keywords().any(|keyword| found.is(keyword)) {
+            return self.tokens.expected("`root`", found);
+        }
+        self.tokens.error(&found.span, unknown("keyword", found.text, ["root"]))
+    }
+
+    fn node(&mut self, depth: u32) -> Result<Written, TreeError> {
+        let mut node = self.head(depth)?;
+        if node.kind.children() != Children::None {
+            let opener = self.opener()?;
+            while !self.tokens.peek().is("}") {
+                if self.tokens.peek().is_end() {
+                    return Err(self.tokens.error(&opener, "this `{` is never closed"));
+                }
+                node.children.push(self.node(depth + 1)?);
+            }
+            self.tokens.take()?;
+        }
+        node.checked()
+    }
+
+    /// All of a node up to its `{`. Apart from `node`, so that each level of a deep tree takes little stack.
+    #[inline(never)]
+    fn head(&mut self, depth: u32) -> Result<Written, TreeError> {
         let keyword = self.tokens.take()?;
-        self.nodes = self.nodes.saturating_add(1);
-        self.limits.check(depth, self.nodes.into()).map_err(|fault| self.tokens.error(&keyword.span, fault))?;
-        if keyword.is("branch") {
-            let unnamed = "`branch` needs a root's name in brackets";
-            let name = self.tokens.name()?.ok_or_else(|| self.tokens.error(&keyword.span, unnamed))?;
-            return Ok(Child::Branch(name.text.to_owned(), name.span));
+        self.nodes += 1;
+        self.settings.check(depth, self.nodes).map_err(|fault| self.tokens.error(&keyword.span, fault))?;
+        let kind = Kind::from_keyword(&keyword.text.to_ascii_lowercase()).ok_or_else(|| self.not_a_node(&keyword))?;
+        if kind == Kind::Root && depth > 1 {
+            return Err(self.tokens.error(&keyword.span, "a root cannot be inside another node; is a `}` missing?"));
         }
-        let kind = self.kind(&keyword)?;
-        self.rest_of_node(kind, &keyword, depth).map(Child::Node)
-    }
-
-    /// Reads the list that belongs to `keyword`, if it takes one.
-    fn kind(&mut self, keyword: &Token) -> Result<Kind, TreeError> {
-        Ok(match keyword.text.to_ascii_lowercase().as_str() {
-            "action" => Kind::Action(self.call(keyword, Role::Action)?),
-            "condition" => Kind::Condition(self.call(keyword, Role::Condition)?),
-            "wait" => Kind::Wait(self.tokens.amount()?),
-            "repeat" => Kind::Repeat(self.tokens.amount()?),
-            "retry" => Kind::Retry(self.tokens.amount()?),
-            "sequence" => Kind::Sequence,
-            "selector" => Kind::Selector,
-            "parallel" => Kind::Parallel,
-            "race" => Kind::Race,
-            "all" => Kind::All,
-            "flip" => Kind::Flip,
-            "succeed" => Kind::Succeed,
-            "fail" => Kind::Fail,
-            "lotto" => {
-                let items = self.tokens.list()?;
-                self.weights.push(items.iter().map(|item| self.tokens.whole_number(item)).collect::<Result<_, _>>()?);
-                Kind::Lotto(self.weights.len() as u32 - 1)
-            }
-            "root" => return Err(self.tokens.error(&keyword.span, "a root cannot be inside another node")),
-            word if ATTRIBUTES.contains(&word) => {
-                let message = format!("`{word}` goes after a node's name and before its `{{`, and not on a branch");
-                return Err(self.tokens.error(&keyword.span, message));
-            }
-            _ if keyword.is_punctuation() => return Err(self.tokens.expected("a node or `}`", keyword)),
-            _ => {
-                let message = unknown("keyword", keyword.text, NODES.split(' ').chain(ATTRIBUTES));
-                return Err(self.tokens.error(&keyword.span, message));
-            }
-        })
-    }
-
-    fn rest_of_node(&mut self, kind: Kind, keyword: &Token, depth: u32) -> Result<WrittenNode, TreeError> {
-        let attributes = self.attributes()?;
-        let mut node = WrittenNode { kind, attributes, children: Vec::new(), span: keyword.span.clone() };
-        if matches!(kind, Kind::Action(_) | Kind::Condition(_) | Kind::Wait(_)) {
-            return Ok(node);
-        }
-        let opener = self.tokens.take()?;
-        if !opener.is("{") {
-            return Err(self.tokens.expected("`{`, a guard (while, until) or a callback (entry, step, exit)", &opener));
-        }
-        while !self.tokens.peek().is("}") {
-            if self.tokens.peek().is_end() {
-                return Err(self.tokens.error(&opener.span, "this `{` is never closed"));
-            }
-            node.children.push(self.child(depth + 1)?);
-        }
-        self.tokens.take()?;
-        self.check_children(&node, keyword.text).map(|()| node)
-    }
-
-    fn check_children(&mut self, node: &WrittenNode, keyword: &str) -> Result<(), TreeError> {
-        let count = node.children.len();
-        let fault = match node.kind {
-            Kind::Root | Kind::Repeat(_) | Kind::Retry(_) | Kind::Flip | Kind::Succeed | Kind::Fail if count != 1 => {
-                format!("`{keyword}` takes one child, but has {count}")
-            }
-            _ if count == 0 => format!("`{keyword}` needs at least one child"),
-            Kind::Lotto(index) => {
-                let weights = &mut self.weights[index as usize];
-                if weights.is_empty() {
-                    *weights = vec![1; count].into();
-                }
-                if weights.len() == count {
-                    return Ok(());
-                }
-                format!("`{keyword}` needs a weight for each child: it has {} for {count}", weights.len())
-            }
-            _ => return Ok(()),
-        };
-        Err(self.tokens.error(&node.span, fault))
-    }
-
-    fn attributes(&mut self) -> Result<Attributes, TreeError> {
-        let mut found = Attributes::default();
-        while let Some(name) = ATTRIBUTES.into_iter().find(|name| self.tokens.peek().is(name)) {
+        let mut node = Written::new(kind, self.tokens.parameter(&keyword, kind.takes())?, self.tokens.spot(&keyword));
+        while let Some(hook) = Hook::ALL.into_iter().find(|hook| self.tokens.peek().is(hook.keyword())) {
             let keyword = self.tokens.take()?;
-            let repeated = match name {
-                "while" => found.guards[0].replace(self.guard(&keyword, true)?).is_some(),
-                "until" => found.guards[1].replace(self.guard(&keyword, false)?).is_some(),
-                "entry" => found.callbacks.entry.replace(self.call(&keyword, Role::Callback)?).is_some(),
-                "step" => found.callbacks.step.replace(self.call(&keyword, Role::Callback)?).is_some(),
-                _ => found.callbacks.exit.replace(self.call(&keyword, Role::Callback)?).is_some(),
-            };
-            if repeated {
-                return Err(self.tokens.error(&keyword.span, format!("a node takes only one `{name}`")));
+            if node.attributes.iter().any(|attribute| attribute.hook == hook) {
+                return Err(self.tokens.error(&keyword.span, format!("a node takes only one `{}`", hook.keyword())));
             }
+            node.attributes.push(self.attribute(hook, &keyword)?);
         }
-        Ok(found)
+        Ok(node)
     }
 
-    fn guard(&mut self, keyword: &Token, expects: bool) -> Result<Guard, TreeError> {
-        let mut guard = Guard { call: self.call(keyword, Role::Condition)?, expects, succeeds_on_abort: false };
-        if self.tokens.peek().is("then") {
+    fn not_a_node(&self, found: &Token) -> TreeError {
+        let hooks = Hook::ALL.map(Hook::keyword);
+        if found.is_punctuation() {
+            self.tokens.expected("a node or `}`", found)
+        } else if hooks.iter().any(|hook| found.is(hook)) {
+            self.tokens.error(&found.span, format!("`{}` goes after a node's name and before its `{{`", found.text))
+        } else {
+            let known = Kind::keywords().filter(|&keyword| keyword != "root").chain(hooks).chain(["then"]);
+            self.tokens.error(&found.span, unknown("keyword", found.text, known))
+        }
+    }
+
+    fn opener(&mut self) -> Result<crate::error::Span, TreeError> {
+        let found = self.tokens.take()?;
+        if found.is("{") {
+            return Ok(found.span);
+        }
+        let is_misspelt = ["(", "["].contains(&self.tokens.peek().text) && !Kind::keywords().any(|word| found.is(word));
+        if is_misspelt && !found.is_punctuation() {
+            let message = unknown("guard or callback", found.text, Hook::ALL.map(Hook::keyword));
+            return Err(self.tokens.error(&found.span, message));
+        }
+        Err(self.tokens.expected("`{`, a guard (while, until) or a callback (entry, step, exit)", &found))
+    }
+
+    fn attribute(&mut self, hook: Hook, keyword: &Token) -> Result<Attribute, TreeError> {
+        let mut attribute = Attribute { hook, call: self.tokens.call(keyword, hook.role())?, succeeds_on_abort: false };
+        if hook.role() == Role::Condition && self.tokens.peek().is("then") {
             self.tokens.take()?;
             let result = self.tokens.take()?;
             if !result.is("succeed") && !result.is("fail") {
                 return Err(self.tokens.expected("`succeed` or `fail`", &result));
             }
-            guard.succeeds_on_abort = result.is("succeed");
+            attribute.succeeds_on_abort = result.is("succeed");
         }
-        Ok(guard)
-    }
-
-    fn call(&mut self, keyword: &Token, role: Role) -> Result<u32, TreeError> {
-        self.calls.push(self.tokens.call(keyword, role)?);
-        Ok(self.calls.len() as u32 - 1)
+        Ok(attribute)
     }
 }

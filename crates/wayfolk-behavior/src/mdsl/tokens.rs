@@ -1,7 +1,9 @@
 //! Cuts MDSL into words, strings and punctuation, on demand, so that a fault early in a huge text is found at once.
 
+use std::sync::Arc;
+
 use crate::TreeError;
-use crate::error::{Span, quoted};
+use crate::error::{Source, Span, Spot, quoted};
 
 const PUNCTUATION: [char; 7] = ['{', '}', '[', ']', '(', ')', ','];
 
@@ -31,13 +33,14 @@ impl Token<'_> {
 }
 
 pub(super) struct Tokens<'a> {
+    file: &'a Arc<Source>,
     source: &'a str,
     next: Token<'a>,
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(source: &'a str) -> Result<Self, TreeError> {
-        let mut tokens = Self { source, next: Token { text: "", span: 0..0 } };
+    pub fn new(file: &'a Arc<Source>) -> Result<Self, TreeError> {
+        let mut tokens = Self { file, source: &file.text, next: Token { text: "", span: 0..0 } };
         tokens.take()?;
         Ok(tokens)
     }
@@ -53,7 +56,11 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn error(&self, span: &Span, message: impl AsRef<str>) -> TreeError {
-        TreeError::new(self.source, span, message)
+        self.file.error(span, message)
+    }
+
+    pub fn spot(&self, token: &Token) -> Spot {
+        Spot::Text(self.file.clone(), token.span.clone())
     }
 
     /// The error for finding `token` where `wanted` belongs.
@@ -101,6 +108,6 @@ impl<'a> Tokens<'a> {
     }
 }
 
-fn is_blank(character: char) -> bool {
+pub(crate) fn is_blank(character: char) -> bool {
     character.is_whitespace() || character == '\u{feff}'
 }

@@ -1,0 +1,129 @@
+//! The nodes of trees built in code, which MDSL has under keywords of their own.
+
+use super::{Run, Update};
+use crate::definition::Amount;
+use crate::tree::{Node, siblings};
+use crate::{Host, Status};
+
+use Status::{Failure, Running, Success};
+
+/// In milliseconds. Sixty sixtieths of a second may add up to a hair less than one.
+const ROUNDING: f64 = 1e-6;
+
+fn number(node: &Node) -> f64 {
+    if let Amount::Exactly(number) = node.amount { number } else { 0.0 }
+}
+
+impl<H: Host> Run<'_, H> {
+    #[inline(always)]
+    pub(super) fn in_turn_then_reset(&mut self, index: u32, node: &Node, go_on: Status) -> Update<H> {
+        let status = self.in_turn(index, go_on)?;
+        if status != Running {
+            self.reset_range(index + 1..node.end)?;
+        }
+        Ok(status)
+    }
+
+    /// Starts from the first child on every tick, and goes on for as long as they end with `go_on`.
+    #[inline(always)]
+    pub(super) fn react(&mut self, index: u32, node: &Node, go_on: Status) -> Update<H> {
+        for child in self.children(index) {
+            let status = self.update_afresh(child)?;
+            if status != go_on {
+                let next = self.nodes[child as usize].end;
+                // Those that had a turn in the last tick come first, so a ready one has only ready ones after it.
+                if next < node.end && !self.state.is_ready(next) {
+                    self.dismiss(next, node.end)?;
+                }
+                return Ok(status);
+            }
+        }
+        Ok(go_on)
+    }
+
+    /// Ticks every child on every tick, until one ends with `decisive`.
+    pub(super) fn abreast(&mut self, index: u32, node: &Node, decisive: Status) -> Update<H> {
+        let mut result = decisive.flipped();
+        for child in self.children(index) {
+            match self.update_afresh(child)? {
+                Running => result = Running,
+                status if status == decisive => {
+                    result = decisive;
+                    break;
+                }
+                _ => {}
+            }
+        }
+        if result != Running {
+            self.dismiss(index + 1, node.end)?;
+        }
+        Ok(result)
+    }
+
+    /// Aborts the running ones among the siblings from `first` on, and resets them all.
+    fn dismiss(&mut self, first: u32, end: u32) -> Result<(), H::Error> {
+        siblings(self.nodes, first, end).try_for_each(|sibling| self.abort(sibling))?;
+        self.reset_range(first..end)
+    }
+
+    pub(super) fn repeat(&mut self, index: u32, node: &Node, starting: bool) -> Update<H> {
+        let Some(rounds) = self.amount(index, node, starting)? else {
+            return self.update_afresh(index + 1).map(|_| Running);
+        };
+        let mut done = if starting { 0 } else { self.state.memory(node.memory) };
+        if (done as f64) < rounds {
+            match self.update_afresh(index + 1)? {
+                Failure => return Ok(Failure),
+                Success => done += 1,
+                Running => {}
+            }
+        }
+        self.state.set_memory(node.memory, done);
+        Ok(if (done as f64) < rounds { Running } else { Success })
+    }
+
+    pub(super) fn delay(&mut self, node: &Node, starting: bool) -> Result<Status, H::Error> {
+        Ok(if self.add_elapsed(node, starting)? >= number(node) - ROUNDING { Success } else { Running })
+    }
+
+    /// The child has its turn first, so one that finishes just as the time runs out is in time.
+    pub(super) fn timeout(&mut self, index: u32, node: &Node, starting: bool) -> Update<H> {
+        let status = self.update(index + 1)?;
+        if status == Running && self.delay(node, starting)? == Success {
+            self.abort(index + 1)?;
+            return Ok(Failure);
+        }
+        Ok(status)
+    }
+
+    /// Its memory is the time on the tree's clock at which it is ready again. No parent's reset touches that.
+    pub(super) fn cooldown(&mut self, index: u32, node: &Node, starting: bool) -> Update<H> {
+        let now = self.program.clock.map_or(0.0, |clock| self.state.time(clock));
+        if starting && now < self.state.time(node.memory) - ROUNDING {
+            return Ok(Failure);
+        }
+        let status = self.update(index + 1)?;
+        if status == Success {
+            self.state.set_memory(node.memory, (now + number(node)).to_bits());
+        }
+        Ok(status)
+    }
+
+    pub(super) fn utility(&mut self, index: u32, node: &Node) -> Update<H> {
+        let (mut best, mut running) = (None, None);
+        for choice in self.children(index) {
+            let is_running = self.state.status(choice) == Some(Running);
+            let score = self.host.score(self.nodes[choice as usize].operand)?;
+            let rank = (if is_running { score + number(node) } else { score }, is_running);
+            if !score.is_nan() && best.is_none_or(|(_, best)| rank > best) {
+                best = Some((choice, rank));
+            }
+            running = running.or(is_running.then_some(choice));
+        }
+        let best = best.map(|(choice, _)| choice);
+        if let Some(loser) = running.filter(|_| running != best) {
+            self.abort(loser)?;
+        }
+        best.map_or(Ok(Failure), |choice| self.update(choice))
+    }
+}

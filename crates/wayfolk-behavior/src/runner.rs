@@ -1,0 +1,194 @@
+//! One character's run of a tree: its state, its random numbers, and the diagnostics and follower that it may have.
+
+use std::fmt;
+
+use wayfolk_core::{Random, Rng, StableHasher};
+
+use crate::bound::{Closures, NO_TURN};
+use crate::definition::Children;
+use crate::diagnostics::{Recorder, Trace, Witness};
+use crate::state::Words;
+use crate::steering::{Follower, Replanning};
+use crate::{BoundTree, Call, Completion, InvalidTime, NodeSnapshot, Status, Transition};
+
+/// One character's progress through a [`BoundTree`]. It takes 56 bytes, and from 4 to 12 for each node.
+pub struct Runner<C, S = ()> {
+    pub(crate) tree: BoundTree<C, S>,
+    pub(crate) words: Box<[u32]>,
+    pub(crate) random: Rng,
+    pub(crate) steps: u64,
+    pub(crate) follower: Option<Box<Follower>>,
+    trace: Option<Box<Trace>>,
+}
+
+impl<C, S> fmt::Debug for Runner<C, S> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Runner").field("status", &self.status()).field("steps", &self.steps).finish_non_exhaustive()
+    }
+}
+
+/// What a tick or a reset is given.
+struct Visit<'a, C, S> {
+    character: &'a mut C,
+    shared: &'a S,
+    random: Option<&'a mut dyn Random>,
+    /// None for a reset.
+    seconds: Option<f64>,
+}
+
+impl<C, S> Runner<C, S> {
+    pub(crate) fn new(tree: BoundTree<C, S>, seed: u64) -> Self {
+        let words = tree.tree().new_state(Rng::new(!seed).next_u64() as u32);
+        Self { tree, words, random: Rng::new(seed), steps: 0, follower: None, trace: None }
+    }
+
+    /// Ticks the tree, `seconds` after its last tick. A tree that had finished starts over.
+    ///
+    /// The functions may change `character` and read `shared`, which is `&()` if there is nothing to share.
+    #[inline]
+    pub fn tick(&mut self, character: &mut C, shared: &S, seconds: impl Into<f64>) -> Result<Status, InvalidTime> {
+        self.step(character, shared, None, seconds.into())
+    }
+
+    /// As [`tick`](Self::tick), but each `lotto` and range draws from `random` and not from the runner's own source.
+    pub fn tick_with_random(
+        &mut self,
+        character: &mut C,
+        shared: &S,
+        random: &mut impl Random,
+        seconds: impl Into<f64>,
+    ) -> Result<Status, InvalidTime> {
+        self.step(character, shared, Some(random), seconds.into())
+    }
+
+    #[inline]
+    fn step<'a>(
+        &mut self,
+        character: &'a mut C,
+        shared: &'a S,
+        random: Option<&'a mut dyn Random>,
+        seconds: f64,
+    ) -> Result<Status, InvalidTime> {
+        if !(seconds.is_finite() && seconds >= 0.0) {
+            return Err(InvalidTime(seconds));
+        }
+        self.steps = self.steps.wrapping_add(1);
+        let status = self.visit(Visit { character, shared, random, seconds: Some(seconds) });
+        if let Some(follower) = &mut self.follower {
+            follower.end_tick(seconds);
+        }
+        Ok(status)
+    }
+
+    /// Halts the running actions and returns the tree to its start, with no cooldown. No `exit` callback fires.
+    pub fn reset(&mut self, character: &mut C, shared: &S) {
+        self.visit(Visit { character, shared, random: None, seconds: None });
+        self.follower.iter_mut().for_each(|follower| follower.forget());
+    }
+
+    #[inline]
+    fn visit(&mut self, visit: Visit<C, S>) -> Status {
+        match self.trace.as_deref().is_some_and(Trace::is_on) {
+            false => self.run(visit, ()),
+            true => self.run_recorded(visit),
+        }
+    }
+
+    #[inline(never)]
+    fn run_recorded(&mut self, visit: Visit<C, S>) -> Status {
+        let (mut trace, tree) = (self.trace.take().unwrap_or_default(), self.tree.tree().clone());
+        let status = self.run(visit, Recorder { trace: &mut trace, program: &tree.program, step: self.steps });
+        self.trace = Some(trace);
+        status
+    }
+
+    #[inline]
+    fn run(&mut self, Visit { character, shared, random, seconds }: Visit<C, S>, witness: impl Witness) -> Status {
+        let (bound, follower) = (&*self.tree.0, &mut self.follower);
+        let call =
+            Call { arguments: &[], shared, seconds: seconds.unwrap_or(0.0), turn: NO_TURN, exit: None, follower };
+        let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
+        let mut host = Closures { bindings: &bound.bindings, character, call, random, witness };
+        let Words(state) = Words::of(&mut self.words);
+        let Ok(status) = match seconds {
+            Some(_) => bound.tree.tick_with(state, &mut host),
+            None => bound.tree.reset_with(state, &mut host).map(|()| Status::Running),
+        };
+        status
+    }
+
+    /// Gives a [deferred](Call::defer) action its result, which it answers at its next turn.
+    ///
+    /// It says whether the action was still waiting. If it has been halted or completed, nothing changes.
+    pub fn complete(&mut self, completion: Completion, succeeded: bool) -> bool {
+        self.tree.tree().complete(Words::of(&mut self.words).0, completion, succeeded)
+    }
+
+    /// Gives `MoveToTargetAvoiding` a [`Follower`] with these options. With `None` it plans on every call.
+    pub fn set_replanning(&mut self, options: Option<Replanning>) {
+        self.follower = options.map(|options| Box::new(Follower::new(options)));
+    }
+
+    /// The tree that it runs.
+    pub fn tree(&self) -> &BoundTree<C, S> {
+        &self.tree
+    }
+
+    /// How the whole tree stands. It is `None` before the first tick and after a reset.
+    pub fn status(&self) -> Option<Status> {
+        Status::from_header(self.words[0])
+    }
+
+    /// The [names](NodeSnapshot::name) of the actions and waits that are running, in the order of the tree.
+    pub fn running(&self) -> impl Iterator<Item = &str> {
+        let (program, mut next) = (&*self.tree.tree().program, 0);
+        std::iter::from_fn(move || {
+            loop {
+                let (index, node) = (next, program.nodes.get(next)?);
+                // A guard that stops its node in the first tick leaves statuses below it that no longer hold.
+                let is_running = Status::from_header(self.words[index]) == Some(Status::Running);
+                next = if is_running { index + 1 } else { node.end as usize };
+                if is_running && node.kind.children() == Children::None {
+                    return Some(&*program.names[index]);
+                }
+            }
+        })
+    }
+
+    /// Every node's state now.
+    pub fn snapshot(&self) -> NodeSnapshot {
+        NodeSnapshot::of(&self.tree.tree().program, &self.words, 0)
+    }
+
+    /// Calls `observer` for each transition as it happens, in place of any other observer.
+    pub fn observe(&mut self, observer: impl FnMut(&Transition) + Send + Sync + 'static) {
+        self.trace.get_or_insert_default().observer = Some(Box::new(observer));
+    }
+
+    /// Drops the observer.
+    pub fn stop_observing(&mut self) {
+        self.trace.iter_mut().for_each(|trace| trace.observer = None);
+    }
+
+    /// Keeps the latest `capacity` transitions. The default, 0, keeps none.
+    pub fn keep_history(&mut self, capacity: usize) {
+        let trace = self.trace.get_or_insert_default();
+        trace.capacity = capacity;
+        trace.history.drain(..trace.history.len().saturating_sub(capacity));
+    }
+
+    /// The transitions that it has kept, oldest first.
+    pub fn history(&self) -> impl DoubleEndedIterator<Item = &Transition> {
+        self.trace.iter().flat_map(|trace| &trace.history)
+    }
+
+    /// Forgets them. Sequence numbers go on rising.
+    pub fn clear_history(&mut self) {
+        self.trace.iter_mut().for_each(|trace| trace.history.clear());
+    }
+
+    #[doc(hidden)]
+    pub fn hash_into(&self, hasher: &mut StableHasher) {
+        self.write_state(&mut |number| hasher.integer(number));
+    }
+}

@@ -1,0 +1,134 @@
+//! A runner's state as bytes that every later release reads. `docs/trees.md` gives the format.
+//!
+//! It goes node by node, so it does not depend on how a state's words are laid out.
+
+use wayfolk_core::{DVec3, Rng, StableHasher};
+
+use crate::definition::Kind;
+use crate::state::{MAX_DRAWN, Words};
+use crate::steering::{Chase, Follower, LastPlan};
+use crate::tree::Program;
+use crate::{Runner, Status};
+
+const MAGIC: u64 = u64::from_le_bytes(*b"WAYFTREE");
+const VERSION: u64 = 1;
+
+/// Why a saved state was not restored. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains itself")]
+pub enum RestoreError {
+    #[error("these bytes are not a tree's saved state")]
+    NotAState,
+    #[error("the saved state has format version {0}; this release reads up to {VERSION}")]
+    TooNew(u64),
+    #[error("the saved state is damaged or cut short")]
+    Damaged,
+    #[error("the state was saved from a tree with other nodes or functions")]
+    OtherTree,
+}
+
+/// Numbers, arguments and labels are left out, so that a tree can be tuned and its saves still fit.
+fn shape(program: &Program) -> u64 {
+    let mut hasher = StableHasher::default();
+    for node in &program.nodes {
+        let has_call = matches!(node.kind, Kind::Action | Kind::Condition | Kind::Choice);
+        let function = if has_call { &*program.calls[node.operand as usize].name } else { "" };
+        hasher.bytes(format!("{} {} {function}\n", node.kind.keyword(), node.end).as_bytes());
+    }
+    hasher.finish()
+}
+
+fn checksum(bytes: &[u8]) -> u64 {
+    let mut hasher = StableHasher::default();
+    hasher.bytes(bytes);
+    hasher.finish()
+}
+
+impl<C, S> Runner<C, S> {
+    /// All that ticks have changed. The character, the diagnostics and the replanning options are not part of it.
+    pub fn save(&self) -> Vec<u8> {
+        let mut bytes = [MAGIC, VERSION, shape(&self.tree.tree().program)].map(u64::to_le_bytes).concat();
+        self.write_state(&mut |number| bytes.extend(number.to_le_bytes()));
+        bytes.extend(checksum(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub(crate) fn write_state(&self, write: &mut dyn FnMut(u64)) {
+        let (program, mut words) = (&*self.tree.tree().program, self.words.clone());
+        let state = Words::of(&mut words);
+        for number in [self.steps, self.random.state(), program.clock.map_or(0, |clock| state.memory(clock))] {
+            write(number);
+        }
+        for (index, node) in (0..).zip(&program.nodes) {
+            let status = state.status(index).map_or(0, |status| status as u64);
+            // The root's number is only a shortcut, which the next tick finds again.
+            let drawn = if index == 0 { 0 } else { state.drawn(index) };
+            write(status | u64::from(state.is_live(index)) << 8 | u64::from(drawn) << 32);
+            write(if node.kind.has_memory() { state.memory(node.memory) } else { 0 });
+        }
+        let chase = self.follower.as_ref().map(|follower| &follower.chase);
+        if let Some((Chase { route, next, .. }, plan)) = chase.and_then(|chase| Some((chase, chase.last_plan?))) {
+            [plan.found.into(), plan.revision, plan.age.to_bits(), *next].into_iter().for_each(&mut *write);
+            [plan.target].iter().chain(route).flat_map(DVec3::to_array).map(f64::to_bits).for_each(write);
+        }
+    }
+
+    /// Goes back to a state that [`save`](Self::save) gave, on any platform, for a tree of the same nodes and functions.
+    ///
+    /// No function is called, so restore the character with it.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), RestoreError> {
+        let program = &*self.tree.tree().program;
+        let (chunks, extra) = bytes.as_chunks();
+        let numbers: Vec<_> = chunks.iter().copied().map(u64::from_le_bytes).collect();
+        let (saved_shape, [steps, random, clock], rest) = match numbers[..] {
+            [MAGIC, version, ..] if version > VERSION => return Err(RestoreError::TooNew(version)),
+            [MAGIC, VERSION, shape, steps, random, clock, ref rest @ .., sum]
+                if extra.is_empty() && sum == checksum(&bytes[..bytes.len() - 8]) =>
+            {
+                (shape, [steps, random, clock], rest)
+            }
+            [MAGIC, ..] => return Err(RestoreError::Damaged),
+            _ => return Err(RestoreError::NotAState),
+        };
+        if saved_shape != shape(program) {
+            return Err(RestoreError::OtherTree);
+        }
+        let (nodes, chase) = rest.split_at_checked(2 * program.nodes.len()).ok_or(RestoreError::Damaged)?;
+        let (words, chase) = read_words(program, clock, nodes).zip(read_chase(chase)).ok_or(RestoreError::Damaged)?;
+        (self.words, self.steps, self.random) = (words, steps, Rng::new(random));
+        if self.follower.is_some() || chase.last_plan.is_some() {
+            self.follower.get_or_insert_with(|| Box::new(Follower::eager())).chase = chase;
+        }
+        Ok(())
+    }
+}
+
+fn read_words(program: &Program, clock: u64, nodes: &[u64]) -> Option<Box<[u32]>> {
+    let mut words = vec![0; program.state_words as usize].into_boxed_slice();
+    let state = Words::of(&mut words);
+    program.clock.into_iter().for_each(|at| state.set_memory(at, clock));
+    for ((index, node), &[header, memory]) in (0..).zip(&program.nodes).zip(nodes.as_chunks().0) {
+        let (is_live, drawn) = (header >> 8 & 1 == 1, (header >> 32) as u32);
+        if drawn > MAX_DRAWN || (index == 0 && drawn != 0) || (is_live && node.kind != Kind::Action) {
+            return None;
+        }
+        state.set_status(index, Status::from_header(header as u32));
+        state.set_live(index, is_live);
+        state.set_drawn(index, drawn);
+        if node.kind.has_memory() {
+            state.set_memory(node.memory, memory);
+        }
+    }
+    Some(words)
+}
+
+fn read_chase(numbers: &[u64]) -> Option<Chase> {
+    let &[found, revision, age, next, ref points @ ..] = numbers else {
+        return numbers.is_empty().then(Chase::default);
+    };
+    let (points, []) = points.as_chunks() else { return None };
+    let mut points = points.iter().map(|point| DVec3::from(point.map(f64::from_bits)));
+    let plan = LastPlan { target: points.next()?, revision, age: f64::from_bits(age), found: found == 1 };
+    Some(Chase { route: points.collect(), next, last_plan: Some(plan) })
+}

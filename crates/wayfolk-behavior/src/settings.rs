@@ -1,0 +1,58 @@
+//! What reading and compiling a tree depend on: limits, and the subtrees that branches may name.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::definition::Written;
+use crate::error::{Source, quoted};
+use crate::{Definition, TreeError};
+
+/// Each level of a tree takes some stack.
+pub(crate) const DEEPEST: u32 = 1024;
+
+/// How large a tree may be, and the subtrees that its branches may name.
+#[derive(Clone, Debug)]
+pub struct TreeSettings {
+    /// The levels of nodes, the root and each branch included. The default is 256. More than 1,024 counts as 1,024.
+    pub max_depth: u32,
+    /// The nodes, once branches are expanded. The default is a million. More than 2^28 counts as 2^28.
+    pub max_nodes: u32,
+    pub(crate) subtrees: BTreeMap<String, Arc<Written>>,
+}
+
+impl Default for TreeSettings {
+    fn default() -> Self {
+        Self { max_depth: 256, max_nodes: 1_000_000, subtrees: BTreeMap::new() }
+    }
+}
+
+impl TreeSettings {
+    /// Lets `branch [name]` stand for `text`: MDSL or JSON with one root, which has no name. A tree's own root of that
+    /// name comes first. Registering a name again replaces it, for trees compiled afterwards.
+    pub fn register(&mut self, name: &str, text: &str) -> Result<(), TreeError> {
+        let source = Source::new(text, Some(format!("subtree {}", quoted(name))));
+        let Definition { mut roots, source, .. } = Definition::from_source(source, self)?;
+        let fault = "a subtree is one `root { ... }`, with no name";
+        if let Some(other) = roots.iter().find(|root| root.name().is_some()).or(roots.get(1)) {
+            return Err(other.spot.error(fault));
+        }
+        self.subtrees.insert(name.to_owned(), Arc::new(roots.pop().ok_or_else(|| source.error(&(0..0), fault))?));
+        Ok(())
+    }
+
+    /// Forgets a subtree, and says whether it was registered.
+    pub fn unregister(&mut self, name: &str) -> bool {
+        self.subtrees.remove(name).is_some()
+    }
+
+    pub(crate) fn check(&self, depth: u32, nodes: u64) -> Result<(), String> {
+        let (max_depth, max_nodes) = (self.max_depth.min(DEEPEST), self.max_nodes.min(1 << 28));
+        if depth > max_depth {
+            Err(format!("the tree is more than {max_depth} levels deep; the limit is the setting `max_depth`"))
+        } else if nodes > max_nodes.into() {
+            Err(format!("the tree expands to more than {max_nodes} nodes; the limit is the setting `max_nodes`"))
+        } else {
+            Ok(())
+        }
+    }
+}
