@@ -13,14 +13,18 @@ pub const RECAST_LEVELS: [&str; 3] = ["recast/dungeon.obj", "recast/nav_test.obj
 
 /// The folder of public data, which holds `levels` and `mesh2d`.
 pub struct Data {
-    pub folder: PathBuf,
+    pub folder: Option<PathBuf>,
 }
 
 impl Data {
+    pub fn folder(&self) -> Result<&PathBuf> {
+        self.folder.as_ref().context("set WAYFOLK_DATA, or give --data, to the folder of public levels")
+    }
+
     /// A listed level, at its recorded scale.
     pub fn level(&self, name: &str) -> Result<Level> {
         let (_, scale) = listed_levels().find(|&(path, _)| path == name).context(format!("{name} is not listed"))?;
-        Ok(wayfolk::import::level(self.folder.join("levels").join(name))?.converted(Up::Y, scale)?)
+        Ok(wayfolk::import::level(self.folder()?.join("levels").join(name))?.converted(Up::Y, scale)?)
     }
 }
 

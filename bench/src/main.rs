@@ -37,7 +37,7 @@ struct Arguments {
 fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let folder = arguments.data.or_else(|| std::env::var_os("WAYFOLK_DATA").map(PathBuf::from));
-    let data = Data { folder: folder.context("set WAYFOLK_DATA, or give --data, to the folder of public levels")? };
+    let data = Data { folder };
     if let Some(level) = arguments.peak_memory_of {
         return memory::bake_and_print_peak(&data, &level);
     }

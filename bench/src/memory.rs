@@ -10,7 +10,7 @@ use crate::inputs::Data;
 pub fn peak_megabytes(data: &Data, level: &str) -> Result<f64> {
     let mut child = Command::new(std::env::current_exe()?);
     let output =
-        child.args(["--peak-memory-of", level, "--data"]).arg(&data.folder).stderr(Stdio::inherit()).output()?;
+        child.args(["--peak-memory-of", level, "--data"]).arg(data.folder()?).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "the process that bakes {level} failed");
     Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? * 1024.0 / 1e6)
 }

@@ -3,6 +3,7 @@
 mod agreement;
 mod bake;
 mod paths;
+mod trees;
 
 use crate::inputs::Data;
 use crate::report::Report;
@@ -21,4 +22,9 @@ pub const ALL: &[Suite] = &[
     },
     Suite { name: "bake", about: "from triangles to a mesh with heights; one thread unless stated", run: bake::run },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
+    Suite {
+        name: "trees",
+        about: "10,000 agents on one tree of 20 nodes; mean time of an agent's tick",
+        run: trees::run,
+    },
 ];

@@ -28,7 +28,7 @@ impl Query {
 }
 
 pub fn run(data: &Data, report: &Report) -> Result<()> {
-    let meshes = data.folder.join("mesh2d");
+    let meshes = data.folder()?.join("mesh2d");
     compare("aurora", &meshes.join("aurora-merged.mesh"), &meshes.join("aurora.euclid.tsv"), report)?;
     let iron_harvest = inputs::iron_harvest()?;
     compare("Iron Harvest", &iron_harvest, &iron_harvest.with_extension("mesh.scen"), report)

@@ -2,6 +2,9 @@
 //!
 //! Orders end only in `end_order`, so each gets exactly one last event.
 
+use wayfolk_behavior::steering::Replan;
+use wayfolk_behavior::{Runner, Status};
+use wayfolk_core::math::max;
 use wayfolk_core::{AgentId, Blackboard, Body, DVec3, Map, Place, Point, Random, Rng, StableHasher, Vec3};
 
 use crate::conduct::{Conduct, Progress};
@@ -9,7 +12,7 @@ use crate::definition::Size;
 use crate::error::{check_amount, check_point};
 use crate::senses::Senses;
 use crate::walker::{Ground, Walker, facing};
-use crate::{AgentDef, AgentError, Event, EventKind, OpenGround, Order, OrderId, OrderKind, Sighting, Target};
+use crate::{AgentDef, AgentError, Event, EventKind, OpenGround, Order, OrderId, OrderKind, Target};
 
 /// The id of an agent that is in no world.
 const LONE: AgentId = AgentId::from_parts(u32::MAX, 0);
@@ -55,6 +58,10 @@ pub struct Agent {
     pub(crate) walker: Walker,
     pub(crate) senses: Senses,
     pub(crate) blackboard: Blackboard,
+    pub(crate) arrive_radius: f64,
+    /// The seconds of this step that steering leaves have spent.
+    pub(crate) steered: f64,
+    pub(crate) replan: Option<Replan>,
     size: Size,
     random: Rng,
     standing: Option<Standing>,
@@ -70,11 +77,18 @@ pub struct Agent {
 impl Agent {
     /// An agent that is in no world.
     pub fn new(definition: AgentDef) -> Result<Self, AgentError> {
+        Self::on(&OpenGround, definition)
+    }
+
+    pub(crate) fn on(map: &impl Map, definition: AgentDef) -> Result<Self, AgentError> {
         definition.check()?;
         Ok(Self {
             id: LONE,
             walker: Walker::new(definition.position, definition.heading, definition.speed),
-            senses: Senses::new(definition.sight_range, definition.field_of_view),
+            senses: Senses::new(&definition, definition.size.on(map).height),
+            arrive_radius: definition.arrive_radius,
+            steered: 0.0,
+            replan: None,
             blackboard: definition.blackboard,
             size: definition.size,
             random: Rng::new(definition.seed.unwrap_or(0)),
@@ -147,6 +161,19 @@ impl Agent {
     ) -> Result<AgentStatus, AgentError> {
         self.advance(map, scratch, Some(random), check_amount("elapsed time", seconds.into())?);
         Ok(self.status())
+    }
+
+    /// Ticks `tree` and then moves the agent on `map`, once. With no map, pass `&OpenGround` and `&mut ()`.
+    pub fn update_with_tree<M: Map>(
+        &mut self,
+        tree: &mut Runner<Self>,
+        map: &M,
+        scratch: &mut M::Scratch,
+        seconds: impl Into<f64>,
+    ) -> Result<(Status, AgentStatus), AgentError> {
+        let seconds = check_amount("elapsed time", seconds.into())?;
+        let status = tree.tick(self, &(), seconds).expect("the time is valid");
+        Ok((status, self.update_on(map, scratch, seconds)?))
     }
 
     /// What happened in the last update, and in the calls that came before it.
@@ -239,14 +266,18 @@ impl Agent {
         &mut self.blackboard
     }
 
-    /// Whether it saw its target in the world's last step.
-    pub fn sees_target(&self) -> bool {
-        self.senses.sees_target
+    /// The plan that its tree's follower made in the world's last step, if it made one.
+    pub fn replan(&self) -> Option<Replan> {
+        self.replan
     }
 
-    /// Where and when it last saw its target.
-    pub fn last_sighting(&self) -> Option<Sighting> {
-        self.senses.last_sighting
+    /// Whether the standing order still suits `target`. A point that has moved is passed on, since a new order would
+    /// mean a new plan on every tick.
+    pub(crate) fn keeps_after(&mut self, target: Option<Target>) -> bool {
+        match (self.standing_order().and_then(Order::target), target) {
+            (Some(Target::Point(_)), Some(Target::Point(point))) => self.move_target(point).is_ok(),
+            (followed, target) => followed.is_none() || followed == target,
+        }
     }
 
     pub(crate) fn standing_order(&self) -> Option<&Order> {
@@ -261,7 +292,9 @@ impl Agent {
         time: f64,
     ) {
         self.events.drain(..self.published as usize);
-        (self.walker.moved, self.reached) = (false, None);
+        let steered = std::mem::take(&mut self.steered);
+        let time = max(time - steered, 0.0);
+        (self.walker.moved, self.reached) = (self.walker.moved && steered > 0.0, None);
         let body = self.body(map);
         self.walker.find_footing(map, body);
         if let Some(Standing { id, order, progress }) = &mut self.standing {
@@ -303,6 +336,7 @@ impl Agent {
         for measure in [self.size.radius, self.size.height] {
             hasher.number(measure.unwrap_or(-1.0).into());
         }
+        hasher.number(self.arrive_radius);
         hasher.integer(self.random.state());
         hasher.integer(self.orders_given);
         hasher.bytes(&[self.standing.is_some().into(), self.last_finished.is_some().into()]);
@@ -315,5 +349,11 @@ impl Agent {
             hasher.bytes(&[(ending == EventKind::Arrived { fallback: false }).into()]);
             hasher.bytes(ending.name().as_bytes());
         }
+    }
+}
+
+impl AsMut<Agent> for Agent {
+    fn as_mut(&mut self) -> &mut Agent {
+        self
     }
 }

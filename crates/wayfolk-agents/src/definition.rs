@@ -17,6 +17,9 @@ pub struct AgentDef {
     pub(crate) size: Size,
     pub(crate) sight_range: f64,
     pub(crate) field_of_view: f64,
+    pub(crate) eye_height: Option<f64>,
+    pub(crate) hearing_range: f64,
+    pub(crate) arrive_radius: f64,
     pub(crate) seed: Option<u64>,
     pub(crate) blackboard: Blackboard,
 }
@@ -45,6 +48,9 @@ impl AgentDef {
             size: Size::default(),
             sight_range: f32::MAX.into(),
             field_of_view: TAU,
+            eye_height: None,
+            hearing_range: f32::MAX.into(),
+            arrive_radius: 0.1,
             seed: None,
             blackboard: Blackboard::new(),
         }
@@ -82,6 +88,21 @@ impl AgentDef {
         Self { field_of_view: width.into(), ..self }
     }
 
+    /// How far above its feet it sees from, and is seen. The default is nine tenths of its height.
+    pub fn eye_height(self, height: impl Into<f64>) -> Self {
+        Self { eye_height: Some(height.into()), ..self }
+    }
+
+    /// The farthest that it hears any noise. By default it hears each as far as that carries.
+    pub fn hearing_range(self, range: impl Into<f64>) -> Self {
+        Self { hearing_range: range.into(), ..self }
+    }
+
+    /// For the steering leaves: how near a goal counts as there. The default is 0.1.
+    pub fn arrive_radius(self, radius: impl Into<f64>) -> Self {
+        Self { arrive_radius: radius.into(), ..self }
+    }
+
     /// The seed of its random numbers. By default a world draws one, and a lone agent has 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
@@ -99,6 +120,9 @@ impl AgentDef {
         check_amount("speed", self.speed)?;
         check_amount("sight range", self.sight_range)?;
         check_amount("field of view", self.field_of_view)?;
+        check_amount("eye height", self.eye_height.unwrap_or(0.0))?;
+        check_amount("hearing range", self.hearing_range)?;
+        check_amount("arrive radius", self.arrive_radius)?;
         let Size { radius, height } = self.size;
         let valid = radius.is_none_or(|radius| radius.is_finite() && radius >= 0.0)
             && height.is_none_or(|height| height.is_finite() && height > 0.0);

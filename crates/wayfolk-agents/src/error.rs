@@ -3,7 +3,7 @@
 use wayfolk_core::{AgentId, BodyError, DVec3};
 
 /// Why a call on an agent or a world was refused. Nothing has changed.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum AgentError {
@@ -23,6 +23,8 @@ pub enum AgentError {
     OffMap(DVec3),
     #[error("the world already has {0} agents; the limit is the setting `max_agents`")]
     TooManyAgents(u32),
+    #[error("the schedule has no phase {0:?}")]
+    NoSuchPhase(String),
     #[error(transparent)]
     Body(#[from] BodyError),
 }

@@ -6,14 +6,17 @@
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod agent;
+mod bridge;
 mod conduct;
 mod definition;
 mod error;
 mod event;
 mod leaves;
+pub mod nodes;
 mod open_ground;
 mod order;
 mod scene;
+mod schedule;
 mod senses;
 mod walker;
 mod world;
@@ -27,5 +30,6 @@ pub use event::{Event, EventKind, Failure};
 pub use open_ground::{OpenGround, Planner};
 pub use order::{Order, OrderId, OrderKind};
 pub use scene::Scene;
-pub use senses::Sighting;
+pub use schedule::{PhaseChange, Schedule};
+pub use senses::Perception;
 pub use world::{World, WorldSettings};

@@ -2,20 +2,48 @@
 //!
 //! Positions are those at the start of the step, so no result depends on which agent goes first.
 
-use wayfolk_core::{AgentId, DVec3};
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use wayfolk_core::{AgentId, DVec2, DVec3, Map, Occluder, Place};
+use wayfolk_sight::{Obstacles, Scenery};
 
 use crate::Target;
+use crate::senses::Noises;
 
-/// The map, and where everyone stood when the step began. A leaf gets it from `call.shared()`.
-#[derive(Clone, Debug)]
-pub struct Scene<M> {
+/// An agent as the others perceive it.
+#[derive(Clone, Copy)]
+pub(crate) struct Figure {
+    pub id: AgentId,
+    pub position: DVec3,
+    pub eye_height: f64,
+}
+
+/// The map, what blocks sight, and where everyone stood when the step began. A leaf gets it from `call.shared()`.
+pub struct Scene<M: Map> {
     pub(crate) map: M,
     pub(crate) time: f64,
     /// By slot.
-    pub(crate) positions: Vec<Option<(AgentId, DVec3)>>,
+    pub(crate) figures: Vec<Option<Figure>>,
+    pub(crate) obstacles: Obstacles,
+    pub(crate) scenery: Option<Scenery>,
+    pub(crate) noises: Noises,
+    /// For leaves that plan. What it holds never affects a result.
+    scratch: Mutex<(M::Scratch, Vec<Place>)>,
 }
 
-impl<M> Scene<M> {
+impl<M: Map> fmt::Debug for Scene<M> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Scene").field("time", &self.time).finish_non_exhaustive()
+    }
+}
+
+impl<M: Map> Scene<M> {
+    pub(crate) fn new(map: M) -> Self {
+        let (obstacles, noises, scratch) = Default::default();
+        Self { map, time: 0.0, figures: Vec::new(), obstacles, scenery: None, noises, scratch }
+    }
+
     /// The world's map.
     pub fn map(&self) -> &M {
         &self.map
@@ -30,10 +58,28 @@ impl<M> Scene<M> {
     pub fn position_of(&self, target: impl Into<Target>) -> Option<DVec3> {
         match target.into() {
             Target::Point(point) => Some(point),
-            Target::Agent(id) => {
-                let (holder, position) = (*self.positions.get(id.index() as usize)?)?;
-                (holder == id).then_some(position)
-            }
+            Target::Agent(id) => self.figure(id).map(|figure| figure.position),
         }
+    }
+
+    pub(crate) fn figure(&self, id: AgentId) -> Option<Figure> {
+        self.figures.get(id.index() as usize)?.filter(|figure| figure.id == id)
+    }
+
+    pub(crate) fn with_scratch<R>(&self, search: impl FnOnce(&mut M::Scratch, &mut Vec<Place>) -> R) -> R {
+        let (scratch, route) = &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
+        search(scratch, route)
+    }
+}
+
+/// The world's scenery and its sight obstacles, for a line of fire or a cone of the host's own.
+impl<M: Map> Occluder for Scene<M> {
+    fn blocks(&self, from: DVec3, to: DVec3) -> bool {
+        self.obstacles.blocks(from, to) || self.scenery.as_ref().is_some_and(|scenery| scenery.blocks(from, to))
+    }
+
+    fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
+        self.obstacles.outlines(eye, range, add);
+        self.scenery.iter().for_each(|scenery| scenery.outlines(eye, range, add));
     }
 }

@@ -195,6 +195,27 @@ impl Walker {
         Walk::Finished
     }
 
+    /// Steps straight toward `goal`, or if it is off the map, as far toward the map. It gives the seconds spent.
+    pub fn steer(&mut self, map: &impl Map, body: Body, goal: DVec3) -> f64 {
+        let (here, length) = (self.point(), self.point().distance(goal));
+        match self.place().map_err(|point| map.nearest(body, point)) {
+            Ok(place) => self.place = map.slide(body, place, goal - here),
+            Err(Some(edge)) if edge.point().distance(here) <= length => self.stand_on(edge),
+            Err(Some(edge)) => self.place = Place::new(here + (edge.point() - here).normalize() * length, 0),
+            Err(None) => {}
+        }
+        self.record_move(goal - here, self.point().distance(here), &mut 0.0);
+        if self.speed > 0.0 { length / self.speed } else { 0.0 }
+    }
+
+    /// Turns on the spot, the way that heading grows, if `angle` is finite.
+    pub fn turn(&mut self, angle: f64) -> bool {
+        if angle.is_finite() {
+            self.facing = facing(libm::atan2(self.facing.x, self.facing.y) + angle);
+        }
+        angle.is_finite()
+    }
+
     fn record_move(&mut self, toward: DVec3, distance: f64, time: &mut f64) {
         if distance > ROUNDING {
             self.moved = true;

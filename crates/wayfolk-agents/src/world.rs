@@ -3,10 +3,13 @@
 //! A step runs in fixed phases: find footing, sense, tick trees, plan and move, publish events. Within a phase an
 //! agent changes only itself and reads only the [`Scene`], and events are published in the order of the slots.
 
-use wayfolk_behavior::{BoundTree, Leaves, TreeState};
-use wayfolk_core::{AgentId, Map, Rng, StableHasher};
+use wayfolk_behavior::{BoundTree, Leaves, Runner};
+use wayfolk_core::{AgentId, DVec3, Map, Point, Rng, StableHasher};
+use wayfolk_sight::{Obstacles, Scenery};
 
-use crate::error::check_amount;
+use crate::error::{check_amount, check_point};
+use crate::scene::Figure;
+use crate::senses::Noise;
 use crate::{Agent, AgentDef, AgentError, Event, EventKind, Failure, Order, OrderId, Scene, Target};
 
 /// The settings of a [`World`].
@@ -25,24 +28,15 @@ impl Default for WorldSettings {
     }
 }
 
-/// An agent's tree, and its progress through it.
-struct Mind<M> {
-    tree: BoundTree<Agent, Scene<M>>,
-    state: TreeState,
-    random: Rng,
-}
-
-struct Resident<M> {
+struct Resident<M: Map> {
     agent: Agent,
-    mind: Option<Mind<M>>,
+    mind: Option<Runner<Agent, Scene<M>>>,
 }
 
-impl<M> Resident<M> {
-    /// Halts the tree's running leaves, and drops it.
-    fn clear_mind(&mut self, scene: &Scene<M>) {
-        if let Some(mut mind) = self.mind.take() {
-            mind.tree.reset(&mut mind.state, &mut self.agent, scene).expect("the state was made for this tree");
-        }
+impl<M: Map> Resident<M> {
+    /// Halts the tree's running leaves, and returns it to its start.
+    fn reset_mind(&mut self, scene: &Scene<M>) {
+        self.mind.iter_mut().for_each(|mind| mind.reset(&mut self.agent, scene));
     }
 }
 
@@ -86,7 +80,7 @@ impl<M: Map> World<M> {
     /// A world on `map`, with other settings than the default ones.
     pub fn with_settings(map: M, settings: &WorldSettings) -> Self {
         Self {
-            scene: Scene { map, time: 0.0, positions: Vec::new() },
+            scene: Scene::new(map),
             slots: Vec::new(),
             vacancies: Vec::new(),
             max_agents: settings.max_agents,
@@ -107,7 +101,7 @@ impl<M: Map> World<M> {
         self.scene.map.prepare(body)?;
         let place = self.map().locate(body, position).ok_or(AgentError::OffMap(position))?;
         definition.seed.get_or_insert(self.random.next_u64());
-        let mut agent = Agent::new(definition)?;
+        let mut agent = Agent::on(self.map(), definition)?;
         let id = self.vacancies.pop().unwrap_or_else(|| self.add_slot());
         agent.id = id;
         agent.walker.stand_on(place);
@@ -117,7 +111,7 @@ impl<M: Map> World<M> {
 
     fn add_slot(&mut self) -> AgentId {
         self.slots.push(None);
-        self.scene.positions.push(None);
+        self.scene.figures.push(None);
         // Room for everyone to change orders in one step.
         self.events.reserve(2 * self.slots.len());
         AgentId::from_parts(self.slots.len() as u32 - 1, 0)
@@ -126,7 +120,7 @@ impl<M: Map> World<M> {
     /// Removes an agent. Its running leaves are halted, and its order is cancelled.
     pub fn despawn(&mut self, id: AgentId) -> Result<(), AgentError> {
         let resident = find(&mut self.slots, id)?;
-        resident.clear_mind(&self.scene);
+        resident.reset_mind(&self.scene);
         resident.agent.end_order(EventKind::Cancelled);
         self.farewells.extend(resident.agent.unpublished_events());
         self.slots[id.index() as usize] = None;
@@ -152,21 +146,55 @@ impl<M: Map> World<M> {
 
     /// Lets `tree` run an agent, from its start. The running leaves of the agent's old tree are halted.
     pub fn set_tree(&mut self, id: AgentId, tree: &BoundTree<Agent, Scene<M>>) -> Result<(), AgentError> {
-        self.remove_tree(id)?;
-        let mind = Mind { tree: tree.clone(), state: tree.new_state(), random: Rng::new(self.random.next_u64()) };
-        find(&mut self.slots, id)?.mind = Some(mind);
+        self.reset_tree(id)?;
+        find(&mut self.slots, id)?.mind = Some(tree.runner(self.random.next_u64()));
         Ok(())
+    }
+
+    /// Halts the running leaves of an agent's tree, if it has one, and returns that to its start.
+    pub fn reset_tree(&mut self, id: AgentId) -> Result<(), AgentError> {
+        find(&mut self.slots, id).map(|resident| resident.reset_mind(&self.scene))
     }
 
     /// Takes an agent's tree away, if it has one, and halts its running leaves.
     pub fn remove_tree(&mut self, id: AgentId) -> Result<(), AgentError> {
-        find(&mut self.slots, id).map(|resident| resident.clear_mind(&self.scene))
+        self.reset_tree(id)?;
+        find(&mut self.slots, id).map(|resident| resident.mind = None)
     }
 
-    /// The names of the actions that an agent's tree is running. An agent with no tree, or one that is gone, has none.
-    pub fn running_actions(&self, id: AgentId) -> impl Iterator<Item = &str> {
-        let mind = self.resident(id).and_then(|resident| resident.mind.as_ref());
-        mind.into_iter().flat_map(|mind| mind.tree.tree().running_actions(&mind.state))
+    /// An agent's run of its tree, to look into. An agent with no tree, or one that is gone, has none.
+    pub fn runner(&self, id: AgentId) -> Option<&Runner<Agent, Scene<M>>> {
+        self.resident(id)?.mind.as_ref()
+    }
+
+    /// The same, to set diagnostics and replanning, or to complete an action. The world ticks it.
+    pub fn runner_mut(&mut self, id: AgentId) -> Option<&mut Runner<Agent, Scene<M>>> {
+        find(&mut self.slots, id).ok()?.mind.as_mut()
+    }
+
+    /// Lets a level's triangles block sight, in place of whatever stops a straight walk on the map.
+    pub fn set_scenery(&mut self, scenery: Scenery) {
+        self.scene.scenery = Some(scenery);
+    }
+
+    /// Upright shapes that also block sight, such as smoke or a shut door. They do not block movement.
+    pub fn sight_obstacles_mut(&mut self) -> &mut Obstacles {
+        &mut self.scene.obstacles
+    }
+
+    /// Where an agent would now see someone of its own height on its own level: a fan round it, at its feet.
+    ///
+    /// With no scenery, the map's walls are outlined by 256 rays. See [`Cone::polygon`](wayfolk_sight::Cone::polygon).
+    pub fn visibility_polygon(&self, id: AgentId) -> Result<Vec<DVec3>, AgentError> {
+        Ok(self.agent(id)?.visibility_polygon(&self.scene))
+    }
+
+    /// Makes a noise that carries `range`. Agents hear it in the next step.
+    pub fn make_noise(&mut self, position: impl Point, range: impl Into<f64>) -> Result<(), AgentError> {
+        let position = check_point("noise's position", position.coordinates())?;
+        let range = check_amount("noise's range", range.into())?;
+        self.scene.noises.add(Noise { source: position.into(), position, range });
+        Ok(())
     }
 
     /// Lets `seconds` pass.
@@ -181,22 +209,29 @@ impl<M: Map> World<M> {
     }
 
     fn survey(&mut self) {
-        let Scene { map, positions, .. } = &mut self.scene;
-        for (slot, position) in self.slots.iter_mut().zip(positions) {
-            *position = slot.as_mut().map(|Resident { agent, .. }| {
+        let Scene { map, figures, noises, .. } = &mut self.scene;
+        for (slot, figure) in self.slots.iter_mut().zip(figures) {
+            *figure = slot.as_mut().map(|Resident { agent, .. }| {
                 agent.walker.find_footing(map, agent.body(map));
-                (agent.id, agent.walker.point())
+                let (id, position) = (agent.id, agent.walker.point());
+                if let Some(range) = agent.senses.noise.take() {
+                    noises.add(Noise { source: id.into(), position, range });
+                }
+                Figure { id, position, eye_height: agent.senses.eye_height }
             });
         }
+        noises.sort();
     }
 
     fn think(&mut self, seconds: f64) {
         for Resident { agent, mind } in self.slots.iter_mut().flatten() {
             agent.sense(&self.scene);
-            if let Some(Mind { tree, state, random }) = mind {
-                tree.tick(state, agent, &self.scene, random, seconds).expect("the time and the state are valid");
+            agent.replan = None;
+            if let Some(mind) = mind {
+                mind.tick(agent, &self.scene, seconds).expect("the time is valid");
             }
         }
+        self.scene.noises.clear();
     }
 
     fn walk(&mut self, seconds: f64) {
@@ -263,16 +298,15 @@ impl<M: Map> World<M> {
         let mut hasher = StableHasher::default();
         hasher.number(self.scene.time);
         hasher.integer(self.random.state());
+        self.scene.obstacles.hash_into(&mut hasher);
+        self.scene.noises.hash_into(&mut hasher);
         hasher.integer(self.vacancies.len() as u64);
         self.vacancies.iter().for_each(|&id| hasher.value(&id.into()));
         for Resident { agent, mind } in self.slots.iter().flatten() {
             hasher.value(&agent.id.into());
             agent.hash_into(&mut hasher);
             hasher.bytes(&[mind.is_some().into()]);
-            if let Some(mind) = mind {
-                hasher.integer(mind.random.state());
-                mind.state.words().iter().for_each(|word| hasher.bytes(&word.to_le_bytes()));
-            }
+            mind.iter().for_each(|mind| mind.hash_into(&mut hasher));
         }
         hasher.finish()
     }
@@ -282,7 +316,7 @@ impl<M: Map> World<M> {
     }
 }
 
-fn find<M>(slots: &mut [Option<Resident<M>>], id: AgentId) -> Result<&mut Resident<M>, AgentError> {
+fn find<M: Map>(slots: &mut [Option<Resident<M>>], id: AgentId) -> Result<&mut Resident<M>, AgentError> {
     let resident = slots.get_mut(id.index() as usize).and_then(Option::as_mut);
     resident.filter(|resident| resident.agent.id == id).ok_or(AgentError::NoSuchAgent(id))
 }

@@ -51,6 +51,12 @@ fn each_leaf_gives_its_result() {
         ("action [Follow]", None),
         ("action [Flee 1.5]", Some(true)),
         ("action [Flee]", Some(false)),
+        ("action [MoveTo 2 0] condition [IsNear 2 0 0 0.1]", Some(true)),
+        ("action [MoveTo 4 0]", None),
+        ("action [MoveToTarget] condition [IsNear $target 0.1]", Some(true)),
+        ("action [MoveToTargetAvoiding] condition [IsNear $target 0.1]", Some(true)),
+        ("action [FleeFromTarget]", None),
+        ("action [GoToLastHeard]", Some(false)),
         ("action [Idle]", Some(true)),
         ("action [SetSpeed 0] action [GoTo $target]", None),
         ("condition [IsNear $target 2]", Some(true)),
@@ -125,7 +131,7 @@ fn sight_needs_range_cone_and_a_clear_line() {
         let watcher = AgentDef::at(at(1, 0)).heading(FRAC_PI_2).field_of_view(FRAC_PI_2).sight_range(5);
         let id = world.spawn(watcher.with("target", target)).unwrap();
         world.step(0.1).unwrap();
-        world.agent(id).unwrap().last_sighting().map(|sighting| sighting.position)
+        world.agent(id).unwrap().last_seen().map(|sighting| sighting.position)
     };
     for (target, seen) in [(at(6, 0), true), (at(6.1, 0), false), (at(2, 0.9), true), (at(2, 1.1), false)] {
         assert_eq!(sees(target.into()).is_some(), seen, "{target}");
@@ -144,7 +150,7 @@ fn a_guard_patrols_sees_a_thief_gives_chase_and_returns() {
     let thief = world.spawn(AgentDef::at(at(0, 2)).speed(4)).unwrap();
     let guard = AgentDef::at(at(0, 0)).sight_range(9).with("target", thief);
     let guard = spawn_with(&mut world, guard.with("beat", Value::list([at(0, 0), at(2, 0)])), text);
-    let doing = |world: &World<Tiles>| world.running_actions(guard).collect::<Vec<_>>().join("+");
+    let doing = |world: &World<Tiles>| world.runner(guard).unwrap().running().collect::<Vec<_>>().join("+");
     run(&mut world, 2);
     assert_eq!(doing(&world), "Patrol");
     world.order(thief, Order::go_to(at(9, 0))).unwrap();
@@ -169,4 +175,15 @@ fn a_host_adds_leaves_and_replaces_the_standard_ones() {
         run(&mut world, 1);
         assert_at(world.agent(id).unwrap().position(), expected);
     }
+}
+
+#[test]
+fn steering_replaces_the_standing_order_and_its_leaves_share_a_steps_time() {
+    let mut world = World::new(OpenGround);
+    let text = "root { sequence { action [MoveTo 0.25 0] action [MoveTo 0.25 0.5] action [GoTo 9 0 0.5] } }";
+    let id = spawn_with(&mut world, AgentDef::at(at(0, 0)), text);
+    world.order(id, Order::go_to(at(-9, 0))).unwrap();
+    world.step(1.0).unwrap();
+    assert_at(world.agent(id).unwrap().position(), at(0.5, 0.5));
+    assert_eq!(world.events()[0].kind, EventKind::Replaced);
 }

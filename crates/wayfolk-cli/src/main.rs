@@ -9,12 +9,14 @@ mod queries;
 mod replay;
 mod scenario;
 mod status;
+mod text;
+mod trees;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bake, export, info, path, run};
+use crate::commands::{bake, export, info, path, run, tree};
 
 #[derive(Parser)]
 #[command(name = "wayfolk", version, about = "Navmeshes, shortest paths and characters for games")]
@@ -37,6 +39,8 @@ enum Command {
     Path(path::Arguments),
     /// Write a map as OBJ, GLB, JSON or an SVG picture
     Export(export::Arguments),
+    /// Check a behaviour tree and print its outline, or with --json its JSON form
+    Tree(tree::Arguments),
     /// Simulate a scenario file, with a replay or a trace if wished
     Run(run::Arguments),
     /// Run the built-in scenario and write its replay
@@ -50,6 +54,7 @@ fn main() -> ExitCode {
         Command::Info(arguments) => info::run(&arguments, json),
         Command::Path(arguments) => path::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),
+        Command::Tree(arguments) => tree::run(&arguments, json),
         Command::Run(arguments) => run::run(&arguments, json),
         Command::Demo(arguments) => commands::demo::run(&arguments, json),
     };

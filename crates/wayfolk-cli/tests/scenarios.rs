@@ -197,3 +197,43 @@ fn the_demos_files_run_to_the_same_hash_and_edits_are_never_replaced() {
     assert_eq!(folder.wayfolk(&["demo", "--files", "keep"]).status.code(), Some(1));
     assert_eq!(folder.read("keep/guard.mdsl"), "root { wait }");
 }
+
+#[test]
+fn timed_changes_drive_schedules_and_make_noises_for_a_json_tree_with_a_subtree() {
+    let folder = Folder::empty();
+    folder.write("dog.json", r#"{"type": "root", "child": {"type": "branch", "ref": "Listen"}}"#);
+    folder.write("listen.mdsl", "root { sequence { condition [HeardNoiseWithin 0] action [GoToLastHeard] } }");
+    let cast = "[subtrees]\nListen = \"listen.mdsl\"\n\
+        [[agent]]\nat = [4, 0, 4]\nspeed = 2\nphase = \"day\"\n\
+        schedule = { day = { go_to = [24, 0, 4] }, night = { go_to = [12, 0, 24] } }\n\
+        [[agent]]\nat = [20, 0, 20]\ntree = \"dog.json\"\n\
+        [[change]]\ntime = 4\nphase = \"night\"\n[[change]]\ntime = 1\nnoise = [23, 0, 24]\nrange = 6\n";
+    let agents = &report(&folder.run(format!("{HEAD}{cast}"), &[]))["agents"];
+    assert!(distance_in_plan(&agents[0]["position"], 12.0, 16.0) < 1e-3, "{agents}");
+    assert!(distance_in_plan(&agents[1]["position"], 23.0, 24.0) < 1e-3, "{agents}");
+    for (from, to, cause) in [
+        ("phase = \"night\"", "phase = \"nihgt\"", "unknown phase `nihgt`; did you mean `night`?"),
+        ("phase = \"day\"", "phase = \"dya\"", "did you mean `day`?"),
+        ("range = 6", "", "the key `range` is missing"),
+        ("speed = 2", "order = \"idle\"", "not both"),
+        ("speed = 2", "replanning = { maxage = 1 }", "did you mean `max_age`?"),
+    ] {
+        let output = folder.run(format!("{HEAD}{}", cast.replace(from, to)), &[]);
+        assert!(output.status.code() == Some(1) && messages(&output).contains(cause), "{}", messages(&output));
+    }
+}
+
+#[test]
+fn the_stealth_examples_replay_has_each_guards_cone_and_running_node() {
+    let (folder, scenario) =
+        (Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/stealth/stealth.toml"));
+    let thief = &report(&folder.wayfolk(&["run", scenario, "--html", "replay.html", "--json"]))["agents"][2];
+    assert!(distance_in_plan(&thief["position"], 29.0, 25.0) < 1e-3);
+    let recording = recording(&folder.read("replay.html"));
+    let watchers = recording["cones"]["watchers"].as_array().unwrap();
+    assert_eq!(watchers.iter().map(|watcher| watcher["actor"].as_u64().unwrap()).collect::<Vec<_>>(), [0, 1]);
+    assert!(watchers.iter().all(|watcher| watcher["corners"].as_str().unwrap().len() > 10_000));
+    let notes = recording["actors"][1]["notes"].to_string();
+    let mut story = ["Patrol", "GoToLastHeard", "MoveToTargetAvoiding", "GoToLastSeen", "Turn", "Patrol"].into_iter();
+    assert!(story.try_fold(&*notes, |rest, node| Some(rest.split_once(node)?.1)).is_some(), "{notes}");
+}

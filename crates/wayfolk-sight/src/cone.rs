@@ -41,7 +41,8 @@ impl Cone {
     /// Whether `point` is within the range and the width, whatever lies between. The edges are inside.
     pub fn contains(&self, point: impl Point) -> bool {
         let toward = point.coordinates() - self.eye;
-        let is_ahead = || plan(toward).dot(self.facing) >= (libm::cos(self.width / 2.0) - 1e-12) * plan(toward).length();
+        let is_ahead =
+            || plan(toward).dot(self.facing) >= (libm::cos(self.width / 2.0) - 1e-12) * plan(toward).length();
         self.is_valid() && toward.is_finite() && toward.length() <= self.range && (self.width >= TAU || is_ahead())
     }
 

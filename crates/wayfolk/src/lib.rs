@@ -27,12 +27,14 @@
 //! | `navmesh-build` | Ready-made navmeshes, and views for more sizes |
 //! | `bake` | The baker |
 //! | `import` | Other programs' formats |
-//! | `behavior` | Behaviour trees |
+//! | `sight` | Cones, and what blocks them |
+//! | `behavior` | Behaviour trees and steering |
 //! | `agents` | Agents and the world |
 //! | `parallel` | Threads, for baking and batches |
 
 pub use wayfolk_core::{
-    Body, BodyError, DVec3, Level, LevelError, Map, Outcome, Place, Point, Random, Rng, Shortfall, Up, Vec3,
+    Body, BodyError, DVec2, DVec3, FromPoint, Level, LevelError, Map, Outcome, Place, Point, Random, Rng, Shortfall,
+    Up, Vec2, Vec3,
 };
 #[cfg(feature = "import")]
 pub use wayfolk_import::{read as import, write as export};
@@ -40,17 +42,33 @@ pub use wayfolk_import::{read as import, write as export};
 #[cfg(feature = "agents")]
 pub use wayfolk_agents::{
     Agent, AgentDef, AgentError, AgentStatus, Event, EventKind, Failure, OpenGround, Order, OrderId, OrderKind,
-    Planner, Scene, Sighting, World, WorldSettings,
+    Perception, PhaseChange, Planner, Scene, Schedule, World, WorldSettings,
 };
 #[cfg(feature = "behavior")]
 pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
 
-/// Behaviour trees, written in MDSL. A tree runs against any type of the host's, with or without a world.
+/// Behaviour trees, written in MDSL or built in code. A tree runs against any type of the host's, with or without a
+/// world.
 #[cfg(feature = "behavior")]
 pub mod behavior {
     pub use wayfolk_behavior::{
-        Argument, BoundTree, Call, Exit, Leaf, Leaves, Status, TickError, Tree, TreeError, TreeLimits, TreeState,
+        ActionResult, Argument, BoundTree, Call, Completion, Definition, Exit, InvalidTime, Leaf, Leaves, NodeSnapshot,
+        RestoreError, Runner, Status, Transition, Tree, TreeError, TreeSettings, steering,
     };
+
+    /// The nodes of trees built in code. Times are in seconds.
+    pub mod nodes {
+        #[cfg(feature = "agents")]
+        pub use wayfolk_agents::nodes::*;
+        pub use wayfolk_behavior::nodes::*;
+    }
+}
+
+/// What blocks sight, in 2D and 3D, and what an eye sees.
+#[cfg(feature = "sight")]
+pub mod sight {
+    pub use wayfolk_core::Occluder;
+    pub use wayfolk_sight::{Cone, ObstacleError, ObstacleId, Obstacles, Scenery};
 }
 
 #[cfg(feature = "bake")]
@@ -67,4 +85,6 @@ pub use wayfolk_mesh::{MeshError, ReadyMadeSettings, Repairs};
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/formats.md")]
 #[doc = include_str!("../../../docs/navmesh.md")]
+#[doc = include_str!("../../../docs/trees.md")]
+#[doc = include_str!("../../../docs/senses.md")]
 mod manual {}

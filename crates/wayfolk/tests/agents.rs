@@ -2,7 +2,8 @@
 
 #![cfg(all(feature = "agents", feature = "bake"))]
 
-use wayfolk::behavior::Tree;
+use wayfolk::behavior::steering::Replanning;
+use wayfolk::behavior::{Status, Tree};
 use wayfolk::{
     AgentDef, AgentId, BakeSettings, EventKind, Failure, Level, NavMesh, Order, Outcome, Rng, Shortfall, Value, Vec3,
     World,
@@ -127,7 +128,7 @@ fn a_guard_chases_a_thief_on_its_own_floor_and_not_one_overhead() {
     for (spot, action) in [([20.0, 3.0, 5.0], "Patrol"), ([20.0, 0.0, 12.0], "Follow"), ([5.0, 0.0, 22.0], "Patrol")] {
         world.agent_mut(thief).unwrap().set_position(spot).unwrap();
         (0..100).for_each(|_| world.step(0.1).unwrap());
-        assert_eq!(world.running_actions(guard).collect::<Vec<_>>(), [action]);
+        assert_eq!(world.runner(guard).unwrap().running().collect::<Vec<_>>(), [action]);
     }
 }
 
@@ -153,5 +154,37 @@ fn a_follower_goes_round_a_wall_to_a_target_that_is_near_as_the_crow_flies() {
         (0..(20.0 / step) as u32).for_each(|_| world.step(step).unwrap());
         let end = position(&world, id);
         assert!(end.x > WALL[1][0] && (end.distance(target) - 3.0).abs() < 1e-3, "{end}");
+    }
+}
+
+#[test]
+fn steering_takes_the_stair_by_the_map_at_the_agents_speed_and_fails_for_an_island() {
+    for replanning in [None, Some(Replanning::default())] {
+        let mut world = world();
+        let tree = Tree::from_mdsl("root { action [MoveToTargetAvoiding] }").unwrap().bind(&world.leaves()).unwrap();
+        let id = world.spawn(AgentDef::at([20.0, 0.0, 5.0]).speed(2.0)).unwrap();
+        world.set_tree(id, &tree).unwrap();
+        world.runner_mut(id).unwrap().set_replanning(replanning);
+        let mut replans = 0;
+        for (target, result) in [
+            ([20.0, 3.0, 5.0], Status::Success),
+            ([5.0, 0.0, 22.0], Status::Success),
+            ([20.0, 2.0, 20.0], Status::Failure),
+        ] {
+            world.agent_mut(id).unwrap().blackboard_mut().set("target", target);
+            let ending = (0..700).find_map(|_| {
+                let before = position(&world, id);
+                world.step(1.0 / 30.0).unwrap();
+                let (agent, moved) = (world.agent(id).unwrap(), (position(&world, id) - before).with_y(0.0).length());
+                assert!(moved < 2.001 / 30.0 && agent.status().is_moving == (moved > 0.0), "{moved}");
+                replans += u32::from(agent.replan().is_some());
+                world.runner(id).unwrap().status().filter(|&status| status != Status::Running)
+            });
+            assert_eq!(
+                (ending, position(&world, id).distance(Vec3::from(target)) < 0.15),
+                (Some(result), result == Status::Success)
+            );
+        }
+        assert!(if replanning.is_some() { (20..40).contains(&replans) } else { replans == 0 }, "{replans}");
     }
 }

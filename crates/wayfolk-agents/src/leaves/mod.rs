@@ -1,15 +1,17 @@
-//! The functions that every world offers to trees: orders, senses and a little bookkeeping.
+//! The functions that every world offers to trees: orders, senses, steering and a little bookkeeping.
 //!
-//! A leaf that gives an order keeps its id, and halting it cancels that order and no other. A `$property` that is
-//! missing or of the wrong type makes an action fail and a condition false.
+//! A `$property` that is missing or of the wrong type makes an action fail and a condition false.
 
 mod arguments;
+pub(crate) mod orders;
 
-use wayfolk_behavior::{Call, Leaves, Status};
-use wayfolk_core::Value;
+use wayfolk_behavior::signature::{Parameter, signature};
+use wayfolk_behavior::{Call, Leaves, Status, steering};
+use wayfolk_core::{Map, Value};
 
-use self::arguments::{Arguments, Parameter, signature};
-use crate::{Agent, EventKind, Order, OrderId, OrderKind, Scene, Target};
+use self::arguments::Arguments;
+use self::orders::{cancel, give, go_idle, stands, watch};
+use crate::{Agent, Order, Perception, Scene};
 
 use Parameter::{Any, Number, Point, Property, Text};
 
@@ -17,8 +19,8 @@ type AgentLeaves<M> = Leaves<Agent, Scene<M>>;
 /// Makes a leaf's order from its arguments.
 type MakeOrder<M> = fn(&Agent, &mut Arguments<M>) -> Option<Order>;
 
-pub(crate) fn standard<M: 'static>() -> AgentLeaves<M> {
-    let mut leaves = Leaves::new();
+pub(crate) fn standard<M: Map + 'static>() -> AgentLeaves<M> {
+    let mut leaves = steering::leaves();
     add_errands(&mut leaves);
     add_duties(&mut leaves);
     add_conditions(&mut leaves);
@@ -27,39 +29,37 @@ pub(crate) fn standard<M: 'static>() -> AgentLeaves<M> {
 }
 
 /// The orders that end by themselves.
-fn add_errands<M: 'static>(leaves: &mut AgentLeaves<M>) {
-    let mut add = |name, parameters, optional, make: MakeOrder<M>, succeeds: fn(EventKind) -> bool| {
+fn add_errands<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
+    let mut add = |name, parameters, optional, is_strict, make: MakeOrder<M>| {
         let action = leaves.action(name, move |agent, call| {
-            if call.is_starting() {
-                return give(agent, call, make);
+            if !call.is_starting() {
+                return watch(agent, call, is_strict);
             }
-            let own = OrderId(*call.memory());
-            match agent.last_finished {
-                _ if agent.order_id() == Some(own) => Status::Running,
-                Some((order, ending)) if order == own => succeeds(ending).into(),
-                _ => Status::Failure,
-            }
+            let order = make(agent, &mut Arguments::of(agent, call));
+            give(agent, call, order)
         });
         action.on_halt(cancel).check(signature(parameters, optional));
     };
-    let go_to: MakeOrder<M> = |_, arguments| arguments.point().map(Order::go_to);
-    let really_arrived = |ending| ending == EventKind::Arrived { fallback: false };
-    add("GoTo", &[Point], 0, go_to, |_| true);
-    add("GoToStrict", &[Point], 0, go_to, really_arrived);
-    add("GoToLastSeen", &[], 0, |agent, _| Some(Order::go_to(agent.last_sighting()?.position)), |_| true);
-    let flee: MakeOrder<M> = |agent, arguments| arguments.option(Order::flee(agent.senses.focus?), Order::distance);
-    add("Flee", &[Number("distance")], 1, flee, really_arrived);
+    add("GoTo", &[Point], 0, false, |_, arguments| arguments.point().map(Order::go_to));
+    add("GoToStrict", &[Point], 0, true, |_, arguments| arguments.point().map(Order::go_to));
+    add("GoToLastSeen", &[], 0, false, |agent, _| Some(Order::go_to(agent.last_seen()?.position)));
+    add("GoToLastHeard", &[], 0, false, |agent, _| Some(Order::go_to(agent.last_heard()?.position)));
+    add("GoToLastSensed", &[], 0, false, |agent, _| Some(Order::go_to(agent.last_sensed()?.position)));
+    add("Flee", &[Number("distance")], 1, true, |agent, arguments| {
+        arguments.option(Order::flee(agent.senses.focus?), Order::distance)
+    });
 }
 
 /// The orders that stand until they are replaced.
-fn add_duties<M: 'static>(leaves: &mut AgentLeaves<M>) {
+fn add_duties<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
     let mut add = |name, parameters, optional, make: MakeOrder<M>| {
         let action = leaves.action(name, move |agent, call| {
-            if agent.order_id() == Some(OrderId(*call.memory())) && keeps_target(agent) {
+            if stands(agent, call) && agent.keeps_after(agent.senses.focus) {
                 return Status::Running;
             }
             cancel(agent, call);
-            give(agent, call, make)
+            let order = make(agent, &mut Arguments::of(agent, call));
+            give(agent, call, order)
         });
         action.on_halt(cancel).check(signature(parameters, optional));
     };
@@ -75,57 +75,43 @@ fn add_duties<M: 'static>(leaves: &mut AgentLeaves<M>) {
     add("Follow", &[Number("distance")], 1, |agent, arguments| {
         arguments.option(Order::follow(agent.senses.focus?), Order::distance)
     });
-    let idle = |agent: &mut Agent, _: &mut Call<Scene<M>>| {
-        (agent.status().order == OrderKind::Idle || agent.order(Order::idle()).is_ok()).into()
-    };
-    leaves.action("Idle", idle).check(signature(&[], 0));
+    leaves.action("Idle", |agent, _| go_idle(agent)).check(signature(&[], 0));
 }
 
-/// Whether the standing order still suits the agent's target. A point that has moved on the blackboard is passed on,
-/// since a new order would mean a new plan on every tick.
-fn keeps_target(agent: &mut Agent) -> bool {
-    match (agent.standing_order().and_then(Order::target), agent.senses.focus) {
-        (Some(Target::Point(_)), Some(Target::Point(point))) => agent.move_target(point).is_ok(),
-        (followed, focus) => followed.is_none() || followed == focus,
-    }
-}
-
-fn give<M>(agent: &mut Agent, call: &mut Call<Scene<M>>, make: MakeOrder<M>) -> Status {
-    let Some(Ok(OrderId(id))) = make(agent, &mut Arguments::of(agent, call)).map(|order| agent.order(order)) else {
-        return Status::Failure;
-    };
-    *call.memory() = id;
-    Status::Running
-}
-
-fn cancel<M>(agent: &mut Agent, call: &mut Call<Scene<M>>) {
-    agent.cancel(OrderId(*call.memory()));
-}
-
-fn add_conditions<M: 'static>(leaves: &mut AgentLeaves<M>) {
+fn add_conditions<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
     let mut add = |name, parameters, test: fn(&Agent, &mut Arguments<M>) -> Option<bool>| {
         let condition =
             leaves.condition(name, move |agent, call| test(agent, &mut Arguments::of(agent, call)) == Some(true));
         condition.check(signature(parameters, 0));
     };
-    add("CanSeeTarget", &[], |agent, _| Some(agent.sees_target()));
-    add("SawTargetWithin", &[Number("seconds")], |agent, arguments| {
-        Some(arguments.scene.time - agent.last_sighting()?.time <= arguments.number()?)
-    });
-    add("IsTargetInRange", &[Number("range")], |agent, arguments| {
-        Some(arguments.scene.position_of(agent.senses.focus?)?.distance(agent.walker.point()) <= arguments.number()?)
-    });
+    add("SawTargetWithin", &[Number("seconds")], |agent, arguments| is_recent(agent.last_seen()?, arguments));
+    add("HeardNoiseWithin", &[Number("seconds")], |agent, arguments| is_recent(agent.last_heard()?, arguments));
+    add("SensedTargetWithin", &[Number("seconds")], |agent, arguments| is_recent(agent.last_sensed()?, arguments));
     add("IsNear", &[Point, Number("radius")], |agent, arguments| {
         Some(arguments.point()?.distance(agent.walker.point()) <= arguments.number()?)
     });
     add("IsTrue", &[Property("flag")], |_, arguments| arguments.value()?.as_bool());
 }
 
-fn add_setters<M: 'static>(leaves: &mut AgentLeaves<M>) {
-    let set_speed = |agent: &mut Agent, call: &mut Call<Scene<M>>| {
-        Arguments::of(agent, call).number().is_some_and(|speed| agent.set_speed(speed).is_ok()).into()
+fn is_recent(memory: Perception, arguments: &mut Arguments<impl Map>) -> Option<bool> {
+    Some(arguments.scene.time - memory.time <= arguments.number()?)
+}
+
+fn add_setters<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
+    let mut add = |name, parameters, set: fn(&mut Agent, f64) -> bool| {
+        let action = move |agent: &mut Agent, call: &mut Call<Scene<M>>| {
+            Arguments::of(agent, call).number().is_some_and(|number| set(agent, number))
+        };
+        leaves.action(name, action).check(signature(parameters, 0));
     };
-    leaves.action("SetSpeed", set_speed).check(signature(&[Number("speed")], 0));
+    add("SetSpeed", &[Number("speed")], |agent, speed| agent.set_speed(speed).is_ok());
+    add("MakeNoise", &[Number("range")], |agent, range| agent.make_noise(range).is_ok());
+    let turn = |agent: &mut Agent, call: &mut Call<Scene<M>>| {
+        let rate = Arguments::of(agent, call).number().map(f64::to_radians);
+        let turned = rate.map(|rate| agent.walker.turn(rate * call.seconds()));
+        if turned == Some(true) { Status::Running } else { Status::Failure }
+    };
+    leaves.action("Turn", turn).check(signature(&[Parameter::Signed("degrees a second")], 0));
     let set = |agent: &mut Agent, call: &mut Call<Scene<M>>| {
         let mut arguments = Arguments::of(agent, call);
         let (Some(Value::Text(name)), Some(value)) = (arguments.value().cloned(), arguments.value().cloned()) else {

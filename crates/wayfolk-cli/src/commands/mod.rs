@@ -6,3 +6,4 @@ pub mod export;
 pub mod info;
 pub mod path;
 pub mod run;
+pub mod tree;

@@ -41,10 +41,10 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     }
 
     let mut tracer = trace.as_deref().map(Tracer::create).transpose()?;
-    let mut recorder = html.is_some().then(|| Recorder::new(&scenario));
+    let mut recorder = html.is_some().then(|| Recorder::new(&scenario)).transpose()?;
     let mut events = vec![BTreeMap::new(); scenario.actors.len()];
     for tick in progress::bar("Running", scenario.ticks.into(), "ticks").wrap_iter(1..=scenario.ticks) {
-        scenario.world.step(1.0 / scenario.tick_rate)?;
+        scenario.step(tick)?;
         for event in scenario.world.events() {
             *events[event.agent.index() as usize].entry(event.kind.name()).or_default() += 1;
         }
@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
             tracer.write(&scenario, tick)?;
         }
         if let Some(recorder) = &mut recorder {
-            recorder.record(&scenario, tick);
+            recorder.record(&scenario, tick)?;
         }
     }
 

@@ -2,14 +2,18 @@
 //!
 //! The recording is JSON, whose shape `page/recording.js` describes. Names go into the page only inside it.
 
+mod cones;
+
 use std::collections::BTreeMap;
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::json;
+use wayfolk::behavior::Runner;
 use wayfolk::{Agent, Level, Target};
 
+use self::cones::Cones;
 use crate::scenario::Scenario;
 
 /// A longer or more crowded run keeps only every few ticks, which holds the poses to about 20 MB.
@@ -39,41 +43,49 @@ pub struct Recorder {
     ticks_per_frame: u32,
     poses: Vec<u8>,
     notes: Vec<Vec<Note>>,
+    cones: Cones,
+    navmesh: Level,
 }
 
 impl Recorder {
     /// Starts with the scenario as it stands before its first tick.
-    pub fn new(scenario: &Scenario) -> Self {
+    pub fn new(scenario: &Scenario) -> Result<Self> {
+        let navmesh = scenario.world.map().view().to_triangles();
+        let extent = navmesh.bounds().map_or(1.0, |[low, high]| low.distance(high));
         let poses = u64::from(scenario.ticks) * scenario.actors.len() as u64;
         let mut recorder = Self {
             ticks_per_frame: u32::try_from(poses.div_ceil(MOST_POSES).max(1)).unwrap_or(u32::MAX),
             poses: Vec::new(),
             notes: scenario.actors.iter().map(|_| Vec::new()).collect(),
+            cones: Cones::new(scenario, extent.into()),
+            navmesh,
         };
-        recorder.record(scenario, 0);
-        recorder
+        recorder.record(scenario, 0).map(|()| recorder)
     }
 
-    pub fn record(&mut self, scenario: &Scenario, tick: u32) {
+    pub fn record(&mut self, scenario: &Scenario, tick: u32) -> Result<()> {
+        self.cones.record(scenario, tick)?;
         if !tick.is_multiple_of(self.ticks_per_frame) && tick != scenario.ticks {
-            return;
+            return Ok(());
         }
         for (agent, notes) in scenario.world.agents().zip(&mut self.notes) {
             let status = agent.status();
             let pose = status.position.to_array().into_iter().chain([status.heading]);
             self.poses.extend(pose.flat_map(f32::to_le_bytes));
-            let doing = scenario.world.running_actions(agent.id()).next().unwrap_or(status.order.name());
+            let running: Vec<_> =
+                scenario.world.runner(agent.id()).into_iter().flat_map(Runner::running).take(3).collect();
+            let doing = if running.is_empty() { status.order.name().to_owned() } else { running.join(" + ") };
             let sees = seen_agent(agent);
             if notes.last().is_none_or(|last| last.doing != doing || last.sees != sees) {
-                notes.push(Note { time: f64::from(tick) / scenario.tick_rate, doing: doing.to_owned(), sees });
+                notes.push(Note { time: f64::from(tick) / scenario.tick_rate, doing, sees });
             }
         }
+        Ok(())
     }
 
     pub fn html(&self, scenario: &Scenario, title: &str) -> Result<String> {
-        let map = scenario.world.map();
-        let navmesh = map.view().to_triangles();
-        let level = scenario.level.as_ref().unwrap_or(&navmesh);
+        let (map, navmesh) = (scenario.world.map(), &self.navmesh);
+        let level = scenario.level.as_ref().unwrap_or(navmesh);
         let runs = triangles_by_color(level, &scenario.colors);
         let actors = scenario.actors.iter().zip(scenario.world.agents()).zip(&self.notes).map(|((actor, agent), notes)| {
             let color = actor.color.as_deref().unwrap_or(GROUP_COLORS[actor.group % GROUP_COLORS.len()]);
@@ -87,6 +99,7 @@ impl Recorder {
             "frameSeconds": f64::from(self.ticks_per_frame) / scenario.tick_rate,
             "poses": BASE64_STANDARD.encode(&self.poses),
             "actors": actors.collect::<Vec<_>>(),
+            "cones": self.cones.to_json(scenario.tick_rate),
             "level": packed(level.vertices(), runs.values().flatten()),
             "paints": paints.collect::<Vec<_>>(),
             "navmesh": packed(navmesh.vertices(), navmesh.triangles()),
@@ -96,7 +109,7 @@ impl Recorder {
 }
 
 fn seen_agent(agent: &Agent) -> Option<u32> {
-    match agent.last_sighting()?.target {
+    match agent.last_seen()?.source {
         Target::Agent(seen) if agent.sees_target() => Some(seen.index()),
         _ => None,
     }

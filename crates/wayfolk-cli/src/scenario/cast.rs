@@ -1,9 +1,9 @@
-//! Puts a scenario's agents into the world, and gives them their targets, orders and trees.
+//! Puts a scenario's agents into the world, and gives them their targets, orders, schedules and trees.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfolk::behavior::BoundTree;
-use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Target, Value, World};
+use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Schedule, Target, Value, World};
 
 use super::Plan;
 use super::fields::{Fault, Field, Result};
@@ -19,7 +19,11 @@ pub struct Actor {
     /// The index of its `[[agent]]` table.
     pub group: usize,
     pub color: Option<String>,
+    /// How far to draw its cone, if it has one.
+    pub cone_range: Option<f64>,
 }
+
+type Schedules = Vec<(AgentId, Schedule)>;
 
 /// The agents that each name stands for: a group's members, or one.
 struct Names(BTreeMap<String, Vec<AgentId>>);
@@ -58,8 +62,8 @@ pub(super) fn populate<M: Map>(
     world: &mut World<M>,
     plan: &Plan,
     trees: &BTreeMap<&str, BoundTree<Agent, Scene<M>>>,
-) -> Result<Vec<Actor>> {
-    let (mut actors, mut names) = (Vec::new(), Names(BTreeMap::new()));
+) -> Result<(Vec<Actor>, Schedules)> {
+    let (mut actors, mut schedules, mut names) = (Vec::new(), Vec::new(), Names(BTreeMap::new()));
     // Not the world's own seed, whose first numbers become the agents' seeds.
     let mut random = Rng::new(!plan.settings.seed);
     for (index, group) in plan.groups.iter().enumerate() {
@@ -70,7 +74,7 @@ pub(super) fn populate<M: Map>(
                 name = format!("{name} {number}");
                 names.add(&name, vec![id], group)?;
             }
-            actors.push(Actor { name, group: index, color: group.color.clone() });
+            actors.push(Actor { name, group: index, color: group.color.clone(), cone_range: group.cone_range });
         }
         names.add(&group.name, members, group)?;
     }
@@ -87,7 +91,7 @@ pub(super) fn populate<M: Map>(
                 &format!("the tree of `{}` reads ${name}, which its `blackboard` lacks", group.name),
             );
         }
-        let fault = |error| Fault::new(&group.span, error);
+        let (schedule, fault) = (group.schedule(|name| names.find_one(name))?, |error| Fault::new(&group.span, error));
         for &id in &names.0[&group.name] {
             *world.agent_mut(id).map_err(fault)?.blackboard_mut() = blackboard.clone();
             if let Some((order, span)) = &order {
@@ -95,10 +99,17 @@ pub(super) fn populate<M: Map>(
             }
             if let Some(tree) = tree {
                 world.set_tree(id, tree).map_err(fault)?;
+                world.runner_mut(id).into_iter().for_each(|runner| runner.set_replanning(group.replanning));
+            }
+            if let Some(mut schedule) = schedule.clone() {
+                if let Some(phase) = group.phase {
+                    schedule = schedule.starting_in(phase, world.agent_mut(id).map_err(fault)?).map_err(fault)?;
+                }
+                schedules.push((id, schedule));
             }
         }
     }
-    Ok(actors)
+    Ok((actors, schedules))
 }
 
 /// The first member stands at the group's point, and the others at random spots that it could walk to.

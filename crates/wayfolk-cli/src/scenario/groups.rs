@@ -1,6 +1,7 @@
 //! Reads an `[[agent]]` table: one agent, or a group of like ones.
 
-use wayfolk::{AgentDef, Blackboard, DVec3, Order, Target};
+use wayfolk::behavior::steering::Replanning;
+use wayfolk::{AgentDef, Blackboard, DVec3, Order, Schedule, Target};
 
 use super::fields::{Fault, Field, Result, Span, Table};
 use crate::map::MapOptions;
@@ -16,10 +17,16 @@ const KEYS: &[&str] = &[
     "heading",
     "avoid",
     "order",
+    "schedule",
+    "phase",
     "tree",
+    "replanning",
+    "arrive_radius",
     "target",
     "sight_range",
     "field_of_view",
+    "eye_height",
+    "hearing_range",
     "blackboard",
     "color",
 ];
@@ -50,6 +57,11 @@ pub struct Group<'a> {
     pub color: Option<String>,
     /// The name of its tree's file.
     pub tree: Option<&'a str>,
+    pub replanning: Option<Replanning>,
+    /// The phase of its schedule that it starts in.
+    pub phase: Option<&'a str>,
+    /// How far its cone reaches, if the file limits its sight at all.
+    pub cone_range: Option<f64>,
     pub asks_for_avoidance: bool,
     pub blackboard: Blackboard,
 }
@@ -71,6 +83,9 @@ impl<'a> Group<'a> {
             spread: table.optional("spread", Field::amount)?.unwrap_or(0.0),
             color: table.optional("color", Field::color)?,
             tree: table.optional("tree", Field::text)?,
+            replanning: table.optional("replanning", read_replanning)?,
+            phase: table.optional("phase", Field::text)?,
+            cone_range: table.optional("sight_range", Field::amount)?.or(table.get("field_of_view").map(|_| f64::MAX)),
             asks_for_avoidance: avoid.is_some_and(|avoid| avoid != "none"),
             blackboard: table.optional("blackboard", Field::blackboard)?.unwrap_or_default(),
             table,
@@ -78,7 +93,26 @@ impl<'a> Group<'a> {
         // Read once now, so that a mistake shows before a long bake and not after it.
         _ = group.definition(group.at)?;
         group.order(|_| Ok(DVec3::ZERO.into()))?;
+        group.schedule(|_| Ok(DVec3::ZERO.into()))?;
+        if let Some((field, phase)) = group.table.get("phase").zip(group.phase) {
+            if !group.phases().any(|own| own == phase) {
+                return Err(Fault::unknown(&field.span(), "phase", phase, group.phases()));
+            } else if group.table.get("order").is_some() {
+                return Err(Fault::new(&field.span(), "an agent starts with an `order` or in a `phase`, not both"));
+            }
+        }
         Ok(group)
+    }
+
+    pub fn phases(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.table.get("schedule").and_then(|field| field.entries().ok()).into_iter().flatten().map(|entry| entry.key)
+    }
+
+    pub fn schedule(&self, find: impl Fn(Field) -> Result<Target>) -> Result<Option<Schedule>> {
+        self.table.optional("schedule", |field| {
+            let entries = field.entries()?.map(|entry| Ok((entry.key, read_order(entry, &find)?)));
+            Schedule::new(entries.collect::<Result<Vec<_>>>()?).map_err(|error| Fault::new(&field.span(), error))
+        })
     }
 
     pub fn target(&self) -> Option<Field<'a>> {
@@ -92,6 +126,9 @@ impl<'a> Group<'a> {
         agent = with(agent, table.optional("speed", Field::amount)?, AgentDef::speed);
         agent = with(agent, table.optional("heading", Field::number)?.map(f64::to_radians), AgentDef::heading);
         agent = with(agent, table.optional("sight_range", Field::amount)?, AgentDef::sight_range);
+        agent = with(agent, table.optional("eye_height", Field::amount)?, AgentDef::eye_height);
+        agent = with(agent, table.optional("hearing_range", Field::amount)?, AgentDef::hearing_range);
+        agent = with(agent, table.optional("arrive_radius", Field::amount)?, AgentDef::arrive_radius);
         let field_of_view = table.optional("field_of_view", Field::amount)?;
         Ok(with(agent, field_of_view.map(f64::to_radians), AgentDef::field_of_view))
     }
@@ -107,6 +144,16 @@ fn with<T>(subject: T, value: Option<f64>, set: impl FnOnce(T, f64) -> T) -> T {
         Some(value) => set(subject, value),
         None => subject,
     }
+}
+
+fn read_replanning(field: Field) -> Result<Replanning> {
+    const KEYS: [&str; 3] = ["max_age", "target_move_distance", "retry_after"];
+    let (table, mut options) = (field.table(&KEYS)?, Replanning::default());
+    let Replanning { max_age, target_move_distance, retry_after, .. } = &mut options;
+    for (key, option) in KEYS.into_iter().zip([max_age, target_move_distance, retry_after]) {
+        *option = table.optional(key, Field::amount)?.unwrap_or(*option);
+    }
+    Ok(options)
 }
 
 fn read_order(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Result<Order> {

@@ -3,6 +3,7 @@
 //! All that can be checked without the map is checked before it is loaded, since that may mean a long bake.
 
 mod cast;
+mod changes;
 mod fields;
 mod groups;
 mod source;
@@ -13,15 +14,31 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::Args;
 use toml::de::DeTable;
-use wayfolk::behavior::Tree;
+use wayfolk::behavior::{Tree, TreeSettings};
+use wayfolk::sight::Scenery;
 use wayfolk::{Level, NavMesh, World, WorldSettings};
 
 pub use self::cast::Actor;
+use self::changes::{Change, Timeline};
 use self::fields::{Fault, Field, Table};
 use self::groups::Group;
 use self::source::Source;
 use crate::map::{self, MapOptions, Origin};
-use crate::output;
+use crate::{output, trees};
+
+const KEYS: &[&str] = &[
+    "seconds",
+    "tick_rate",
+    "seed",
+    "max_agents",
+    "max_depth",
+    "max_nodes",
+    "map",
+    "agent",
+    "change",
+    "subtrees",
+    "colors",
+];
 
 /// A scenario, loaded and ready for its first tick.
 pub struct Scenario {
@@ -36,6 +53,7 @@ pub struct Scenario {
     pub level: Option<Level>,
     /// The replay's colour for objects of the level, by name.
     pub colors: BTreeMap<String, String>,
+    timeline: Timeline,
 }
 
 /// What the file says.
@@ -46,6 +64,10 @@ struct Plan<'a> {
     map_file: &'a str,
     map_options: MapOptions,
     groups: Vec<Group<'a>>,
+    changes: Vec<Change>,
+    tree_settings: TreeSettings,
+    /// Each name, and its file.
+    subtrees: Vec<(&'a str, &'a str)>,
     colors: BTreeMap<String, String>,
 }
 
@@ -54,7 +76,7 @@ impl Scenario {
         let source = Source::read(path)?;
         let document = DeTable::parse(&source.text).map_err(|error| source.error(error.into()))?;
         let plan = Plan::read(document.get_ref()).map_err(|fault| source.error(fault))?;
-        let trees = read_trees(&source, &plan.groups)?;
+        let trees = read_trees(&source, &plan)?;
         if plan.groups.iter().any(|group| group.asks_for_avoidance) {
             output::tell("warning", "`avoid` has no effect: this version has no avoidance, so agents can overlap");
         }
@@ -66,25 +88,33 @@ impl Scenario {
         for (&name, tree) in &trees {
             bound.insert(name, tree.bind(&leaves).with_context(|| source.sibling(name).display().to_string())?);
         }
-        let actors = cast::populate(&mut world, &plan, &bound).map_err(|fault| source.error(fault))?;
+        let (actors, schedules) = cast::populate(&mut world, &plan, &bound).map_err(|fault| source.error(fault))?;
 
         let level = match map.origin {
             Origin::Baked(model) => Some(map::converted(&model, &plan.map_options)?.level),
             _ => None,
         };
+        level.iter().for_each(|level| world.set_scenery(Scenery::new(level)));
         let has_object = |name: &str| level.iter().flat_map(Level::objects).any(|(object, _)| object == name);
         for name in plan.colors.keys().filter(|name| level.is_some() && !has_object(name)) {
             output::tell("warning", &format!("`[colors]` names `{name}`, but the level has no such object"));
         }
-        let inputs = trees.keys().map(|name| source.sibling(name)).chain([map_path, path.to_owned()]).collect();
-        Ok(Self { world, actors, ticks: plan.ticks, tick_rate: plan.tick_rate, inputs, level, colors: plan.colors })
+        let tree_files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file));
+        let inputs = tree_files.map(|name| source.sibling(name)).chain([map_path, path.to_owned()]).collect();
+        let Plan { ticks, tick_rate, colors, changes, .. } = plan;
+        Ok(Self { world, actors, ticks, tick_rate, inputs, level, colors, timeline: Timeline::new(changes, schedules) })
+    }
+
+    /// Runs the tick with this number, counted from 1.
+    pub fn step(&mut self, tick: u32) -> Result<()> {
+        self.timeline.apply(&mut self.world, tick - 1)?;
+        Ok(self.world.step(1.0 / self.tick_rate)?)
     }
 }
 
 impl<'a> Plan<'a> {
     fn read(document: &'a DeTable<'a>) -> fields::Result<Self> {
-        let top =
-            Table::new(document, 0..0, &["seconds", "tick_rate", "seed", "max_agents", "map", "agent", "colors"])?;
+        let top = Table::new(document, 0..0, KEYS)?;
         let (map_file, map_options) = read_map(top.required("map")?)?;
         let tick_rate = top.optional("tick_rate", Field::positive)?.unwrap_or(30.0);
         let seconds = top.required("seconds")?;
@@ -96,9 +126,13 @@ impl<'a> Plan<'a> {
         if let Some(limit) = top.get("max_agents") {
             settings.max_agents = limit.whole_number(0, u32::MAX.into())? as u32;
         }
-        let tables = top.optional("agent", |list| list.items().ok_or_else(|| list.must_be("written as [[agent]]")))?;
+        let tables = |key| {
+            let list =
+                top.optional(key, |list| list.items().ok_or_else(|| list.must_be(&format!("written as [[{key}]]"))));
+            list.map(Option::unwrap_or_default)
+        };
         let (mut groups, mut agents) = (Vec::new(), 0);
-        for table in tables.unwrap_or_default() {
+        for table in tables("agent")? {
             let group = Group::read(table, groups.len() + 1, &map_options)?;
             agents += u64::from(group.count.unwrap_or(1));
             if agents > settings.max_agents.into() {
@@ -108,9 +142,21 @@ impl<'a> Plan<'a> {
             groups.push(group);
         }
 
+        let phases = groups.iter().flat_map(Group::phases).collect();
+        let changes = tables("change")?.into_iter().map(|table| Change::read(table, tick_rate, &phases));
+        let changes = changes.collect::<fields::Result<_>>()?;
+
+        let mut tree_settings = TreeSettings::default();
+        for (key, limit) in [("max_depth", &mut tree_settings.max_depth), ("max_nodes", &mut tree_settings.max_nodes)] {
+            *limit =
+                top.optional(key, |field| field.whole_number(1, u32::MAX.into()))?.map_or(*limit, |own| own as u32);
+        }
+        let subtrees = top.optional("subtrees", Field::entries)?.into_iter().flatten();
+        let subtrees = subtrees.map(|entry| Ok((entry.key, entry.text()?))).collect::<fields::Result<_>>()?;
+
         let colors = top.optional("colors", Field::entries)?.into_iter().flatten();
         let colors = colors.map(|entry| Ok((entry.key.to_owned(), entry.color()?))).collect::<fields::Result<_>>()?;
-        Ok(Self { ticks, tick_rate, settings, map_file, map_options, groups, colors })
+        Ok(Self { ticks, tick_rate, settings, map_file, map_options, groups, changes, tree_settings, subtrees, colors })
     }
 }
 
@@ -129,12 +175,12 @@ fn read_map(field: Field<'_>) -> fields::Result<(&str, MapOptions)> {
 }
 
 /// Each tree once, by the name that the scenario has for its file.
-fn read_trees<'a>(scenario: &Source, groups: &[Group<'a>]) -> Result<BTreeMap<&'a str, Tree>> {
-    let mut trees = BTreeMap::new();
-    for name in groups.iter().filter_map(|group| group.tree) {
+fn read_trees<'a>(scenario: &Source, plan: &Plan<'a>) -> Result<BTreeMap<&'a str, Tree>> {
+    let (mut settings, mut trees) = (plan.tree_settings.clone(), BTreeMap::new());
+    plan.subtrees.iter().try_for_each(|(name, file)| trees::register(&mut settings, name, &scenario.sibling(file)))?;
+    for name in plan.groups.iter().filter_map(|group| group.tree) {
         if !trees.contains_key(name) {
-            let file = Source::read(&scenario.sibling(name))?;
-            trees.insert(name, Tree::from_mdsl(&file.text).with_context(|| file.path.display().to_string())?);
+            trees.insert(name, trees::load(&scenario.sibling(name), &settings)?.1);
         }
     }
     Ok(trees)

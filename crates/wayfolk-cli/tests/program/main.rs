@@ -5,6 +5,7 @@ mod bake;
 mod export;
 mod path;
 mod public_data;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::fs;

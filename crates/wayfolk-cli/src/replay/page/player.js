@@ -105,7 +105,8 @@ class Player {
     const { time, followed, recording } = this;
     this.stale = false;
     const cut = element("cut", HTMLInputElement).valueAsNumber;
-    this.stage.show({ time, followed, cut, showNavmesh: element("navmesh", HTMLInputElement).checked });
+    const [showNavmesh, showCones] = ["navmesh", "cones"].map((id) => element(id, HTMLInputElement).checked);
+    this.stage.show({ time, followed, cut, showNavmesh, showCones });
     this.slider.value = String(time);
     setText(element("play", HTMLElement), this.playing ? "Pause" : "Play");
     setText(element("clock", HTMLElement), `${time.toFixed(1)} / ${recording.seconds.toFixed(1)} s`);

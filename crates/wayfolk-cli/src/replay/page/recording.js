@@ -5,12 +5,20 @@
 /** @typedef {{ time: number, doing: string, sees: number | null }} Note Holds until the next one. */
 /** @typedef {{ name: string, color: string, radius: number, height: number, notes: Note[] }} Actor */
 /**
+ * @typedef {object} PackedCone
+ * @property {number} actor
+ * @property {number} step The length of one unit of a corner.
+ * @property {string} corners Base64 of 16-bit integers. For each frame: a count and that many pairs of x and z, taken
+ *   from the actor's position; or -1 for the same as before.
+ */
+/**
  * @typedef {object} Recording
  * @property {string} title
  * @property {number} seconds
  * @property {number} frameSeconds The time between two frames. The last may come sooner.
  * @property {string} poses For each frame and actor: x, y, z and heading.
  * @property {Actor[]} actors
+ * @property {{ frameSeconds: number, watchers: PackedCone[] }} cones
  * @property {PackedMesh} level
  * @property {{ triangles: number, color: string }[]} paints Runs of the level's triangles.
  * @property {PackedMesh} navmesh
@@ -76,5 +84,47 @@ export class Poses {
     const blend = (part) => this.values[from + part] + change(part) * share;
     const turn = Math.atan2(Math.sin(change(3)), Math.cos(change(3)));
     return { position: [blend(0), blend(1), blend(2)], heading: this.values[from + 3] + turn * share };
+  }
+}
+
+/** One character's cone of sight, frame by frame. */
+export class ConeTrack {
+  /**
+   * @param {PackedCone} packed
+   * @param {number} frameSeconds
+   */
+  constructor({ actor, step, corners }, frameSeconds) {
+    this.actor = actor;
+    this.step = step;
+    this.frameSeconds = frameSeconds;
+    /** @type {Int16Array[]} */
+    this.frames = [];
+    const numbers = new Int16Array(unpack(corners));
+    let latest = numbers.subarray(0, 0);
+    for (let at = 0; at < numbers.length; ) {
+      const count = numbers[at++];
+      if (count >= 0) latest = numbers.subarray(at, (at += 2 * count));
+      this.frames.push(latest);
+    }
+  }
+
+  /**
+   * The cone as a fan of triangles round the character's feet.
+   * @param {Poses} poses
+   * @param {number} time
+   * @returns {import("./figures.js").Shape}
+   */
+  fan(poses, time) {
+    const frame = Math.min(Math.round(time / this.frameSeconds), this.frames.length - 1);
+    const corners = this.frames[frame];
+    const [x, y, z] = poses.at(this.actor, frame * this.frameSeconds).position;
+    const count = corners.length / 2;
+    const vertices = [x, y, z];
+    const triangles = [];
+    for (let corner = 0; corner < count; corner++) {
+      vertices.push(x + corners[2 * corner] * this.step, y, z + corners[2 * corner + 1] * this.step);
+      triangles.push(0, 1 + ((corner + 1) % count), 1 + corner);
+    }
+    return { vertices: new Float32Array(vertices), triangles: new Uint32Array(triangles) };
   }
 }

@@ -6,7 +6,8 @@ import { Camera } from "./camera.js";
 import { footprint, pawn } from "./figures.js";
 import { channels, unpack } from "./recording.js";
 
-/** @typedef {{ array: WebGLVertexArrayObject, indices: number }} Mesh */
+/** @typedef {{ array: WebGLVertexArrayObject, corners: WebGLBuffer, indices: number }} Mesh */
+/** @typedef {{ shape: import("./figures.js").Shape, paint: number[] }} Cone */
 
 const SHADOW_SIZE = 2048;
 /** An instance is x, y, z and heading; radius and height; red, green, blue and opacity. */
@@ -71,6 +72,7 @@ export class Renderer {
     this.navmeshLift = (actors[0]?.height ?? 1) * 0.06;
     this.pawn = this.upload(pawn());
     this.footprint = this.upload(footprint());
+    this.cone = this.upload(footprint());
     this.sun = new Camera(vertices, -0.55, 0.95);
     this.shadowMap = this.depthTexture(SHADOW_SIZE);
     // A texture cannot be read while it is drawn to, so this one stands in for it.
@@ -89,9 +91,9 @@ export class Renderer {
 
   /**
    * @param {Camera} camera
-   * @param {{ pawns: number[], footprints: number[], cut: number, showNavmesh: boolean }} frame
+   * @param {{ pawns: number[], footprints: number[], cones: Cone[], cut: number, showNavmesh: boolean }} frame
    */
-  draw(camera, { pawns, footprints, cut, showNavmesh }) {
+  draw(camera, { pawns, footprints, cones, cut, showNavmesh }) {
     const { gl } = this;
     gl.depthMask(true);
     gl.uniform1f(this.uniform("cut"), cut);
@@ -103,6 +105,10 @@ export class Renderer {
     this.drawLevel(null, camera, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.depthMask(false);
     if (showNavmesh) this.drawMesh(this.navmesh, [0, this.navmeshLift, 0, 0, 1, 1, 0.1, 0.85, 0.9, 0.45]);
+    for (const { shape, paint } of cones) {
+      this.fill(this.cone, shape);
+      this.drawMesh(this.cone, [0, this.navmeshLift, 0, 0, 1, 1, ...paint]);
+    }
     this.drawMesh(this.footprint, footprints);
     gl.uniform1f(this.uniform("cut"), Infinity);
     gl.uniform1f(this.uniform("opacity"), 0.35);
@@ -150,14 +156,12 @@ export class Renderer {
    * @param {import("./figures.js").Shape} shape
    * @returns {Mesh}
    */
-  upload({ vertices, triangles }) {
+  upload(shape) {
     const { gl } = this;
-    const array = gl.createVertexArray();
-    gl.bindVertexArray(array);
+    const mesh = { array: gl.createVertexArray(), corners: gl.createBuffer(), indices: 0 };
+    gl.bindVertexArray(mesh.array);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, triangles, gl.STATIC_DRAW);
-    gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    this.fill(mesh, shape);
     gl.enableVertexAttribArray(0);
     gl.vertexAttribPointer(0, 3, gl.FLOAT, false, 0, 0);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
@@ -168,7 +172,20 @@ export class Renderer {
       gl.vertexAttribDivisor(part + 1, 1);
       offset += length;
     });
-    return { array, indices: triangles.length };
+    return mesh;
+  }
+
+  /**
+   * @param {Mesh} mesh
+   * @param {import("./figures.js").Shape} shape
+   */
+  fill(mesh, { vertices, triangles }) {
+    const { gl } = this;
+    gl.bindVertexArray(mesh.array);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, triangles, gl.STATIC_DRAW);
+    gl.bindBuffer(gl.ARRAY_BUFFER, mesh.corners);
+    gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+    mesh.indices = triangles.length;
   }
 
   /** @param {number} size */

@@ -1,17 +1,19 @@
-// One moment of the recording as a picture: characters and trails in the level, with names and lines of sight on top.
+// One moment of the recording as a picture: characters, trails and cones in the level, with labels and lines of sight
+// on top.
 
 import { Camera } from "./camera.js";
-import { Poses, channels, noteAt, unpack } from "./recording.js";
+import { ConeTrack, Poses, channels, noteAt, unpack } from "./recording.js";
 import { Renderer } from "./renderer.js";
 
 /** With more characters than this, only the followed one has a name and a trail. */
 const MOST_LABELS = 24;
+const LABEL_WIDTH = 220;
 const TRAIL_DOTS = 22;
 const TRAIL_DOT_SECONDS = 0.18;
 /** On a large level characters are drawn larger than life, to be at least this high. */
 const LEAST_PIXELS = 12;
 
-/** @typedef {{ time: number, followed: number | null, cut: number, showNavmesh: boolean }} Moment */
+/** @typedef {{ time: number, followed: number | null, cut: number, showNavmesh: boolean, showCones: boolean }} Moment */
 
 export class Stage {
   /**
@@ -28,6 +30,7 @@ export class Stage {
     this.top = heights.reduce((a, b) => Math.max(a, b));
     this.actors = recording.actors;
     this.poses = new Poses(recording);
+    this.cones = recording.cones.watchers.map((packed) => new ConeTrack(packed, recording.cones.frameSeconds));
     this.camera = new Camera(vertices, 0.42, 0.66);
     this.renderer = new Renderer(gl, recording, vertices);
     this.scene = scene;
@@ -35,7 +38,7 @@ export class Stage {
   }
 
   /** @param {Moment} moment `cut` runs from 0 at the level's foot to 1 at its top. */
-  show({ time, followed, cut, showNavmesh }) {
+  show({ time, followed, cut, showNavmesh, showCones }) {
     const { clientWidth: width, clientHeight: height } = this.scene;
     for (const canvas of [this.scene, this.ink.canvas]) {
       const size = [width, height].map((length) => Math.round(length * devicePixelRatio));
@@ -47,6 +50,7 @@ export class Stage {
     this.renderer.draw(this.camera, {
       pawns: everyone.flatMap((index) => this.pawn(index, time)),
       footprints: labelled.flatMap((index) => this.trail(index, time)),
+      cones: showCones ? this.cones.map((track) => this.cone(track, time)) : [],
       cut: cut < 1 ? this.bottom + (this.top - this.bottom) * cut : Infinity,
       showNavmesh,
     });
@@ -92,6 +96,17 @@ export class Stage {
   }
 
   /**
+   * A cone is stronger while its owner sees its target.
+   * @param {ConeTrack} track
+   * @param {number} time
+   */
+  cone(track, time) {
+    const actor = this.actors[track.actor];
+    const opacity = noteAt(actor, time).sees === null ? 0.3 : 0.55;
+    return { shape: track.fan(this.poses, time), paint: [...channels(actor.color), opacity] };
+  }
+
+  /**
    * The pixel at a share of a character's height.
    * @param {number} index
    * @param {number} time
@@ -127,10 +142,11 @@ export class Stage {
   drawName(index, time, taken) {
     const { ink } = this;
     const actor = this.actors[index];
-    const text = noteAt(actor, time).sees === null ? actor.name : `${actor.name} !`;
+    const { sees, doing } = noteAt(actor, time);
+    const text = `${actor.name}${sees === null ? "" : " !"} · ${doing}`;
     const [x, y] = this.pixel(index, time, 1);
     ink.font = "600 11px system-ui, sans-serif";
-    const width = Math.min(ink.measureText(text).width, 160) + 12;
+    const width = Math.min(ink.measureText(text).width, LABEL_WIDTH) + 12;
     const box = new DOMRect(x - width / 2, y - 23, width, 17);
     /** @param {DOMRect} other */
     const overlaps = (other) => box.left < other.right && other.left < box.right && Math.abs(box.y - other.y) < 18;
@@ -142,6 +158,6 @@ export class Stage {
     ink.fill();
     const [red, green, blue] = channels(actor.color);
     ink.fillStyle = red * 0.3 + green * 0.6 + blue * 0.1 > 0.6 ? "#171c26" : "#fff";
-    ink.fillText(text, box.x + 6, box.y + 12.5, 160);
+    ink.fillText(text, box.x + 6, box.y + 12.5, LABEL_WIDTH);
   }
 }

@@ -1,0 +1,74 @@
+//! An agent in a world as a body for the steering leaves. It moves by the map's slide, and its planner is the map.
+
+use wayfolk_behavior::steering::{Bridge, Planned, Replan, Route, SteeringSettings};
+use wayfolk_core::math::max;
+use wayfolk_core::{DVec3, Map, Occluder, Outcome, Point, Shortfall, Value};
+
+use crate::error::check_point;
+use crate::walker::Ground;
+use crate::{Agent, EventKind, Scene};
+
+impl<M: Map> Bridge<Scene<M>> for Agent {
+    type Point = DVec3;
+
+    fn settings(&self) -> SteeringSettings {
+        let moving = SteeringSettings::new(self.speed()).arrive_radius(self.arrive_radius);
+        let senses = &self.senses;
+        moving.sight_range(senses.sight_range).field_of_view(senses.field_of_view).eye_height(senses.eye_height)
+    }
+
+    fn position(&self) -> DVec3 {
+        self.walker.point()
+    }
+
+    /// Steering takes the place of the standing order.
+    fn set_position(&mut self, scene: &Scene<M>, position: DVec3) {
+        if let Ok(position) = check_point("position", position) {
+            self.end_order(EventKind::Replaced);
+            self.walker.moved &= self.steered > 0.0;
+            self.steered += self.walker.steer(&scene.map, self.body(&scene.map), position);
+        }
+    }
+
+    fn facing(&self) -> DVec3 {
+        self.walker.facing.coordinates()
+    }
+
+    fn target(&self, scene: &Scene<M>) -> Option<DVec3> {
+        scene.position_of(self.senses.focus?)
+    }
+
+    fn obstacles<'a>(&'a self, scene: &'a Scene<M>) -> &'a dyn Occluder {
+        scene
+    }
+
+    /// The leaves of one tick share its time, so the agent keeps to its speed.
+    fn elapsed(&self, seconds: f64) -> f64 {
+        max(seconds - self.steered, 0.0)
+    }
+
+    fn find_path(&mut self, scene: &Scene<M>, to: DVec3, route: Route<'_>) -> Planned {
+        scene.with_scratch(|scratch, corners| {
+            let mut ground = Ground { map: &scene.map, scratch, body: self.body(&scene.map) };
+            match ground.plan(self.walker.place(), to, corners) {
+                Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => route.through(corners.iter().copied()),
+                _ => Planned::NoRoute,
+            }
+        })
+    }
+
+    fn replanned(&mut self, replan: Replan) {
+        self.replan = Some(replan);
+    }
+
+    fn property(&self, scene: &Scene<M>, name: &str) -> Value {
+        match self.blackboard.get(name) {
+            &Value::Entity(other) => scene.position_of(other).map_or(Value::Null, Value::from),
+            value => value.clone(),
+        }
+    }
+
+    fn sees_target(&self, _: &Scene<M>) -> bool {
+        Agent::sees_target(self)
+    }
+}
