@@ -38,6 +38,11 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
         scene.position_of(self.senses.focus?)
     }
 
+    fn footing(&self, scene: &Scene<M>, point: DVec3) -> DVec3 {
+        let ground = check_point("goal", point).ok().and_then(|point| scene.map.locate(self.body(&scene.map), point));
+        ground.map_or(point, |place| place.point())
+    }
+
     fn obstacles<'a>(&'a self, scene: &'a Scene<M>) -> &'a dyn Occluder {
         scene
     }

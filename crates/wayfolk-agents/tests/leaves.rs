@@ -52,6 +52,7 @@ fn each_leaf_gives_its_result() {
         ("action [Flee 1.5]", Some(true)),
         ("action [Flee]", Some(false)),
         ("action [MoveTo 2 0] condition [IsNear 2 0 0 0.1]", Some(true)),
+        ("action [MoveTo 2 0.5 0] condition [IsNear 2 0 0 0.1]", Some(true)),
         ("action [MoveTo 4 0]", None),
         ("action [MoveToTarget] condition [IsNear $target 0.1]", Some(true)),
         ("action [MoveToTargetAvoiding] condition [IsNear $target 0.1]", Some(true)),
@@ -76,6 +77,7 @@ fn wrong_arguments_are_refused_when_binding() {
     let leaves = World::new(OpenGround).leaves();
     for (node, cause) in [
         ("action [GoTo 1 2]", "`GoTo`: expected a point (x, y, z or a $property)"),
+        ("action [Wander $home 3 5 1]", "`Wander`: the shortest pause, 5, is longer than the longest, 1"),
         ("action [Patrol 3]", "`Patrol`: expected waypoints (a $property)"),
         ("action [Follow -1]", "`Follow`: expected distance (a number, 0 or more)"),
         ("action [Follow 1 2]", "`Follow`: expected nothing after distance (a number, 0 or more)"),
@@ -186,4 +188,23 @@ fn steering_replaces_the_standing_order_and_its_leaves_share_a_steps_time() {
     world.step(1.0).unwrap();
     assert_at(world.agent(id).unwrap().position(), at(0.5, 0.5));
     assert_eq!(world.events()[0].kind, EventKind::Replaced);
+}
+
+#[test]
+fn a_patrol_leaf_orders_again_when_its_waypoints_change() {
+    let mut world = World::new(OpenGround);
+    let id = spawn_with(&mut world, AgentDef::at(at(0, 0)), "root { action [Patrol $beat] }");
+    for (x, orders_ended, end) in [(50, 0, 1), (50, 0, 2), (-50, 1, 1)] {
+        world.agent_mut(id).unwrap().blackboard_mut().set("beat", Value::list([at(x, 0)]));
+        assert_eq!(run(&mut world, 1).len(), orders_ended);
+        assert_at(world.agent(id).unwrap().position(), at(end, 0));
+    }
+}
+
+#[test]
+fn a_flee_stops_as_soon_as_it_is_far_enough() {
+    let mut world = World::new(OpenGround);
+    let id = spawn_with(&mut world, AgentDef::at(at(0, 0)).with("target", at(1, 0)), "root { action [Flee 3] }");
+    run(&mut world, 9);
+    assert!((3.0..3.13).contains(&world.agent(id).unwrap().position().as_dvec3().distance(at(1, 0))));
 }

@@ -47,7 +47,12 @@ fn find<'a, C, S>(leaves: &'a Leaves<C, S>, site: &CallSite) -> Result<&'a Leaf<
         return Err(unknown(site.role.name(), &site.name, fitting.map(|(name, _)| name.as_str())));
     };
     if !leaf.serves(site.role) {
-        return Err(format!("the {} {} is no {}", leaf.role().name(), quoted(&site.name), site.role.name()));
+        return Err(format!(
+            "{} is {}, and {} is needed here",
+            quoted(&site.name),
+            leaf.role().described(),
+            site.role.described()
+        ));
     }
     if let Some(check) = &leaf.check {
         check(&site.arguments).map_err(|fault| format!("{}: {fault}", quoted(&site.name)))?;

@@ -124,12 +124,21 @@ pub(crate) fn quoted(name: &str) -> String {
     }
 }
 
+/// The one of the `known` names that is nearest to `name`, and whether it is near enough for a slip of the hand.
+pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, bool)> {
+    let typed = name.chars().take(CONTEXT).collect::<String>().to_lowercase();
+    let distance =
+        |known: &&str| strsim::osa_distance(&typed, &known.chars().take(CONTEXT).collect::<String>().to_lowercase());
+    known.into_iter().min_by_key(distance).map(|known| (known, distance(&known) <= typed.len().div_ceil(3)))
+}
+
 /// The message for a `name` that is none of the `known` ones, with the nearest of them.
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let typed = name.chars().take(CONTEXT).collect::<String>().to_lowercase();
-    let nearest = known.into_iter().min_by_key(|known| strsim::osa_distance(&typed, &known.to_lowercase()));
-    let hint = nearest.map(|nearest| format!("; did you mean {}?", quoted(nearest))).unwrap_or_default();
-    format!("unknown {what} {}{hint}", quoted(name))
+    let hint = nearest(name, known).map(|(nearest, is_slip)| match is_slip {
+        true => format!("; did you mean {}?", quoted(nearest)),
+        false => format!("; the nearest known one is {}", quoted(nearest)),
+    });
+    format!("unknown {what} {}{}", quoted(name), hint.unwrap_or_default())
 }
 
 /// A tick's elapsed time, which was negative or not finite. Nothing has changed.

@@ -126,7 +126,7 @@ impl<C, S> Runner<C, S> {
 
     /// Gives `MoveToTargetAvoiding` a [`Follower`] with these options. With `None` it plans on every call.
     pub fn set_replanning(&mut self, options: Option<Replanning>) {
-        self.follower = options.map(|options| Box::new(Follower::new(options)));
+        self.follower.get_or_insert_with(|| Box::new(Follower::eager())).options = options;
     }
 
     /// The tree that it runs.

@@ -46,8 +46,10 @@ impl TreeSettings {
     }
 
     pub(crate) fn check(&self, depth: u32, nodes: u64) -> Result<(), String> {
-        let (max_depth, max_nodes) = (self.max_depth.min(DEEPEST), self.max_nodes.min(1 << 28));
-        if depth > max_depth {
+        let (max_depth, max_nodes) = (self.max_depth, self.max_nodes.min(1 << 28));
+        if depth > DEEPEST {
+            Err(format!("the tree is more than {DEEPEST} levels deep, which is the most that `max_depth` can allow"))
+        } else if depth > max_depth {
             Err(format!("the tree is more than {max_depth} levels deep; the limit is the setting `max_depth`"))
         } else if nodes > max_nodes.into() {
             Err(format!("the tree expands to more than {max_nodes} nodes; the limit is the setting `max_nodes`"))

@@ -65,6 +65,7 @@ fn a_typo_shows_its_line_a_caret_and_a_suggestion() {
 #[test]
 fn each_malformed_tree_names_its_cause() {
     for (child, cause) in [
+        (r#"{"type": "flip", "chlid": {"type": "wait"}}"#, "unknown key `chlid`; did you mean `child`?"),
         ("null", "expected a node"),
         ("{}", "no \"type\""),
         (r#"{"type": 4}"#, "a name in quotes"),

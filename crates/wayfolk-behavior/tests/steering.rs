@@ -331,3 +331,19 @@ fn a_runner_with_options_owns_a_follower_which_is_saved_and_drops_its_route_when
     assert_eq!(npc.replans, [(NoRoute, true); 2]);
     assert!((npc.position[1] - 0.7).abs() < 1e-9);
 }
+
+#[test]
+fn a_body_that_rounds_to_f32_far_from_the_origin_is_not_called_back_to_its_cells_centre() {
+    for (offset, rise) in
+        [300.0, 1000.0, 20_000.0].into_iter().flat_map(|offset| (0..20).map(move |rise| (offset, rise)))
+    {
+        let planner: Planner = |from, to| Some(vec![from.map(|along| along.floor() + 0.5), to]);
+        let target = [offset + 9.5, offset + 0.5 + f64::from(rise)];
+        let mut npc = Npc { planner: Some(planner), position: [offset + 0.25; 2], ..planning(target) };
+        let arrives = |_| {
+            npc.position = npc.position.map(|along| f64::from(along as f32));
+            move_to_target_avoiding(&mut npc, &(), 1.0 / 60.0) == Success
+        };
+        assert!((0..4000).any(arrives), "{target:?}");
+    }
+}

@@ -23,7 +23,7 @@ fn names_and_arguments_are_checked_when_binding() {
     let bind = |text| Tree::from_mdsl(text).unwrap().bind(&leaves).map(drop).map_err(|error| error.to_string());
     let starts = |text, start: &str| assert!(bind(text).unwrap_err().starts_with(start), "{:?}", bind(text));
     starts("root {\n action [Partol] }", "line 2, column 10: unknown action `Partol`; did you mean `Patrol`?");
-    starts("root { wait while(Patrol) }", "line 1, column 19: the action `Patrol` is no condition");
+    starts("root { wait while(Patrol) }", "line 1, column 19: `Patrol` is an action, and a condition is needed here");
     starts("root { action [Jump 9] }", "line 1, column 16: `Jump`: too high");
     assert_eq!(bind("root { wait entry(Patrol) } root [Unused] { action [Missing] }"), Ok(()));
 }
@@ -69,6 +69,7 @@ fn each_malformed_tree_names_its_cause() {
         ("root { wait while(A) while(B) }", "only one `while`"),
         ("root { wait until(A) then stop }", "`succeed` or `fail`"),
         ("root { branch [A] while(B) }", "no guard or callback"),
+        ("root { banana }", "the nearest known one is"),
         ("rot { wait }", "did you mean `root`?"),
         ("root { all whlie(A) { wait } }", "did you mean `while`?"),
         ("root { timeout { wait } }", "needs a time"),

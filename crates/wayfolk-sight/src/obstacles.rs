@@ -1,7 +1,7 @@
 //! Segments, polygons and circles that block sight in plan, indexed, and changeable at any time.
 
 use std::collections::BTreeMap;
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use rstar::{AABB, RTree, RTreeObject};
 use wayfolk_core::math::{nearest_on_segment, plan};
@@ -68,13 +68,17 @@ impl Piece {
             Self::Segment(ends) => return add(ends),
             Self::Circle { center, radius } => (center, radius),
         };
-        // From outside, the arc between the two tangents: its shadow is exactly the circle's.
         let toward_eye = eye - center;
-        let distance = toward_eye.length();
-        let half = if distance > radius { libm::acos(radius / distance) } else { PI };
-        let start = libm::atan2(toward_eye.y, toward_eye.x) - half;
-        let mut points: Vec<_> = crate::arc(radius, start, 2.0 * half).map(|offset| center + offset).collect();
-        if 2.0 * half == TAU {
+        let (distance, facing) = (toward_eye.length(), libm::atan2(toward_eye.y, toward_eye.x));
+        let (middle, half) = match distance / radius - 1.0 {
+            // From outside, the arc between the two tangents: its shadow is exactly the circle's.
+            1e-9.. => (facing, libm::acos(radius / distance)),
+            // From on it, all but the point of the eye.
+            -1e-9.. => (facing + PI, PI - 1e-4),
+            _ => (facing, PI),
+        };
+        let mut points: Vec<_> = crate::arc(radius, middle - half, 2.0 * half).map(|offset| center + offset).collect();
+        if half == PI {
             points.pop();
             points.push(points[0]);
         }

@@ -51,7 +51,9 @@ fn the_polygon_holds_exactly_the_points_that_are_seen_among_crossing_shapes() {
             obstacles.add_segment(a, place(&mut rng)).unwrap();
             obstacles.add_rectangle(b, b + place(&mut rng) / 2.0).unwrap();
             obstacles.add_polygon([(); 5].map(|()| c + place(&mut rng) / 4.0)).unwrap();
-            obstacles.add_circle(d, rng.between(0.2, 3.0)).unwrap();
+            obstacles
+                .add_circle(d, if scene % 2 == 0 { rng.between(0.5, 5.0).round() } else { rng.between(0.2, 3.0) })
+                .unwrap();
         }
         let eye = place(&mut rng);
         let cone = random_cone(DVec3::new(eye.x, 0.0, eye.y), &mut rng);
@@ -186,5 +188,15 @@ fn an_empty_level_and_one_of_like_triangles_are_scenery_too() {
     for count in [0, 20_000] {
         let scenery = Scenery::new(&Level::from_triangles(&corners, &vec![[0, 1, 2]; count]).unwrap());
         assert_eq!(scenery.blocks(across[0], across[1]), count > 0);
+    }
+}
+
+#[test]
+fn an_eye_on_a_circle_sees_into_it_and_away_from_it() {
+    let (mut obstacles, mut rng) = (Obstacles::new(), Rng::new(5));
+    obstacles.add_circle([0.0, 0.0], 5).unwrap();
+    for eye in [[5.0, 0.0], [-5.0, 0.0], [3.0, 4.0], [0.0, -5.0]] {
+        let counts = compare_with_polygon(Cone::new(eye, eye).range(12), 0.0, &obstacles, &mut rng);
+        assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
     }
 }

@@ -36,6 +36,10 @@ impl<M: Map> Conduct<'_, M> {
             let walk = self.walker.walk(&self.ground, &mut self.time, None);
             self.progress.wait = max(self.progress.wait - (before - self.time), 0.0);
             match walk {
+                // No walk is shorter than the straight line.
+                _ if self.ground.map.distance(threat, self.walker.point()) >= distance => {
+                    return Some(EventKind::Arrived { fallback: false });
+                }
                 Walk::Paused => break,
                 Walk::Stuck => return Some(EventKind::Failed(Failure::Stuck)),
                 Walk::Finished => {}

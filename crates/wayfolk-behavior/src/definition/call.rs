@@ -45,6 +45,10 @@ pub enum Role {
 }
 
 impl Role {
+    pub(crate) fn described(self) -> String {
+        format!("{} {}", if self == Self::Action { "an" } else { "a" }, self.name())
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Action => "action",

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use wayfolk_core::{Blackboard, Value};
 
 use crate::definition::{Amount, Attribute, Children, Hook, Kind, Parameter, Takes, Written, measure, whole};
-use crate::error::{Source, Spot, quoted, unknown};
+use crate::error::{Source, Spot, nearest, quoted, unknown};
 use crate::{Argument, CallSite, Role, TreeError};
 
 /// Placing each one reads the text from its start.
@@ -52,7 +52,7 @@ impl<'a> Document<'a> {
             Children::One => ("child", fields.child, fields.children),
             Children::AtLeastOne | Children::Any => ("children", fields.children, fields.child),
         };
-        node.children = children.ok_or_else(|| node.spot.error(format!("`{keyword}` needs the key \"{key}\"")))?;
+        node.children = children.ok_or_else(|| self.missing(key, &fields.others, &node.spot))?;
         if let Some(stray) = stray.iter().flatten().next().filter(|_| self.warnings.len() < MOST_WARNINGS) {
             self.warnings.push(stray.spot.error(format!("`{keyword}` has no place for this node")));
         }
@@ -102,7 +102,7 @@ impl<'a> Document<'a> {
     }
 
     fn call(&self, role: Role, entries: &Entries<'a>, owner: &Spot) -> Result<Arc<CallSite>, TreeError> {
-        let &name = entries.get("call").ok_or_else(|| owner.error("this needs the key \"call\": a function's name"))?;
+        let &name = entries.get("call").ok_or_else(|| self.missing("call", entries, owner))?;
         let fields = entries.get("args").map(|list| self.parse::<Vec<_>>(list, "a list of arguments")).transpose()?;
         let arguments = fields.into_iter().flatten().map(|field| self.argument(field)).collect::<Result<_, _>>()?;
         Ok(Arc::new(CallSite { name: self.name(name)?.into(), arguments, role, spot: self.spot(name) }))
@@ -128,6 +128,14 @@ impl<'a> Document<'a> {
 
     fn parse<T: Deserialize<'a>>(&self, field: &'a RawValue, wanted: &str) -> Result<T, TreeError> {
         serde_json::from_str(field.get()).map_err(|_| self.expected(wanted, field))
+    }
+
+    /// It points at a misspelling of `key`, if there is one.
+    fn missing(&self, key: &str, entries: &Entries, owner: &Spot) -> TreeError {
+        match nearest(key, entries.keys().map(String::as_str)) {
+            Some((slip, true)) => self.spot(entries[slip]).error(unknown("key", slip, [key])),
+            _ => owner.error(format!("this needs the key \"{key}\"")),
+        }
     }
 
     fn expected(&self, wanted: &str, field: &RawValue) -> TreeError {

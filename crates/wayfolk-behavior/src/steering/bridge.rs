@@ -95,6 +95,11 @@ pub trait Bridge<S = ()> {
     /// Where its target is, if it has one.
     fn target(&self, shared: &S) -> Option<Self::Point>;
 
+    /// Where it would stand if sent to `point`: on the ground below, for one. By default, at the point itself.
+    fn footing(&self, _shared: &S, point: Self::Point) -> Self::Point {
+        point
+    }
+
     /// What blocks its sight. By default nothing does. Obstacles block movement only through a planner.
     fn obstacles<'a>(&'a self, _shared: &'a S) -> &'a dyn Occluder {
         &()

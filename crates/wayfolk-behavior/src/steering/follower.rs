@@ -1,6 +1,6 @@
 //! Follows a planner's route to a moving target, and plans again only when the route may no longer do.
 
-use wayfolk_core::math::{clamp, max};
+use wayfolk_core::math::{clamp, max, min};
 use wayfolk_core::{DVec3, Point};
 
 use super::moves::{AT_WAYPOINT, is_finite, is_within_reach};
@@ -76,7 +76,7 @@ pub(crate) struct Chase {
 #[derive(Clone, Debug)]
 pub struct Follower {
     /// With none it plans on every step, and reports nothing.
-    options: Option<Replanning>,
+    pub(crate) options: Option<Replanning>,
     pub(crate) chase: Chase,
     has_stepped: bool,
 }
@@ -189,5 +189,7 @@ fn has_passed_first(position: DVec3, route: &[DVec3]) -> bool {
     let [first, second, ..] = *route else { return false };
     let along = second - first;
     let share = clamp((position - first).dot(along) / along.length_squared(), 0.0, 1.0);
-    position.distance(first + along * share) <= AT_WAYPOINT
+    // A host that rounds each step to `f32` drifts off the leg, by more the farther it is from the origin.
+    let drift = min(position.length() * 500.0 * f64::from(f32::EPSILON), 0.1 * share * along.length());
+    position.distance(first + along * share) <= AT_WAYPOINT + drift
 }

@@ -28,8 +28,9 @@ pub fn is_target_in_range<S>(body: &impl Bridge<S>, shared: &S, range: impl Into
 }
 
 /// Goes straight at `point`, and never past it. It is running until a step ends within the arrive radius.
-pub fn move_to<S>(body: &mut impl Bridge<S>, shared: &S, point: impl Point, seconds: impl Into<f64>) -> Status {
-    follow_path(body, shared, &[point], &mut 0, seconds)
+pub fn move_to<S, B: Bridge<S>>(body: &mut B, shared: &S, point: impl Point, seconds: impl Into<f64>) -> Status {
+    let goal = body.footing(shared, B::Point::from_point(point.coordinates()));
+    follow_path(body, shared, &[goal], &mut 0, seconds)
 }
 
 /// [`move_to`] the target. With none it fails.

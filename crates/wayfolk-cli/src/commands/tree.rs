@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Print it as MDSL, or fail if it holds what MDSL cannot
     #[arg(long)]
     mdsl: bool,
-    /// The most levels that it may have
+    /// The most levels that it may have, up to 1024
     #[arg(long, value_name = "LEVELS", default_value_t = TreeSettings::default().max_depth)]
     max_depth: u32,
     /// The most nodes that it may expand to
