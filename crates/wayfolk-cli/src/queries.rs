@@ -1,6 +1,5 @@
 //! Points as users give them, on the command line and in query files.
 
-use std::fs;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -80,7 +79,7 @@ pub struct Query {
 }
 
 pub fn read(file: &Path) -> Result<Vec<Query>> {
-    parse(&wayfolk::import::decode_text(&fs::read(file).context("cannot be read")?)?)
+    parse(&crate::text::read(file)?).with_context(|| file.display().to_string())
 }
 
 fn parse(text: &str) -> Result<Vec<Query>> {

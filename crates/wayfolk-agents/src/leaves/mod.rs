@@ -8,7 +8,7 @@ pub(crate) mod orders;
 use std::sync::Arc;
 
 use wayfolk_behavior::signature::{Parameter, signature};
-use wayfolk_behavior::{Argument, Call, Leaves, Status, steering};
+use wayfolk_behavior::{Argument, Call, Leaf, Leaves, Status, steering};
 use wayfolk_core::{Map, Value};
 
 use self::arguments::Arguments;
@@ -21,8 +21,6 @@ use Parameter::{Any, Number, Point, Property, Text};
 type AgentLeaves<M> = Leaves<Agent, Scene<M>>;
 /// Makes a leaf's order from its arguments.
 type MakeOrder<M> = fn(&Agent, &mut Arguments<M>) -> Option<Order>;
-
-const WANDER: &[Parameter] = &[Point, Number("radius"), Number("pause"), Number("longest_pause")];
 
 pub(crate) fn standard<M: Map + 'static>() -> AgentLeaves<M> {
     let mut leaves = steering::leaves();
@@ -57,33 +55,38 @@ fn add_errands<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
 
 /// The orders that stand until they are replaced.
 fn add_duties<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
-    let mut add = |name, parameters, optional, make: MakeOrder<M>| {
-        let action = leaves.action(name, move |agent, call| {
-            if stands(agent, call) && agent.keeps_after(agent.senses.focus) && has_same_waypoints(agent, call) {
-                return Status::Running;
-            }
-            cancel(agent, call);
-            let order = make(agent, &mut Arguments::of(agent, call));
-            give(agent, call, order)
-        });
-        let check = signature(parameters, optional);
-        action
-            .on_halt(cancel)
-            .check(move |arguments| check(arguments).and_then(|()| check_pauses(parameters, arguments)));
-    };
-    add("Patrol", &[Property("waypoints"), Number("pause")], 1, |_, arguments| {
+    add_duty(leaves, "Patrol", |_, arguments| {
         let Value::List(waypoints) = arguments.value()? else { return None };
         arguments.option(Order::patrol_values(waypoints.clone()), Order::pause)
-    });
-    add("Wander", WANDER, 2, |_, arguments| {
+    })
+    .check(signature(&[Property("waypoints"), Number("pause")], 1));
+    add_duty(leaves, "Wander", |_, arguments| {
         let wander = Order::wander(arguments.point()?, arguments.number()?);
         let least = arguments.number_or(0.0)?;
         Some(wander.pause_between(least, arguments.number_or(least)?))
-    });
-    add("Follow", &[Number("distance")], 1, |agent, arguments| {
+    })
+    .check(check_wander);
+    add_duty(leaves, "Follow", |agent, arguments| {
         arguments.option(Order::follow(agent.senses.focus?), Order::distance)
-    });
+    })
+    .check(signature(&[Number("distance")], 1));
     leaves.action("Idle", |agent, _| go_idle(agent)).check(signature(&[], 0));
+}
+
+fn add_duty<'a, M: Map + 'static>(
+    leaves: &'a mut AgentLeaves<M>,
+    name: &str,
+    make: MakeOrder<M>,
+) -> &'a mut Leaf<Agent, Scene<M>> {
+    let action = leaves.action(name, move |agent, call| {
+        if stands(agent, call) && agent.keeps_after(agent.senses.focus) && has_same_waypoints(agent, call) {
+            return Status::Running;
+        }
+        cancel(agent, call);
+        let order = make(agent, &mut Arguments::of(agent, call));
+        give(agent, call, order)
+    });
+    action.on_halt(cancel)
 }
 
 /// False for a patrol whose list has changed on the blackboard.
@@ -93,13 +96,12 @@ fn has_same_waypoints<M: Map>(agent: &Agent, call: &Call<Scene<M>>) -> bool {
 }
 
 /// A wander that is given both ends of its pause must have them in order.
-fn check_pauses(parameters: &[Parameter], arguments: &[Argument]) -> Result<(), String> {
+fn check_wander(arguments: &[Argument]) -> Result<(), String> {
+    signature(&[Point, Number("radius"), Number("pause"), Number("longest_pause")], 2)(arguments)?;
     let point_width = if arguments.first().and_then(Argument::literal).is_some() { 3 } else { 1 };
     let number = |index: usize| arguments.get(point_width + index)?.literal()?.as_number();
     match (number(1), number(2)) {
-        (Some(least), Some(most)) if parameters.len() == WANDER.len() && least > most => {
-            Err(AgentError::BackwardRange { least, most }.to_string())
-        }
+        (Some(least), Some(most)) if least > most => Err(AgentError::BackwardRange { least, most }.to_string()),
         _ => Ok(()),
     }
 }

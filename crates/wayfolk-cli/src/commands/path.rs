@@ -141,7 +141,7 @@ fn draw(view: View, [from, to]: [DVec3; 2], options: &PathOptions, name: &str) -
 /// Every line is checked before the first answer, so a bad file gives no output.
 fn many(arguments: &Arguments, file: &std::path::Path, options: &PathOptions) -> Result<ExitCode> {
     let name = || file.display().to_string();
-    let queries = queries::read(file).with_context(name)?;
+    let queries = queries::read(file)?;
     let map = arguments.map.load()?;
     let view = map.view()?;
     let placer = Placer::new(view);

@@ -99,7 +99,9 @@ pub(super) fn populate<M: Map>(
             }
             if let Some(tree) = tree {
                 world.set_tree(id, tree).map_err(fault)?;
-                world.runner_mut(id).into_iter().for_each(|runner| runner.set_replanning(group.replanning));
+                if let Some(runner) = world.runner_mut(id).filter(|_| group.replanning.is_some()) {
+                    runner.set_replanning(group.replanning);
+                }
             }
             if let Some(mut schedule) = schedule.clone() {
                 if let Some(phase) = group.phase {

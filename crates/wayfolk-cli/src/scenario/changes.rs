@@ -7,13 +7,11 @@ use wayfolk::{AgentId, DVec3, Map, Schedule, World};
 
 use super::fields::{self, Fault, Field};
 
-#[derive(Clone)]
 enum Effect {
     Phase(String),
     Noise { position: DVec3, range: f64 },
 }
 
-#[derive(Clone)]
 pub struct Change {
     /// How many ticks run before it.
     tick: u64,
