@@ -29,7 +29,7 @@ struct Arguments {
     /// The folder of public levels and meshes [default: WAYFOLK_DATA]
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
-    /// Bake this level and print the peak memory; the `bake` suite starts a fresh process with it
+    /// Do this job and print the peak memory; a suite starts a fresh process with it
     #[arg(long, hide = true)]
     peak_memory_of: Option<String>,
 }
@@ -38,8 +38,8 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let folder = arguments.data.or_else(|| std::env::var_os("WAYFOLK_DATA").map(PathBuf::from));
     let data = Data { folder };
-    if let Some(level) = arguments.peak_memory_of {
-        return memory::bake_and_print_peak(&data, &level);
+    if let Some(job) = arguments.peak_memory_of {
+        return memory::work_and_print_peak(&data, &job);
     }
     for suite in suites::ALL.iter().filter(|suite| arguments.suite.as_ref().is_none_or(|name| name == suite.name)) {
         let report = report::Report::begin(suite, arguments.json);

@@ -1,4 +1,4 @@
-//! The peak memory of reading and baking a level, measured in a process that does nothing else. It needs Linux.
+//! The peak memory of a job, measured in a process that does nothing else. It needs Linux.
 
 use std::process::{Command, Stdio};
 
@@ -6,19 +6,27 @@ use anyhow::{Context, Result, ensure};
 use wayfolk::BakeSettings;
 
 use crate::inputs::Data;
+use crate::suites;
 
-pub fn peak_megabytes(data: &Data, level: &str) -> Result<f64> {
+/// The job that searches a huge grid. Any other is the name of a level to read and bake.
+pub const HUGE_GRID: &str = "huge-grid";
+
+pub fn peak_megabytes(data: &Data, job: &str) -> Result<f64> {
     let mut child = Command::new(std::env::current_exe()?);
     let output =
-        child.args(["--peak-memory-of", level, "--data"]).arg(data.folder()?).stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "the process that bakes {level} failed");
+        child.args(["--peak-memory-of", job, "--data"]).arg(data.folder()?).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "the process for {job} failed");
     Ok(String::from_utf8(output.stdout)?.trim().parse::<f64>()? * 1024.0 / 1e6)
 }
 
 /// Prints the peak resident size, in KiB.
-pub fn bake_and_print_peak(data: &Data, level: &str) -> Result<()> {
-    let mesh = wayfolk::bake(&data.level(level)?, &BakeSettings::default())?;
-    ensure!(mesh.view().polygon_count() > 0, "{level} baked to nothing");
+pub fn work_and_print_peak(data: &Data, job: &str) -> Result<()> {
+    if job == HUGE_GRID {
+        suites::search_huge_grid()?;
+    } else {
+        let mesh = wayfolk::bake(&data.level(job)?, &BakeSettings::default())?;
+        ensure!(mesh.view().polygon_count() > 0, "{job} baked to nothing");
+    }
     let status = std::fs::read_to_string("/proc/self/status")?;
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
     println!("{}", peak.context("the system reports no peak memory")?);

@@ -2,9 +2,11 @@
 
 mod agreement;
 mod bake;
+mod grids;
 mod paths;
 mod trees;
 
+pub use self::grids::search_huge_grid;
 use crate::inputs::Data;
 use crate::report::Report;
 
@@ -19,6 +21,11 @@ pub const ALL: &[Suite] = &[
         name: "paths",
         about: "one thread, from two points to a whole path; mean time of a query",
         run: paths::run,
+    },
+    Suite {
+        name: "grids",
+        about: "one thread, from two cells to every cell of a shortest path; mean time of a query",
+        run: grids::run,
     },
     Suite { name: "bake", about: "from triangles to a mesh with heights; one thread unless stated", run: bake::run },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },

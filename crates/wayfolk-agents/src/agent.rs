@@ -139,7 +139,7 @@ impl Agent {
 
     /// Lets `seconds` pass on `map`. One `scratch`, made with `Default::default()`, serves any number of agents.
     ///
-    /// The map must be prepared for the agent's size. After a change of map, call
+    /// The map must be prepared for the agent's size. The agent notices edits to it. On moving to another map, call
     /// [`set_position`](Self::set_position), since the agent's place belongs to the old one.
     pub fn update_on<M: Map>(
         &mut self,
@@ -284,6 +284,21 @@ impl Agent {
         self.standing.as_ref().map(|standing| &standing.order)
     }
 
+    /// Stands on the map, and takes in any change to it.
+    pub(crate) fn find_footing(&mut self, map: &impl Map) {
+        match self.walker.revision.replace(map.revision()) {
+            Some(seen) if seen != map.revision() => self.look_again(map),
+            _ => self.walker.find_footing(map, self.body(map)),
+        }
+    }
+
+    pub(crate) fn look_again(&mut self, map: &impl Map) {
+        self.walker.revision = Some(map.revision());
+        self.walker.look_again(map, self.body(map));
+        // A way to a target that was out of reach may have opened.
+        self.standing.iter_mut().for_each(|standing| standing.progress.planned_for = None);
+    }
+
     pub(crate) fn advance<M: Map>(
         &mut self,
         map: &M,
@@ -296,7 +311,7 @@ impl Agent {
         let time = max(time - steered, 0.0);
         (self.walker.moved, self.reached) = (self.walker.moved && steered > 0.0, None);
         let body = self.body(map);
-        self.walker.find_footing(map, body);
+        self.find_footing(map);
         if let Some(Standing { id, order, progress }) = &mut self.standing {
             let report = &mut |kind| {
                 if let EventKind::Reached(index) = kind {

@@ -62,6 +62,10 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
         })
     }
 
+    fn navigation_revision(&self, scene: &Scene<M>) -> u64 {
+        scene.edits
+    }
+
     fn replanned(&mut self, replan: Replan) {
         self.replan = Some(replan);
     }

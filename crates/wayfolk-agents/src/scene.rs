@@ -22,6 +22,8 @@ pub(crate) struct Figure {
 /// The map, what blocks sight, and where everyone stood when the step began. A leaf gets it from `call.shared()`.
 pub struct Scene<M: Map> {
     pub(crate) map: M,
+    /// How often the host has edited the map.
+    pub(crate) edits: u64,
     pub(crate) time: f64,
     /// By slot.
     pub(crate) figures: Vec<Option<Figure>>,
@@ -41,7 +43,7 @@ impl<M: Map> fmt::Debug for Scene<M> {
 impl<M: Map> Scene<M> {
     pub(crate) fn new(map: M) -> Self {
         let (obstacles, noises, scratch) = Default::default();
-        Self { map, time: 0.0, figures: Vec::new(), obstacles, scenery: None, noises, scratch }
+        Self { map, edits: 0, time: 0.0, figures: Vec::new(), obstacles, scenery: None, noises, scratch }
     }
 
     /// The world's map.
@@ -66,20 +68,25 @@ impl<M: Map> Scene<M> {
         self.figures.get(id.index() as usize)?.filter(|figure| figure.id == id)
     }
 
+    /// The walls that block sight: the scenery, or else the map's own if it has them.
+    pub(crate) fn walls(&self) -> Option<&dyn Occluder> {
+        self.scenery.as_ref().map(|scenery| scenery as &dyn Occluder).or_else(|| self.map.occluder())
+    }
+
     pub(crate) fn with_scratch<R>(&self, search: impl FnOnce(&mut M::Scratch, &mut Vec<Place>) -> R) -> R {
         let (scratch, route) = &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         search(scratch, route)
     }
 }
 
-/// The world's scenery and its sight obstacles, for a line of fire or a cone of the host's own.
+/// The world's scenery or its grid's walls, and its sight obstacles, for a line of fire or a cone of the host's own.
 impl<M: Map> Occluder for Scene<M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
-        self.obstacles.blocks(from, to) || self.scenery.as_ref().is_some_and(|scenery| scenery.blocks(from, to))
+        self.obstacles.blocks(from, to) || self.walls().is_some_and(|walls| walls.blocks(from, to))
     }
 
     fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
         self.obstacles.outlines(eye, range, add);
-        self.scenery.iter().for_each(|scenery| scenery.outlines(eye, range, add));
+        self.walls().iter().for_each(|walls| walls.outlines(eye, range, add));
     }
 }

@@ -99,6 +99,8 @@ pub(crate) struct Walker {
     /// Empty when it has none.
     pub route: Vec<Place>,
     next_corner: u32,
+    /// The revision of the map when it last checked its footing and its route.
+    pub revision: Option<u64>,
 }
 
 impl Walker {
@@ -111,6 +113,7 @@ impl Walker {
             moved: false,
             route: Vec::with_capacity(USUAL_CORNERS),
             next_corner: 0,
+            revision: None,
         }
     }
 
@@ -139,10 +142,26 @@ impl Walker {
     /// Comes down onto the ground, if it was put on or above some.
     pub fn find_footing(&mut self, map: &impl Map, body: Body) {
         if self.footing == Footing::Unknown {
-            match map.locate(body, self.point()) {
-                Some(place) if plan(place.point() - self.point()).length() <= SAME_PLACE => self.stand_on(place),
-                _ => self.footing = Footing::OffMap,
+            match place_at(map, body, self.point()) {
+                Some(place) => self.stand_on(place),
+                None => self.footing = Footing::OffMap,
             }
+        }
+    }
+
+    /// Finds its footing on a map that has changed, and drops its route if that is no longer clear.
+    pub fn look_again(&mut self, map: &impl Map, body: Body) {
+        self.footing = Footing::Unknown;
+        self.find_footing(map, body);
+        let mut from = self.place().ok();
+        // The corners' cells may have new numbers.
+        let is_clear = |corner: &mut Place| {
+            let Some((start, end)) = from.zip(place_at(map, body, corner.point())) else { return false };
+            (from, *corner) = (Some(end), end);
+            map.is_clear(body, start, end.point())
+        };
+        if !self.route.iter_mut().skip(self.next_corner as usize).all(is_clear) {
+            self.route.clear();
         }
     }
 
@@ -236,6 +255,11 @@ impl Walker {
             hasher.integer(place.cell().into());
         }
     }
+}
+
+/// The ground right under or over a point, and not merely near it.
+fn place_at(map: &impl Map, body: Body, point: DVec3) -> Option<Place> {
+    map.locate(body, point).filter(|place| plan(place.point() - point).length() <= SAME_PLACE)
 }
 
 pub(crate) fn facing(heading: f64) -> DVec2 {

@@ -105,6 +105,7 @@ impl<M: Map> World<M> {
         let id = self.vacancies.pop().unwrap_or_else(|| self.add_slot());
         agent.id = id;
         agent.walker.stand_on(place);
+        agent.find_footing(self.map());
         self.slots[id.index() as usize] = Some(Resident { agent, mind: None });
         Ok(id)
     }
@@ -212,7 +213,7 @@ impl<M: Map> World<M> {
         let Scene { map, figures, noises, .. } = &mut self.scene;
         for (slot, figure) in self.slots.iter_mut().zip(figures) {
             *figure = slot.as_mut().map(|Resident { agent, .. }| {
-                agent.walker.find_footing(map, agent.body(map));
+                agent.find_footing(map);
                 let (id, position) = (agent.id, agent.walker.point());
                 if let Some(range) = agent.senses.noise.take() {
                     noises.add(Noise { source: id.into(), position, range });
@@ -284,6 +285,20 @@ impl<M: Map> World<M> {
     /// The map.
     pub fn map(&self) -> &M {
         &self.scene.map
+    }
+
+    /// Changes or replaces the map. An agent whose route is no longer clear plans again before it moves, and one that
+    /// is now inside a wall walks out of it.
+    pub fn edit_map<R>(&mut self, edit: impl FnOnce(&mut M) -> R) -> R {
+        let Scene { map, edits, .. } = &mut self.scene;
+        let result = edit(map);
+        *edits += 1;
+        for Resident { agent, .. } in self.slots.iter_mut().flatten() {
+            // An agent whose size a new map does not serve finds no footing, and its orders fail as off the map.
+            _ = map.prepare(agent.body(map));
+            agent.look_again(map);
+        }
+        result
     }
 
     /// The seconds that the world has run.

@@ -14,6 +14,7 @@ mod point;
 mod rng;
 mod target;
 mod value;
+pub mod way;
 
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
 pub use hash::StableHasher;

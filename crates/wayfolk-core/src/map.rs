@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::{Outcome, Point};
+use crate::{Occluder, Outcome, Point};
 
 /// The size of a character: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +128,16 @@ pub trait Map {
             if self.is_clear(body, from, middle) { [middle, blocked] } else { [clear, middle] }
         };
         (0..16).fold([from.point(), to], halve)[0]
+    }
+
+    /// A number that changes whenever the map does. An agent that sees it change checks its footing and its route.
+    fn revision(&self) -> u64 {
+        0
+    }
+
+    /// The map's own walls, if it knows which block sight. Otherwise, whatever stops a straight walk does.
+    fn occluder(&self) -> Option<&dyn Occluder> {
+        None
     }
 
     /// The length of a straight walk between two neighbouring corners of a route. By default it is measured in plan.

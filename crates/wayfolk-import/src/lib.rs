@@ -1,4 +1,4 @@
-//! Other programs' file formats: readers that give a level's triangles, and writers for meshes and pictures.
+//! Other programs' file formats: readers that give a level's triangles or a grid, and writers for maps and pictures.
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
@@ -7,3 +7,5 @@ pub mod write;
 
 const NAVMESH_JSON_FORMAT: &str = "wayfolk-navmesh";
 const NAVMESH_JSON_VERSION: u32 = 1;
+const GRID_JSON_FORMAT: &str = "wayfolk-grid";
+const GRID_JSON_VERSION: u32 = 1;

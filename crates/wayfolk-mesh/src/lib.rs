@@ -19,7 +19,6 @@ mod zones;
 
 #[cfg(feature = "build")]
 pub use build::{MeshError, ReadyMadeSettings, Repairs};
-pub use file::LoadError;
 pub use navmesh::NavMesh;
 pub use parallel::Workers;
 pub use query::{Raycast, Reach, Wall};

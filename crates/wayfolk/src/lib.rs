@@ -1,4 +1,4 @@
-//! Navmeshes, shortest paths, agents and behaviour trees for games.
+//! Grids, navmeshes, shortest paths, agents and behaviour trees for games.
 //!
 //! Units are world units, seconds and radians, and Y is up.
 //!
@@ -26,12 +26,14 @@
 //! | `navmesh` | Loading a `.way` file, and every query |
 //! | `navmesh-build` | Ready-made navmeshes, and views for more sizes |
 //! | `bake` | The baker |
+//! | `grid` | Grids and their searches, and the turn-based helpers |
 //! | `import` | Other programs' formats |
 //! | `sight` | Cones, and what blocks them |
 //! | `behavior` | Behaviour trees and steering |
 //! | `agents` | Agents and the world |
 //! | `parallel` | Threads, for baking and batches |
 
+pub use wayfolk_core::way::{LoadError, MapKind};
 pub use wayfolk_core::{
     Body, BodyError, DVec2, DVec3, FromPoint, Level, LevelError, Map, Outcome, Place, Point, Random, Rng, Shortfall,
     Up, Vec2, Vec3,
@@ -64,6 +66,17 @@ pub mod behavior {
     }
 }
 
+/// Grids: building and editing them, paths, distance maps, and helpers for turn-based games.
+#[cfg(feature = "grid")]
+pub mod grid {
+    pub use wayfolk_grid::{
+        Cell, Circle, ClearanceMap, DistanceMap, Grid, GridError, GridSettings, Hierarchy, HierarchySettings, Method,
+        Moves, Path, PathOptions, Searcher, turns,
+    };
+}
+#[cfg(feature = "grid")]
+pub use wayfolk_grid::Grid;
+
 /// What blocks sight, in 2D and 3D, and what an eye sees.
 #[cfg(feature = "sight")]
 pub mod sight {
@@ -75,7 +88,7 @@ pub mod sight {
 pub use wayfolk_bake::{BakeError, BakeSettings, Mark, Obstruction, Progress, bake, bake_with_progress};
 #[cfg(feature = "navmesh")]
 pub use wayfolk_mesh::{
-    Group, LoadError, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Searcher, View, Wall, Zones,
+    Group, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Searcher, View, Wall, Zones,
 };
 #[cfg(feature = "navmesh-build")]
 pub use wayfolk_mesh::{MeshError, ReadyMadeSettings, Repairs};

@@ -1,6 +1,6 @@
 //! Sight: a target within the range and the cone, with nothing between the two pairs of eyes.
 //!
-//! A world with no scenery goes by its map instead: whatever stops a straight walk blocks sight.
+//! A world with no scenery goes by its map instead: a grid's walls, or whatever stops a straight walk, block sight.
 
 use std::f64::consts::TAU;
 
@@ -25,15 +25,15 @@ struct Lookout<'a, M: Map> {
 
 impl<M: Map> Occluder for Lookout<'_, M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
-        let Scene { map, scenery, .. } = self.scene;
+        let (map, walls) = (&self.scene.map, self.scene.walls());
         let can_walk = |place| map.is_clear(self.agent.body(map), place, to - DVec3::Y * self.raised);
-        self.scene.blocks(from, to) || (scenery.is_none() && !self.agent.place().is_some_and(can_walk))
+        self.scene.blocks(from, to) || (walls.is_none() && !self.agent.place().is_some_and(can_walk))
     }
 
     fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
-        let Scene { map, scenery, .. } = self.scene;
+        let (map, walls) = (&self.scene.map, self.scene.walls());
         self.scene.outlines(eye, range, add);
-        if scenery.is_some() {
+        if walls.is_some() {
             return;
         }
         let (feet, reach) = (self.agent.walker.point(), min(2.0 * range, LONGEST_RAY));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use wayfolk_core::LevelError;
+use wayfolk_grid::GridError;
 
 /// The kind of an [`ImportError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +19,10 @@ pub enum ImportErrorKind {
     Unsupported,
     /// The file is past a limit in the settings.
     TooLarge,
-    /// There are no triangles, or no node of the name asked for.
+    /// There are no triangles, or no node or layer of the name asked for.
     Empty,
+    /// It is not plain which cells are walls. The message lists what the settings can name.
+    Undecided,
 }
 
 /// Why a file cannot be read. The message names the file, the place in it and the cause.
@@ -61,15 +64,17 @@ impl ImportError {
     }
 
     pub(crate) fn no_such_node<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> Self {
-        const LISTED: usize = 12;
-        let names: BTreeSet<_> = names.filter(|name| !name.is_empty()).collect();
-        let listed: Vec<_> = names.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
-        let choice = match names.len() {
-            0 => "no names".to_owned(),
-            1..=LISTED => listed.join(", "),
-            count => format!("{} and {} more", listed.join(", "), count - LISTED),
-        };
+        let choice = listed(names).unwrap_or_else(|| "no names".to_owned());
         Self::empty(format_args!("nothing is named {wanted:?}; the file has {choice}"))
+    }
+
+    pub(crate) fn undecided(message: impl fmt::Display) -> Self {
+        Self::new(ImportErrorKind::Undecided, message)
+    }
+
+    pub(crate) fn no_such<'a>(what: &str, wanted: &str, names: impl Iterator<Item = &'a str>) -> Self {
+        let choice = listed(names).unwrap_or_else(|| "none".to_owned());
+        Self::empty(format_args!("there is no {what} {wanted:?}; the file has {choice}"))
     }
 
     /// Puts a place before the message. Outer places are added last, and so are read first.
@@ -99,5 +104,24 @@ impl fmt::Display for ImportError {
 impl From<LevelError> for ImportError {
     fn from(error: LevelError) -> Self {
         Self::malformed(error)
+    }
+}
+
+impl From<GridError> for ImportError {
+    fn from(error: GridError) -> Self {
+        let is_too_large = matches!(error, GridError::TooLarge { .. });
+        Self::new(if is_too_large { ImportErrorKind::TooLarge } else { ImportErrorKind::Malformed }, error)
+    }
+}
+
+/// The first few names, sorted and quoted, if there are any.
+pub(super) fn listed<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
+    const LISTED: usize = 12;
+    let names: BTreeSet<_> = names.filter(|name| !name.is_empty()).collect();
+    let listed: Vec<_> = names.iter().take(LISTED).map(|name| format!("{name:?}")).collect();
+    match names.len() {
+        0 => None,
+        1..=LISTED => Some(listed.join(", ")),
+        count => Some(format!("{} and {} more", listed.join(", "), count - LISTED)),
     }
 }

@@ -1,25 +1,28 @@
-//! Reads levels and ready-made navmeshes from other programs' files.
+//! Reads levels, ready-made navmeshes and grids from other programs' files.
 //!
 //! [`level`] and [`navmesh`] take a path and use the default settings. [`file()`] takes settings, and [`bytes`] touches
-//! no file, so it also serves in a browser.
+//! no file, so it also serves in a browser. [`grid`], [`grid_file`] and [`grid_bytes`] are the same three for grids.
 
 mod error;
 mod faces;
 mod gltf;
+mod grids;
 mod json;
+mod linked;
 mod model;
 mod obj;
 mod outline;
 mod polyanya;
 mod text;
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use wayfolk_core::Level;
 use wayfolk_mesh::{NavMesh, ReadyMadeSettings, Repairs};
 
 pub use error::{ImportError, ImportErrorKind};
+pub use grids::{GridFile, GridFileSettings, GridFormat, grid, grid_bytes, grid_file, kind_of, voxels, voxels_bytes};
 pub use model::{Content, Model};
 #[doc(hidden)]
 pub use text::decode as decode_text;
@@ -80,15 +83,12 @@ pub fn navmesh(path: impl AsRef<Path>) -> Result<(NavMesh, Repairs), ImportError
 
 /// Reads a file, in the format that its extension stands for. External buffers are looked for beside it.
 pub fn file(path: impl AsRef<Path>, settings: &ImportSettings) -> Result<Model, ImportError> {
-    let path = path.as_ref();
-    let read = || {
-        let contents = fs::read(path).map_err(|error| ImportError::unreadable(&error))?;
-        let format = Format::of(path).ok_or_else(|| {
+    linked::open(path.as_ref(), |contents, resolve| {
+        let format = Format::of(&path).ok_or_else(|| {
             ImportError::unsupported("unknown extension; geometry is read from .obj, .gltf, .glb, .json and .mesh")
         })?;
-        bytes(&contents, format, settings, |name| read_regular_file(&path.with_file_name("").join(name)))
-    };
-    read().map_err(|error| error.in_file(path))
+        bytes(contents, format, settings, resolve)
+    })
 }
 
 /// Reads the contents of a file.
@@ -101,12 +101,7 @@ pub fn bytes(
     settings: &ImportSettings,
     resolve: impl Fn(&str) -> io::Result<Vec<u8>>,
 ) -> Result<Model, ImportError> {
-    if contents.trim_ascii().is_empty() {
-        return Err(ImportError::empty("the file is empty"));
-    }
-    if contents.starts_with(b"version https://git-lfs") {
-        return Err(ImportError::malformed("this is a Git LFS pointer; fetch the real file with `git lfs pull`"));
-    }
+    check_present(contents)?;
     let model = match format {
         Format::Obj => obj::read(&text::decode(contents)?, settings)?,
         Format::Gltf => gltf::read(contents, settings, &resolve)?,
@@ -125,7 +120,12 @@ pub fn bytes(
     Ok(model)
 }
 
-/// A name from inside a file must not make us read a device or a pipe, which may never end.
-fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
-    if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("not a regular file")) }
+fn check_present(contents: &[u8]) -> Result<(), ImportError> {
+    if contents.trim_ascii().is_empty() {
+        Err(ImportError::empty("the file is empty"))
+    } else if contents.starts_with(b"version https://git-lfs") {
+        Err(ImportError::malformed("this is a Git LFS pointer; fetch the real file with `git lfs pull`"))
+    } else {
+        Ok(())
+    }
 }

@@ -2,12 +2,11 @@
 
 use glam::IVec2;
 use wayfolk_core::Body;
+use wayfolk_core::way::{self, LoadError, MapKind, Reader, section};
 
-use super::bytes::{Reader, checksum};
-use super::{HEADER_LENGTH, LoadError, MAGIC, SECTION_FLOOR, SECTION_NAVMESH, SECTION_VIEW, VERSION};
 use crate::NONE;
 use crate::floor::{Face, Floor, Tile, Vertex, next_edge};
-use crate::lattice::{dot, orient};
+use crate::lattice::{RANGE, dot, orient};
 use crate::navmesh::{NavMesh, PreparedView, Specification};
 use crate::polygons::{Outlines, Polygons};
 
@@ -16,14 +15,13 @@ const MISMATCH: &str = "two edges are joined that do not match";
 impl NavMesh {
     /// Loads the bytes of a `.way` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        check_header(bytes)?;
-        let mut reader = Reader::new(bytes, HEADER_LENGTH);
-        let specification = reader.section(SECTION_NAVMESH, read_specification)?;
-        let (vertices, faces, tiles) = reader.section(SECTION_FLOOR, read_floor)?;
+        let mut reader = way::open(bytes, MapKind::NavMesh)?;
+        let specification = reader.section(section::NAVMESH, read_specification)?;
+        let (vertices, faces, tiles) = reader.section(section::FLOOR, read_floor)?;
         let floor = Floor::new(vertices, faces, tiles);
         let mut views = Vec::new();
         while views.is_empty() || !reader.is_at_end() {
-            let (body, outlines) = reader.section(SECTION_VIEW, |reader| read_view(reader, floor.faces.len()))?;
+            let (body, outlines) = reader.section(section::VIEW, |reader| read_view(reader, floor.faces.len()))?;
             match specification.class(body) {
                 Ok(class) => views.push(PreparedView { body, class, polygons: Polygons::new(outlines) }),
                 Err(_) => reader.require(false, "a view is for a size that the mesh does not serve"),
@@ -34,28 +32,18 @@ impl NavMesh {
     }
 }
 
-fn check_header(bytes: &[u8]) -> Result<(), LoadError> {
-    let length = bytes.len() as u64;
-    if bytes.is_empty() {
-        return Err(LoadError::Empty);
-    }
-    if bytes.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
-        return Err(LoadError::NotWay);
-    }
-    let Some((header, body)) = bytes.split_at_checked(HEADER_LENGTH) else {
-        return Err(LoadError::Truncated { length, expected: HEADER_LENGTH as u64 });
-    };
-    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
-    let (version, expected) = (number(&header[8..12]) as u32, number(&header[12..20]));
-    if version != VERSION {
-        Err(LoadError::Unsupported { version })
-    } else if length < expected {
-        Err(LoadError::Truncated { length, expected })
-    } else if length > expected || u64::from(checksum(body)) != number(&header[20..]) {
-        Err(LoadError::Checksum)
-    } else {
-        Ok(())
-    }
+fn read_point(reader: &mut Reader<'_>, previous: &mut IVec2) -> IVec2 {
+    *previous = previous.wrapping_add(IVec2::new(reader.signed(), reader.signed()));
+    let in_range = |value| (-RANGE..=RANGE).contains(&value);
+    reader.require(in_range(previous.x) && in_range(previous.y), "a vertex is outside the lattice");
+    *previous
+}
+
+/// The earlier edge that is this one's twin, if there is one.
+fn read_twin(reader: &mut Reader<'_>, edge: u32) -> u32 {
+    let back = reader.unsigned();
+    reader.require(back <= edge, "an edge's twin does not exist");
+    if back == 0 || back > edge { NONE } else { edge - back }
 }
 
 fn read_specification(reader: &mut Reader<'_>) -> Specification {
@@ -79,18 +67,18 @@ fn read_floor(reader: &mut Reader<'_>) -> (Vec<Vertex>, Vec<Face>, Vec<Tile>) {
     let (mut vertices, mut faces, mut tiles) = (Vec::new(), Vec::<Face>::new(), Vec::new());
     let mut previous = IVec2::ZERO;
     for _ in 0..reader.count() {
-        vertices.push(Vertex { at: reader.point(&mut previous), y: reader.float() });
+        vertices.push(Vertex { at: read_point(reader, &mut previous), y: reader.float() });
     }
     let (mut previous, mut corner) = (IVec2::ZERO, 0u32);
     'tiles: for _ in 0..reader.count() {
-        let coordinates = reader.point(&mut previous);
+        let coordinates = read_point(reader, &mut previous);
         for _ in 0..reader.count() {
             let first = 3 * faces.len() as u32;
             let mut face = Face { area: reader.byte(), headroom: reader.byte(), corners: [0; 3], twins: [NONE; 3] };
             for side in 0..3 {
                 corner = corner.wrapping_add_signed(reader.signed());
                 reader.require((corner as usize) < vertices.len(), "a face uses a vertex that does not exist");
-                (face.corners[side], face.twins[side]) = (corner, reader.twin(first + side as u32));
+                (face.corners[side], face.twins[side]) = (corner, read_twin(reader, first + side as u32));
             }
             if reader.check().is_err() {
                 break 'tiles;
@@ -128,7 +116,7 @@ fn read_view(reader: &mut Reader<'_>, faces: usize) -> (Body, Outlines) {
         reader.require((sheet as usize) < faces, "a polygon lies on a face that does not exist");
         let first = outlines.edges.len();
         for _ in 0..reader.count() {
-            let edge = (reader.point(&mut previous), reader.twin(outlines.edges.len() as u32));
+            let edge = (read_point(reader, &mut previous), read_twin(reader, outlines.edges.len() as u32));
             outlines.edges.push(edge);
         }
         let end = outlines.edges.len();

@@ -1,9 +1,8 @@
 //! Writes a navmesh as a `.way` file.
 
 use glam::IVec2;
+use wayfolk_core::way::{self, Writer, section};
 
-use super::bytes::{Writer, checksum};
-use super::{HEADER_LENGTH, MAGIC, SECTION_FLOOR, SECTION_NAVMESH, SECTION_VIEW, VERSION};
 use crate::floor::Floor;
 use crate::navmesh::{NavMesh, PreparedView, Specification};
 
@@ -11,15 +10,25 @@ impl NavMesh {
     /// The mesh as a `.way` file, with every prepared view. The bytes are the same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = Writer::default();
-        body.section(SECTION_NAVMESH, |writer| write_specification(writer, &self.specification));
-        body.section(SECTION_FLOOR, |writer| write_floor(writer, &self.floor));
+        body.section(section::NAVMESH, |writer| write_specification(writer, &self.specification));
+        body.section(section::FLOOR, |writer| write_floor(writer, &self.floor));
         for view in &self.views {
-            body.section(SECTION_VIEW, |writer| write_view(writer, view));
+            body.section(section::VIEW, |writer| write_view(writer, view));
         }
-        let length = (HEADER_LENGTH + body.bytes.len()) as u64;
-        [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum(&body.bytes).to_le_bytes(), &body.bytes]
-            .concat()
+        way::seal(body)
     }
+}
+
+/// A point, as its difference from the one before.
+fn write_point(writer: &mut Writer, point: IVec2, previous: &mut IVec2) {
+    writer.signed(point.x - previous.x);
+    writer.signed(point.y - previous.y);
+    *previous = point;
+}
+
+/// An edge's twin, as how far before the edge it is; 0 if it is later, or there is none.
+fn write_twin(writer: &mut Writer, edge: u32, twin: u32) {
+    writer.unsigned(edge.saturating_sub(twin));
 }
 
 fn write_specification(writer: &mut Writer, specification: &Specification) {
@@ -34,20 +43,20 @@ fn write_floor(writer: &mut Writer, floor: &Floor) {
     writer.unsigned(floor.vertices.len() as u32);
     let mut previous = IVec2::ZERO;
     for vertex in &floor.vertices {
-        writer.point(vertex.at, &mut previous);
+        write_point(writer, vertex.at, &mut previous);
         writer.float(vertex.y);
     }
     writer.unsigned(floor.tiles.len() as u32);
     let (mut previous, mut first, mut last_corner) = (IVec2::ZERO, 0, 0);
     for tile in &floor.tiles {
-        writer.point(tile.coordinates, &mut previous);
+        write_point(writer, tile.coordinates, &mut previous);
         writer.unsigned(tile.faces_end - first);
         for number in first..tile.faces_end {
             let face = &floor.faces[number as usize];
             writer.bytes.extend([face.area, face.headroom]);
             for (side, (corner, twin)) in face.corners.into_iter().zip(face.twins).enumerate() {
                 writer.signed(corner.wrapping_sub(last_corner) as i32);
-                writer.twin(3 * number + side as u32, twin);
+                write_twin(writer, 3 * number + side as u32, twin);
                 last_corner = corner;
             }
         }
@@ -73,8 +82,8 @@ fn write_view(writer: &mut Writer, view: &PreparedView) {
         writer.unsigned(convex.end - convex.first);
         for number in convex.first..convex.end {
             let edge = view.polygons.edge(number);
-            writer.point(edge.from.as_ivec2(), &mut previous);
-            writer.twin(number, edge.twin);
+            write_point(writer, edge.from.as_ivec2(), &mut previous);
+            write_twin(writer, number, edge.twin);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use wayfolk::{Body, LoadError, Method, NavMesh, Rng, Searcher};
 
+use crate::common::with_checksum;
 use crate::scenes::{Scene, options};
 
 fn sample() -> NavMesh {
@@ -14,13 +15,6 @@ fn sample() -> NavMesh {
     let mut mesh = scene.baked();
     mesh.prepare(Body::new(0.1, 1.0)).unwrap();
     mesh
-}
-
-fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
-    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
-    let crc = !bytes[24..].iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift));
-    bytes[20..24].copy_from_slice(&crc.to_le_bytes());
-    bytes
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use wayfolk::{BakeSettings, Level, NavMesh, Outcome, Rng, Searcher, Up};
 
-use crate::scenes::{area, data_folder, options, plan_distance, settings};
+use crate::common::data_folder;
+use crate::scenes::{area, options, plan_distance, settings};
 use crate::truth::Truth;
 
 /// Counts of the points sampled along paths.

@@ -2,6 +2,8 @@
 
 mod allocation;
 mod baking;
+#[path = "../common/mod.rs"]
+mod common;
 mod files;
 mod helix;
 mod levels;

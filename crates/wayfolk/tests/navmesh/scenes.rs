@@ -1,18 +1,6 @@
 //! Small levels and floors to test on.
 
-use std::path::PathBuf;
-
 use wayfolk::{BakeSettings, DVec3, Level, NavMesh, Outcome, Path, PathOptions, ReadyMadeSettings, Vec3, View};
-
-/// The folder of public data, or none after saying that the test is skipped.
-pub fn data_folder() -> Option<PathBuf> {
-    let folder = std::env::var_os("WAYFOLK_DATA").map(PathBuf::from);
-    if folder.is_none() {
-        // Written past the test runner's capture, so that it shows.
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), b"skipped: WAYFOLK_DATA is not set\n");
-    }
-    folder
-}
 
 #[derive(Clone, Default)]
 pub struct Scene {

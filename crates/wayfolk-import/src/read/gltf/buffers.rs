@@ -1,22 +1,13 @@
 //! The bytes behind buffer views: embedded, external or compressed. Each is loaded once, when it is first needed.
 
 use std::cell::OnceCell;
-use std::io;
 
 use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::meshopt;
 use super::schema::{Document, entry};
 use crate::read::ImportError;
-use crate::read::text::quoted;
-
-pub type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
+use crate::read::linked::{self, BASE64, Resolver};
 
 pub struct Buffers<'a> {
     pub document: &'a Document,
@@ -69,11 +60,7 @@ impl<'a> Buffers<'a> {
             let (_, encoded) = data.split_once(";base64,").ok_or_else(|| corrupt("it is not base64"))?;
             return BASE64.decode(encoded).map_err(|error| corrupt(&error.to_string()));
         }
-        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-        if path.starts_with('/') || path.split('/').next().is_some_and(|first| first.contains(':')) {
-            return Err(ImportError::unsupported(format!("buffer {} is not a relative path", quoted(uri))));
-        }
-        (self.resolve)(&path).map_err(|error| ImportError::unreadable(&error).at(format_args!("buffer {path:?}")))
+        linked::read(self.resolve, "buffer", &percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), Ok)
     }
 }
 

@@ -12,11 +12,12 @@ mod schema;
 
 use wayfolk_core::Level;
 
-use self::buffers::{Buffers, Resolver};
+use self::buffers::Buffers;
 use self::mesh::Shape;
 use self::scene::Placement;
 use self::schema::{Document, Header};
 use super::faces::Budget;
+use super::linked::Resolver;
 use super::{ImportError, ImportSettings, Model, json, text};
 
 pub(super) fn read(file: &[u8], settings: &ImportSettings, resolve: Resolver) -> Result<Model, ImportError> {

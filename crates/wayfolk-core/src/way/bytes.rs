@@ -1,10 +1,8 @@
 //! The numbers that a file is made of: little-endian floats, and integers in as few bytes as they need (LEB128).
 
-use glam::IVec2;
+#![allow(missing_docs, reason = "`docs/way-file.md` defines each kind of number")]
 
 use super::LoadError;
-use crate::NONE;
-use crate::lattice::RANGE;
 
 /// CRC-32 as zip and PNG have it. Half a byte at a time, since a full table would be a twentieth of the web runtime.
 pub(super) fn checksum(bytes: &[u8]) -> u32 {
@@ -16,7 +14,7 @@ pub(super) fn checksum(bytes: &[u8]) -> u32 {
 }
 
 #[derive(Default)]
-pub(super) struct Writer {
+pub struct Writer {
     pub bytes: Vec<u8>,
 }
 
@@ -37,16 +35,8 @@ impl Writer {
         self.bytes.extend(value.to_le_bytes());
     }
 
-    /// A point, as its difference from the one before.
-    pub fn point(&mut self, point: IVec2, previous: &mut IVec2) {
-        self.signed(point.x - previous.x);
-        self.signed(point.y - previous.y);
-        *previous = point;
-    }
-
-    /// An edge's twin, as how far before the edge it is; 0 if it is later, or there is none.
-    pub fn twin(&mut self, edge: u32, twin: u32) {
-        self.unsigned(edge.saturating_sub(twin));
+    pub fn double(&mut self, value: f64) {
+        self.bytes.extend(value.to_le_bytes());
     }
 
     pub fn section(&mut self, kind: u32, write: impl FnOnce(&mut Self)) {
@@ -59,14 +49,14 @@ impl Writer {
 }
 
 /// Reads without a result at each step: after the first fault every read gives 0, and `check` reports the fault.
-pub(super) struct Reader<'a> {
+pub struct Reader<'a> {
     bytes: &'a [u8],
     offset: usize,
     fault: Option<LoadError>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8], offset: usize) -> Self {
+    pub(super) fn new(bytes: &'a [u8], offset: usize) -> Self {
         Self { bytes, offset, fault: None }
     }
 
@@ -122,18 +112,18 @@ impl<'a> Reader<'a> {
         value
     }
 
-    pub fn point(&mut self, previous: &mut IVec2) -> IVec2 {
-        *previous = previous.wrapping_add(IVec2::new(self.signed(), self.signed()));
-        let in_range = |value| (-RANGE..=RANGE).contains(&value);
-        self.require(in_range(previous.x) && in_range(previous.y), "a vertex is outside the lattice");
-        *previous
+    pub fn double(&mut self) -> f64 {
+        let value = f64::from_le_bytes(std::array::from_fn(|_| self.byte()));
+        self.require(value.is_finite(), "a number is not finite");
+        value
     }
 
-    /// The earlier edge that is this one's twin, if there is one.
-    pub fn twin(&mut self, edge: u32) -> u32 {
-        let back = self.unsigned();
-        self.require(back <= edge, "an edge's twin does not exist");
-        if back == 0 || back > edge { NONE } else { edge - back }
+    /// The next `length` bytes, or none at all.
+    pub fn slice(&mut self, length: u64) -> &'a [u8] {
+        let slice = usize::try_from(length).ok().and_then(|length| self.bytes[self.offset..].get(..length));
+        self.require(slice.is_some(), "it ends in the middle of a section");
+        self.offset += slice.map_or(0, <[u8]>::len);
+        slice.unwrap_or_default()
     }
 
     /// Reads a section of the given kind, which must be used up exactly.

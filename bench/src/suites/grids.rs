@@ -1,0 +1,145 @@
+//! Searches on the Moving AI maps against the `pathfinding` crate, the upkeep of a hierarchy, and a huge grid's memory.
+
+use std::fs;
+use std::hint::black_box;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use wayfolk::grid::{Cell, Grid, GridSettings, Hierarchy, HierarchySettings, Method, PathOptions, Searcher};
+use wayfolk::{Outcome, Random, Rng, import};
+
+use crate::inputs::Data;
+use crate::memory;
+use crate::peers::pathfinding::Pathfinding;
+use crate::report::{Report, Row};
+use crate::timing::interleave;
+
+const ROUNDS: usize = 3;
+/// Evenly spaced rows of each scenario.
+const QUERIES: usize = 100;
+/// The game, street, maze and room maps.
+const AVERAGED: [&str; 8] = ["dao", "da2", "bg512", "sc1", "wc3", "street", "maze", "room"];
+const OTHERS: [&str; 2] = ["random", "mapf"];
+const SEARCHES: [&str; 3] = ["default search", "default search, smoothed", "plain A*"];
+
+struct Query {
+    ends: [Cell; 2],
+    shortest: f64,
+}
+
+pub fn run(data: &Data, report: &Report) -> Result<()> {
+    let folder = data.folder()?.join("grid");
+    let mut results = Vec::new();
+    for family in AVERAGED.iter().chain(&OTHERS) {
+        let mut files =
+            fs::read_dir(folder.join(family))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        files.sort();
+        for scenario in files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "scen")) {
+            let (name, times) = compare(scenario, report).with_context(|| scenario.display().to_string())?;
+            results.push((name, times, AVERAGED.contains(family)));
+        }
+    }
+    let mean = |rival: usize| {
+        let logs: Vec<_> = results.iter().filter(|result| result.2).map(|(_, times, _)| times[rival].ln()).collect();
+        (logs.iter().sum::<f64>() / logs.len() as f64).exp()
+    };
+    for (rival, search) in SEARCHES.into_iter().enumerate() {
+        let ratios = results.iter().map(|(name, times, _)| (times[3] / times[rival], name));
+        let (least, name) = ratios.min_by(|a, b| a.0.total_cmp(&b.0)).context("there are no maps")?;
+        let row = Row::new(format!("geometric mean: {search}"), mean(rival), "µs").against("pathfinding", mean(3));
+        report.add(row.note(format!(
+            "over the game, street, maze and room maps; the least on any map is {least:.1}×, on {name}"
+        )));
+    }
+    report.add(upkeep(import::grid(folder.join("street/Paris_0_1024.map"))?)?);
+    let peak = Row::new(
+        "4096 × 4096 grid and one searcher: peak memory",
+        memory::peak_megabytes(data, memory::HUGE_GRID)?,
+        "MB",
+    );
+    report.add(peak.note("the whole process, after both searches have covered a grid with one cell in five a wall"));
+    Ok(())
+}
+
+/// The map's name, and the microseconds a query of each of our searches and of the peer.
+fn compare(scenario: &Path, report: &Report) -> Result<(String, [f64; 4])> {
+    let text = fs::read_to_string(scenario)?;
+    let name = text.split_whitespace().nth(3).and_then(|map| map.rsplit('/').next()).context("it names no map")?;
+    let grid = import::grid(scenario.with_file_name(name))?;
+    let (peer, mut queries) = (Pathfinding::new(&grid), text.lines().skip(1).filter_map(query).collect::<Vec<_>>());
+    queries.retain(|query| grid.is_walkable(query.ends[0]));
+    let queries: Vec<_> =
+        (0..QUERIES).map(|number| &queries[(2 * number + 1) * queries.len() / (2 * QUERIES)]).collect();
+
+    let (grid, queries) = (&grid, &queries);
+    let is_right = |query: &Query, length: f64| (length - query.shortest).abs() <= 0.006 + 1e-5 * length;
+    let mut wrong = [0; 4];
+    let [ours @ .., theirs] = wrong.each_mut();
+    let mut settings = [(Method::default(), false), (Method::default(), true), (Method::AStar, false)].into_iter();
+    let [mut default, mut smoothed, mut plain] = ours.map(|wrong| {
+        let (mut searcher, mut options) = (Searcher::new(), PathOptions::default());
+        (options.method, options.smooth) = settings.next().expect("there is a setting for each");
+        move |_| {
+            for query in queries {
+                let length =
+                    searcher.path(grid, grid.center(query.ends[0]), grid.center(query.ends[1]), &options).length();
+                *wrong += usize::from(!(is_right(query, length) || options.smooth && length < query.shortest));
+            }
+        }
+    });
+    let mut crate_astar =
+        |_| *theirs += queries.iter().filter(|query| !is_right(query, peer.length(query.ends).unwrap_or(-1.0))).count();
+    let times = interleave(ROUNDS, 1, [&mut default, &mut smoothed, &mut plain, &mut crate_astar]);
+    ensure!(wrong == [0; 4], "lengths differ from the published ones: {wrong:?}");
+
+    let times = times.map(|seconds| seconds * 1e6 / QUERIES as f64);
+    let others = format!("smoothed {:.1}×; plain A* {:.1}×", times[3] / times[1], times[3] / times[2]);
+    report.add(Row::new(name, times[0], "µs").against("pathfinding", times[3]).note(others));
+    Ok((name.to_owned(), times))
+}
+
+fn query(line: &str) -> Option<Query> {
+    let numbers: Vec<f64> = line.split_whitespace().skip(4).map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    let [from_x, from_z, to_x, to_z, shortest] = numbers.try_into().ok()?;
+    Some(Query { ends: [[from_x as i32, from_z as i32], [to_x as i32, to_z as i32]], shortest })
+}
+
+fn upkeep(mut grid: Grid) -> Result<Row> {
+    const EDITS: usize = 200;
+    let (settings, before, mut rng) = (HierarchySettings::default(), grid.clone(), Rng::new(1));
+    let mut hierarchy = Hierarchy::new(&grid, &settings);
+    let open: Vec<_> = grid.cells().filter(|&cell| grid.is_walkable(cell)).collect();
+    let mut update = |_| {
+        for _ in 0..EDITS {
+            grid.block_cell(open[rng.next_u64() as usize % open.len()]);
+            hierarchy.update(&grid);
+        }
+    };
+    let [updates, rebuild] =
+        interleave(5, 1, [&mut update, &mut |_| drop(black_box(Hierarchy::new(&before, &settings)))]);
+    ensure!(hierarchy == Hierarchy::new(&grid, &settings), "the updates do not equal a rebuild");
+    let row = Row::new("Paris_0_1024.map: HPA* update after one new wall", updates * 1e6 / EDITS as f64, "µs");
+    Ok(row.against("our rebuild", rebuild * 1e6))
+}
+
+/// The goal is beside the start, behind a wall that ends only at the far side. So a search covers nearly every cell.
+pub fn search_huge_grid() -> Result<()> {
+    let mut rng = Rng::new(1);
+    let is_wall = |[x, z]: Cell| match x {
+        0 => false,
+        1 => z < 4095,
+        2 => false,
+        _ => rng.unit() < 0.2,
+    };
+    let mut grid = Grid::from_fn(&GridSettings::cells(4096, 4096), is_wall)?;
+    // The only way to the wall's end leads round the grid's far corner.
+    (2..4095).for_each(|x| [[x, 4094], [x, 4095]].into_iter().for_each(|cell| grid.unblock_cell(cell)));
+    (2..4090).for_each(|x| grid.block_cell([x, 4094]));
+    let (mut searcher, mut options) = (Searcher::new(), PathOptions::default());
+    for (method, least) in [(Method::JumpPoints, 3_000_000), (Method::AStar, 12_000_000)] {
+        options.method = method;
+        let path = searcher.path(&grid, [2.5, 0.5], [0.5, 0.5], &options);
+        ensure!(path.outcome() == Outcome::Complete && path.expanded() > least, "it expanded only {}", path.expanded());
+    }
+    Ok(())
+}

@@ -1,0 +1,116 @@
+//! The container of the `.way` file, which every kind of map shares. `docs/way-file.md` gives the layout.
+
+mod bytes;
+
+use std::fmt;
+
+use self::bytes::checksum;
+pub use self::bytes::{Reader, Writer};
+
+/// As in PNG, these bytes show a file that was passed through a text conversion.
+const MAGIC: [u8; 8] = *b"\x89WAY\r\n\x1a\n";
+const VERSION: u32 = 1;
+/// The magic, the version, the length of the whole file, and the checksum of what follows.
+const HEADER_LENGTH: usize = 24;
+
+/// The kinds of section.
+#[allow(missing_docs, reason = "`docs/way-file.md` defines each")]
+pub mod section {
+    pub const NAVMESH: u32 = 1;
+    pub const FLOOR: u32 = 2;
+    pub const VIEW: u32 = 3;
+    pub const GRID: u32 = 4;
+    pub const VOXELS: u32 = 5;
+}
+
+/// A kind of map that a file can hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapKind {
+    /// A navmesh.
+    NavMesh,
+    /// A flat grid.
+    Grid,
+    /// A voxel grid.
+    Voxels,
+}
+
+impl MapKind {
+    /// What the bytes of a `.way` file hold.
+    pub fn of(bytes: &[u8]) -> Result<Self, LoadError> {
+        check_header(bytes)?;
+        match Reader::new(bytes, HEADER_LENGTH).unsigned() {
+            section::NAVMESH => Ok(Self::NavMesh),
+            section::GRID => Ok(Self::Grid),
+            section::VOXELS => Ok(Self::Voxels),
+            _ => Err(LoadError::Invalid { offset: HEADER_LENGTH as u64, what: "a section is missing or unknown" }),
+        }
+    }
+}
+
+impl fmt::Display for MapKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::NavMesh => "navmesh",
+            Self::Grid => "grid",
+            Self::Voxels => "voxel grid",
+        })
+    }
+}
+
+/// Why bytes cannot be loaded as a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum LoadError {
+    #[error("the file is empty")]
+    Empty,
+    #[error("this is not a .way file, or it was changed by being saved as text")]
+    NotWay,
+    #[error("the file has format version {version}, and this release reads up to version {VERSION}")]
+    Unsupported { version: u32 },
+    #[error("the file is truncated: it ends after {length} bytes, of at least {expected}")]
+    Truncated { length: u64, expected: u64 },
+    #[error("the file is corrupt: its checksum does not match its contents")]
+    Checksum,
+    #[error("the file holds a {found}, not a {wanted}")]
+    OtherKind { found: MapKind, wanted: MapKind },
+    #[error("the file is corrupt near byte {offset}: {what}")]
+    Invalid { offset: u64, what: &'static str },
+}
+
+/// Checks a file that should hold a map of the `wanted` kind, and gives a reader at its first section.
+pub fn open(bytes: &[u8], wanted: MapKind) -> Result<Reader<'_>, LoadError> {
+    let found = MapKind::of(bytes)?;
+    if found == wanted { Ok(Reader::new(bytes, HEADER_LENGTH)) } else { Err(LoadError::OtherKind { found, wanted }) }
+}
+
+/// The whole file that holds these sections.
+pub fn seal(Writer { bytes }: Writer) -> Vec<u8> {
+    let length = (HEADER_LENGTH + bytes.len()) as u64;
+    [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum(&bytes).to_le_bytes(), &bytes].concat()
+}
+
+fn check_header(bytes: &[u8]) -> Result<(), LoadError> {
+    let length = bytes.len() as u64;
+    if bytes.is_empty() {
+        return Err(LoadError::Empty);
+    }
+    if bytes.iter().zip(MAGIC).any(|(&byte, magic)| byte != magic) {
+        return Err(LoadError::NotWay);
+    }
+    let Some((header, body)) = bytes.split_at_checked(HEADER_LENGTH) else {
+        return Err(LoadError::Truncated { length, expected: HEADER_LENGTH as u64 });
+    };
+    let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
+    let (version, expected) = (number(&header[8..12]) as u32, number(&header[12..20]));
+    if version != VERSION {
+        Err(LoadError::Unsupported { version })
+    } else if length < expected {
+        Err(LoadError::Truncated { length, expected })
+    } else if length > expected || u64::from(checksum(body)) != number(&header[20..]) {
+        Err(LoadError::Checksum)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,155 @@
+//! Makes a grid from circles or cells, and makes it again.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2};
+use wayfolk_core::Point;
+
+use crate::frame::Frame;
+use crate::walls::Walls;
+use crate::window::Window;
+use crate::{Cell, Grid, GridError, GridSettings};
+
+/// A round obstacle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Circle {
+    /// The x of its centre.
+    pub x: f64,
+    /// The z of its centre.
+    pub z: f64,
+    /// Its radius.
+    pub radius: f64,
+}
+
+impl Circle {
+    /// The circle round a point.
+    pub fn new(center: impl Point, radius: impl Into<f64>) -> Self {
+        let center = center.coordinates();
+        Self { x: center.x, z: center.z, radius: radius.into() }
+    }
+
+    /// The circle of each collider, which is a position and a radius.
+    pub fn from_colliders(colliders: impl IntoIterator<Item = (impl Point, impl Into<f64>)>) -> Vec<Self> {
+        colliders.into_iter().map(|(position, radius)| Self::new(position, radius)).collect()
+    }
+
+    /// The cells whose centres are within its radius and the margin.
+    fn cells(self, frame: Frame, margin: f64) -> impl Iterator<Item = IVec2> {
+        let (center, reach) = (DVec2::new(self.x, self.z), self.radius + margin);
+        let corner = |point| frame.spot(point).as_ivec2().clamp(IVec2::ZERO, frame.size - 1);
+        let window = Window::between(corner(center - reach), corner(center + reach));
+        window.cells().filter(move |&cell| frame.center(cell).distance_squared(center) <= reach * reach)
+    }
+}
+
+fn check(circles: &[Circle]) -> Result<(), GridError> {
+    let is_valid = |&Circle { x, z, radius }| [x, z, radius].iter().all(|&n| (n as f32).is_finite()) && radius >= 0.0;
+    circles.iter().position(|circle| !is_valid(circle)).map_or(Ok(()), |index| Err(GridError::InvalidCircle { index }))
+}
+
+type IsWall = Arc<dyn Fn(Cell) -> bool + Send + Sync>;
+
+/// What a grid was made from.
+#[derive(Clone, Default)]
+pub(crate) struct Origins {
+    pub agent_radius: f64,
+    cells: Option<IsWall>,
+    circles: Vec<Circle>,
+}
+
+impl Origins {
+    fn walls(&self, frame: Frame, circles: &[Circle]) -> Walls {
+        let mut walls = match &self.cells {
+            Some(is_wall) => Walls::from_fn(frame.size, |cell| is_wall(cell.into())),
+            None => Walls::open(frame.size),
+        };
+        for cell in circles.iter().flat_map(|circle| circle.cells(frame, self.agent_radius)) {
+            if walls.is_open(cell) {
+                walls.flip(cell);
+            }
+        }
+        walls
+    }
+}
+
+/// A source of cells that gives these walls again.
+fn copy_of(walls: &Walls) -> Option<IsWall> {
+    let (rows, row_length) = (walls.rows().collect::<Vec<_>>().concat(), (walls.window.size.x as usize).div_ceil(8));
+    Some(Arc::new(move |[x, z]| rows[z as usize * row_length + x as usize / 8] >> (x % 8) & 1 == 0))
+}
+
+fn is_wall_in<T: Copy + Into<i64>>(rows: &[impl AsRef<[T]>], [x, z]: Cell) -> bool {
+    rows.get(z as usize).and_then(|row| row.as_ref().get(x as usize)).is_some_and(|&entry| entry.into() != 0)
+}
+
+impl Grid {
+    /// A grid with no walls.
+    pub fn new(settings: &GridSettings) -> Result<Self, GridError> {
+        Self::from_circles(settings, &[])
+    }
+
+    /// A grid in which a cell is a wall if its centre is within a circle's radius plus the agent radius.
+    pub fn from_circles(settings: &GridSettings, circles: &[Circle]) -> Result<Self, GridError> {
+        check(circles)?;
+        Self::from_origins(settings, None, circles.to_vec())
+    }
+
+    /// A grid whose walls `is_wall` gives. It is kept, and [`rebuild`](Self::rebuild) asks it again.
+    pub fn from_cells(
+        settings: &GridSettings,
+        is_wall: impl Fn(Cell) -> bool + Send + Sync + 'static,
+    ) -> Result<Self, GridError> {
+        Self::from_origins(settings, Some(Arc::new(is_wall)), Vec::new())
+    }
+
+    /// A grid from `rows[cz][cx]`, where all but 0 and `false` is a wall. Missing entries are walkable, and extra ones
+    /// are ignored. The rows are copied: after changing them, call [`set_rows`](Self::set_rows).
+    pub fn from_rows<T: Copy + Into<i64>>(
+        settings: &GridSettings,
+        rows: &[impl AsRef<[T]>],
+    ) -> Result<Self, GridError> {
+        Self::from_fn(settings, |cell| is_wall_in(rows, cell))
+    }
+
+    /// As [`from_cells`](Self::from_cells), but `is_wall` is asked only once, row by row, and its answers are kept.
+    pub fn from_fn(settings: &GridSettings, mut is_wall: impl FnMut(Cell) -> bool) -> Result<Self, GridError> {
+        let frame = settings.frame()?;
+        let walls = Walls::from_fn(frame.size, |cell| is_wall(cell.into()));
+        let origins = Origins { agent_radius: settings.agent_radius, cells: copy_of(&walls), circles: Vec::new() };
+        Ok(Self::assemble(frame, walls, origins))
+    }
+
+    fn from_origins(settings: &GridSettings, cells: Option<IsWall>, circles: Vec<Circle>) -> Result<Self, GridError> {
+        let (frame, origins) = (settings.frame()?, Origins { agent_radius: settings.agent_radius, cells, circles });
+        Ok(Self::assemble(frame, origins.walls(frame, &origins.circles), origins))
+    }
+
+    /// What is added to the radius of each circle.
+    pub fn agent_radius(&self) -> f64 {
+        self.origins.agent_radius
+    }
+
+    /// Makes a wall of each cell whose centre is within the circle's radius plus the agent radius.
+    pub fn block_circle(&mut self, circle: Circle) -> Result<(), GridError> {
+        check(&[circle])?;
+        circle.cells(self.frame, self.agent_radius()).for_each(|cell| self.set_open(cell, false));
+        Ok(())
+    }
+
+    /// Drops all edits to walls, asks the source of cells again, and adds the circles that the grid was made with.
+    /// Costs stay.
+    pub fn rebuild(&mut self) {
+        self.replace_walls(self.origins.walls(self.frame, &self.origins.circles));
+    }
+
+    /// As [`rebuild`](Self::rebuild), with these circles instead, for this once.
+    pub fn rebuild_with(&mut self, circles: &[Circle]) -> Result<(), GridError> {
+        check(circles).map(|()| self.replace_walls(self.origins.walls(self.frame, circles)))
+    }
+
+    /// Takes a copy of `rows` as its source of cells, and rebuilds.
+    pub fn set_rows<T: Copy + Into<i64>>(&mut self, rows: &[impl AsRef<[T]>]) {
+        self.origins.cells = copy_of(&Walls::from_fn(self.frame.size, |cell| is_wall_in(rows, cell.into())));
+        self.rebuild();
+    }
+}

@@ -1,0 +1,123 @@
+//! The sections of the `.way` file for a grid and for voxels. `docs/way-file.md` gives the layout.
+//!
+//! Cells are stored as plain bits, so the memory that loading takes is in proportion to the file.
+
+use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
+
+use crate::clearance::Wider;
+use crate::turns::Voxels;
+use crate::{Grid, GridSettings, costs};
+
+const BAD_SETTING: &str = "a setting is out of range";
+
+impl Grid {
+    /// The grid as a `.way` file: its place, walls and costs as they are now, and its prepared sizes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = Writer::default();
+        file.section(section::GRID, |writer| {
+            let origin = self.frame.origin;
+            [origin.x, origin.y, self.cell_size(), self.agent_radius()].into_iter().for_each(|n| writer.double(n));
+            self.size().into_iter().for_each(|side| writer.unsigned(side as u32));
+            self.walls.rows().for_each(|row| writer.bytes.extend(row));
+            let runs = self.cost_runs();
+            writer.unsigned(runs.len() as u32);
+            for (length, cost) in runs {
+                writer.unsigned(length);
+                writer.float(cost);
+            }
+            writer.unsigned(self.wider.len() as u32);
+            self.wider.iter().for_each(|wider| writer.unsigned(wider.span as u32));
+        });
+        way::seal(file)
+    }
+
+    /// Loads the bytes of a `.way` file. The walls in it are what [`rebuild`](Self::rebuild) returns to.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        only_section(bytes, MapKind::Grid, section::GRID, read_grid)
+    }
+
+    fn cost_runs(&self) -> Vec<(u32, f32)> {
+        let mut runs: Vec<(u32, f32)> = Vec::new();
+        let area = if self.costs.is_uniform() { 0 } else { self.frame.window().area() };
+        for cost in (0..area).map(|index| self.costs.get(index)) {
+            match runs.last_mut() {
+                Some(run) if run.1 == cost => run.0 += 1,
+                _ => runs.push((1, cost)),
+            }
+        }
+        runs
+    }
+}
+
+impl Voxels {
+    /// The voxels as a `.way` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = Writer::default();
+        file.section(section::VOXELS, |writer| {
+            self.size().into_iter().for_each(|side| writer.unsigned(side as u32));
+            writer.bytes.extend(&self.solid);
+        });
+        way::seal(file)
+    }
+
+    /// Loads the bytes of a `.way` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        only_section(bytes, MapKind::Voxels, section::VOXELS, read_voxels)
+    }
+}
+
+/// `read` gives nothing only after a fault.
+fn only_section<T>(
+    bytes: &[u8],
+    kind: MapKind,
+    section: u32,
+    read: fn(&mut Reader<'_>) -> Option<T>,
+) -> Result<T, LoadError> {
+    let mut reader = way::open(bytes, kind)?;
+    let map = reader.section(section, read)?;
+    reader.require(reader.is_at_end(), "a section is missing or unknown");
+    reader.check()?;
+    map.ok_or(LoadError::Invalid { offset: 0, what: BAD_SETTING })
+}
+
+fn read_grid(reader: &mut Reader<'_>) -> Option<Grid> {
+    let [x, z, cell_size, agent_radius] = std::array::from_fn(|_| reader.double());
+    let [width, depth] = std::array::from_fn(|_| reader.unsigned());
+    let settings = GridSettings::cells(width, depth).origin([x, z]).cell_size(cell_size);
+    let settings = settings.agent_radius(agent_radius).max_cells(u64::MAX);
+    reader.require(settings.check().is_ok(), BAD_SETTING);
+    let row = width.div_ceil(8) as usize;
+    let rows = reader.slice(row as u64 * u64::from(depth));
+    reader.check().ok()?;
+    let mut grid =
+        Grid::from_fn(&settings, |[x, z]| rows[z as usize * row + x as usize / 8] >> (x % 8) & 1 == 0).ok()?;
+
+    let (window, mut done) = (grid.frame.window(), 0);
+    for _ in 0..reader.count() {
+        let (length, cost) = (reader.unsigned() as usize, reader.float());
+        reader
+            .require(length <= window.area() - done && costs::VALID.contains(&cost), "a run of costs is out of range");
+        reader.check().ok()?;
+        (done..done + length).for_each(|index| grid.store_cost(window.cell(index), cost));
+        done += length;
+    }
+    for _ in 0..reader.count() {
+        let span = reader.unsigned() as i32;
+        reader.require((2..=grid.widest_span()).contains(&span), "a body's size is out of range");
+        reader.check().ok()?;
+        grid.wider.push(Wider::new(span));
+    }
+    grid.revision = 0;
+    Some(grid)
+}
+
+fn read_voxels(reader: &mut Reader<'_>) -> Option<Voxels> {
+    let size: [u32; 3] = std::array::from_fn(|_| reader.unsigned());
+    let solid = reader.slice(size.iter().fold(1, |cells: u64, &side| cells.saturating_mul(side.into())).div_ceil(8));
+    reader.check().ok()?;
+    let voxels = Voxels::with_limit(size, u64::MAX);
+    reader.require(voxels.is_ok(), BAD_SETTING);
+    let mut voxels = voxels.ok()?;
+    voxels.solid.copy_from_slice(solid);
+    Some(voxels)
+}

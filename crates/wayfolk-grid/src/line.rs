@@ -1,0 +1,78 @@
+//! Straight lines over a grid: whether one is clear, and what it costs.
+
+use glam::{DVec2, IVec2};
+use wayfolk_core::Point;
+use wayfolk_core::math::{clamp, max, min};
+
+use crate::Grid;
+use crate::frame::TOUCH;
+use crate::slide::exit;
+
+impl Grid {
+    /// Whether the segment between two points of the grid touches no wall, not even at a corner.
+    ///
+    /// The grid's outline blocks nothing, and nor does a wall that touches only an end of the segment.
+    pub fn has_line_of_sight(&self, from: impl Point, to: impl Point) -> bool {
+        self.is_line_clear(self.frame.spot(from), self.frame.spot(to))
+    }
+
+    pub(crate) fn is_line_clear(&self, a: DVec2, b: DVec2) -> bool {
+        let (Some(cell_a), Some(cell_b)) = (self.frame.cell_at(a), self.frame.cell_at(b)) else { return false };
+        if a.abs_diff_eq(b, TOUCH) {
+            return self.walls.is_open(cell_a) && self.walls.is_open(cell_b);
+        }
+        if self.leaves_by_pinch(a, cell_a, b) || self.leaves_by_pinch(b, cell_b, a) {
+            return false;
+        }
+        // The line is taken in strips, along the axis that it mostly follows, and the same way from either end.
+        let along = usize::from((b.y - a.y).abs() > (b.x - a.x).abs());
+        let across = 1 - along;
+        let (a, b) = if (a[across], a[along]) <= (b[across], b[along]) { (a, b) } else { (b, a) };
+        let [first, last] = self.cells_between(a, b, along);
+        let [first_strip, last_strip] = self.cells_between(a, b, across);
+        let slope = (b[along] - a[along]) / (b[across] - a[across]);
+        (first_strip..=last_strip).all(|strip| {
+            let position = |edge: f64| a[along] + (clamp(edge, a[across], b[across]) - a[across]) * slope;
+            let [low, high] = if b[across] - a[across] <= 2.0 * TOUCH {
+                [first, last]
+            } else {
+                let (enters, leaves) = (position(f64::from(strip) - TOUCH), position(f64::from(strip + 1) + TOUCH));
+                [first.max((min(enters, leaves) - TOUCH) as i32), last.min((max(enters, leaves) + TOUCH) as i32)]
+            };
+            let start = if along == 0 { IVec2::new(low, strip) } else { IVec2::new(strip, low) };
+            self.walls.run(start, along, true, high - low + 1) > high - low
+        })
+    }
+
+    /// The first and last cell on one axis, without those that only an end touches. Along an edge, it has both sides.
+    fn cells_between(&self, a: DVec2, b: DVec2, axis: usize) -> [i32; 2] {
+        let (first, last) = ((min(a[axis], b[axis]) + TOUCH) as i32, (max(a[axis], b[axis]) - TOUCH) as i32);
+        [first.min(last), first.max(last)].map(|cell| cell.min(self.frame.size[axis] - 1))
+    }
+
+    /// Whether `from`, at the low corner of its cell, would slip out of it between two diagonal walls.
+    fn leaves_by_pinch(&self, from: DVec2, cell: IVec2, to: DVec2) -> bool {
+        from.abs_diff_eq(cell.as_dvec2(), TOUCH)
+            && to.cmplt(from - TOUCH).all()
+            && self.walls.is_open(cell)
+            && !self.walls.is_open(cell - IVec2::X)
+            && !self.walls.is_open(cell - IVec2::Y)
+    }
+
+    /// The distance in each cell that the line between two spots crosses, times the cell's cost.
+    pub(crate) fn line_cost(&self, from: DVec2, to: DVec2) -> f64 {
+        let Some(mut cell) = self.frame.cell_at(from).filter(|_| self.frame.cell_at(to).is_some()) else {
+            return from.distance(to);
+        };
+        let (along, mut done, mut cost) = (to - from, 0.0, 0.0);
+        while done < 1.0 {
+            let shares = exit(cell, from, along);
+            let axis = usize::from(shares.y < shares.x);
+            let until = clamp(shares[axis], done, 1.0);
+            cost += (until - done) * f64::from(self.cost(cell.into()));
+            cell[axis] += if along[axis] > 0.0 { 1 } else { -1 };
+            done = until;
+        }
+        cost * along.length()
+    }
+}

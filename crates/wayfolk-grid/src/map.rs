@@ -1,0 +1,94 @@
+//! A grid as the ground that agents walk on. A place's cell is numbered row by row, in the grid for its body.
+
+use glam::{DVec2, DVec3, IVec2};
+use wayfolk_core::math::plan;
+use wayfolk_core::{Body, BodyError, Map, Occluder, Outcome, Place, Shortfall};
+
+use crate::{Grid, PathOptions, Searcher};
+
+impl Grid {
+    fn place(&self, point: DVec2, cell: IVec2) -> Place {
+        Place::new(point, self.frame.window().index(cell) as u32)
+    }
+
+    /// The point itself if it is walkable, and otherwise the centre of the nearest cell that is.
+    fn place_near(&self, point: DVec3, radius: f64) -> Option<Place> {
+        let spot = self.frame.spot(point);
+        let cell = self.fallback(spot, radius, |_| true)?;
+        Some(
+            self.place(
+                if self.frame.cell_at(spot) == Some(cell) { plan(point) } else { self.frame.center(cell) },
+                cell,
+            ),
+        )
+    }
+
+    fn island_near(&self, point: DVec3) -> Option<u32> {
+        self.island(self.nearest_walkable(point, PathOptions::default().fallback_radius)?)
+    }
+}
+
+impl Map for Grid {
+    type Scratch = Searcher;
+
+    /// It fits in a cell.
+    fn default_body(&self) -> Body {
+        let (usual, cell) = (Body::default(), self.cell_size() as f32);
+        Body::new(usual.radius * cell, usual.height * cell)
+    }
+
+    fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
+        self.prepare_radius(body.radius)
+    }
+
+    fn locate(&self, body: Body, point: DVec3) -> Option<Place> {
+        let grid = self.for_radius(body.radius).ok()?;
+        grid.place_near(point, grid.fallback_reach(&PathOptions::default()))
+    }
+
+    fn nearest(&self, body: Body, point: DVec3) -> Option<Place> {
+        self.for_radius(body.radius).ok()?.place_near(point, f64::INFINITY)
+    }
+
+    fn plan(&self, searcher: &mut Searcher, body: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+        route.clear();
+        let Ok(grid) = self.for_radius(body.radius) else { return Outcome::StartOffMap };
+        let path = searcher.path(grid, from, to, &PathOptions { or_nearest: true, ..PathOptions::default() });
+        let place = |&point| Some(grid.place(point, grid.cell_at(point)?.into()));
+        route.extend(path.points().iter().filter_map(place));
+        match path.outcome() {
+            Outcome::Partial(Shortfall::Disconnected)
+                if grid.span > 1
+                    && self.island_near(to).is_some_and(|goal| self.island_near(from.point()) == Some(goal)) =>
+            {
+                Outcome::Partial(Shortfall::TooNarrow)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place {
+        let Ok(grid) = self.for_radius(body.radius) else { return from };
+        let (start, along) = (grid.frame.spot(from), plan(displacement) / grid.cell_size());
+        let Some(cell) = grid.frame.cell_at(start).filter(|&cell| grid.walls.is_open(cell) && along.is_finite()) else {
+            return from;
+        };
+        let (cell, spot, has_hit) = grid.slide_spot(cell, start, along);
+        let point = if has_hit { grid.frame.point(spot) } else { plan(from.point() + displacement) };
+        // Rounding may leave a point just over its cell's edge.
+        let is_inside = grid.cell_at(point) == Some(cell.into());
+        grid.place(if is_inside { point } else { point + (grid.frame.center(cell) - point) * 1e-5 }, cell)
+    }
+
+    fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool {
+        self.for_radius(body.radius).is_ok_and(|grid| grid.has_line_of_sight(from, to))
+    }
+
+    fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn occluder(&self) -> Option<&dyn Occluder> {
+        Some(self)
+    }
+}

@@ -1,0 +1,88 @@
+//! The memory that all searches share, and the bookkeeping of those that leap from cell to distant cell.
+
+use glam::IVec2;
+
+use super::marks::Marks;
+use super::queue::{Order, Queue};
+use super::steps::{Estimate, STAY};
+use crate::window::Window;
+
+#[derive(Clone, Default)]
+pub(crate) struct Memory {
+    pub marks: Marks,
+    pub(super) queue: Queue,
+    leaps: Vec<Leap>,
+    pub expanded: u64,
+}
+
+/// One arrival at a cell.
+#[derive(Clone, Copy)]
+pub(crate) struct Leap {
+    pub cell: IVec2,
+    /// The number of the leap before. The first has its own.
+    pub parent: u32,
+    /// For the search's own use.
+    pub tag: u8,
+    /// It only resumes work, and leaves no mark on its cell.
+    pub is_bookmark: bool,
+}
+
+/// A best-first search whose steps are leaps.
+pub(crate) struct Frontier<'a> {
+    memory: &'a mut Memory,
+    pub estimate: Estimate,
+    /// The cost of the best way to the goal so far, and its last leap.
+    best: (u64, u32),
+}
+
+impl<'a> Frontier<'a> {
+    pub fn new(memory: &'a mut Memory, window: Window, greatest_cost: f32, estimate: Estimate, exact: bool) -> Self {
+        memory.marks.begin(window, greatest_cost);
+        memory.queue.begin(if exact { Order::Exact } else { Order::Rough });
+        memory.leaps.clear();
+        Self { memory, estimate, best: (u64::MAX, 0) }
+    }
+
+    #[inline]
+    pub fn offer(&mut self, leap: Leap, cost: u64) {
+        let Memory { marks, queue, leaps, .. } = self.memory;
+        if leap.is_bookmark || marks.improve(marks.window.index(leap.cell), cost, STAY) {
+            queue.push(cost + self.estimate.from(leap.cell), leaps.len() as u32);
+            leaps.push(leap);
+        }
+    }
+
+    /// Offers a way to the goal, whose last turn is at the leap `parent`.
+    pub fn finish(&mut self, parent: u32, cost: u64) {
+        if cost < self.best.0 {
+            self.best = (cost, parent);
+        }
+    }
+
+    /// The next leap to expand, with its number and its cost, until none could lead to a better way.
+    #[inline]
+    pub fn pop(&mut self) -> Option<(u32, Leap, u64)> {
+        let Memory { marks, queue, leaps, expanded } = self.memory;
+        loop {
+            let (key, number) = queue.pop_below(self.best.0)?;
+            let leap = leaps[number as usize];
+            let cost = key - self.estimate.from(leap.cell);
+            if leap.is_bookmark || marks.cost_at(marks.window.index(leap.cell)) == cost {
+                *expanded += 1;
+                return Some((number, leap, cost));
+            }
+        }
+    }
+
+    /// Replaces `turns` with the cells of the best way's leaps and then `goal`. False if there is no way.
+    pub fn trace(self, goal: IVec2, turns: &mut Vec<IVec2>) -> bool {
+        let ((cost, last), leaps) = (self.best, &self.memory.leaps);
+        let before = |&number: &u32| Some(leaps[number as usize].parent).filter(|&parent| parent != number);
+        let numbers = std::iter::successors((cost != u64::MAX).then_some(last), before);
+        turns.clear();
+        turns.push(goal);
+        turns.extend(numbers.map(|number| leaps[number as usize].cell));
+        turns.reverse();
+        turns.len() > 1
+    }
+}

@@ -1,0 +1,186 @@
+//! Path queries: settles the ends and the outcome, runs one of the searches, and shapes the result.
+
+mod astar;
+mod jump;
+mod marks;
+mod memory;
+mod path;
+mod queue;
+mod smooth;
+mod steps;
+
+use std::fmt;
+
+use glam::{DVec2, IVec2};
+use wayfolk_core::math::plan;
+use wayfolk_core::{Outcome, Point, Shortfall};
+
+pub(crate) use self::marks::Marks;
+pub(crate) use self::memory::{Frontier, Leap, Memory};
+pub use self::path::Path;
+use self::smooth::Smoother;
+pub(crate) use self::steps::{Estimate, STRAIGHT, cost as step_cost};
+use crate::hierarchy::Legs;
+use crate::nearest::Found;
+use crate::{Cell, Grid, Hierarchy};
+
+/// How a path is searched for. Both ways find a cheapest one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Jump point search, or A* if any cell has a cost.
+    #[default]
+    JumpPoints,
+    /// Plain A*.
+    AStar,
+}
+
+/// The steps that a path may take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Moves {
+    /// Along the axes, and diagonally where both cells beside the step are walkable.
+    #[default]
+    Eight,
+    /// Along the axes only. Turn smoothing off to keep a path to them.
+    Four,
+}
+
+/// What is asked of a path on a grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PathOptions {
+    /// How to search.
+    pub method: Method,
+    /// The steps that it may take.
+    pub moves: Moves,
+    /// Pull the path tight. It is on by default.
+    pub smooth: bool,
+    /// A blocked start or goal is replaced by the nearest walkable cell within this many cells. The default is 3.
+    pub fallback_radius: u32,
+    /// With no way to the goal, give the way to the nearest cell that can be reached; of equals, the cheapest.
+    pub or_nearest: bool,
+}
+
+impl Default for PathOptions {
+    fn default() -> Self {
+        Self { method: Method::default(), moves: Moves::default(), smooth: true, fallback_radius: 3, or_nearest: false }
+    }
+}
+
+/// The memory that searches on grids work in. Keep one for each thread: once it has grown, queries allocate nothing.
+#[derive(Clone, Default)]
+pub struct Searcher {
+    memory: Memory,
+    legs: Legs,
+    smoother: Smoother,
+    nearest: Vec<IVec2>,
+    path: Path,
+}
+
+impl fmt::Debug for Searcher {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Searcher").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl Searcher {
+    /// A searcher that has taken little memory yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A cheapest path between two points. It stays in the searcher until the next query.
+    pub fn path(&mut self, grid: &Grid, from: impl Point, to: impl Point, options: &PathOptions) -> &Path {
+        self.answer(grid, None, [plan(from.coordinates()), plan(to.coordinates())], options)
+    }
+
+    /// A nearly cheapest path, found through `hierarchy`. If that is stale, the path is still clear, and is still found.
+    pub fn path_through(
+        &mut self,
+        hierarchy: &Hierarchy,
+        grid: &Grid,
+        from: impl Point,
+        to: impl Point,
+        options: &PathOptions,
+    ) -> &Path {
+        self.answer(grid, Some(hierarchy), [plan(from.coordinates()), plan(to.coordinates())], options)
+    }
+
+    fn answer(&mut self, grid: &Grid, via: Option<&Hierarchy>, [from, to]: [DVec2; 2], options: &PathOptions) -> &Path {
+        self.memory.expanded = 0;
+        let (reach, island) = (grid.fallback_reach(options), |cell: IVec2| grid.island(cell.into()));
+        let (start_spot, goal_spot) = (grid.frame.spot(from), grid.frame.spot(to));
+        // An end inside a thin wall is as near to one side as to the other, and takes the side that leads somewhere.
+        let goal_island = grid.fallback(goal_spot, reach, |_| true).and_then(island);
+        let Some(start) = grid.fallback(start_spot, reach, |cell| island(cell) == goal_island) else {
+            self.path.reset(Outcome::StartOffMap);
+            return &self.path;
+        };
+        let is_reachable = |cell| island(cell) == island(start);
+        let (goal, outcome) = match grid.fallback(goal_spot, reach, is_reachable).filter(|&goal| is_reachable(goal)) {
+            Some(goal) if grid.frame.cell_at(goal_spot) == Some(goal) => (Some(goal), Outcome::Complete),
+            Some(goal) => (Some(goal), Outcome::Partial(Shortfall::GoalOffMap)),
+            None if options.or_nearest => {
+                (self.nearest_reachable(grid, start, goal_spot, options), Outcome::Partial(Shortfall::Disconnected))
+            }
+            None => (None, Outcome::NoPath),
+        };
+        if goal.is_some_and(|goal| self.search(grid, via, [start, goal], options)) {
+            self.path.outcome = outcome;
+            let smoother = options.smooth.then_some(&mut self.smoother);
+            self.path.shape(grid, from, (outcome == Outcome::Complete).then_some(to), smoother);
+        } else {
+            self.path.reset(Outcome::NoPath);
+        }
+        self.path.expanded = self.memory.expanded;
+        &self.path
+    }
+
+    /// Fills the path's cells.
+    fn search(&mut self, grid: &Grid, via: Option<&Hierarchy>, ends: [IVec2; 2], options: &PathOptions) -> bool {
+        let Self { memory, legs, path, .. } = self;
+        path.reset(Outcome::Complete);
+        let cells = &mut path.cells;
+        cells.push(Cell::from(ends[0]));
+        if ends[0] == ends[1] || via.is_some_and(|via| via.search(grid, ends, options.moves, memory, legs, cells)) {
+            return true;
+        }
+        cells.truncate(1);
+        if options.method == Method::JumpPoints && grid.costs.is_uniform() {
+            memory.jump(grid, ends, options.moves, &mut legs.turns, cells)
+        } else {
+            memory.astar(grid, grid.frame.window(), ends, options.moves, cells)
+        }
+    }
+
+    fn nearest_reachable(&mut self, grid: &Grid, start: IVec2, goal: DVec2, options: &PathOptions) -> Option<IVec2> {
+        let mut nearest = std::mem::take(&mut self.nearest);
+        nearest.clear();
+        grid.find_nearest(goal, f64::INFINITY, grid.island(start.into()), |Found { cell, is_nearer }| {
+            nearest.truncate(if is_nearer { 0 } else { nearest.len() });
+            nearest.push(cell);
+        });
+        let cost_of = |&cell: &IVec2| {
+            self.search(grid, None, [start, cell], options);
+            self.path.cells.windows(2).map(|step| step_cost(grid, step[0], step[1])).sum::<u64>()
+        };
+        let best = if let [only] = nearest[..] { Some(only) } else { nearest.iter().copied().min_by_key(cost_of) };
+        self.nearest = nearest;
+        best
+    }
+}
+
+impl Grid {
+    /// A shortest path between two points, smoothed, in one call. For many, keep a [`Searcher`].
+    pub fn path(&self, from: impl Point, to: impl Point) -> Path {
+        let mut searcher = Searcher::new();
+        searcher.path(self, from, to, &PathOptions::default());
+        searcher.path
+    }
+
+    /// A wide body's centre stands farther from a wall, so its ends may be farther from a walkable cell.
+    pub(crate) fn fallback_reach(&self, options: &PathOptions) -> f64 {
+        f64::from(options.fallback_radius) + f64::from(self.span - 1)
+    }
+}

@@ -1,0 +1,96 @@
+//! A path as the caller gets it.
+
+use glam::DVec2;
+use wayfolk_core::Outcome;
+
+use super::smooth::Smoother;
+use crate::{Cell, Grid};
+
+/// The answer to a path query on a grid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    pub(super) outcome: Outcome,
+    pub(super) cells: Vec<Cell>,
+    pub(super) expanded: u64,
+    points: Vec<DVec2>,
+    length: f64,
+    cost: f64,
+}
+
+impl Default for Path {
+    fn default() -> Self {
+        Self { outcome: Outcome::NoPath, cells: Vec::new(), expanded: 0, points: Vec::new(), length: 0.0, cost: 0.0 }
+    }
+}
+
+impl Path {
+    /// Whether it reaches the goal, and if not, why.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    /// The x and z of the start, each turn and the end. Unsmoothed, the centre of every cell between the ends is there.
+    /// If the start is the end there is one point, and if there is no path there is none.
+    pub fn points(&self) -> &[DVec2] {
+        &self.points
+    }
+
+    /// Every cell that the search stepped on, before any smoothing.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The length along its points.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// The same, with each stretch multiplied by the cost of the cell that it is in.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// How many nodes the search expanded, those of a hierarchy included. Add it to a counter to measure many searches.
+    pub fn expanded(&self) -> u64 {
+        self.expanded
+    }
+
+    pub(super) fn reset(&mut self, outcome: Outcome) {
+        (self.outcome, self.expanded, self.length, self.cost) = (outcome, 0, 0.0, 0.0);
+        self.cells.clear();
+        self.points.clear();
+    }
+
+    /// Makes the points from the cells. An end stands in for the centre of the cell that it is in.
+    pub(super) fn shape(&mut self, grid: &Grid, from: DVec2, to: Option<DVec2>, smoother: Option<&mut Smoother>) {
+        let Self { cells, points, .. } = self;
+        let is_start_blocked = grid.cell_at(from) != cells.first().copied();
+        let last = to.unwrap_or_else(|| grid.center(cells[cells.len() - 1]));
+        let between = cells.get(usize::from(!is_start_blocked)..cells.len() - 1).unwrap_or_default();
+        // The way out of a wall is not a clear line, and is not smoothed.
+        points.extend(is_start_blocked.then_some(from));
+        let first = (!is_start_blocked).then_some(from);
+        if let Some(smoother) = smoother {
+            let skipped = usize::from(first.is_some());
+            let point = |index: usize| match index.checked_sub(skipped) {
+                Some(index) => between.get(index).map_or(last, |&cell| grid.center(cell)),
+                None => from,
+            };
+            smoother.pull(grid, skipped + between.len() + 1, |index| grid.frame.spot(point(index)));
+            points.extend(smoother.kept.iter().map(|&index| point(index)));
+        } else {
+            points.extend(first);
+            points.extend(between.iter().map(|&cell| grid.center(cell)));
+            points.push(last);
+        }
+        if points[..] == [last; 2] {
+            points.pop();
+        }
+        self.length = points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]));
+        let leg_cost = |leg: &[DVec2]| grid.line_cost(grid.frame.spot(leg[0]), grid.frame.spot(leg[1]));
+        self.cost = match grid.costs.is_uniform() {
+            true => self.length,
+            false => points.windows(2).fold(0.0, |cost, leg| cost + leg_cost(leg)) * grid.cell_size(),
+        };
+    }
+}

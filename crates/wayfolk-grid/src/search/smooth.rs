@@ -1,0 +1,74 @@
+//! String pulling: drops the points of a path that a clear straight line, at no greater cost, can do without.
+
+use glam::DVec2;
+use wayfolk_core::Point;
+
+use crate::Grid;
+
+/// A shortcut may cost this share more than the way it replaces, which is only rounding.
+const ROUNDING: f64 = 1e-9;
+
+impl Grid {
+    /// Some of `points`, with both ends, and clear lines where others were left out. The path is no longer than before,
+    /// and costs no more.
+    pub fn smooth<P: Point>(&self, points: &[P]) -> Vec<P> {
+        let mut smoother = Smoother::default();
+        smoother.pull(self, points.len(), |index| self.frame.spot(points[index]));
+        smoother.kept.iter().map(|&index| points[index]).collect()
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Smoother {
+    /// The indices of the points that stay.
+    pub kept: Vec<usize>,
+    /// The cost of the path up to each point, if the grid has costs.
+    costs: Vec<f64>,
+}
+
+impl Smoother {
+    pub fn pull(&mut self, grid: &Grid, count: usize, spot: impl Fn(usize) -> DVec2) {
+        let Self { kept, costs } = self;
+        kept.clear();
+        costs.clear();
+        if !grid.costs.is_uniform() {
+            costs.push(0.0);
+            (1..count).for_each(|index| costs.push(costs[index - 1] + grid.line_cost(spot(index - 1), spot(index))));
+        }
+        let is_shortcut = |from: usize, to: usize| {
+            grid.is_line_clear(spot(from), spot(to))
+                && (costs.is_empty()
+                    || grid.line_cost(spot(from), spot(to)) <= (costs[to] - costs[from]) * (1.0 + ROUNDING))
+        };
+        kept.extend((count > 0).then_some(0));
+        while let Some(&from) = kept.last().filter(|&&last| last + 1 < count) {
+            let to = farthest(from + 1, count - 1, |to| is_shortcut(from, to));
+            // Sight can be lost along a path and regained, so an earlier point may see this one too.
+            while let [.., before, last] = kept[..]
+                && grid.is_line_clear(spot(before), spot(to))
+                && (costs.is_empty() || is_no_dearer(grid, [before, last, to].map(&spot)))
+            {
+                kept.pop();
+            }
+            kept.push(to);
+        }
+    }
+}
+
+fn is_no_dearer(grid: &Grid, [from, corner, to]: [DVec2; 3]) -> bool {
+    grid.line_cost(from, to) <= (grid.line_cost(from, corner) + grid.line_cost(corner, to)) * (1.0 + ROUNDING)
+}
+
+/// An index from `good` to `last` that passes the test while the next does not, found by doubling and then halving.
+fn farthest(mut good: usize, last: usize, passes: impl Fn(usize) -> bool) -> usize {
+    let (mut bad, mut stride) = (last + 1, 1);
+    while good + 1 < bad {
+        let probe = if bad > last { (good + stride).min(last) } else { good.midpoint(bad) };
+        if passes(probe) {
+            (good, stride) = (probe, 2 * stride);
+        } else {
+            bad = probe;
+        }
+    }
+    good
+}

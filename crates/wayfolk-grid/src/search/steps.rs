@@ -1,0 +1,85 @@
+//! Steps between cells, and their costs as whole numbers, so that equal ways are exactly equal.
+
+use glam::IVec2;
+
+use super::Moves;
+use crate::walls::Walls;
+use crate::window::Window;
+use crate::{Cell, Grid};
+
+/// The ratio of these two is a convergent of √2, within 2e-12 of it.
+pub(crate) const STRAIGHT: u64 = 470_832;
+pub(crate) const DIAGONAL: u64 = 665_857;
+
+/// The step to each cell of a 3 × 3 square, row by row. Its place in this list is its *code*.
+pub(crate) const STEPS: [IVec2; 9] = {
+    let (mut steps, mut code) = ([IVec2::ZERO; 9], 0);
+    while code < 9 {
+        steps[code] = IVec2::new(code as i32 % 3 - 1, code as i32 / 3 - 1);
+        code += 1;
+    }
+    steps
+};
+pub(crate) const STAY: usize = 4;
+
+/// For each step, the codes of those that do not lead back against it. Without costs, the others end on cells that the
+/// cell before has already reached more cheaply.
+pub(crate) const ONWARD: [u64; 9] = {
+    let (mut onward, mut pair) = ([0; 9], 0);
+    while pair < 81 {
+        let (last, next) = (STEPS[pair / 9], STEPS[pair % 9]);
+        onward[pair / 9] |= ((last.x * next.x + last.y * next.y >= 0) as u64) << (pair % 9);
+        pair += 1;
+    }
+    onward
+};
+
+/// The codes, as bits, of the steps that can be taken from an open cell without leaving the window.
+#[inline]
+pub(crate) fn open_steps(walls: &Walls, window: Window, cell: IVec2, moves: Moves) -> u64 {
+    let lane = walls.lanes[0];
+    let row = |z: i64| walls.read(lane.bit(cell) - 1 + z * lane.right) & 7;
+    let unless = |is_at_edge: bool, codes: u64| if is_at_edge { !codes } else { !0 };
+    let (low, high) = (window.low, window.high());
+    let open = (row(-1) | row(0) << 3 | row(1) << 6)
+        & unless(cell.x == low.x, 0b001_001_001)
+        & unless(cell.x == high.x, 0b100_100_100)
+        & unless(cell.y == low.y, 0b000_000_111)
+        & unless(cell.y == high.y, 0b111_000_000);
+    let (sideways, upright) = (open & 0b000_101_000, open & 0b010_000_010);
+    let diagonal = open & (sideways >> 3 | sideways << 3) & (upright >> 1 | upright << 1);
+    sideways | upright | if moves == Moves::Eight { diagonal } else { 0 }
+}
+
+/// The cost of a step of some length between two cells: half of it lies in each.
+#[inline]
+pub(crate) fn weighted(length: u64, [from, to]: [f32; 2]) -> u64 {
+    (length as f64 * f64::from(from).midpoint(to.into())) as i64 as u64
+}
+
+/// The cost of the step between two neighbours.
+pub(crate) fn cost(grid: &Grid, from: Cell, to: Cell) -> u64 {
+    weighted(if from[0] == to[0] || from[1] == to[1] { STRAIGHT } else { DIAGONAL }, [grid.cost(from), grid.cost(to)])
+}
+
+/// A lower bound on the cost of reaching a goal: the octile distance, or the Manhattan one.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Estimate {
+    goal: IVec2,
+    straight: u64,
+    /// What a diagonal step saves on two straight ones.
+    saving: u64,
+}
+
+impl Estimate {
+    pub fn new(goal: IVec2, moves: Moves, least_cost: f32) -> Self {
+        let [straight, diagonal] = [STRAIGHT, DIAGONAL].map(|length| weighted(length, [least_cost; 2]));
+        Self { goal, straight, saving: if moves == Moves::Eight { 2 * straight - diagonal } else { 0 } }
+    }
+
+    #[inline]
+    pub fn from(self, cell: IVec2) -> u64 {
+        let (x, z) = (u64::from(cell.x.abs_diff(self.goal.x)), u64::from(cell.y.abs_diff(self.goal.y)));
+        (x + z) * self.straight - x.min(z) * self.saving
+    }
+}

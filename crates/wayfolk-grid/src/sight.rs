@@ -1,0 +1,59 @@
+//! A grid's walls as what blocks sight. They are of endless height, and beyond the grid there are none.
+
+use glam::{DVec2, DVec3, IVec2};
+use wayfolk_core::Occluder;
+use wayfolk_core::math::{max, min};
+
+use crate::Grid;
+use crate::frame::TOUCH;
+use crate::window::Window;
+
+impl Occluder for Grid {
+    fn blocks(&self, from: DVec3, to: DVec3) -> bool {
+        let (from, to) = (self.frame.spot(from), self.frame.spot(to));
+        let (along, mut enters, mut leaves) = (to - from, 0.0, 1.0);
+        for axis in (0..2).filter(|&axis| along[axis] != 0.0) {
+            let [a, b] = [0, self.frame.size[axis]].map(|edge| (f64::from(edge) - from[axis]) / along[axis]);
+            (enters, leaves) = (max(enters, min(a, b)), min(leaves, max(a, b)));
+        }
+        let (a, b) = (from + along * enters, to - along * (1.0 - leaves));
+        enters < leaves && self.frame.cell_at(a).is_some() && !self.is_line_clear(a, b)
+    }
+
+    fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
+        let (eye, reach) = (self.frame.spot(eye), range / self.cell_size() + 1.0);
+        let corner = |spot: DVec2| spot.as_ivec2().clamp(IVec2::ZERO, self.frame.size - 1);
+        let near = Window::between(corner(eye - reach), corner(eye + reach));
+        if self.frame.cell_at(eye).is_some() && self.is_buried(eye) {
+            // Any segment round the eye hides all.
+            let corners = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|way| self.frame.point(eye + way * 1e-4));
+            return (0..4).for_each(|side| add([corners[side], corners[(side + 1) % 4]]));
+        }
+        let is_wall = |cell: IVec2| near.contains(cell) && !self.walls.is_open(cell);
+        for (along, across) in [(0, 1), (1, 0)] {
+            for edge in near.low[across]..=near.high()[across] + 1 {
+                let at = |position: i32| IVec2::AXES[along] * position + IVec2::AXES[across] * edge;
+                let faces_eye = |position: i32| {
+                    let walls = [at(position) - IVec2::AXES[across], at(position)].map(is_wall);
+                    walls == if eye[across] < edge.into() { [false, true] } else { [true, false] }
+                };
+                let mut start = None;
+                for position in near.low[along]..=near.high()[along] + 1 {
+                    if faces_eye(position) {
+                        start.get_or_insert(position);
+                    } else if let Some(start) = start.take() {
+                        add([start, position].map(|end| self.frame.point(at(end).as_dvec2())));
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Grid {
+    /// Whether a spot is inside a wall, and not on its face.
+    fn is_buried(&self, spot: DVec2) -> bool {
+        let touched = Window::between((spot - TOUCH).floor().as_ivec2(), (spot + TOUCH).floor().as_ivec2());
+        touched.cells().all(|cell| self.frame.window().contains(cell) && !self.walls.is_open(cell))
+    }
+}

@@ -1,0 +1,77 @@
+//! Grids on top of each other, joined by stairs.
+
+use std::collections::BTreeSet;
+
+use wayfolk_core::math::min;
+
+use super::terrain::octile;
+use super::{Position, Terrain};
+use crate::{Grid, GridError};
+
+/// A layered grid: a [`Grid`] for each z from 0 up, and stairs between any two of their cells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Storeys {
+    grids: Vec<Grid>,
+    /// Each flight, once from each end.
+    stairs: BTreeSet<(Position, Position)>,
+}
+
+impl Storeys {
+    /// A level of these storeys, with no stairs yet.
+    pub fn new(grids: impl IntoIterator<Item = Grid>) -> Self {
+        Self { grids: grids.into_iter().collect(), stairs: BTreeSet::new() }
+    }
+
+    /// The grid of a storey.
+    pub fn storey(&self, z: i32) -> Option<&Grid> {
+        self.grids.get(usize::try_from(z).ok()?)
+    }
+
+    /// The same, to be edited.
+    pub fn storey_mut(&mut self, z: i32) -> Option<&mut Grid> {
+        self.grids.get_mut(usize::try_from(z).ok()?)
+    }
+
+    /// Joins two positions, both ways. Taking the stairs is one step. It costs their octile length in x and y, and 1
+    /// for each storey.
+    pub fn add_stairs(&mut self, a: Position, b: Position) -> Result<(), GridError> {
+        if let Some(outside) = [a, b].into_iter().find(|&end| !self.contains(end)) {
+            return Err(GridError::StairsOutside(outside));
+        }
+        self.stairs.extend([(a, b), (b, a)]);
+        Ok(())
+    }
+
+    /// Takes away the stairs between two positions, and says whether there were any.
+    pub fn remove_stairs(&mut self, a: Position, b: Position) -> bool {
+        self.stairs.remove(&(b, a)) | self.stairs.remove(&(a, b))
+    }
+
+    /// Where the stairs at a position lead.
+    pub fn stairs_from(&self, at: Position) -> impl Iterator<Item = Position> {
+        self.stairs.range((at, [i32::MIN; 3])..=(at, [i32::MAX; 3])).map(|&(_, to)| to)
+    }
+}
+
+fn length(from: Position, to: Position) -> f64 {
+    octile(from, to) + f64::from(from[2].abs_diff(to[2]))
+}
+
+impl Terrain for Storeys {
+    fn is_solid(&self, [x, y, z]: Position) -> bool {
+        self.storey(z).is_none_or(|grid| !grid.is_walkable([x, y]))
+    }
+
+    fn contains(&self, [x, y, z]: Position) -> bool {
+        self.storey(z).is_some_and(|grid| grid.contains([x, y, 0]))
+    }
+
+    fn steps(&self, from: Position, add: &mut dyn FnMut(Position, f64)) {
+        self.storey(from[2]).into_iter().for_each(|grid| grid.storey_steps(from, add));
+        self.stairs_from(from).filter(|&to| !self.is_solid(to)).for_each(|to| add(to, length(from, to)));
+    }
+
+    fn estimate(&self, from: Position, to: Position) -> f64 {
+        length(from, to) * f64::from(self.grids.iter().map(|grid| grid.costs.range()[0]).fold(1.0, min))
+    }
+}

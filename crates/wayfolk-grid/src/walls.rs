@@ -1,0 +1,142 @@
+//! Which cells are open, as bits, stored once for each of the four ways along the axes.
+//!
+//! Each copy, a *lane*, is the grid turned so that its way runs up the bits of a word. So one routine scans in every
+//! direction. A border of walls surrounds each lane, and ends every scan.
+
+use glam::IVec2;
+
+use crate::window::Window;
+
+/// Each way's right hand is the next.
+pub(crate) const WAYS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// How many cells one read is sure to cover.
+pub(crate) const READ: i32 = 57;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lane {
+    /// The bit of cell 0, 0.
+    origin: i64,
+    per_x: i64,
+    per_z: i64,
+    /// From a cell's bit to that of the cell on its right. It is a whole number of bytes.
+    pub right: i64,
+}
+
+impl Lane {
+    /// The bit of a cell in the grid or next to it.
+    #[inline]
+    pub fn bit(&self, cell: IVec2) -> i64 {
+        self.origin + i64::from(cell.x) * self.per_x + i64::from(cell.y) * self.per_z
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Walls {
+    /// A set bit is an open cell.
+    bytes: Vec<u8>,
+    pub lanes: [Lane; 4],
+    pub window: Window,
+}
+
+impl Walls {
+    pub fn open(size: IVec2) -> Self {
+        let mut bytes = Vec::new();
+        let lanes = std::array::from_fn(|way| {
+            let (ahead, side) = (WAYS[way], WAYS[(way + 1) % 4]);
+            let (length, rows) = (size.dot(ahead.abs()) as usize, size.dot(side.abs()) as usize);
+            let mut row = vec![0xff; length / 8];
+            row.push((1 << (length % 8)) - 1);
+            let first = bytes.len() + 8 + row.len();
+            bytes.resize(first, 0);
+            (0..rows).for_each(|_| bytes.extend(&row));
+            bytes.resize(bytes.len() + row.len() + 16, 0);
+
+            let right = 8 * row.len() as i64;
+            let per_cell = ahead.as_i64vec2() + side.as_i64vec2() * right;
+            let first_cell = (size - 1) * (-ahead - side).max(IVec2::ZERO);
+            let origin = 8 * first as i64 - per_cell.dot(first_cell.as_i64vec2());
+            Lane { origin, per_x: per_cell.x, per_z: per_cell.y, right }
+        });
+        bytes.shrink_to_fit();
+        Self { bytes, lanes, window: Window { low: IVec2::ZERO, size } }
+    }
+
+    pub fn from_fn(size: IVec2, mut is_wall: impl FnMut(IVec2) -> bool) -> Self {
+        let mut walls = Self::open(size);
+        walls.window.cells().filter(|&cell| is_wall(cell)).for_each(|cell| walls.flip(cell));
+        walls
+    }
+
+    /// Turns a wall into an open cell, or the reverse.
+    pub fn flip(&mut self, cell: IVec2) {
+        for bit in self.lanes.map(|lane| lane.bit(cell)) {
+            self.bytes[(bit >> 3) as usize] ^= 1 << (bit & 7);
+        }
+    }
+
+    #[inline]
+    pub fn is_open(&self, cell: IVec2) -> bool {
+        self.window.contains(cell) && self.read(self.lanes[0].bit(cell)) & 1 == 1
+    }
+
+    /// The cells from `bit` on: [`READ`] of them, or 64 if it starts a byte. Past the border they mean nothing.
+    #[inline]
+    pub fn read(&self, bit: i64) -> u64 {
+        let start = (bit >> 3) as usize;
+        u64::from_le_bytes(self.bytes[start..start + 8].try_into().expect("the slice has 8 bytes")) >> (bit & 7)
+    }
+
+    /// How many cells in a row are `open`, or not, from `cell` on along `way`. The `limit` must keep it in the grid.
+    #[inline]
+    pub fn run(&self, cell: IVec2, way: usize, open: bool, limit: i32) -> i32 {
+        let (start, mut length) = (self.lanes[way].bit(cell), 0);
+        while length < limit {
+            let cells = self.read(start + i64::from(length));
+            let alike = (if open { cells.trailing_ones() } else { cells.trailing_zeros() } as i32).min(READ);
+            length += alike;
+            if alike < READ {
+                break;
+            }
+        }
+        length.min(limit)
+    }
+
+    /// Whether a window, which may stick out of the grid, holds only open cells.
+    pub fn is_all_open(&self, window: Window) -> bool {
+        let Window { low, size } = window;
+        self.window.intersection(window) == window
+            && (0..size.y).all(|z| self.run(low + IVec2::Y * z, 0, true, size.x) == size.x)
+    }
+
+    /// Each row, with cell 0 in the lowest bit of its first byte.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        let (Lane { origin, right, .. }, size) = (self.lanes[0], self.window.size);
+        let rows = self.bytes[(origin / 8) as usize..].chunks((right / 8) as usize);
+        rows.take(size.y as usize).map(move |row| &row[..(size.x as usize).div_ceil(8)])
+    }
+
+    /// The cells that differ from those of `other`, which is of the same size.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = IVec2> + 'a {
+        let rows = (0..).zip(self.rows().zip(other.rows())).filter(|(_, (ours, theirs))| ours != theirs);
+        rows.flat_map(|(z, (ours, theirs))| {
+            let bytes = (0..).zip(ours.iter().zip(theirs).map(|(a, b)| a ^ b)).filter(|&(_, changed)| changed != 0);
+            bytes.flat_map(move |(byte, changed)| ones(changed.into()).map(move |bit| IVec2::new(8 * byte + bit, z)))
+        })
+    }
+}
+
+/// The places of the set bits, lowest first.
+#[inline]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as i32);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+/// The first bit of each run of set bits.
+#[inline]
+pub(crate) fn run_starts(bits: u64) -> u64 {
+    bits & !(bits << 1)
+}

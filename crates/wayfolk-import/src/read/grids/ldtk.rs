@@ -1,0 +1,238 @@
+//! LDtk projects. The levels of one world are laid side by side as in the editor, with walls where there is none.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use wayfolk_grid::Grid;
+
+use super::names::is_collision_layer;
+use super::{GridFile, GridFileSettings};
+use crate::read::error::listed;
+use crate::read::linked::{self, Resolver};
+use crate::read::{ImportError, json, text};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Project {
+    defs: Definitions,
+    world_layout: Option<String>,
+    levels: Vec<Level>,
+    #[serde(default)]
+    worlds: Vec<World>,
+}
+
+#[derive(Deserialize)]
+struct Definitions {
+    layers: Vec<LayerDefinition>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct LayerDefinition {
+    identifier: String,
+    #[serde(rename = "__type")]
+    kind: String,
+    grid_size: u32,
+    #[serde(default)]
+    int_grid_values: Vec<ValueDefinition>,
+}
+
+#[derive(Deserialize)]
+struct ValueDefinition {
+    value: Option<u32>,
+    identifier: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct World {
+    identifier: String,
+    world_layout: Option<String>,
+    levels: Vec<Level>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Level {
+    identifier: String,
+    world_x: i32,
+    world_y: i32,
+    #[serde(default)]
+    world_depth: i32,
+    px_wid: u32,
+    px_hei: u32,
+    external_rel_path: Option<String>,
+    layer_instances: Option<Vec<Layer>>,
+}
+
+#[derive(Deserialize)]
+struct Layer {
+    #[serde(rename = "__identifier")]
+    identifier: String,
+    #[serde(rename = "__cWid")]
+    width: u32,
+    #[serde(rename = "__cHei")]
+    height: u32,
+    #[serde(rename = "intGridCsv", default)]
+    values: Vec<u32>,
+}
+
+pub(super) fn read(text: &str, settings: &GridFileSettings, resolve: Resolver<'_>) -> Result<GridFile, ImportError> {
+    settings.allow_only("an LDtk project", &["a layer", "blocking values", "a part"])?;
+    let Project { defs, world_layout, levels, mut worlds } = json::parse(text)?;
+    worlds.insert(0, World { identifier: String::new(), world_layout, levels });
+    worlds.retain(|world| !world.levels.is_empty());
+    let mut notes = Vec::new();
+    let layers = choose_layers(&defs, settings, &mut notes)?;
+    let World { world_layout, levels, .. } = choose_part(worlds, settings, &mut notes)?;
+
+    let places = lay_out(&levels, world_layout.as_deref(), layers[0].grid_size, &mut notes);
+    let low = [0, 1].map(|axis| places.iter().map(|[corner, _]| corner[axis]).min().unwrap_or(0));
+    let high = [0, 1].map(|axis| places.iter().map(|[corner, size]| corner[axis] + size[axis]).max().unwrap_or(0));
+    let [width, depth] = [0, 1].map(|axis| (high[axis] - low[axis]) as u64);
+    let place = settings.place(low, [width, depth])?;
+
+    let mut is_open = vec![false; (width * depth) as usize];
+    for (level, [corner, size]) in levels.into_iter().zip(places) {
+        let at_level = format!("level {:?}", level.identifier);
+        let values = values_of(level, &layers, size, resolve).map_err(|error| error.at(at_level))?;
+        let blocks =
+            |value| value != 0 && (settings.blocking_values.is_empty() || settings.blocking_values.contains(&value));
+        for index in 0..size[0] * size[1] {
+            let [x, z] = [corner[0] - low[0] + index % size[0], corner[1] - low[1] + index / size[0]];
+            is_open[(x + z * width as i64) as usize] = !values.iter().any(|values| blocks(values[index as usize]));
+        }
+    }
+    Ok(GridFile { grid: Grid::from_fn(&place, |[x, z]| !is_open[x as usize + z as usize * width as usize])?, notes })
+}
+
+/// At least one, all with one size of cell.
+fn choose_layers<'a>(
+    definitions: &'a Definitions,
+    settings: &GridFileSettings,
+    notes: &mut Vec<String>,
+) -> Result<Vec<&'a LayerDefinition>, ImportError> {
+    let all: Vec<_> = definitions.layers.iter().filter(|layer| layer.kind == "IntGrid").collect();
+    let names =
+        |layers: &[&'a LayerDefinition]| layers.iter().map(|layer| layer.identifier.as_str()).collect::<Vec<_>>();
+    let find = |name: &String| {
+        let layer = all.iter().copied().find(|layer| layer.identifier == *name);
+        layer.ok_or_else(|| ImportError::no_such("IntGrid layer", name, names(&all).into_iter()))
+    };
+    let mut chosen = settings.layers.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+    if chosen.is_empty() {
+        chosen.extend(all.iter().filter(|layer| all.len() == 1 || is_collision_layer(&layer.identifier)));
+        let [only] = chosen[..] else {
+            return Err(match listed(names(&all).into_iter()) {
+                Some(names) => ImportError::undecided(format_args!("choose the `layer` of the walls: {names}")),
+                None => ImportError::empty("the project has no IntGrid layer"),
+            });
+        };
+        notes.push(format!("the walls are in the layer {:?}", only.identifier));
+    }
+    if chosen.iter().any(|layer| layer.grid_size == 0 || layer.grid_size != chosen[0].grid_size) {
+        return Err(ImportError::malformed("the layers must have one `gridSize`, above 0"));
+    }
+
+    let values = || chosen.iter().flat_map(|layer| (1..).zip(&layer.int_grid_values));
+    let numbers: BTreeSet<_> = values().map(|(place, value)| value.value.unwrap_or(place)).collect();
+    let describe = |(place, ValueDefinition { value, identifier }): (u32, &ValueDefinition)| {
+        format!(
+            "{}{}",
+            value.unwrap_or(place),
+            identifier.as_ref().map(|name| format!(" ({name:?})")).unwrap_or_default()
+        )
+    };
+    let described = values().take(16).map(describe).collect::<Vec<_>>().join(", ");
+    if let Some(unknown) = settings.blocking_values.iter().find(|value| !numbers.contains(value)) {
+        return Err(ImportError::empty(format_args!("there is no IntGrid value {unknown}; the layer has {described}")));
+    } else if settings.blocking_values.is_empty() && numbers.len() > 1 {
+        notes.push(format!("every value is a wall; `blocking` chooses among {described}"));
+    }
+    Ok(chosen)
+}
+
+fn choose_part(
+    mut worlds: Vec<World>,
+    settings: &GridFileSettings,
+    notes: &mut Vec<String>,
+) -> Result<World, ImportError> {
+    let mut world = match settings.part.as_deref() {
+        Some(name) => {
+            let has_name =
+                |world: &World| world.identifier == name || world.levels.iter().any(|level| level.identifier == name);
+            let Some(index) = worlds.iter().position(has_name) else {
+                let levels = worlds.iter().flat_map(|world| &world.levels).map(|level| level.identifier.as_str());
+                let names = worlds.iter().map(|world| world.identifier.as_str()).chain(levels);
+                return Err(ImportError::no_such("level or world", name, names));
+            };
+            let mut world = worlds.swap_remove(index);
+            world.levels.retain(|level| world.identifier == name || level.identifier == name);
+            world
+        }
+        None if worlds.is_empty() => return Err(ImportError::empty("the project has no levels")),
+        None => {
+            let others = listed(worlds[1..].iter().map(|world| world.identifier.as_str()));
+            notes
+                .extend(others.map(|others| format!("only the first world is read; `part` chooses another: {others}")));
+            worlds.swap_remove(0)
+        }
+    };
+    // Levels at different depths lie over each other.
+    let depth =
+        world.levels.iter().map(|level| level.world_depth).min_by_key(|depth| depth.unsigned_abs()).unwrap_or(0);
+    let others =
+        listed(world.levels.iter().filter(|level| level.world_depth != depth).map(|level| level.identifier.as_str()));
+    notes.extend(
+        others.map(|others| format!("only levels at depth {depth} are read; `part` chooses another: {others}")),
+    );
+    world.levels.retain(|level| level.world_depth == depth);
+    Ok(world)
+}
+
+/// Each level's first cell, and its size in cells.
+fn lay_out(levels: &[Level], layout: Option<&str>, grid_size: u32, notes: &mut Vec<String>) -> Vec<[[i64; 2]; 2]> {
+    let (mut next, grid_size, mut places) = ([0; 2], i64::from(grid_size), Vec::new());
+    let row_axis = ["LinearHorizontal", "LinearVertical"].into_iter().position(|linear| layout == Some(linear));
+    for level in levels {
+        let size = [level.px_wid, level.px_hei].map(|pixels| (i64::from(pixels) + grid_size - 1) / grid_size);
+        let pixels = [level.world_x, level.world_y].map(i64::from);
+        if let Some(axis) = row_axis {
+            places.push([next, size]);
+            next[axis] += size[axis];
+            continue;
+        } else if pixels.iter().any(|pixels| pixels % grid_size != 0) {
+            notes.push(format!("the level {:?} is moved to the nearest whole cell", level.identifier));
+        }
+        places.push([pixels.map(|pixels| (pixels + grid_size / 2).div_euclid(grid_size)), size]);
+    }
+    places
+}
+
+/// The cells of each of the layers.
+fn values_of(
+    mut level: Level,
+    layers: &[&LayerDefinition],
+    [width, height]: [i64; 2],
+    resolve: Resolver<'_>,
+) -> Result<Vec<Vec<u32>>, ImportError> {
+    if let (None, Some(path)) = (&level.layer_instances, &level.external_rel_path) {
+        level = linked::read(resolve, "file", path, |contents| json::parse(&text::decode(&contents)?))?;
+    }
+    let instances = level.layer_instances.unwrap_or_default();
+    let values = |LayerDefinition { identifier: name, .. }: &&LayerDefinition| {
+        let layer = instances.iter().find(|layer| layer.identifier == *name);
+        let layer = layer.ok_or_else(|| ImportError::malformed(format_args!("the layer {name:?} is missing")))?;
+        if [layer.width, layer.height].map(i64::from) == [width, height] && layer.values.len() as i64 == width * height
+        {
+            return Ok(layer.values.clone());
+        }
+        Err(ImportError::malformed(format_args!(
+            "the layer {name:?} is {} × {} with {} values in `intGridCsv`, but the level is {width} × {height} cells",
+            layer.width,
+            layer.height,
+            layer.values.len()
+        )))
+    };
+    layers.iter().map(values).collect()
+}

@@ -1,0 +1,119 @@
+//! Tiled's JSON, for maps and tilesets, in today's form and that from before Tiled 1.2.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Chunk, Data, Layer, Properties, TileMap, Tileset};
+use crate::read::{ImportError, json};
+
+#[derive(Deserialize)]
+struct JsonMap {
+    #[serde(default)]
+    orientation: String,
+    width: u32,
+    height: u32,
+    #[serde(default)]
+    infinite: bool,
+    tilewidth: f64,
+    tileheight: f64,
+    #[serde(default)]
+    tilesets: Vec<JsonTileset>,
+    layers: Vec<JsonLayer>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct JsonTileset {
+    firstgid: u32,
+    source: Option<String>,
+    /// A list of tiles, or in the old form, a table with no properties in it.
+    tiles: Value,
+    tileproperties: BTreeMap<u32, BTreeMap<String, Value>>,
+}
+
+/// A layer, a group or a chunk.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct JsonLayer {
+    #[serde(rename = "type")]
+    kind: String,
+    name: String,
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
+    offsetx: f64,
+    offsety: f64,
+    compression: String,
+    data: Option<JsonData>,
+    chunks: Vec<JsonLayer>,
+    layers: Vec<JsonLayer>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`data` must be base64 text, or a list of tiles' numbers")]
+enum JsonData {
+    Numbers(Vec<u32>),
+    Base64(String),
+}
+
+pub(super) fn read_map(text: &str) -> Result<TileMap, ImportError> {
+    let JsonMap { orientation, width, height, infinite, tilewidth, tileheight, tilesets, layers: tree } =
+        json::parse(text)?;
+    let mut layers = Vec::new();
+    flatten(tree, &Layer::default(), &mut layers);
+    let tileset =
+        |set: JsonTileset| Tileset { properties: set.properties(), first_gid: set.firstgid, source: set.source };
+    let (size, tilesets) = ((!infinite).then_some([width, height]), tilesets.into_iter().map(tileset).collect());
+    Ok(TileMap { orientation, size, tile_size: [tilewidth, tileheight], tilesets, layers })
+}
+
+pub(super) fn read_tileset(text: &str) -> Result<Properties, ImportError> {
+    Ok(json::parse::<JsonTileset>(text)?.properties())
+}
+
+/// The JSON parser limits the depth.
+fn flatten(tree: Vec<JsonLayer>, group: &Layer, layers: &mut Vec<Layer>) {
+    for mut source in tree {
+        let mut layer = group.child(&source.name, [source.offsetx, source.offsety]);
+        if source.kind == "group" {
+            flatten(source.layers, &layer, layers);
+        } else if source.kind == "tilelayer" {
+            let (compression, mut chunks) = (source.compression.clone(), std::mem::take(&mut source.chunks));
+            chunks.extend(source.data.is_some().then_some(source));
+            layer.chunks.extend(chunks.into_iter().map(|chunk| chunk.into_chunk(&compression)));
+            layers.push(layer);
+        }
+    }
+}
+
+impl JsonLayer {
+    fn into_chunk(self, compression: &str) -> Chunk {
+        let data = match self.data {
+            Some(JsonData::Base64(text)) => {
+                Data::Text { text, encoding: "base64".to_owned(), compression: compression.to_owned() }
+            }
+            Some(JsonData::Numbers(numbers)) => Data::Numbers(numbers),
+            None => Data::Numbers(Vec::new()),
+        };
+        Chunk { corner: [self.x as i32, self.y as i32], size: [self.width as u32, self.height as u32], data }
+    }
+}
+
+impl JsonTileset {
+    fn properties(&self) -> Properties {
+        let as_text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let old = self
+            .tileproperties
+            .iter()
+            .map(|(&id, table)| (id, table.iter().map(|(name, value)| (name.clone(), as_text(value))).collect()));
+        let new = self.tiles.as_array().into_iter().flatten().filter_map(|tile| {
+            let list =
+                tile["properties"].as_array()?.iter().map(|entry| (as_text(&entry["name"]), as_text(&entry["value"])));
+            Some((u32::try_from(tile["id"].as_u64()?).ok()?, list.collect()))
+        });
+        old.chain(new).collect()
+    }
+}

@@ -1,0 +1,16 @@
+//! Grids through the public API, checked against published answers and brute-force references.
+
+mod agents;
+mod allocation;
+mod building;
+#[path = "../common/mod.rs"]
+mod common;
+mod distances;
+mod files;
+mod hierarchy;
+mod lines;
+mod paths;
+mod published;
+mod sizes;
+mod truth;
+mod turns;
