@@ -19,7 +19,7 @@ use clap::{Parser, Subcommand};
 use crate::commands::{bake, export, info, path, run, tree};
 
 #[derive(Parser)]
-#[command(name = "wayfolk", version, about = "Navmeshes, shortest paths and characters for games")]
+#[command(name = "wayfolk", version, about = "Grids, navmeshes, shortest paths and characters for games")]
 #[command(after_help = "Exit status: 0 done; 1 bad input; 2 wrong usage; 3 a single path that is not complete.")]
 struct Arguments {
     #[command(subcommand)]
@@ -31,9 +31,9 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Bake a level, or convert a ready-made navmesh, to a .way file
+    /// Bake a level, or convert a ready-made navmesh or a grid, to a .way file
     Bake(bake::Arguments),
-    /// Show a map's size, polygons and islands, and what import mended
+    /// Show a map's size, polygons or cells, and islands, and what import mended
     Info(info::Arguments),
     /// Find one path, or one for each line of a file
     Path(path::Arguments),

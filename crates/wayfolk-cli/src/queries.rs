@@ -4,14 +4,15 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use wayfolk::{DVec3, Reach, View};
 
 /// A point whose height may be left for the map to supply.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GivenPoint {
-    x: f64,
-    y: Option<f64>,
-    z: f64,
+    pub x: f64,
+    pub y: Option<f64>,
+    pub z: f64,
+    /// It is from a `.scen` file, so on a grid it stands for the centre of a cell.
+    pub is_cell: bool,
 }
 
 impl GivenPoint {
@@ -21,8 +22,8 @@ impl GivenPoint {
             finite.ok_or_else(|| anyhow!("{word:?} is not a finite number"))
         };
         match words.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
-            [x, y, z] => Ok(Self { x, y: Some(y), z }),
-            [x, z] => Ok(Self { x, y: None, z }),
+            [x, y, z] => Ok(Self { x, y: Some(y), z, is_cell: false }),
+            [x, z] => Ok(Self { x, y: None, z, is_cell: false }),
             _ => bail!("a point is x,y,z or x,z"),
         }
     }
@@ -33,42 +34,6 @@ impl FromStr for GivenPoint {
 
     fn from_str(text: &str) -> Result<Self> {
         Self::from_words(&text.split(',').collect::<Vec<_>>())
-    }
-}
-
-/// Supplies the heights that were left out.
-pub struct Placer<'a> {
-    view: View<'a>,
-    /// Just below and just above all the ground.
-    heights: [f32; 2],
-    is_flat: bool,
-}
-
-impl<'a> Placer<'a> {
-    pub fn new(view: View<'a>) -> Self {
-        let [low, high] = view.bounds().unwrap_or_default().map(|corner| corner.y);
-        let margin = view.body().height + high - low;
-        Self { view, heights: [low - margin, high + margin], is_flat: low == high }
-    }
-
-    pub fn place(&self, GivenPoint { x, y, z }: GivenPoint) -> Result<DVec3> {
-        let middle = f64::from(self.heights[0] + self.heights[1]) / 2.0;
-        if y.is_some() || self.is_flat {
-            return Ok(DVec3::new(x, y.unwrap_or(middle), z));
-        }
-        let (reach, span) = (self.view.reach(), self.heights[1] - self.heights[0]);
-        let ground = |from: f32, sideways| {
-            let place = self.view.locate_within([x, from.into(), z], Reach { sideways, up: span, down: span });
-            place.map(|place| place.point().y)
-        };
-        let [lowest, highest] = self.heights.map(|from| ground(from, reach.sideways / 1000.0));
-        if let (Some(lowest), Some(highest)) = (lowest, highest) {
-            ensure!(
-                highest - lowest < reach.up.into(),
-                "there are floors at heights {lowest:.2} and {highest:.2} over {x},{z}; give the point as x,y,z"
-            );
-        }
-        Ok(DVec3::new(x, lowest.or_else(|| ground(self.heights[0], reach.sideways)).unwrap_or(middle), z))
     }
 }
 
@@ -97,7 +62,11 @@ fn parse(text: &str) -> Result<Vec<Query>> {
             header = words;
             continue;
         }
-        let ends = if is_scenario { scenario_row(&words) } else { plain_row(text, &words, header.len()) };
+        let ends = match header.last() {
+            Some(map) if is_scenario && map.to_lowercase().ends_with(".3dmap") => voxel_row(&words),
+            _ if is_scenario => scenario_row(&words),
+            _ => plain_row(text, &words, header.len()),
+        };
         queries.push(Query { line, ends: ends.with_context(|| format!("line {line}"))? });
     }
     ensure!(!queries.is_empty(), "the file holds no queries; each is a line of two points");
@@ -133,7 +102,13 @@ fn is_in_order(header: &[&str]) -> bool {
 /// Bucket, map, width, height, start, goal and length. The map's name may have spaces, so count from the end.
 fn scenario_row(words: &[&str]) -> Result<[GivenPoint; 2]> {
     ensure!(words.len() >= 9, "a row of a .scen file has 9 columns, and this has {}", words.len());
-    both_ends(&words[words.len() - 5..words.len() - 1])
+    Ok(both_ends(&words[words.len() - 5..words.len() - 1])?.map(|end| GivenPoint { is_cell: true, ..end }))
+}
+
+/// Start, goal, length, and that over the distance with no walls.
+fn voxel_row(words: &[&str]) -> Result<[GivenPoint; 2]> {
+    ensure!(words.len() == 8, "a row of a .3dscen file has 8 columns, and this has {}", words.len());
+    both_ends(&words[..6])
 }
 
 fn plain_row(line: &str, words: &[&str], header_columns: usize) -> Result<[GivenPoint; 2]> {
@@ -166,7 +141,7 @@ mod tests {
 
     #[test]
     fn the_way_a_query_is_written_changes_nothing() {
-        let expected = [GivenPoint { x: -1.5, y: None, z: 2.0 }, GivenPoint { x: 3.0, y: None, z: 4.0 }];
+        let expected = [(-1.5, None, 2.0), (3.0, None, 4.0)];
         for text in [
             "-1.5 2 3 4",
             "-1.5,2 3,4",
@@ -176,7 +151,8 @@ mod tests {
             "start_x start_y goal_x goal_y length\n-1.5 2 3 4 4.9",
             "version 1\n0\tmy maps/#1.map\t9\t9\t-1.5\t2\t3\t4\t4.9",
         ] {
-            assert_eq!(parse(text).unwrap().iter().map(|query| query.ends).collect::<Vec<_>>(), [expected], "{text}");
+            let ends = |query: &Query| query.ends.map(|end| (end.x, end.y, end.z));
+            assert_eq!(parse(text).unwrap().iter().map(ends).collect::<Vec<_>>(), [expected], "{text}");
         }
     }
 

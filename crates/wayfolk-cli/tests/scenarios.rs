@@ -121,7 +121,7 @@ fn a_mistake_is_named_with_its_place_and_leaves_old_output_alone() {
         (agent("avoid = \"all\""), "one of \"crowd\", \"sidestep\", \"none\""),
         (agent("count = 2000000"), "`max_agents` is 1000000"),
         (agent("order = { goto = [1, 0, 1] }"), "did you mean `go_to`?"),
-        (agent("order = { go_to = [1, inf, 1] }"), "column 23: a point in `go_to` must be three finite numbers"),
+        (agent("order = { go_to = [1, inf, 1] }"), "column 23: a point in `go_to` must be finite numbers"),
         (agent("order = { go_to = [1, 0, 1], pause = 1 }"), "`pause` is not an option of `go_to`"),
         (agent("order = { go_to = [1, 0, 1], follow = \"a\" }"), "exactly one of"),
         (agent("order = { patrol = [] }"), "at least one waypoint"),

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use wayfolk::import::Format;
+use wayfolk::import::{Format, GridFormat};
 
 use super::info::Summary;
-use crate::map::{self, MapArguments};
+use crate::map::{self, LoadedMap, MapArguments};
 use crate::output;
 use crate::status::WrongUsage;
 
@@ -30,10 +30,19 @@ struct Report {
 }
 
 pub fn run(Arguments { output, map }: &Arguments, json: bool) -> Result<ExitCode> {
-    ensure!(Format::of(output).is_none(), WrongUsage("`bake` writes a .way file; `export` writes others".to_owned()));
+    let is_foreign = Format::of(output).is_some() || GridFormat::of(output).is_some();
+    ensure!(!is_foreign, WrongUsage("`bake` writes a .way file; `export` writes others".to_owned()));
     output::check_folder(output)?;
+    if !map::is_way_file(&map.file) {
+        output::check_distinct(&map.file, output)?;
+    }
     let map = map::load(&map.file, &map.options)?;
-    let (bytes, summary) = (map.mesh.to_bytes(), Summary::of(&map)?);
+    let bytes = match &map {
+        LoadedMap::Mesh(loaded) => loaded.mesh.to_bytes(),
+        LoadedMap::Grid(loaded) => loaded.grid.to_bytes(),
+        LoadedMap::Voxels(voxels) => voxels.to_bytes(),
+    };
+    let summary = Summary::of(&map)?;
     output::write_file(output, &bytes)?;
 
     let report = Report { output: output.display().to_string(), bytes: bytes.len(), summary };

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use wayfolk::Level;
 use wayfolk::export::{self, Picture};
 
-use crate::map::{self, MapArguments};
+use crate::map::{self, LoadedMap, MapArguments};
 use crate::output;
 use crate::status::WrongUsage;
 
@@ -17,7 +17,7 @@ pub struct Arguments {
     /// The file to write: .obj, .glb, .json or .svg
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Write the level's own triangles instead of the navmesh
+    /// Write the level's own triangles instead of the navmesh; for a grid, its ground and its walls as blocks
     #[arg(long)]
     level: bool,
     /// Round the coordinates in .obj and .json to this many places [default: exact]
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     let target = Target::of(&arguments.output)?;
     output::check_folder(&arguments.output)?;
     output::check_distinct(&arguments.map.file, &arguments.output)?;
-    let contents = if arguments.level { level(arguments, target)? } else { navmesh(arguments, target)? };
+    let contents = if arguments.level { level(arguments, target)? } else { map(arguments, target)? };
     output::write_file(&arguments.output, &contents)?;
 
     let (name, bytes) = (arguments.output.display().to_string(), contents.len());
@@ -64,29 +64,32 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
 }
 
 fn level(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {
-    let level = || map::load_level(&map.file, &map.options);
-    match target {
-        Target::Obj => Ok(export::obj(&level()?, *decimals).into()),
-        Target::Glb => glb(&level()?),
-        Target::Json | Target::Svg => bail!(WrongUsage("--level writes .obj or .glb".to_owned())),
-    }
+    ensure!(matches!(target, Target::Obj | Target::Glb), WrongUsage("--level writes .obj or .glb".to_owned()));
+    triangles(&map::load_level(&map.file, &map.options)?, target, *decimals)
 }
 
-fn navmesh(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {
-    let loaded = map.load()?;
-    let view = loaded.view()?;
-    match target {
-        Target::Obj => Ok(export::obj(&view.to_triangles(), *decimals).into()),
-        Target::Glb => glb(&view.to_triangles()),
-        Target::Json => Ok(export::json(view, *decimals).into()),
-        Target::Svg => {
-            let mut picture = Picture::default();
-            picture.title = map.name();
-            Ok(export::svg(view, &picture).into())
+fn map(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {
+    let mut picture = Picture::default();
+    picture.title = map.name();
+    match (map.load()?, target) {
+        (LoadedMap::Mesh(mesh), Target::Json) => Ok(export::json(mesh.view()?, *decimals).into()),
+        (LoadedMap::Mesh(mesh), Target::Svg) => Ok(export::svg(mesh.view()?, &picture).into()),
+        (LoadedMap::Mesh(mesh), _) => triangles(&mesh.view()?.to_triangles(), target, *decimals),
+        (LoadedMap::Grid(grid), Target::Json) => Ok(export::grid_json(grid.view()?).into()),
+        (LoadedMap::Grid(grid), Target::Svg) => Ok(export::grid_svg(grid.view()?, &picture).into()),
+        (LoadedMap::Grid(grid), _) => triangles(&export::grid_floor(grid.view()?)?, target, *decimals),
+        (LoadedMap::Voxels(_), Target::Json | Target::Svg) => {
+            bail!(WrongUsage("a voxel grid has no plan; export it as .obj or .glb".to_owned()))
         }
+        (LoadedMap::Voxels(voxels), _) => triangles(&export::voxel_level(&voxels)?, target, *decimals),
     }
 }
 
-fn glb(level: &Level) -> Result<Vec<u8>> {
-    export::glb(level).context("the mesh is past the 4 GiB that a GLB file can hold; write .obj instead")
+fn triangles(level: &Level, target: Target, decimals: Option<u8>) -> Result<Vec<u8>> {
+    match target {
+        Target::Glb => {
+            export::glb(level).context("the mesh is past the 4 GiB that a GLB file can hold; write .obj instead")
+        }
+        _ => Ok(export::obj(level, decimals).into()),
+    }
 }

@@ -8,12 +8,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use wayfolk::{Event, EventKind};
+use wayfolk::{Event, EventKind, Map};
 
 use crate::output::{self, WholeFile};
 use crate::progress;
-use crate::replay::Recorder;
-use crate::scenario::Scenario;
+use crate::replay::{Recorder, Shown};
+use crate::scenario::{AnyScenario, Scenario};
 
 /// The report for people stops after this many agents.
 const MOST_LISTED: usize = 20;
@@ -32,10 +32,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
+    arguments.html.iter().chain(&arguments.trace).try_for_each(|file| output::check_folder(file))?;
+    match AnyScenario::load(&arguments.scenario)? {
+        AnyScenario::OnMesh(scenario) => play(*scenario, arguments, json),
+        AnyScenario::OnGrid(scenario) => play(*scenario, arguments, json),
+    }
+}
+
+fn play(mut scenario: Scenario<impl Shown + 'static>, arguments: &Arguments, json: bool) -> Result<ExitCode> {
     let Arguments { scenario: path, html, trace } = arguments;
     let outputs = || html.iter().chain(trace);
-    outputs().try_for_each(|file| output::check_folder(file))?;
-    let mut scenario = Scenario::load(path)?;
     for input in &scenario.inputs {
         outputs().try_for_each(|file| output::check_distinct(input, file))?;
     }
@@ -88,7 +94,10 @@ struct AgentReport<'a> {
 }
 
 impl<'a> Report<'a> {
-    fn of(Scenario { world, actors, ticks, .. }: &'a Scenario, events: Vec<BTreeMap<&'static str, u64>>) -> Self {
+    fn of(
+        Scenario { world, actors, ticks, .. }: &'a Scenario<impl Map>,
+        events: Vec<BTreeMap<&'static str, u64>>,
+    ) -> Self {
         let agents = actors.iter().zip(world.agents()).zip(events).map(|((actor, agent), events)| AgentReport {
             name: &actor.name,
             position: agent.position().into(),
@@ -140,7 +149,7 @@ impl<'a> Tracer<'a> {
         Ok(Self { file: WholeFile::create(path)?, path })
     }
 
-    fn write(&mut self, Scenario { world, actors, .. }: &Scenario, tick: u32) -> Result<()> {
+    fn write(&mut self, Scenario { world, actors, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
         let describe = |event: &Event| {
             let (index, reason) = match event.kind {
                 EventKind::Reached(index) | EventKind::Skipped(index) => (Some(index), None),

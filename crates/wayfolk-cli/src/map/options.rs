@@ -2,8 +2,10 @@
 
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Deserializer};
-use wayfolk::import::ImportSettings;
+use wayfolk::import::{GridFileSettings, ImportSettings};
 use wayfolk::{BakeSettings, Mark, ReadyMadeSettings, Up};
+
+const GRID_FILES: &str = "Grid files";
 
 #[derive(Clone, Copy, Debug, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -16,7 +18,7 @@ pub enum Axis {
 #[command(next_help_heading = "Map")]
 #[serde(default, deny_unknown_fields)]
 pub struct MapOptions {
-    /// The characters' radius; `bake` takes several [default: 0.4, or the map's own]
+    /// The characters' radius; `bake` takes several [default: 0.4, or the map's own; on a grid, what fits in a cell]
     #[arg(long, value_parser = not_negative, allow_negative_numbers = true)]
     #[serde(deserialize_with = "one_or_many")]
     pub radius: Vec<f32>,
@@ -35,7 +37,7 @@ pub struct MapOptions {
     /// The file's upward axis [default: y]
     #[arg(long, ignore_case = true)]
     pub up: Option<Axis>,
-    /// Multiply the file's coordinates by this: 0.01 for centimetres
+    /// Multiply the file's coordinates by this: 0.01 for centimetres, or the side of a grid's cell
     #[arg(long, value_parser = positive, allow_negative_numbers = true)]
     pub scale: Option<f32>,
     /// Threads to work on [default: one for each core]
@@ -89,6 +91,30 @@ pub struct MapOptions {
     /// The most voxel columns to bake [default: 4294967296]
     #[arg(long, value_name = "COUNT")]
     pub max_columns: Option<u64>,
+    /// The Tiled or LDtk layer that holds the walls (may be repeated) [default: the obvious one]
+    #[arg(long, value_name = "NAME", help_heading = GRID_FILES)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub layer: Vec<String>,
+    /// The Tiled tile property that marks walls
+    #[arg(long, value_name = "NAME", help_heading = GRID_FILES)]
+    pub property: Option<String>,
+    /// The ids of the only Tiled tiles that can be walked on
+    #[arg(long, value_name = "IDS", value_delimiter = ',', help_heading = GRID_FILES)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub walkable: Vec<u32>,
+    /// The LDtk IntGrid values that are walls [default: all]
+    #[arg(long, value_name = "VALUES", value_delimiter = ',', help_heading = GRID_FILES)]
+    #[serde(deserialize_with = "one_or_many")]
+    pub blocking: Vec<u32>,
+    /// The Tiled tile property that gives a cell's cost [default: cost]
+    #[arg(long, value_name = "NAME", help_heading = GRID_FILES)]
+    pub cost_property: Option<String>,
+    /// The LDtk level or world to read [default: the first world]
+    #[arg(long, value_name = "NAME", help_heading = GRID_FILES)]
+    pub part: Option<String>,
+    /// The most cells to read [default: 268435456]
+    #[arg(long, value_name = "COUNT", help_heading = GRID_FILES)]
+    pub max_cells: Option<u64>,
 }
 
 impl MapOptions {
@@ -138,6 +164,39 @@ impl MapOptions {
         settings
     }
 
+    pub(super) fn grid_file_settings(&self) -> GridFileSettings {
+        let mut settings = GridFileSettings::default();
+        settings.layers = self.layer.clone();
+        settings.property = self.property.clone();
+        settings.walkable_tiles = self.walkable.clone();
+        settings.blocking_values = self.blocking.clone();
+        settings.cost_property = self.cost_property.clone();
+        settings.part = self.part.clone();
+        // By way of its decimals, so that 0.1 is the 0.1 of the points that follow.
+        settings.scale = self.scale.and_then(|scale| scale.to_string().parse().ok()).unwrap_or(settings.scale);
+        settings.max_cells = self.max_cells.unwrap_or(settings.max_cells);
+        settings
+    }
+
+    pub(super) fn given_for_grid_files(&self) -> Vec<&'static str> {
+        given([
+            ("layer", !self.layer.is_empty()),
+            ("property", self.property.is_some()),
+            ("walkable", !self.walkable.is_empty()),
+            ("blocking", !self.blocking.is_empty()),
+            ("cost-property", self.cost_property.is_some()),
+            ("part", self.part.is_some()),
+        ])
+    }
+
+    pub(super) fn given_for_navmeshes(&self) -> Vec<&'static str> {
+        let kinds = given([("navmesh", self.navmesh), ("bake", self.bake)]);
+        let mut options =
+            [kinds, self.given_for_baking(), self.given_for_ready_made(), self.given_for_geometry()].concat();
+        options.retain(|&option| option != "scale");
+        options
+    }
+
     /// The options given that mean something only to a bake.
     pub(super) fn given_for_baking(&self) -> Vec<&'static str> {
         given([
@@ -172,20 +231,20 @@ impl MapOptions {
     }
 }
 
-fn given<const N: usize>(options: [(&'static str, bool); N]) -> Vec<&'static str> {
+pub fn given<const N: usize>(options: [(&'static str, bool); N]) -> Vec<&'static str> {
     options.into_iter().filter(|&(_, is_given)| is_given).map(|(name, _)| name).collect()
 }
 
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f32>, D::Error> {
+fn one_or_many<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a number or a list of numbers")]
-    enum Numbers {
-        One(f32),
-        Many(Vec<f32>),
+    #[serde(untagged, expecting = "expected one value of this key's kind, or a list of them")]
+    enum Values<T> {
+        One(T),
+        Many(Vec<T>),
     }
-    Ok(match Numbers::deserialize(deserializer)? {
-        Numbers::One(number) => vec![number],
-        Numbers::Many(numbers) => numbers,
+    Ok(match Values::deserialize(deserializer)? {
+        Values::One(value) => vec![value],
+        Values::Many(values) => values,
     })
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
-use wayfolk::{AgentId, DVec2, FromPoint};
+use wayfolk::{AgentId, DVec2, FromPoint, Map};
 
 use crate::scenario::Scenario;
 
@@ -29,7 +29,7 @@ pub struct Cones {
 
 impl Cones {
     /// `extent` is the distance across the level.
-    pub fn new(Scenario { actors, world, ticks, .. }: &Scenario, extent: f64) -> Self {
+    pub fn new(Scenario { actors, world, ticks, .. }: &Scenario<impl Map>, extent: f64) -> Self {
         let watchers = actors.iter().zip(world.agents()).filter_map(|(actor, agent)| {
             let reach = actor.cone_range.filter(|&range| range > 0.0)?;
             let step = if reach < extent { reach } else { extent } / STEPS;
@@ -40,7 +40,7 @@ impl Cones {
         Self { ticks_per_frame, watchers }
     }
 
-    pub fn record(&mut self, Scenario { world, .. }: &Scenario, tick: u32) -> Result<()> {
+    pub fn record(&mut self, Scenario { world, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
         for watcher in self.watchers.iter_mut().filter(|_| tick.is_multiple_of(self.ticks_per_frame)) {
             let feet = world.agent(watcher.id)?.position().as_dvec3();
             let in_steps = |corner| DVec2::from_point((corner - feet) / watcher.step).clamp_length_max(STEPS).round();

@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use serde_json::json;
 use wayfolk::behavior::Runner;
-use wayfolk::{Agent, Level, Target};
+use wayfolk::{Agent, Grid, Level, Map, NavMesh, Target, export};
 
 use self::cones::Cones;
 use crate::scenario::Scenario;
@@ -19,6 +19,8 @@ use crate::scenario::Scenario;
 /// A longer or more crowded run keeps only every few ticks, which holds the poses to about 20 MB.
 const MOST_POSES: u64 = 1_000_000;
 const PLAIN_OBJECT: &str = "#c9c4b8";
+const GRID_COLORS: [(&str, &str); 4] =
+    [("floor", "#b9c7a5"), ("cheap", "#dcc9a0"), ("costly", "#7fa387"), ("wall", "#9aa0aa")];
 const GROUP_COLORS: [&str; 6] = ["#2f6fe0", "#e0312f", "#1f9d55", "#d99a1c", "#8a4fd8", "#12a5c9"];
 
 /// Each module comes after those that it imports.
@@ -30,6 +32,38 @@ const MODULES: [&str; 6] = [
     include_str!("page/stage.js"),
     include_str!("page/player.js"),
 ];
+
+/// A kind of map that a replay can show.
+pub trait Shown: Map {
+    /// The colours of the objects that [`look`](Self::look) gives.
+    const COLORS: &[(&str, &str)] = &[];
+
+    /// Where agents can walk.
+    fn floor(&self) -> Result<Level>;
+
+    /// What to show if it was not made from a level, and is more than its floor.
+    fn look(&self) -> Result<Option<Level>> {
+        Ok(None)
+    }
+}
+
+impl Shown for NavMesh {
+    fn floor(&self) -> Result<Level> {
+        Ok(self.view().to_triangles())
+    }
+}
+
+impl Shown for Grid {
+    const COLORS: &[(&str, &str)] = &GRID_COLORS;
+
+    fn floor(&self) -> Result<Level> {
+        Ok(export::grid_floor(self)?)
+    }
+
+    fn look(&self) -> Result<Option<Level>> {
+        Ok(Some(export::grid_level(self)?))
+    }
+}
 
 /// What an agent is doing, from this time until the next note.
 #[derive(Serialize)]
@@ -45,25 +79,30 @@ pub struct Recorder {
     notes: Vec<Vec<Note>>,
     cones: Cones,
     navmesh: Level,
+    phases: Vec<serde_json::Value>,
 }
 
 impl Recorder {
     /// Starts with the scenario as it stands before its first tick.
-    pub fn new(scenario: &Scenario) -> Result<Self> {
-        let navmesh = scenario.world.map().view().to_triangles();
+    pub fn new(scenario: &Scenario<impl Shown>) -> Result<Self> {
+        let navmesh = scenario.world.map().floor()?;
         let extent = navmesh.bounds().map_or(1.0, |[low, high]| low.distance(high));
         let poses = u64::from(scenario.ticks) * scenario.actors.len() as u64;
+        let phases = scenario.timeline.phase().map(|first| (0, first)).into_iter().chain(scenario.timeline.phases());
         let mut recorder = Self {
             ticks_per_frame: u32::try_from(poses.div_ceil(MOST_POSES).max(1)).unwrap_or(u32::MAX),
             poses: Vec::new(),
             notes: scenario.actors.iter().map(|_| Vec::new()).collect(),
             cones: Cones::new(scenario, extent.into()),
             navmesh,
+            phases: phases
+                .map(|(tick, name)| json!({ "time": tick as f64 / scenario.tick_rate, "name": name }))
+                .collect(),
         };
         recorder.record(scenario, 0).map(|()| recorder)
     }
 
-    pub fn record(&mut self, scenario: &Scenario, tick: u32) -> Result<()> {
+    pub fn record(&mut self, scenario: &Scenario<impl Shown>, tick: u32) -> Result<()> {
         self.cones.record(scenario, tick)?;
         if !tick.is_multiple_of(self.ticks_per_frame) && tick != scenario.ticks {
             return Ok(());
@@ -83,10 +122,12 @@ impl Recorder {
         Ok(())
     }
 
-    pub fn html(&self, scenario: &Scenario, title: &str) -> Result<String> {
+    pub fn html<M: Shown>(&self, scenario: &Scenario<M>, title: &str) -> Result<String> {
         let (map, navmesh) = (scenario.world.map(), &self.navmesh);
-        let level = scenario.level.as_ref().unwrap_or(navmesh);
-        let runs = triangles_by_color(level, &scenario.colors);
+        let look = map.look()?;
+        let level = scenario.level.as_ref().or(look.as_ref()).unwrap_or(navmesh);
+        let chosen = scenario.colors.iter().map(|(name, color)| (name.as_str(), color.as_str()));
+        let runs = triangles_by_color(level, &M::COLORS.iter().copied().chain(chosen).collect());
         let actors = scenario.actors.iter().zip(scenario.world.agents()).zip(&self.notes).map(|((actor, agent), notes)| {
             let color = actor.color.as_deref().unwrap_or(GROUP_COLORS[actor.group % GROUP_COLORS.len()]);
             let body = agent.body(map);
@@ -99,6 +140,7 @@ impl Recorder {
             "frameSeconds": f64::from(self.ticks_per_frame) / scenario.tick_rate,
             "poses": BASE64_STANDARD.encode(&self.poses),
             "actors": actors.collect::<Vec<_>>(),
+            "phases": self.phases,
             "cones": self.cones.to_json(scenario.tick_rate),
             "level": packed(level.vertices(), runs.values().flatten()),
             "paints": paints.collect::<Vec<_>>(),
@@ -115,10 +157,10 @@ fn seen_agent(agent: &Agent) -> Option<u32> {
     }
 }
 
-fn triangles_by_color<'a>(level: &Level, colors: &'a BTreeMap<String, String>) -> BTreeMap<&'a str, Vec<[u32; 3]>> {
+fn triangles_by_color<'a>(level: &Level, colors: &BTreeMap<&str, &'a str>) -> BTreeMap<&'a str, Vec<[u32; 3]>> {
     let mut runs = BTreeMap::<_, Vec<_>>::new();
     for (name, triangles) in level.objects() {
-        runs.entry(colors.get(name).map_or(PLAIN_OBJECT, String::as_str))
+        runs.entry(colors.get(name).copied().unwrap_or(PLAIN_OBJECT))
             .or_default()
             .extend(&level.triangles()[triangles]);
     }

@@ -48,6 +48,19 @@ impl Timeline {
         Self { changes: changes.into(), schedules }
     }
 
+    /// The phases that are yet to begin, each with the ticks that run before it.
+    pub fn phases(&self) -> impl Iterator<Item = (u64, &str)> {
+        self.changes.iter().filter_map(|Change { tick, effect }| match effect {
+            Effect::Phase(phase) => Some((*tick, phase.as_str())),
+            Effect::Noise { .. } => None,
+        })
+    }
+
+    /// The phase that the first agent with one is in.
+    pub fn phase(&self) -> Option<&str> {
+        self.schedules.iter().find_map(|(_, schedule)| schedule.phase())
+    }
+
     /// Makes the changes that are due when `ticks` have run.
     pub fn apply(&mut self, world: &mut World<impl Map>, ticks: u32) -> Result<()> {
         while let Some(change) = self.changes.pop_front_if(|change| change.tick <= ticks.into()) {

@@ -133,11 +133,16 @@ impl<'a> Field<'a> {
     }
 
     pub fn point(self) -> Result<DVec3> {
-        let fault =
-            |span| Fault::new(&span, format!("a point in `{}` must be three finite numbers: [x, y, z]", self.key));
+        let fault = |span| {
+            Fault::new(
+                &span,
+                format!("a point in `{}` must be finite numbers: [x, y, z], or [x, z] at height 0", self.key),
+            )
+        };
         let coordinate = |item: Self| item.number().map_err(|_| fault(item.span()));
         match self.items().as_deref() {
             Some(&[x, y, z]) => Ok(DVec3::new(coordinate(x)?, coordinate(y)?, coordinate(z)?)),
+            Some(&[x, z]) => Ok(DVec3::new(coordinate(x)?, 0.0, coordinate(z)?)),
             _ => Err(fault(self.span())),
         }
     }
@@ -175,7 +180,7 @@ impl<'a> Field<'a> {
         Ok(blackboard)
     }
 
-    /// Any value. A list of three numbers is a point.
+    /// Any value. A list of two or three numbers is a point.
     fn value(self) -> Result<Value> {
         Ok(match self.value.get_ref() {
             DeValue::String(text) => text.as_ref().into(),

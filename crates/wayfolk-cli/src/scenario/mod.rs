@@ -11,19 +11,19 @@ mod source;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use toml::de::DeTable;
 use wayfolk::behavior::{Tree, TreeSettings};
 use wayfolk::sight::Scenery;
-use wayfolk::{Level, NavMesh, World, WorldSettings};
+use wayfolk::{Grid, Level, Map, NavMesh, World, WorldSettings};
 
 pub use self::cast::Actor;
 use self::changes::{Change, Timeline};
 use self::fields::{Fault, Field, Table};
 use self::groups::Group;
 use self::source::Source;
-use crate::map::{self, MapOptions, Origin};
+use crate::map::{self, LoadedMap, LoadedMesh, MapOptions, Origin};
 use crate::{output, trees};
 
 const KEYS: &[&str] = &[
@@ -40,9 +40,15 @@ const KEYS: &[&str] = &[
     "colors",
 ];
 
+/// A scenario on whichever kind of map it names.
+pub enum AnyScenario {
+    OnMesh(Box<Scenario<NavMesh>>),
+    OnGrid(Box<Scenario<Grid>>),
+}
+
 /// A scenario, loaded and ready for its first tick.
-pub struct Scenario {
-    pub world: World<NavMesh>,
+pub struct Scenario<M: Map> {
+    pub world: World<M>,
     /// In the order of the file, which is also that of their ids' indices.
     pub actors: Vec<Actor>,
     pub ticks: u32,
@@ -53,7 +59,7 @@ pub struct Scenario {
     pub level: Option<Level>,
     /// The replay's colour for objects of the level, by name.
     pub colors: BTreeMap<String, String>,
-    timeline: Timeline,
+    pub timeline: Timeline,
 }
 
 /// What the file says.
@@ -71,7 +77,7 @@ struct Plan<'a> {
     colors: BTreeMap<String, String>,
 }
 
-impl Scenario {
+impl AnyScenario {
     pub fn load(path: &Path) -> Result<Self> {
         let source = Source::read(path)?;
         let document = DeTable::parse(&source.text).map_err(|error| source.error(error.into()))?;
@@ -81,26 +87,38 @@ impl Scenario {
             output::tell("warning", "`avoid` has no effect: this version has no avoidance, so agents can overlap");
         }
 
-        let map_path = source.sibling(plan.map_file);
-        let map = map::load(&map_path, &plan.map_options)?;
-        let mut world = World::with_settings(map.mesh, &plan.settings);
+        Ok(match map::load(&source.sibling(plan.map_file), &plan.map_options)? {
+            LoadedMap::Mesh(LoadedMesh { mesh, origin, .. }) => {
+                let level = match origin {
+                    Origin::Baked(model) => Some(map::converted(&model, &plan.map_options)?.level),
+                    _ => None,
+                };
+                Self::OnMesh(Box::new(Scenario::stage(mesh, level, &source, plan, &trees)?))
+            }
+            LoadedMap::Grid(map) => Self::OnGrid(Box::new(Scenario::stage(map.grid, None, &source, plan, &trees)?)),
+            LoadedMap::Voxels(_) => {
+                bail!("{}: agents need ground to walk on, and a voxel grid has none", plan.map_file)
+            }
+        })
+    }
+}
+
+impl<M: Map + 'static> Scenario<M> {
+    fn stage(map: M, level: Option<Level>, source: &Source, plan: Plan, trees: &BTreeMap<&str, Tree>) -> Result<Self> {
+        let mut world = World::with_settings(map, &plan.settings);
         let (leaves, mut bound) = (world.leaves(), BTreeMap::new());
-        for (&name, tree) in &trees {
+        for (&name, tree) in trees {
             bound.insert(name, tree.bind(&leaves).with_context(|| source.sibling(name).display().to_string())?);
         }
         let (actors, schedules) = cast::populate(&mut world, &plan, &bound).map_err(|fault| source.error(fault))?;
 
-        let level = match map.origin {
-            Origin::Baked(model) => Some(map::converted(&model, &plan.map_options)?.level),
-            _ => None,
-        };
         level.iter().for_each(|level| world.set_scenery(Scenery::new(level)));
         let has_object = |name: &str| level.iter().flat_map(Level::objects).any(|(object, _)| object == name);
         for name in plan.colors.keys().filter(|name| level.is_some() && !has_object(name)) {
             output::tell("warning", &format!("`[colors]` names `{name}`, but the level has no such object"));
         }
-        let tree_files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file));
-        let inputs = tree_files.map(|name| source.sibling(name)).chain([map_path, path.to_owned()]).collect();
+        let files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file)).chain([&plan.map_file]);
+        let inputs = files.map(|name| source.sibling(name)).chain([source.path.clone()]).collect();
         let Plan { ticks, tick_rate, colors, changes, .. } = plan;
         Ok(Self { world, actors, ticks, tick_rate, inputs, level, colors, timeline: Timeline::new(changes, schedules) })
     }

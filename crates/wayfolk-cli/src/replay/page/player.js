@@ -110,6 +110,9 @@ class Player {
     this.slider.value = String(time);
     setText(element("play", HTMLElement), this.playing ? "Pause" : "Play");
     setText(element("clock", HTMLElement), `${time.toFixed(1)} / ${recording.seconds.toFixed(1)} s`);
+    const phase = recording.phases.findLast((phase) => phase.time <= time)?.name ?? "";
+    setText(element("phase", HTMLElement), phase);
+    document.body.classList.toggle("night", phase.toLowerCase() === "night");
     this.rows.forEach(({ actor, button, doing }, index) => {
       const note = noteAt(actor, time);
       setText(doing, note.sees === null ? note.doing : `${note.doing} · sees ${recording.actors[note.sees].name}`);

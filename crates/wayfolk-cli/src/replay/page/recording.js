@@ -18,6 +18,7 @@
  * @property {number} frameSeconds The time between two frames. The last may come sooner.
  * @property {string} poses For each frame and actor: x, y, z and heading.
  * @property {Actor[]} actors
+ * @property {{ time: number, name: string }[]} phases Those of the schedules, in order.
  * @property {{ frameSeconds: number, watchers: PackedCone[] }} cones
  * @property {PackedMesh} level
  * @property {{ triangles: number, color: string }[]} paints Runs of the level's triangles.

@@ -1,31 +1,15 @@
-//! `wayfolk info`: what a map holds, and what was mended on the way in.
+//! What a navmesh holds, and what was mended on the way in.
 
 use std::fmt;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::map::{LoadedMap, MapArguments, Origin};
-use crate::output;
-
-/// How many islands are listed for people. The JSON has them all.
-const ISLANDS_LISTED: usize = 5;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    #[command(flatten)]
-    map: MapArguments,
-}
-
-pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
-    let summary = Summary::of(&arguments.map.load()?)?;
-    if json { output::print_json(&summary) } else { output::print(&summary.to_string()) }?;
-    Ok(ExitCode::SUCCESS)
-}
+use super::{brief, brief_point, list_islands};
+use crate::map::{LoadedMesh, Origin};
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct MeshSummary {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     triangles: Option<usize>,
@@ -67,8 +51,8 @@ struct Mended {
     unjoined_edges: u32,
 }
 
-impl Summary {
-    pub fn of(map: &LoadedMap) -> Result<Self> {
+impl MeshSummary {
+    pub fn of(map: &LoadedMesh) -> Result<Self> {
         let (mesh, view) = (&map.mesh, map.view()?);
         let islands =
             view.groups().map(|group| Island { area: group.area, polygons: group.polygons, point: group.point.into() });
@@ -105,18 +89,7 @@ impl Summary {
     }
 }
 
-/// A number to three decimals at most.
-pub fn brief(number: impl Into<f64>) -> f64 {
-    (number.into() * 1e3).round() / 1e3 + 0.0
-}
-
-/// A point as the command line takes it.
-pub fn brief_point(point: [f32; 3]) -> String {
-    let [x, y, z] = point.map(brief);
-    format!("{x},{y},{z}")
-}
-
-impl fmt::Display for Summary {
+impl fmt::Display for MeshSummary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.cell {
             Some(cell) => write!(out, "Navmesh    baked with cells of {}", brief(cell))?,
@@ -131,13 +104,9 @@ impl fmt::Display for Summary {
             write!(out, "\nBounds     {} to {}", brief_point(low), brief_point(high))?;
         }
         write!(out, "\nArea       {} at radius {}", brief(self.area), self.radius)?;
-        write!(out, "\nPolygons   {}\nTiles      {}\nIslands    {}", self.polygons, self.tiles, self.islands)?;
-        for island in self.island_list.iter().take(ISLANDS_LISTED).filter(|_| self.islands > 1) {
-            write!(out, "\n           area {} at {}", brief(island.area), brief_point(island.point))?;
-        }
-        if self.islands > ISLANDS_LISTED {
-            write!(out, "\n           and {} smaller", self.islands - ISLANDS_LISTED)?;
-        }
+        write!(out, "\nPolygons   {}\nTiles      {}", self.polygons, self.tiles)?;
+        let describe = |island: &Island| format!("area {} at {}", brief(island.area), brief_point(island.point));
+        list_islands(out, self.island_list.iter().map(describe))?;
         self.repairs.iter().try_for_each(|repairs| write!(out, "\n{repairs}"))
     }
 }

@@ -1,0 +1,51 @@
+//! Loads a grid or a voxel grid, from a `.way` file or another program's.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use wayfolk::grid::turns::Voxels;
+use wayfolk::{Grid, import};
+
+use super::{MapOptions, is_way_file, read_bytes, warn_of_unused};
+use crate::output;
+
+pub struct LoadedGrid {
+    /// Prepared for every radius that the options name.
+    pub grid: Grid,
+    /// The first of those.
+    pub radius: Option<f32>,
+}
+
+impl LoadedGrid {
+    /// The grid as a body of that radius sees it.
+    pub fn view(&self) -> Result<&Grid> {
+        Ok(self.grid.for_radius(self.radius.unwrap_or(0.0))?)
+    }
+}
+
+pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedGrid> {
+    let name = || file.display().to_string();
+    warn_of_unused(&options.given_for_navmeshes(), "a grid");
+    let mut grid = if is_way_file(file) {
+        warn_of_unused(&options.given_for_grid_files(), "a .way file");
+        warn_of_unused(options.scale.map(|_| "scale").as_slice(), "a .way file");
+        Grid::from_bytes(&read_bytes(file)?).with_context(name)?
+    } else {
+        let read = import::grid_file(file, &options.grid_file_settings())?;
+        read.notes.iter().for_each(|note| output::tell("note", note));
+        read.grid
+    };
+    options.radius.iter().try_for_each(|&radius| grid.prepare_radius(radius)).with_context(name)?;
+    Ok(LoadedGrid { grid, radius: options.radius.first().copied() })
+}
+
+pub fn load_voxels(file: &Path, options: &MapOptions) -> Result<Voxels> {
+    let sizes =
+        [options.radius.first().map(|_| "radius"), options.scale.map(|_| "scale")].into_iter().flatten().collect();
+    warn_of_unused(&[options.given_for_navmeshes(), options.given_for_grid_files(), sizes].concat(), "a voxel grid");
+    let (bytes, name) = (read_bytes(file)?, || file.display().to_string());
+    if is_way_file(file) {
+        return Voxels::from_bytes(&bytes).with_context(name);
+    }
+    import::voxels_bytes(&bytes, options.grid_file_settings().max_cells).with_context(name)
+}

@@ -1,0 +1,136 @@
+//! Loads a navmesh: a `.way` file, a level to bake, or a ready-made one.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use wayfolk::import::{self, Content, Format, Model};
+use wayfolk::{Body, Level, NavMesh, Repairs, Vec3, View};
+
+use super::{MapOptions, is_way_file, read_bytes, warn_of_unused};
+use crate::{output, progress};
+
+/// Where a mesh came from.
+pub enum Origin {
+    WayFile,
+    Baked(Model),
+    ReadyMade(Model, Repairs),
+}
+
+pub struct LoadedMesh {
+    /// Prepared for every size that the options name.
+    pub mesh: NavMesh,
+    /// The first of those sizes, or else the mesh's own.
+    pub body: Body,
+    pub origin: Origin,
+}
+
+impl LoadedMesh {
+    pub fn view(&self) -> Result<View<'_>> {
+        Ok(self.mesh.view_for(self.body)?)
+    }
+}
+
+pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedMesh> {
+    let name = || file.display().to_string();
+    warn_of_unused(&options.given_for_grid_files(), "a navmesh");
+    let (mut mesh, origin) = if is_way_file(file) {
+        let unused = [options.given_for_baking(), options.given_for_ready_made(), options.given_for_geometry()];
+        warn_of_unused(&unused.concat(), "a .way file");
+        (NavMesh::from_bytes(&read_bytes(file)?).with_context(name)?, Origin::WayFile)
+    } else {
+        let model = read(file, options)?;
+        let make = if is_ready_made(file, &model, options) { take_ready_made } else { bake };
+        make(model, options).with_context(name)?
+    };
+
+    let own = mesh.body();
+    let sized = |radius| Body::new(radius, options.height.unwrap_or(own.height));
+    let body = sized(options.radius.first().copied().unwrap_or(own.radius));
+    for body in [body].into_iter().chain(options.radius.iter().copied().map(sized)) {
+        mesh.prepare(body).with_context(name)?;
+    }
+    Ok(LoadedMesh { mesh, body, origin })
+}
+
+/// The file's own triangles, with Y up and in world units.
+pub fn load_level(file: &Path, options: &MapOptions) -> Result<Level> {
+    ensure!(!is_way_file(file), "{}: a .way file does not hold the level's triangles", file.display());
+    Ok(converted(&read(file, options)?, options).with_context(|| file.display().to_string())?.level)
+}
+
+fn read(file: &Path, options: &MapOptions) -> Result<Model> {
+    Ok(import::file(file, &options.import_settings())?)
+}
+
+fn is_ready_made(file: &Path, model: &Model, options: &MapOptions) -> bool {
+    if options.navmesh || options.bake {
+        return options.navmesh;
+    }
+    if model.content == Content::NavMesh || Format::of(file) != Some(Format::Json) {
+        return model.content == Content::NavMesh;
+    }
+    // PatrolJS keeps both levels and navmeshes as three.js models.
+    let is_level = has_walls(&model.level, options.up());
+    let note = match is_level {
+        true => "this three.js model has walls, so it is baked as a level; --navmesh or --bake settles it",
+        false => "this three.js model has no walls, so it is taken as a navmesh; --navmesh or --bake settles it",
+    };
+    output::tell("note", note);
+    !is_level
+}
+
+/// Whether more than a fiftieth of the area is within about 6° of upright.
+fn has_walls(level: &Level, up: wayfolk::Up) -> bool {
+    let (mut upright, mut total) = (0.0, 0.0);
+    for &triangle in level.triangles() {
+        let [a, b, c] = level.corners(triangle).map(|corner| Vec3::from(corner).as_dvec3());
+        let normal = (b - a).cross(c - a);
+        let rise = if up == wayfolk::Up::Z { normal.z } else { normal.y };
+        total += normal.length();
+        upright += if rise.abs() < 0.1 * normal.length() { normal.length() } else { 0.0 };
+    }
+    upright > total / 50.0
+}
+
+fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
+    warn_of_unused(&options.given_for_ready_made(), "a level that is baked");
+    if let Some(slope) = options.slope {
+        ensure!((0.0..=89.9).contains(&slope), "the setting `slope` is {slope}, but must be from 0 to 89.9 degrees");
+    }
+    warn_of_odd_shape(&model.level, options);
+    let bar = progress::bar("Baking", 0, "tiles");
+    let mesh = wayfolk::bake_with_progress(&model.level, &options.bake_settings(), &|progress| {
+        bar.set_length(progress.total.into());
+        bar.set_position(progress.done.into());
+        ControlFlow::Continue(())
+    })?;
+    Ok((mesh, Origin::Baked(model)))
+}
+
+/// A level on its side, or in centimetres, usually has some ground all the same, so the bake would not complain.
+fn warn_of_odd_shape(level: &Level, options: &MapOptions) {
+    let Some(extent) = level.bounds().map(|[low, high]| high - low) else { return };
+    if options.up.is_none() && 2.0 * extent.z < extent.x && 2.0 * extent.z < extent.y {
+        output::tell("warning", "the level is much taller than it is deep; if Z is its up axis, set `up` to z");
+    }
+    let tall = if options.up() == wayfolk::Up::Z { extent.z } else { extent.y };
+    if options.scale.is_none() && tall > 100.0 * options.bake_settings().height {
+        output::tell(
+            "warning",
+            &format!("the level is {tall:?} units tall; if those are centimetres, set `scale` to 0.01"),
+        );
+    }
+}
+
+fn take_ready_made(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
+    warn_of_unused(&options.given_for_baking(), "a ready-made navmesh");
+    let (mesh, repairs) = converted(&model, options)?.to_navmesh(&options.ready_made_settings())?;
+    Ok((mesh, Origin::ReadyMade(model, repairs)))
+}
+
+pub fn converted(model: &Model, options: &MapOptions) -> Result<Model> {
+    let scale = options.scale.unwrap_or(1.0);
+    ensure!(scale > 0.0 && scale.is_finite(), "`scale` must be a finite number above 0");
+    Ok(model.converted(options.up(), scale)?)
+}

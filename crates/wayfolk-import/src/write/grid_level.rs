@@ -1,0 +1,67 @@
+//! Grids and voxels as triangles.
+
+use wayfolk_core::{DVec2, Level, LevelError};
+use wayfolk_grid::turns::{Terrain, Voxels};
+use wayfolk_grid::{Cell, Grid};
+
+use super::patches::{Ground, patches};
+
+/// In cells. Low enough to see over from above.
+const WALL_HEIGHT: f64 = 1.2;
+
+type Quad = [[f32; 3]; 4];
+
+/// A grid's walkable cells, flat at height 0, as the one object `floor`.
+pub fn grid_floor(grid: &Grid) -> Result<Level, LevelError> {
+    let floor = patches(grid, |cell| grid.is_walkable(cell));
+    let mut level = Level::new();
+    add_quads(&mut level, "floor", floor.into_iter().map(|patch| top(grid, patch, 0.0))).map(|()| level)
+}
+
+/// A grid to look at: the objects `floor`, `cheap` and `costly` for ground by its cost, and `wall` for blocks.
+pub fn grid_level(grid: &Grid) -> Result<Level, LevelError> {
+    let (mut level, of) = (Level::new(), |ground| patches(grid, |cell| Ground::of(grid, cell) == ground).into_iter());
+    for (name, ground) in [("floor", Ground::Plain), ("cheap", Ground::Cheap), ("costly", Ground::Costly)] {
+        add_quads(&mut level, name, of(ground).map(|patch| top(grid, patch, 0.0)))?;
+    }
+    let block = |patch| {
+        let (foot, roof) = (top(grid, patch, 0.0), top(grid, patch, WALL_HEIGHT));
+        (0..4).map(move |side| [foot[side], foot[(side + 1) % 4], roof[(side + 1) % 4], roof[side]]).chain([roof])
+    };
+    add_quads(&mut level, "wall", of(Ground::Wall).flat_map(block)).map(|()| level)
+}
+
+/// The surface of the solid voxels, as the one object `solid`. Voxel (x, y, z) spans one unit from those coordinates.
+pub fn voxel_level(voxels: &Voxels) -> Result<Level, LevelError> {
+    let sides = voxels.solids().flat_map(|at| (0..6).map(move |side| (at, side / 2, side as i32 % 2)));
+    let faces = sides.filter_map(|(at, axis, high)| {
+        let mut beyond = at;
+        beyond[axis] += 2 * high - 1;
+        let mut quad = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[u, v]| {
+            let mut offset = [high, u, v];
+            offset.rotate_right(axis);
+            [0, 1, 2].map(|axis| (at[axis] + offset[axis]) as f32)
+        });
+        if high == 0 {
+            quad.reverse();
+        }
+        (!(voxels.contains(beyond) && voxels.is_solid(beyond))).then_some(quad)
+    });
+    let mut level = Level::new();
+    add_quads(&mut level, "solid", faces).map(|()| level)
+}
+
+/// A rectangle of cells that faces up, at a height in cells.
+fn top(grid: &Grid, [[left, near], [right, far]]: [Cell; 2], height: f64) -> Quad {
+    [[left, near], [left, far], [right, far], [right, near]].map(|corner| {
+        let point = grid.bounds()[0] + DVec2::from(corner.map(f64::from)) * grid.cell_size();
+        [point.x, height * grid.cell_size(), point.y].map(|coordinate| coordinate as f32)
+    })
+}
+
+fn add_quads(level: &mut Level, name: &str, quads: impl Iterator<Item = Quad>) -> Result<(), LevelError> {
+    let vertices: Vec<_> = quads.flatten().collect();
+    let triangles: Vec<_> =
+        (0..vertices.len() as u32).step_by(4).flat_map(|a| [[a, a + 1, a + 2], [a, a + 2, a + 3]]).collect();
+    if triangles.is_empty() { Ok(()) } else { level.add_object(name, &vertices, &triangles) }
+}

@@ -1,0 +1,195 @@
+//! Draws a navmesh. The first panel shows it from above. If floors lie over one another, each storey gets a panel too.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3};
+use wayfolk_core::Vec3;
+use wayfolk_core::math::{max, min, plan};
+use wayfolk_mesh::{Reach, View};
+
+use super::page::{self, FOOTER, HEADER, MARGIN, MIN_WIDTH, counted, path, swatch};
+use super::slices::{Slice, Slices};
+use super::style::{self, BELOW, HATCH, HATCH_PATTERN, ROUTE, VOID, WALLS, label, measure};
+use super::{Picture, storeys};
+use crate::write::walls::walls;
+
+const SHADES: usize = 24;
+/// Between a panel's edge and the mesh.
+const PADDING: f64 = 14.0;
+const CAPTION: f64 = 26.0;
+
+/// A view as an SVG picture in plan: ground shaded by height, walls, islands, and a panel for each storey.
+pub fn svg(view: View<'_>, picture: &Picture) -> String {
+    let plan = Plan::new(view, picture);
+    let panel = plan.size + 2.0 * PADDING;
+    let storeys = plan.storeys();
+    let panels = 1 + storeys.len();
+    // As many columns as make the page nearest to a landscape one.
+    let columns = ((1.5 * panels as f64 * panel.y / panel.x).sqrt().round() as usize).clamp(1, panels);
+    let columns = panels.div_ceil(panels.div_ceil(columns));
+    let pitch = DVec2::new(max(panel.x, 180.0) + MARGIN, panel.y + CAPTION);
+    let width = max(MARGIN + pitch.x * columns as f64, MIN_WIDTH).ceil();
+    let bottom = (HEADER + pitch.y * panels.div_ceil(columns) as f64).ceil();
+
+    let mut page = page::begin([width, bottom + FOOTER], &picture.title, &summary(view)) + HATCH_PATTERN;
+    let overview = (if storeys.is_empty() { "" } else { "From above" }.to_owned(), 0..plan.slices.slices.len());
+    for (index, (caption, shown)) in [overview].into_iter().chain(storeys).enumerate() {
+        let [x, y] =
+            [MARGIN + pitch.x * (index % columns) as f64, HEADER + CAPTION + pitch.y * (index / columns) as f64];
+        page += &label(x, y - 7.0, &caption);
+        page += &format!(
+            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{:.0}\" height=\"{:.0}\" rx=\"6\" fill=\"{VOID}\"/>\n\
+             <g transform=\"translate({:.0} {:.0})\">\n{}{}</g>\n",
+            panel.x,
+            panel.y,
+            x + PADDING,
+            y + PADDING,
+            plan.ground(shown.clone()),
+            plan.route(shown, &picture.path),
+        );
+    }
+    page + &plan.legend(bottom + 26.0, view.groups().len() > 1) + "</svg>\n"
+}
+
+fn summary(view: View<'_>) -> String {
+    let area: f64 = view.groups().map(|group| f64::from(group.area)).sum();
+    let (polygons, islands) = (counted(view.polygon_count(), "polygon"), counted(view.groups().len(), "island"));
+    format!("{polygons} · {islands} · area {} · radius {}", measure(area), view.inset())
+}
+
+/// A view, sliced and scaled for the page.
+struct Plan {
+    slices: Slices,
+    cuts: Vec<f64>,
+    heights: [f64; 2],
+    /// Of the mesh, in pixels.
+    size: DVec2,
+    scale: f64,
+    /// Ground less than this far above a wall is beside it, and must not be painted over it.
+    clearance: f64,
+    wall_width: f64,
+}
+
+impl Plan {
+    fn new(view: View<'_>, picture: &Picture) -> Self {
+        let surface = view.to_triangles();
+        let triangles = || surface.triangles().iter().map(|&triangle| surface.corners(triangle).map(widen));
+        let [low, high] = surface.bounds().unwrap_or([Vec3::ZERO, Vec3::new(1.0, 0.0, 1.0)]).map(Vec3::as_dvec3);
+        let cuts = storeys::cuts(triangles(), [low, high]);
+        let extent = plan(high - low);
+        let scale = if cuts.is_empty() { 1100.0 } else { 680.0 } / max(max(extent.x, extent.y), 1e-9);
+
+        // A floor that is level but for rounding takes one colour.
+        let shades = if (high.y - low.y) * scale < 0.1 { 1 } else { SHADES };
+        let shade_borders = (1..shades).map(|shade| low.y + (high.y - low.y) * (shade as f64 - 0.013) / shades as f64);
+        let mut borders: Vec<_> = shade_borders.chain(cuts.iter().copied()).collect();
+        borders.sort_by(f64::total_cmp);
+        let mut slices = Slices::new(borders, plan(low), scale);
+
+        let largest = (0..).zip(view.groups()).max_by(|a, b| a.1.area.total_cmp(&b.1.area)).map(|(group, _)| group);
+        let reach = Reach { sideways: view.reach().sideways / 16.0, ..view.reach() };
+        let is_cut_off = |corners: [DVec3; 3]| {
+            let centre = view.locate_within(corners.iter().sum::<DVec3>() / 3.0, reach);
+            centre.is_some_and(|place| view.group_of(place) != largest)
+        };
+        let islands: Vec<_> = triangles().map(is_cut_off).map(usize::from).collect();
+        for (corners, &island) in triangles().zip(&islands) {
+            slices.add(&corners, |slice| &mut slice.ground[island]);
+        }
+        for (triangle, ends) in walls(view, &surface) {
+            slices.add(&ends.map(widen), |slice| &mut slice.walls[islands[triangle]]);
+        }
+        for leg in picture.path.windows(2).filter(|leg| leg[0].is_finite() && leg[1].is_finite()) {
+            slices.add(&[leg[0].as_dvec3(), leg[1].as_dvec3()], |slice| &mut slice.route);
+        }
+        let (clearance, size) = (f64::from(view.body().height) / 4.0, extent * scale);
+        let wall_width = if view.polygon_count() > 4_000 { 0.6 } else { 1.1 };
+        Self { slices, cuts, heights: [low.y, high.y], size, scale, clearance, wall_width }
+    }
+
+    /// The height at which a slice begins.
+    fn floor_of(&self, slice: usize) -> f64 {
+        slice
+            .checked_sub(1)
+            .map_or(self.heights[0], |below| *self.slices.borders.get(below).unwrap_or(&self.heights[1]))
+    }
+
+    /// Each storey's caption and slices. There are none if the view from above shows all.
+    fn storeys(&self) -> Vec<(String, Range<usize>)> {
+        if self.cuts.is_empty() {
+            return Vec::new();
+        }
+        let starts = self.cuts.iter().map(|&cut| self.slices.slice_at(cut));
+        let starts: Vec<_> = [0].into_iter().chain(starts).chain([self.slices.slices.len()]).collect();
+        let caption = |ends: &[usize]| {
+            format!("Heights {} to {}", measure(self.floor_of(ends[0])), measure(self.floor_of(ends[1])))
+        };
+        starts.windows(2).map(|ends| (caption(ends), ends[0]..ends[1])).collect()
+    }
+
+    fn color(&self, slice: usize) -> String {
+        let [low, high] = self.heights;
+        let share = if self.slices.borders.is_empty() { 0.4 } else { (self.floor_of(slice) - low) / (high - low) };
+        style::ground(min(share * SHADES as f64 / (SHADES - 1) as f64, 1.0))
+    }
+
+    fn ground(&self, shown: Range<usize>) -> String {
+        // The thin stroke closes the hairline gaps that antialiasing leaves between slices.
+        let fill =
+            |data: &str, color: &str| path(data, &format!("fill=\"{color}\" stroke=\"{color}\" stroke-width=\"0.5\""));
+        let outline = |slice: &Slice| -> String {
+            let stroke = |island: usize| format!("stroke=\"{}\" stroke-width=\"{}\"", WALLS[island], self.wall_width);
+            [1, 0].map(|island| path(&slice.walls[island], &stroke(island))).concat()
+        };
+        let slices = &self.slices.slices;
+        let mut drawing =
+            fill(&slices[..shown.start].iter().map(|slice| slice.ground.concat()).collect::<String>(), BELOW);
+        let mut outlined = shown.start;
+        for slice in shown.clone() {
+            while self.floor_of(outlined + 1) + self.clearance < self.floor_of(slice) {
+                drawing += &outline(&slices[outlined]);
+                outlined += 1;
+            }
+            drawing += &fill(&slices[slice].ground.concat(), &self.color(slice));
+            drawing += &path(&slices[slice].ground[1], &format!("fill=\"{HATCH}\""));
+        }
+        drawing + &slices[outlined..shown.end].iter().map(outline).collect::<String>()
+    }
+
+    /// The path, solid on the slices shown and dotted elsewhere, from a ring to a disc.
+    fn route(&self, shown: Range<usize>, points: &[Vec3]) -> String {
+        let data = |slices: &[Slice]| slices.iter().map(|slice| slice.route.as_str()).collect::<String>();
+        let slices = &self.slices.slices;
+        let (here, elsewhere) =
+            (data(&slices[shown.clone()]), data(&slices[..shown.start]) + &data(&slices[shown.end..]));
+        let mut drawing =
+            path(&elsewhere, &format!("stroke=\"{ROUTE}\" stroke-width=\"1.2\" stroke-dasharray=\"1 4\""))
+                + &page::route(&here);
+        let is_shown = |end: &&Vec3| end.is_finite() && shown.contains(&self.slices.slice_at(end.y.into()));
+        let ends = [points.first(), points.last()].map(|end| end.filter(is_shown));
+        drawing += &page::ends(ends.map(|end| end.map(|end| self.slices.pixel(end.as_dvec3()))));
+        drawing
+    }
+
+    fn legend(&self, y: f64, has_lesser_islands: bool) -> String {
+        let (mut legend, mut x) = page::scale_bar(y, self.scale);
+        if !self.slices.borders.is_empty() {
+            for shade in 0..SHADES {
+                let color = style::ground(shade as f64 / (SHADES - 1) as f64);
+                legend += &swatch([x + 4.0 * shade as f64, y], 4.0, &color, &color);
+            }
+            let [low, high] = self.heights.map(measure);
+            legend += &label(x + 104.0, y, &format!("height {low} to {high}"));
+            x += 290.0;
+        }
+        if has_lesser_islands {
+            legend += &(swatch([x, y], 18.0, &style::ground(0.4), "none") + &swatch([x, y], 18.0, HATCH, WALLS[1]));
+            legend += &label(x + 26.0, y, "cut off from the largest island");
+        }
+        legend
+    }
+}
+
+fn widen(point: [f32; 3]) -> DVec3 {
+    Vec3::from(point).as_dvec3()
+}
