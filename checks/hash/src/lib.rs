@@ -1,5 +1,6 @@
-//! One hash of a baked map and of queries on it, which must be the same on every platform and thread count.
+//! One hash of a baked map, a grid and queries on them, which must be the same on every platform and thread count.
 
+mod grid;
 mod level;
 
 use wayfolk::import::{self, Format, ImportSettings};
@@ -28,6 +29,7 @@ pub extern "C" fn bake_and_path_hash(threads: usize) -> u64 {
     hasher.bytes(&mesh.to_bytes());
     hash_queries(mesh.view(), &mut hasher);
     hash_queries(mesh.view_for(LARGE_BODY).expect("it was prepared"), &mut hasher);
+    grid::hash_queries(&mut hasher);
     hasher.finish()
 }
 

@@ -97,6 +97,8 @@ pub use wayfolk_mesh::{MeshError, ReadyMadeSettings, Repairs};
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/formats.md")]
+#[doc = include_str!("../../../docs/grids.md")]
+#[doc = include_str!("../../../docs/turns.md")]
 #[doc = include_str!("../../../docs/navmesh.md")]
 #[doc = include_str!("../../../docs/trees.md")]
 #[doc = include_str!("../../../docs/senses.md")]
