@@ -237,3 +237,22 @@ fn the_stealth_examples_replay_has_each_guards_cone_and_running_node() {
     let mut story = ["Patrol", "GoToLastHeard", "MoveToTargetAvoiding", "GoToLastSeen", "Turn", "Patrol"].into_iter();
     assert!(story.try_fold(&*notes, |rest, node| Some(rest.split_once(node)?.1)).is_some(), "{notes}");
 }
+
+#[test]
+fn the_villagers_work_by_day_and_are_at_home_by_night() {
+    let (folder, scenario) =
+        (Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village/village.toml"));
+    report(&folder.wayfolk(&["run", scenario, "--html", "replay.html", "--trace", "trace", "--json"]));
+    let trace = folder.read("trace");
+    assert!(!trace.contains("failed") && !trace.contains("skipped"));
+    let distance = |second: usize, agent: usize, x, z| {
+        let line: Value = serde_json::from_str(trace.lines().nth(30 * second).unwrap()).unwrap();
+        distance_in_plan(&line["positions"][agent], x, z)
+    };
+    assert!(distance(30, 2, 34.0, 25.0) <= 4.0 && distance(30, 7, 40.5, 11.5) == 0.0);
+    assert!(
+        distance(90, 0, 5.5, 8.5) == 0.0 && distance(90, 2, 14.5, 26.5) <= 2.0 && distance(90, 7, 40.5, 11.5) > 5.0
+    );
+    let phases = recording(&folder.read("replay.html"))["phases"].clone();
+    assert!(phases.as_array().unwrap().iter().map(|phase| &phase["name"]).eq(["day", "evening", "night", "day"]));
+}

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bake;
 mod export;
+mod grids;
 mod path;
 mod public_data;
 mod tree;

@@ -1,4 +1,5 @@
 use wayfolk_core::Rng;
+use wayfolk_import::read::GridFormat;
 use wayfolk_import::write;
 
 use super::*;
@@ -42,6 +43,28 @@ fn a_damaged_file_gives_a_one_line_error_or_a_sound_level() {
         for _ in 0..5_000 {
             match read(damaged(&sample, &mut rng), format) {
                 Ok(model) => assert!(model.level.vertices().as_flattened().iter().all(|value| value.is_finite())),
+                Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_damaged_grid_file_gives_a_one_line_error_or_a_grid_within_the_limit() {
+    let infinite = tiled::TMX.replace("<map", "<map infinite=\"1\"");
+    let samples = [
+        (grids::MOVING_AI.to_owned(), GridFormat::MovingAi),
+        (grids::OWN_JSON.to_owned(), GridFormat::Json),
+        (grids::ldtk().to_string(), GridFormat::Json),
+        (tiled::same_as_json().to_string(), GridFormat::Json),
+        (tiled::TMX.to_owned(), GridFormat::Tmx),
+        (infinite, GridFormat::Tmx),
+    ];
+    let mut rng = Rng::new(1);
+    for (sample, format) in samples {
+        for _ in 0..5_000 {
+            match grids::read_grid(damaged(sample.as_bytes(), &mut rng), format, |settings| settings.max_cells = 9999) {
+                Ok(file) => assert!(file.grid.cells().count() <= 9999),
                 Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
             }
         }

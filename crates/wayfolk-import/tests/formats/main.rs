@@ -2,10 +2,13 @@
 
 mod damage;
 mod gltf;
+mod grids;
 mod json;
 mod obj;
 mod polyanya;
 mod public_data;
+mod public_tiles;
+mod tiled;
 
 use wayfolk_core::{Level, Vec3};
 use wayfolk_import::read::{self, Format, ImportError, ImportSettings, Model};
@@ -19,7 +22,7 @@ fn read(contents: impl AsRef<[u8]>, format: Format) -> Result<Model, ImportError
 }
 
 #[track_caller]
-fn assert_refused(result: Result<Model, ImportError>, words: &str) {
+fn assert_refused(result: Result<impl std::fmt::Debug, ImportError>, words: &str) {
     let message = result.expect_err(words).to_string();
     assert!(message.contains(words), "{message:?} does not say {words:?}");
 }

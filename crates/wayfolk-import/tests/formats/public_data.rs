@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 
-fn data_folder() -> Option<PathBuf> {
+pub fn data_folder() -> Option<PathBuf> {
     let folder = std::env::var_os("WAYFOLK_DATA").map(PathBuf::from);
     if folder.is_none() {
         eprintln!("skipped: set WAYFOLK_DATA to the folder of public levels");
@@ -10,10 +10,13 @@ fn data_folder() -> Option<PathBuf> {
     folder
 }
 
-fn meshes_under(folder: &Path) -> Vec<PathBuf> {
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { meshes_under(&path) } else { vec![path] });
-    files.filter(|path| Format::of(path).is_some()).collect()
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+fn meshes_under(folder: &Path) -> Vec<PathBuf> {
+    files_under(folder).into_iter().filter(|path| Format::of(path).is_some()).collect()
 }
 
 #[test]
