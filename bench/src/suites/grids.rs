@@ -51,7 +51,13 @@ pub fn run(data: &Data, report: &Report) -> Result<()> {
             "over the game, street, maze and room maps; the least on any map is {least:.1}×, on {name}"
         )));
     }
-    report.add(upkeep(import::grid(folder.join("street/Paris_0_1024.map"))?)?);
+    let mut paris = import::grid(folder.join("street/Paris_0_1024.map"))?;
+    report.add(upkeep("Paris", paris.clone())?);
+    for [x, z] in paris.cells().filter(|[x, z]| (x / 24 * 7 + z / 24 * 3) % 5 == 0) {
+        paris.set_cost([x, z], 3.0)?;
+    }
+    report.add(upkeep("Paris with costs", paris.clone())?);
+    report.add(hierarchy_against_astar(&paris));
     let peak = Row::new(
         "4096 × 4096 grid and one searcher: peak memory",
         memory::peak_megabytes(data, memory::HUGE_GRID)?,
@@ -104,7 +110,21 @@ fn query(line: &str) -> Option<Query> {
     Some(Query { ends: [[from_x as i32, from_z as i32], [to_x as i32, to_z as i32]], shortest })
 }
 
-fn upkeep(mut grid: Grid) -> Result<Row> {
+fn hierarchy_against_astar(grid: &Grid) -> Row {
+    let (hierarchy, mut rng) = (Hierarchy::new(grid, &HierarchySettings::default()), Rng::new(2));
+    let queries: Vec<_> = (0..QUERIES).map(|_| [(); 2].map(|()| [(); 2].map(|()| rng.between(0.0, 1024.0)))).collect();
+    let ([mut first, mut second], options, mut costs) =
+        ([(); 2].map(|()| Searcher::new()), PathOptions::default(), [0.0; 2]);
+    let [through, plain] = costs.each_mut();
+    let mut hpa =
+        |_| *through = queries.iter().map(|&[a, b]| first.path_through(&hierarchy, grid, a, b, &options).cost()).sum();
+    let mut astar = |_| *plain = queries.iter().map(|&[a, b]| second.path(grid, a, b, &options).cost()).sum();
+    let [ours, theirs] = interleave(ROUNDS, 1, [&mut hpa, &mut astar]).map(|seconds| seconds * 1e6 / QUERIES as f64);
+    let note = format!("both smoothed; its paths cost {:.1}% more", (costs[0] / costs[1] - 1.0) * 100.0);
+    Row::new("Paris with costs: HPA* between random points", ours, "µs").against("our A*", theirs).note(note)
+}
+
+fn upkeep(name: &str, mut grid: Grid) -> Result<Row> {
     const EDITS: usize = 200;
     let (settings, before, mut rng) = (HierarchySettings::default(), grid.clone(), Rng::new(1));
     let mut hierarchy = Hierarchy::new(&grid, &settings);
@@ -118,7 +138,7 @@ fn upkeep(mut grid: Grid) -> Result<Row> {
     let [updates, rebuild] =
         interleave(5, 1, [&mut update, &mut |_| drop(black_box(Hierarchy::new(&before, &settings)))]);
     ensure!(hierarchy == Hierarchy::new(&grid, &settings), "the updates do not equal a rebuild");
-    let row = Row::new("Paris_0_1024.map: HPA* update after one new wall", updates * 1e6 / EDITS as f64, "µs");
+    let row = Row::new(format!("{name}: HPA* update after one new wall"), updates * 1e6 / EDITS as f64, "µs");
     Ok(row.against("our rebuild", rebuild * 1e6))
 }
 

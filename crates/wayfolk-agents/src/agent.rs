@@ -147,6 +147,7 @@ impl Agent {
         scratch: &mut M::Scratch,
         seconds: impl Into<f64>,
     ) -> Result<AgentStatus, AgentError> {
+        map.check(self.body(map))?;
         self.advance(map, scratch, None, check_amount("elapsed time", seconds.into())?);
         Ok(self.status())
     }
@@ -159,6 +160,7 @@ impl Agent {
         random: &mut impl Random,
         seconds: impl Into<f64>,
     ) -> Result<AgentStatus, AgentError> {
+        map.check(self.body(map))?;
         self.advance(map, scratch, Some(random), check_amount("elapsed time", seconds.into())?);
         Ok(self.status())
     }
@@ -172,6 +174,7 @@ impl Agent {
         seconds: impl Into<f64>,
     ) -> Result<(Status, AgentStatus), AgentError> {
         let seconds = check_amount("elapsed time", seconds.into())?;
+        map.check(self.body(map))?;
         let status = tree.tick(self, &(), seconds).expect("the time is valid");
         Ok((status, self.update_on(map, scratch, seconds)?))
     }

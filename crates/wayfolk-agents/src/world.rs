@@ -288,7 +288,7 @@ impl<M: Map> World<M> {
     }
 
     /// Changes or replaces the map. An agent whose route is no longer clear plans again before it moves, and one that
-    /// is now inside a wall walks out of it.
+    /// is now inside a wall walks out of it along its next path.
     pub fn edit_map<R>(&mut self, edit: impl FnOnce(&mut M) -> R) -> R {
         let Scene { map, edits, .. } = &mut self.scene;
         let result = edit(map);

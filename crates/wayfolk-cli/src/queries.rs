@@ -11,8 +11,15 @@ pub struct GivenPoint {
     pub x: f64,
     pub y: Option<f64>,
     pub z: f64,
-    /// It is from a `.scen` file, so on a grid it stands for the centre of a cell.
-    pub is_cell: bool,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Plain,
+    /// A `.scen` file for a map of this width and depth. On a grid, the point stands for the centre of a cell.
+    Scen([i32; 2]),
+    VoxelScen,
 }
 
 impl GivenPoint {
@@ -22,8 +29,8 @@ impl GivenPoint {
             finite.ok_or_else(|| anyhow!("{word:?} is not a finite number"))
         };
         match words.iter().map(number).collect::<Result<Vec<_>>>()?[..] {
-            [x, y, z] => Ok(Self { x, y: Some(y), z, is_cell: false }),
-            [x, z] => Ok(Self { x, y: None, z, is_cell: false }),
+            [x, y, z] => Ok(Self { x, y: Some(y), z, source: Source::Plain }),
+            [x, z] => Ok(Self { x, y: None, z, source: Source::Plain }),
             _ => bail!("a point is x,y,z or x,z"),
         }
     }
@@ -102,13 +109,14 @@ fn is_in_order(header: &[&str]) -> bool {
 /// Bucket, map, width, height, start, goal and length. The map's name may have spaces, so count from the end.
 fn scenario_row(words: &[&str]) -> Result<[GivenPoint; 2]> {
     ensure!(words.len() >= 9, "a row of a .scen file has 9 columns, and this has {}", words.len());
-    Ok(both_ends(&words[words.len() - 5..words.len() - 1])?.map(|end| GivenPoint { is_cell: true, ..end }))
+    let source = Source::Scen([7, 6].map(|back| words[words.len() - back].parse().unwrap_or(0)));
+    Ok(both_ends(&words[words.len() - 5..words.len() - 1])?.map(|end| GivenPoint { source, ..end }))
 }
 
 /// Start, goal, length, and that over the distance with no walls.
 fn voxel_row(words: &[&str]) -> Result<[GivenPoint; 2]> {
     ensure!(words.len() == 8, "a row of a .3dscen file has 8 columns, and this has {}", words.len());
-    both_ends(&words[..6])
+    Ok(both_ends(&words[..6])?.map(|end| GivenPoint { source: Source::VoxelScen, ..end }))
 }
 
 fn plain_row(line: &str, words: &[&str], header_columns: usize) -> Result<[GivenPoint; 2]> {

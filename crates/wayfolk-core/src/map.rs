@@ -101,6 +101,11 @@ pub trait Map {
         Ok(())
     }
 
+    /// Whether the map is ready for a body of this size.
+    fn check(&self, _body: Body) -> Result<(), BodyError> {
+        Ok(())
+    }
+
     /// Where a body at `point` stands, if it is on the map or close to it.
     fn locate(&self, body: Body, point: DVec3) -> Option<Place>;
 

@@ -1,7 +1,7 @@
 //! What it costs to cross each cell. A grid whose cells all cost 1 stores nothing.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use wayfolk_core::math::{max, min};
 
@@ -52,6 +52,13 @@ impl Costs {
 
     /// The numbers of the cells whose costs differ from those of `other`.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
-        (0..self.cells.len().max(other.cells.len())).filter(|&index| self.get(index) != other.get(index))
+        let length = self.cells.len().max(other.cells.len());
+        let blocks = (0..length).step_by(1024).map(move |start| start..length.min(start + 1024));
+        // With no early exit, a block is compared several cells at a time.
+        let may_differ = |block: &Range<usize>| match (self.cells.get(block.clone()), other.cells.get(block.clone())) {
+            (Some(ours), Some(theirs)) => ours.iter().zip(theirs).fold(false, |differs, (a, b)| differs | (a != b)),
+            _ => true,
+        };
+        blocks.filter(may_differ).flatten().filter(|&index| self.get(index) != other.get(index))
     }
 }

@@ -23,8 +23,9 @@ impl Grid {
         )
     }
 
-    fn island_near(&self, point: DVec3) -> Option<u32> {
-        self.island(self.nearest_walkable(point, PathOptions::default().fallback_radius)?)
+    fn are_joined(&self, from: DVec3, to: DVec3) -> bool {
+        let island = |point| self.island(self.nearest_walkable(point, PathOptions::default().fallback_radius)?);
+        island(to).is_some() && island(to) == island(from)
     }
 }
 
@@ -39,6 +40,10 @@ impl Map for Grid {
 
     fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
         self.prepare_radius(body.radius)
+    }
+
+    fn check(&self, body: Body) -> Result<(), BodyError> {
+        self.for_radius(body.radius).map(drop)
     }
 
     fn locate(&self, body: Body, point: DVec3) -> Option<Place> {
@@ -57,12 +62,12 @@ impl Map for Grid {
         let place = |&point| Some(grid.place(point, grid.cell_at(point)?.into()));
         route.extend(path.points().iter().filter_map(place));
         match path.outcome() {
-            Outcome::Partial(Shortfall::Disconnected)
-                if grid.span > 1
-                    && self.island_near(to).is_some_and(|goal| self.island_near(from.point()) == Some(goal)) =>
-            {
+            // An agent takes a goal off the map as reached, so that is kept for one that has a fallback cell.
+            Outcome::Partial(Shortfall::GoalOffMap) if self.locate(body, to).is_some() => path.outcome(),
+            Outcome::Partial(_) if grid.span > 1 && self.are_joined(from.point(), to) => {
                 Outcome::Partial(Shortfall::TooNarrow)
             }
+            Outcome::Partial(_) => Outcome::Partial(Shortfall::Disconnected),
             outcome => outcome,
         }
     }

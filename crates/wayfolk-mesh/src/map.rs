@@ -24,10 +24,13 @@ impl Map for NavMesh {
     }
 
     fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
-        let body = self.agent_size(body);
         #[cfg(feature = "build")]
-        NavMesh::prepare(self, body)?;
-        self.view_for(body).map(drop)
+        NavMesh::prepare(self, self.agent_size(body))?;
+        self.check(body)
+    }
+
+    fn check(&self, body: Body) -> Result<(), BodyError> {
+        self.view_for(self.agent_size(body)).map(drop)
     }
 
     fn locate(&self, body: Body, point: DVec3) -> Option<Place> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use wayfolk::grid::turns::Voxels;
 use wayfolk::{Grid, import};
 
-use super::{MapOptions, is_way_file, read_bytes, warn_of_unused};
+use super::{MapOptions, given, is_way_file, read_bytes, warn_of_unused};
 use crate::output;
 
 pub struct LoadedGrid {
@@ -28,7 +28,10 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedGrid> {
     warn_of_unused(&options.given_for_navmeshes(), "a grid");
     let mut grid = if is_way_file(file) {
         warn_of_unused(&options.given_for_grid_files(), "a .way file");
-        warn_of_unused(options.scale.map(|_| "scale").as_slice(), "a .way file");
+        warn_of_unused(
+            &given([("scale", options.scale.is_some()), ("max-cells", options.max_cells.is_some())]),
+            "a .way file",
+        );
         Grid::from_bytes(&read_bytes(file)?).with_context(name)?
     } else {
         let read = import::grid_file(file, &options.grid_file_settings())?;
@@ -40,8 +43,7 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedGrid> {
 }
 
 pub fn load_voxels(file: &Path, options: &MapOptions) -> Result<Voxels> {
-    let sizes =
-        [options.radius.first().map(|_| "radius"), options.scale.map(|_| "scale")].into_iter().flatten().collect();
+    let sizes = given([("radius", !options.radius.is_empty()), ("scale", options.scale.is_some())]);
     warn_of_unused(&[options.given_for_navmeshes(), options.given_for_grid_files(), sizes].concat(), "a voxel grid");
     let (bytes, name) = (read_bytes(file)?, || file.display().to_string());
     if is_way_file(file) {

@@ -99,11 +99,11 @@ pub struct MapOptions {
     #[arg(long, value_name = "NAME", help_heading = GRID_FILES)]
     pub property: Option<String>,
     /// The ids of the only Tiled tiles that can be walked on
-    #[arg(long, value_name = "IDS", value_delimiter = ',', help_heading = GRID_FILES)]
+    #[arg(long, value_name = "IDS", value_delimiter = ',', value_parser = whole, help_heading = GRID_FILES)]
     #[serde(deserialize_with = "one_or_many")]
     pub walkable: Vec<u32>,
     /// The LDtk IntGrid values that are walls [default: all]
-    #[arg(long, value_name = "VALUES", value_delimiter = ',', help_heading = GRID_FILES)]
+    #[arg(long, value_name = "VALUES", value_delimiter = ',', value_parser = whole, help_heading = GRID_FILES)]
     #[serde(deserialize_with = "one_or_many")]
     pub blocking: Vec<u32>,
     /// The Tiled tile property that gives a cell's cost [default: cost]
@@ -258,6 +258,10 @@ fn not_negative(text: &str) -> Result<f32, &'static str> {
 
 fn positive(text: &str) -> Result<f32, &'static str> {
     finite(text).filter(|&number| number > 0.0).ok_or("expected a finite number above 0")
+}
+
+fn whole(text: &str) -> Result<u32, &'static str> {
+    text.trim().parse().map_err(|_| "expected whole numbers, with commas between, and not names")
 }
 
 fn point(text: &str) -> Result<[f32; 3], &'static str> {

@@ -54,6 +54,11 @@ fn a_scenarios_rows_are_cell_centres_and_threads_change_nothing() {
         [1, 3].map(|threads| sandbox.run(&format!("path hall.TXT --queries hall.scen --threads {threads}")).stdout);
     let first: Value = serde_json::from_str(one.lines().next().unwrap()).unwrap();
     assert!(one == three && one.lines().count() == 1400 && first["points"][0] == json!([2.5, 0.0, 0.5]));
+    sandbox.write("other.txt", "#....");
+    assert_eq!(
+        sandbox.run("path other.txt --queries hall.scen").stderr.matches("for a map of [8, 6] cells").count(),
+        1
+    );
 }
 
 #[test]
@@ -103,6 +108,7 @@ fn voxels_are_searched_along_the_way_and_refuse_what_needs_a_plan() {
     assert_eq!(sandbox.json("path box.way --from 0,0,0 --to 2,0,0")["length"], 4.0);
     assert_eq!(sandbox.json_with_status("path box.way --from 0,0,0 --to 1,0,0", 3)["outcome"], "no_path");
     sandbox.assert_fails("path box.way --from 0,0 --to 2,0", 1, "x,y,z");
+    sandbox.assert_fails("path hall.TXT --queries box.3dscen", 1, "for a voxel grid");
     sandbox.assert_fails("export box.way -o box.svg", 2, "has no plan");
     sandbox.json("export box.way -o box.obj");
     assert_eq!(sandbox.text("box.obj").matches("\nf ").count(), 12);

@@ -122,7 +122,8 @@ impl Searcher {
             Some(goal) if grid.frame.cell_at(goal_spot) == Some(goal) => (Some(goal), Outcome::Complete),
             Some(goal) => (Some(goal), Outcome::Partial(Shortfall::GoalOffMap)),
             None if options.or_nearest => {
-                (self.nearest_reachable(grid, start, goal_spot, options), Outcome::Partial(Shortfall::Disconnected))
+                let shortfall = if goal_island.is_some() { Shortfall::Disconnected } else { Shortfall::GoalOffMap };
+                (self.nearest_reachable(grid, start, goal_spot, options), Outcome::Partial(shortfall))
             }
             None => (None, Outcome::NoPath),
         };

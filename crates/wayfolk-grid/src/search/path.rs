@@ -67,6 +67,9 @@ impl Path {
         let is_start_blocked = grid.cell_at(from) != cells.first().copied();
         let last = to.unwrap_or_else(|| grid.center(cells[cells.len() - 1]));
         let between = cells.get(usize::from(!is_start_blocked)..cells.len() - 1).unwrap_or_default();
+        // Ends on one edge of a wall have no clear line between them.
+        let is_grazing = between.is_empty() && !is_start_blocked && !grid.has_line_of_sight(from, last);
+        let between = if is_grazing { &cells[..] } else { between };
         // The way out of a wall is not a clear line, and is not smoothed.
         points.extend(is_start_blocked.then_some(from));
         let first = (!is_start_blocked).then_some(from);

@@ -16,6 +16,13 @@ impl Grid {
         smoother.pull(self, points.len(), |index| self.frame.spot(points[index]));
         smoother.kept.iter().map(|&index| points[index]).collect()
     }
+
+    /// A wide body fits exactly at the centres of its cells. To keep that margin, a line needs room for a whole cell.
+    fn has_room(&self, from: DVec2, to: DVec2) -> bool {
+        let corner = DVec2::new(1.0, if (to - from).element_product() > 0.0 { -1.0 } else { 1.0 }) * (0.5 - 1e-4);
+        self.is_line_clear(from, to)
+            && (self.span == 1 || [corner, -corner].into_iter().all(|side| self.is_line_clear(from + side, to + side)))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -36,7 +43,7 @@ impl Smoother {
             (1..count).for_each(|index| costs.push(costs[index - 1] + grid.line_cost(spot(index - 1), spot(index))));
         }
         let is_shortcut = |from: usize, to: usize| {
-            grid.is_line_clear(spot(from), spot(to))
+            grid.has_room(spot(from), spot(to))
                 && (costs.is_empty()
                     || grid.line_cost(spot(from), spot(to)) <= (costs[to] - costs[from]) * (1.0 + ROUNDING))
         };
@@ -45,7 +52,7 @@ impl Smoother {
             let to = farthest(from + 1, count - 1, |to| is_shortcut(from, to));
             // Sight can be lost along a path and regained, so an earlier point may see this one too.
             while let [.., before, last] = kept[..]
-                && grid.is_line_clear(spot(before), spot(to))
+                && grid.has_room(spot(before), spot(to))
                 && (costs.is_empty() || is_no_dearer(grid, [before, last, to].map(&spot)))
             {
                 kept.pop();

@@ -1,25 +1,35 @@
 //! Grids on top of each other, joined by stairs.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use wayfolk_core::math::min;
 
 use super::terrain::octile;
 use super::{Position, Terrain};
+use crate::sets::Sets;
 use crate::{Grid, GridError};
 
 /// A layered grid: a [`Grid`] for each z from 0 up, and stairs between any two of their cells.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Storeys {
     grids: Vec<Grid>,
     /// Each flight, once from each end.
     stairs: BTreeSet<(Position, Position)>,
+    /// For each storey and each of its islands, the part of the level that it is in. It is worked out after an edit.
+    parts: OnceLock<Vec<Vec<u32>>>,
+}
+
+impl PartialEq for Storeys {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.grids, &self.stairs) == (&other.grids, &other.stairs)
+    }
 }
 
 impl Storeys {
     /// A level of these storeys, with no stairs yet.
     pub fn new(grids: impl IntoIterator<Item = Grid>) -> Self {
-        Self { grids: grids.into_iter().collect(), stairs: BTreeSet::new() }
+        Self { grids: grids.into_iter().collect(), stairs: BTreeSet::new(), parts: OnceLock::new() }
     }
 
     /// The grid of a storey.
@@ -29,6 +39,7 @@ impl Storeys {
 
     /// The same, to be edited.
     pub fn storey_mut(&mut self, z: i32) -> Option<&mut Grid> {
+        self.parts.take();
         self.grids.get_mut(usize::try_from(z).ok()?)
     }
 
@@ -38,18 +49,39 @@ impl Storeys {
         if let Some(outside) = [a, b].into_iter().find(|&end| !self.contains(end)) {
             return Err(GridError::StairsOutside(outside));
         }
+        self.parts.take();
         self.stairs.extend([(a, b), (b, a)]);
         Ok(())
     }
 
     /// Takes away the stairs between two positions, and says whether there were any.
     pub fn remove_stairs(&mut self, a: Position, b: Position) -> bool {
+        self.parts.take();
         self.stairs.remove(&(b, a)) | self.stairs.remove(&(a, b))
     }
 
     /// Where the stairs at a position lead.
     pub fn stairs_from(&self, at: Position) -> impl Iterator<Item = Position> {
         self.stairs.range((at, [i32::MIN; 3])..=(at, [i32::MAX; 3])).map(|&(_, to)| to)
+    }
+
+    fn island(&self, [x, y, z]: Position) -> Option<u32> {
+        self.storey(z)?.island([x, y])
+    }
+
+    fn part(&self, at: Position) -> Option<u32> {
+        let island = self.island(at)?;
+        Some(self.parts.get_or_init(|| self.join_islands())[at[2] as usize][island as usize])
+    }
+
+    fn join_islands(&self) -> Vec<Vec<u32>> {
+        let mut firsts = vec![0];
+        self.grids.iter().for_each(|grid| firsts.push(firsts[firsts.len() - 1] + grid.island_count()));
+        let number = |at: Position| Some(firsts[at[2] as usize] + self.island(at)?);
+        let mut sets = Sets::new(firsts[self.grids.len()]);
+        self.stairs.iter().filter_map(|&(a, b)| number(a).zip(number(b))).for_each(|(a, b)| sets.join(a, b));
+        let (labels, _) = sets.into_labels();
+        firsts.array_windows().map(|&[first, end]| labels[first as usize..end as usize].to_vec()).collect()
     }
 }
 
@@ -73,5 +105,9 @@ impl Terrain for Storeys {
 
     fn estimate(&self, from: Position, to: Position) -> f64 {
         length(from, to) * f64::from(self.grids.iter().map(|grid| grid.costs.range()[0]).fold(1.0, min))
+    }
+
+    fn may_connect(&self, from: Position, to: Position) -> bool {
+        self.part(from).is_none_or(|part| self.part(to) == Some(part))
     }
 }

@@ -40,7 +40,8 @@ impl ImportError {
     }
 
     fn new(kind: ImportErrorKind, message: impl fmt::Display) -> Self {
-        Self { kind, file: None, message: message.to_string() }
+        // A parser's own message may quote the file.
+        Self { kind, file: None, message: message.to_string().replace(char::is_control, "\u{fffd}") }
     }
 
     pub(crate) fn unreadable(error: &io::Error) -> Self {

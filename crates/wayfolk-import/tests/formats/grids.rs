@@ -44,7 +44,7 @@ fn a_moving_ai_map_reads_the_same_however_it_is_saved() {
 #[test]
 fn a_ragged_row_or_a_wrong_header_is_named() {
     for (from, to, words) in [
-        ("OTW.", "OTW", "line 6: this row has 3 cells, but the header's `width` is 4"),
+        ("OTW.", "OTW", "line 6: the length of this row is 3, but the header's `width` is 4"),
         ("width 4", "width 5", "the header's `width` is 5, but the rows have 4 cells"),
         ("height 2", "height 3", "the header's `height` is 3, but there are 2 rows"),
         ("height 2", "height 1", "the header's `height` is 1, but there are 2 rows"),
@@ -57,7 +57,7 @@ fn a_ragged_row_or_a_wrong_header_is_named() {
     }
     assert_refused(
         read_grid("##\n\n#.#\n###", GridFormat::Text, |_| {}),
-        "line 1: this row has 2 cells, but the others have 3",
+        "line 1: the length of this row is 2, but that of the others is 3",
     );
     assert_refused(
         read_grid("##", GridFormat::Text, |settings| settings.layers = vec!["a".into()]),
@@ -91,9 +91,12 @@ fn the_stored_sample_of_grid_json_opens_whole() {
         ("..#/#..".into(), 2.5, [-0.75, 2.75])
     );
     assert_eq!(write::grid_json(&grid), OWN_JSON);
-    for (from, to, words) in
-        [("\"#..\"", "\"#.\"", "row 1"), ("[1,0,", "[3,0,", "no such cell"), (": 1,", ": 2,", "`version` is 1, not 2")]
-    {
+    for (from, to, words) in [
+        ("\"#..\"", "\"#.\"", "row 1"),
+        ("costs", "cost", "unknown field `cost`"),
+        ("[1,0,", "[3,0,", "no such cell"),
+        (": 1,", ": 2,", "`version` is 1, not 2"),
+    ] {
         assert_refused(read_grid(OWN_JSON.replace(from, to), GridFormat::Json, |_| {}), words);
     }
 }

@@ -39,7 +39,8 @@ fn tmx(text: &str) -> Result<String, ImportError> {
 
 #[test]
 fn walls_come_from_a_layer_a_property_or_walkable_ids_alike_in_xml_and_json() {
-    let choices: [(fn(&mut GridFileSettings), &str); 6] = [
+    type Choice = fn(&mut GridFileSettings);
+    let choices: [(Choice, &str); 6] = [
         (|_| {}, "#../.#."),
         (|settings| settings.layers = vec!["ground".into()], "###/##."),
         (|settings| settings.layers = vec!["rocks & trees".into()], "#../.#."),
@@ -65,7 +66,27 @@ fn with_several_candidates_or_none_the_message_lists_them() {
         "\"ground\", \"props/rocks & trees\". Tile properties: \"cost\", \"shiny\"",
     );
     assert_eq!(tmx(&TMX.replace("props", "SolidProps")).unwrap(), "#../.#.", "candidates that agree");
-    assert_eq!(tmx(&TMX.replace("ground", "wallpaper")).unwrap(), "#../.#.");
+    for name in ["wallpaper", "no collision", "non-solid", "WallShadows", "Wall Decorations"] {
+        assert_eq!(tmx(&TMX.replace("ground", name)).unwrap(), "#../.#.", "{name}");
+    }
+}
+
+#[test]
+fn what_is_left_out_or_moved_is_noted() {
+    let notes = |text: &str, format| read_grid(text, format, |_| {}).unwrap().notes.concat();
+    let with_objects = TMX.replace("</map>", "<objectgroup name=\"Collisions\"/></map>");
+    let mut json = same_as_json();
+    json["layers"][0] = json!({ "type": "objectgroup", "name": "Collisions" });
+    for notes in [notes(&with_objects, GridFormat::Tmx), notes(&json.to_string(), GridFormat::Json)] {
+        assert!(notes.contains("\"Collisions\" holds objects, which are not read"), "{notes}");
+    }
+    assert_refused(tmx(&with_objects.replace("collides", "shiny")), "\"Collisions\" holds objects");
+    let by_name = read_grid(with_objects, GridFormat::Tmx, |settings| settings.layers = vec!["Collisions".into()]);
+    assert_refused(by_name, "\"Collisions\" holds objects");
+    assert!(
+        notes(&TMX.replace("\"props\"", "\"props\" offsetx=\"48\""), GridFormat::Tmx).contains("moved by [6, 0] cells")
+    );
+    assert!(notes("0,1\n1,0", GridFormat::Text).contains("no walls"));
 }
 
 #[test]

@@ -134,3 +134,17 @@ fn walls_block_sight_and_a_tree_chases_what_comes_into_view() {
     (0..80).for_each(|_| step_on_open_ground(&mut world, 0.1));
     assert!(world.agent(guard).unwrap().position().x > 6.0, "it goes round the new wall");
 }
+
+#[test]
+fn a_lone_agent_on_a_map_that_is_not_ready_for_its_size_gets_an_error() {
+    let (mut grid, mut agent) = (drawn(&["...."; 4]), Agent::new(AgentDef::at([2.0, 2.0]).radius(0.9)).unwrap());
+    assert_eq!(agent.update_on(&grid, &mut Default::default(), 1.0), Err(wayfolk::BodyError::NotPrepared.into()));
+    grid.prepare_radius(0.9).unwrap();
+    assert!(agent.update_on(&grid, &mut Default::default(), 1.0).is_ok());
+}
+
+#[test]
+fn a_goal_deep_in_a_wall_has_no_path() {
+    let (mut world, id) = walker(drawn(&["..######"]), AgentDef::at([0.5, 0.5]), [7.5, 0.5]);
+    assert!(matches!(run(&mut world), EventKind::Failed(_)) && world.agent(id).unwrap().position().x == 0.5);
+}

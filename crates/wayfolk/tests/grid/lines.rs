@@ -142,3 +142,16 @@ fn the_visibility_polygon_holds_just_what_the_eye_sees() {
     assert!(wall.blocks([-5.0, 0.5].coordinates(), [9.0, 0.5].coordinates()));
     assert!(!wall.blocks([-5.0, 2.0].coordinates(), [9.0, 2.0].coordinates()));
 }
+
+#[test]
+fn every_leg_of_a_path_is_a_line_of_sight_even_between_edges_and_corners() {
+    let (mut rng, mut searcher) = (Rng::new(5), Searcher::new());
+    let grid = drawn(&["..#.", "#...", ".#..", "...#"]);
+    for round in 0..4000 {
+        let [from, to] = [0; 2].map(|_| [0; 2].map(|_| f64::from(below(&mut rng, 9)) / 2.0));
+        let mut options = unsmoothed(Method::JumpPoints, Moves::Eight);
+        (options.smooth, options.fallback_radius) = (round % 2 == 0, 0);
+        let points = searcher.path(&grid, from, to, &options).points();
+        assert!(points.windows(2).all(|leg| grid.has_line_of_sight(leg[0], leg[1])), "{points:?}");
+    }
+}

@@ -92,7 +92,8 @@ fn on_request_an_unreachable_goal_gives_the_cheapest_of_the_nearest_cells() {
             let costs: Vec<_> =
                 truth.iter().filter(|(cell, _)| distance(cell) == least).map(|(_, &cost)| cost).collect();
             let path = searcher.path(&grid, grid.center(start), grid.center(goal), &options);
-            assert_eq!(path.outcome(), Outcome::Partial(Shortfall::Disconnected));
+            let shortfall = if grid.is_walkable(goal) { Shortfall::Disconnected } else { Shortfall::GoalOffMap };
+            assert_eq!(path.outcome(), Outcome::Partial(shortfall));
             assert_eq!(distance(path.cells().last().unwrap()), least);
             ties += usize::from(costs.len() > 1);
             assert_close(path.cost(), costs.into_iter().min_by(f64::total_cmp).unwrap());
@@ -138,7 +139,7 @@ fn a_searcher_serves_grids_of_any_size_in_turn_however_often() {
     let mut dear = Grid::new(&GridSettings::cells(2048, 2048)).unwrap();
     dear.set_cost([9, 9], 1000.0).unwrap();
     let (small, mut searcher) = (drawn(&[".#.", "..."]), Searcher::new());
-    // Each search on the dear grid uses up a 250th of the range of the marks, so they are renewed on the way.
+    // Each search on the dear grid uses up a 200th of the range of the marks, so they are renewed on the way.
     for _ in 0..600 {
         assert_eq!(searcher.path(&dear, [0.5, 0.5], [7.5, 0.5], &PathOptions::default()).length(), 7.0);
         assert_eq!(searcher.path(&small, [0.5, 0.5], [2.5, 0.5], &PathOptions::default()).length(), 4.0);

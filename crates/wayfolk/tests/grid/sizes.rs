@@ -40,3 +40,19 @@ fn a_wide_body_goes_round_by_the_wide_door() {
     assert!(path(0.8).points().iter().any(|point| point.y == 5.0) && path(0.8).outcome() == Outcome::Complete);
     assert_eq!([path(1.5).outcome(), path(99.0).outcome()], [Outcome::NoPath, Outcome::StartOffMap]);
 }
+
+#[test]
+fn between_the_centres_of_its_cells_a_wide_body_keeps_its_radius_from_the_walls() {
+    let (mut rng, mut legs) = (Rng::new(2), 0);
+    for _ in 0..500 {
+        let (mut grid, half_side) = (random_grid(&mut rng, false), f64::from(2 + below(&mut rng, 2)) / 2.0);
+        grid.prepare_radius(half_side * grid.cell_size()).unwrap();
+        let wide = grid.for_radius(half_side * grid.cell_size()).unwrap();
+        let [Some(from), Some(to)] = [0; 2].map(|_| open_cell(wide, &mut rng)) else { continue };
+        for leg in wide.path(wide.center(from), wide.center(to)).points().windows(2) {
+            assert!(!touches_wall(&grid, leg[0], leg[1], half_side - 1e-3));
+            legs += 1;
+        }
+    }
+    assert!(legs > 300, "{legs}");
+}

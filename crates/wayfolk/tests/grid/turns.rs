@@ -111,9 +111,10 @@ fn all_distances(from: Position, steps: impl Fn(Position) -> Vec<(Position, f64)
 
 #[track_caller]
 fn assert_cheapest(terrain: &impl Terrain, from: Position, to: Position, truth: &BTreeMap<Position, f64>) {
-    match (Planner::new().find_path(terrain, from, to, &mut Vec::new()), truth.get(&to)) {
+    let mut planner = Planner::new();
+    match (planner.find_path(terrain, from, to, &mut Vec::new()), truth.get(&to)) {
         (Planned::Found(cost), Some(&least)) => assert_close(cost, least),
-        (planned, least) => assert_eq!((planned, least), (Planned::NoPath, None)),
+        (planned, least) => assert_eq!((planned, least, planner.expanded()), (Planned::NoPath, None, 0)),
     }
 }
 
@@ -172,7 +173,6 @@ fn ways_through_voxels_are_the_shortest_and_need_their_whole_bounding_box() {
         let truth = all_distances([3; 3], steps);
         for to in (0..20).map(|_| [7, 6, 5].map(|side| below(&mut rng, side))) {
             assert_cheapest(&voxels, [3; 3], to, &truth);
-            assert_eq!(voxels.may_connect([3; 3], to), truth.contains_key(&to));
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Paths on a grid.
 
-use anyhow::Result;
+use std::sync::Once;
+
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use wayfolk::export::{self, Picture};
 use wayfolk::grid::{Grid, Hierarchy, HierarchySettings, Method, Moves, Path, PathOptions, Searcher};
@@ -9,7 +11,8 @@ use wayfolk::{DVec2, Point};
 use super::report::{Corner, Report};
 use super::{Arguments, Finder, Search};
 use crate::map::{LoadedGrid, given, warn_of_unused};
-use crate::queries::GivenPoint;
+use crate::output;
+use crate::queries::{GivenPoint, Source};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Paths on a grid")]
@@ -53,6 +56,7 @@ pub struct OnGrid<'a> {
     view: &'a Grid,
     hierarchy: Option<Hierarchy>,
     options: PathOptions,
+    size_warning: Once,
 }
 
 impl<'a> OnGrid<'a> {
@@ -72,6 +76,7 @@ impl<'a> OnGrid<'a> {
             view,
             hierarchy: (method == Search::Hpa).then(|| Hierarchy::new(view, &settings)),
             options,
+            size_warning: Once::new(),
         })
     }
 
@@ -94,8 +99,14 @@ impl Finder for OnGrid<'_> {
     type End = DVec2;
     type Memory = Searcher;
 
-    fn place(&self, GivenPoint { x, z, is_cell, .. }: GivenPoint) -> Result<DVec2> {
-        Ok(if is_cell { self.own.center([x, z].map(|number| number.floor() as i32)) } else { DVec2::new(x, z) })
+    fn place(&self, GivenPoint { x, z, source, .. }: GivenPoint) -> Result<DVec2> {
+        ensure!(source != Source::VoxelScen, "these queries are for a voxel grid, and the map is flat");
+        let Source::Scen(size) = source else { return Ok(DVec2::new(x, z)) };
+        if size != self.own.size() {
+            let warning = format!("the queries are for a map of {size:?} cells, and this has {:?}", self.own.size());
+            self.size_warning.call_once(|| output::tell("warning", &warning));
+        }
+        Ok(self.own.center([x, z].map(|number| number.floor() as i32)))
     }
 
     fn find(&self, searcher: &mut Searcher, ends: [DVec2; 2]) -> Report {

@@ -29,18 +29,21 @@ impl Finder for InVoxels<'_> {
     }
 
     fn find(&self, planner: &mut Planner, [from, to]: [Position; 2]) -> Report {
-        if self.0.is_solid(from) {
-            return Report::new(Outcome::StartOffMap, 0.0, std::iter::empty());
-        }
         // The grid's own size bounds the search.
         planner.max_positions = u32::MAX;
-        let mut path = Vec::new();
-        planner.find_path(self.0, from, to, &mut path);
+        let (is_start_free, mut path) = (!self.0.is_solid(from), Vec::new());
+        if is_start_free {
+            planner.find_path(self.0, from, to, &mut path);
+        }
         let points: Vec<_> = path.iter().map(|at| DVec3::from(at.map(f64::from))).collect();
         let length = points.windows(2).fold(0.0, |length, step| length + step[0].distance(step[1]));
-        let outcome = if path.is_empty() { Outcome::NoPath } else { Outcome::Complete };
+        let outcome = match (is_start_free, path.is_empty()) {
+            (false, _) => Outcome::StartOffMap,
+            (true, true) => Outcome::NoPath,
+            (true, false) => Outcome::Complete,
+        };
         let mut report = Report::new(outcome, length, points.into_iter().map(|point| Corner::Double(point.into())));
-        report.expanded = Some(planner.expanded());
+        report.expanded = Some(if is_start_free { planner.expanded() } else { 0 });
         report
     }
 

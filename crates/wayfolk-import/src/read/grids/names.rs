@@ -3,8 +3,15 @@
 const SOLID: [&str; 10] =
     ["collision", "collide", "collider", "wall", "obstacle", "solid", "block", "blocked", "blocking", "impassable"];
 
+/// With one of these, a name says that something is not solid, or is only drawn on what is.
+const NOT_SOLID: [&str; 9] = ["no", "non", "not", "shadow", "decoration", "decor", "deco", "top", "background"];
+
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').unwrap_or(word)
+}
+
 fn is_solid(word: &str) -> bool {
-    SOLID.contains(&word.strip_suffix('s').unwrap_or(word))
+    SOLID.contains(&singular(word))
 }
 
 /// Whether a word of the name is such a one: `Walls`, `ground_collision`, `SolidTiles`.
@@ -15,7 +22,8 @@ pub(super) fn is_collision_layer(name: &str) -> bool {
         spaced.push(letter.to_ascii_lowercase());
         was_lower = letter.is_lowercase();
     }
-    spaced.split(|letter: char| !letter.is_alphabetic()).any(is_solid)
+    let words = || spaced.split(|letter: char| !letter.is_alphabetic());
+    words().any(is_solid) && !words().any(|word| NOT_SOLID.contains(&singular(word)))
 }
 
 /// Whether the whole name is such a one, after any prefix. `ge_collide` is, and the one-way `ge_collide_down` is not.

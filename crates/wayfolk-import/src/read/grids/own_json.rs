@@ -1,6 +1,7 @@
 //! Our own grid JSON, as `export` writes it.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use wayfolk_grid::{Cell, GridSettings};
 
 use super::text_map::grid_of;
@@ -15,7 +16,12 @@ struct Version {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct File {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
     origin: [f64; 2],
     cell: f64,
     agent_radius: f64,
@@ -32,7 +38,7 @@ pub(super) fn read(text: &str, settings: &GridFileSettings, _: Resolver<'_>) -> 
             "this release reads grid JSON whose `version` is {GRID_JSON_VERSION}, not {version}"
         )));
     }
-    let File { origin, cell, agent_radius, rows, costs } = json::parse(text)?;
+    let File { origin, cell, agent_radius, rows, costs, .. } = json::parse(text)?;
     let width = rows.first().map_or(0, String::len);
     let is_sound = |row: &String| row.len() == width && row.bytes().all(|cell| matches!(cell, b'#' | b'.'));
     if let Some(row) = rows.iter().position(|row| !is_sound(row)) {

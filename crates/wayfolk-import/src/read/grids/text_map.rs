@@ -23,8 +23,9 @@ pub(super) fn read(text: &str, settings: &GridFileSettings) -> Result<GridFile, 
     rows.iter().for_each(|&row| *counts.entry(length(row)).or_default() += 1);
     let width = counts.into_iter().max_by_key(|&(_, count)| count).map_or(0, |(width, _)| width);
     let place = settings.place([0; 2], [width as u64, rows.len() as u64])?;
-    check_widths(&rows, width, "the others have")?;
-    Ok(GridFile { grid: grid_of(&place, &rows, |letter| letter == '#')?, notes: Vec::new() })
+    check_widths(&rows, width, "that of the others is")?;
+    let notes = (!text.contains('#')).then(|| "this text has no `#`, so the map has no walls".to_owned());
+    Ok(GridFile { grid: grid_of(&place, &rows, |letter| letter == '#')?, notes: notes.into_iter().collect() })
 }
 
 pub(super) fn without_blanks<'a>(rows: impl Iterator<Item = Row<'a>>) -> Vec<Row<'a>> {
@@ -38,7 +39,7 @@ pub(super) fn length((_, row): Row) -> usize {
 /// `authority` says whence the width comes.
 pub(super) fn check_widths(rows: &[Row], width: usize, authority: &str) -> Result<(), ImportError> {
     let Some(&row) = rows.iter().find(|&&row| length(row) != width) else { return Ok(()) };
-    Err(ImportError::malformed(format_args!("this row has {} cells, but {authority} {width}", length(row)))
+    Err(ImportError::malformed(format_args!("the length of this row is {}, but {authority} {width}", length(row)))
         .at_line(row.0))
 }
 

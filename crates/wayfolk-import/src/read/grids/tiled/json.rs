@@ -62,12 +62,12 @@ enum JsonData {
 pub(super) fn read_map(text: &str) -> Result<TileMap, ImportError> {
     let JsonMap { orientation, width, height, infinite, tilewidth, tileheight, tilesets, layers: tree } =
         json::parse(text)?;
-    let mut layers = Vec::new();
-    flatten(tree, &Layer::default(), &mut layers);
     let tileset =
         |set: JsonTileset| Tileset { properties: set.properties(), first_gid: set.firstgid, source: set.source };
     let (size, tilesets) = ((!infinite).then_some([width, height]), tilesets.into_iter().map(tileset).collect());
-    Ok(TileMap { orientation, size, tile_size: [tilewidth, tileheight], tilesets, layers })
+    let mut map = TileMap { orientation, size, tile_size: [tilewidth, tileheight], tilesets, ..TileMap::default() };
+    flatten(tree, &Layer::default(), &mut map);
+    Ok(map)
 }
 
 pub(super) fn read_tileset(text: &str) -> Result<Properties, ImportError> {
@@ -75,16 +75,18 @@ pub(super) fn read_tileset(text: &str) -> Result<Properties, ImportError> {
 }
 
 /// The JSON parser limits the depth.
-fn flatten(tree: Vec<JsonLayer>, group: &Layer, layers: &mut Vec<Layer>) {
+fn flatten(tree: Vec<JsonLayer>, group: &Layer, map: &mut TileMap) {
     for mut source in tree {
         let mut layer = group.child(&source.name, [source.offsetx, source.offsety]);
         if source.kind == "group" {
-            flatten(source.layers, &layer, layers);
+            flatten(source.layers, &layer, map);
+        } else if source.kind == "objectgroup" {
+            map.object_layers.push(layer.name);
         } else if source.kind == "tilelayer" {
             let (compression, mut chunks) = (source.compression.clone(), std::mem::take(&mut source.chunks));
             chunks.extend(source.data.is_some().then_some(source));
             layer.chunks.extend(chunks.into_iter().map(|chunk| chunk.into_chunk(&compression)));
-            layers.push(layer);
+            map.layers.push(layer);
         }
     }
 }

@@ -22,6 +22,8 @@ struct TileMap {
     tilesets: Vec<Tileset>,
     /// The tile layers, from the bottom up.
     layers: Vec<Layer>,
+    /// Their names.
+    object_layers: Vec<String>,
 }
 
 /// By a tile's id in its set, each of its properties' names and values.

@@ -21,7 +21,10 @@ struct Sheet<'a> {
 pub(super) fn grid_of(map: &TileMap, settings: &GridFileSettings) -> Result<GridFile, ImportError> {
     let sheet = Sheet::of(map)?;
     let place = settings.place(sheet.corner, sheet.size.map(|side| side as u64))?;
-    let mut notes = Vec::new();
+    let moved = map.layers.iter().filter(|layer| map.shift(layer) != [0; 2]).take(12);
+    let mut notes: Vec<_> = moved
+        .map(|layer| format!("the layer {:?} is moved by {:?} cells, by its offset", layer.path, map.shift(layer)))
+        .collect();
     let walls = match settings {
         GridFileSettings { layers, property: None, walkable_tiles, .. }
             if layers.is_empty() && walkable_tiles.is_empty() =>
@@ -33,6 +36,10 @@ pub(super) fn grid_of(map: &TileMap, settings: &GridFileSettings) -> Result<Grid
     let mut grid = Grid::from_fn(&place, |[x, z]| walls[x as usize + z as usize * sheet.size[0] as usize])?;
     sheet.add_costs(&mut grid, settings, &mut notes)?;
     Ok(GridFile { grid, notes })
+}
+
+fn holds_objects(layer: &str) -> String {
+    format!("the layer {layer:?} holds objects, which are not read")
 }
 
 impl TileMap {
@@ -130,7 +137,12 @@ impl<'a> Sheet<'a> {
         let GridFileSettings { layers: names, property, walkable_tiles, .. } = settings;
         let mut layers = self.all_layers();
         if let Some(unknown) = names.iter().find(|name| !layers.iter().any(|layer| layer.answers_to(name))) {
-            return Err(ImportError::no_such("tile layer", unknown, self.map.layer_paths()));
+            let error = ImportError::no_such("tile layer", unknown, self.map.layer_paths());
+            return Err(if self.map.object_layers.contains(unknown) {
+                error.at(holds_objects(unknown))
+            } else {
+                error
+            });
         }
         layers.retain(|layer| names.is_empty() || names.iter().any(|name| layer.answers_to(name)));
         property.iter().try_for_each(|property| self.map.check_property(property))?;
@@ -145,7 +157,8 @@ impl<'a> Sheet<'a> {
 
     /// The walls that the one likely layer or property gives. Several that give the same walls are as good as one.
     fn obvious_walls(&self, notes: &mut Vec<String>) -> Result<Vec<bool>, ImportError> {
-        let layers = self.map.layers.iter().filter(|layer| is_collision_layer(&layer.path));
+        let layers =
+            self.map.layers.iter().filter(|layer| is_collision_layer(&layer.name) || is_collision_layer(&layer.path));
         let by_layer = layers.map(|layer| (format!("the layer {:?}", layer.path), self.cells_with(&[layer], |_| true)));
         let properties: BTreeSet<_> = self.map.property_names().filter(|name| is_collision_property(name)).collect();
         let by_property = properties.into_iter().map(|name| {
@@ -164,10 +177,13 @@ impl<'a> Sheet<'a> {
                 unused.get_or_insert((name, walls));
             }
         }
+        let objects =
+            self.map.object_layers.iter().find(|name| is_collision_layer(name)).map(|name| holds_objects(name));
         let advice = "choose a `layer`, a tile `property` or the `walkable` tile ids";
         match found.map(|walls| (candidates[0].clone(), walls)).or(unused) {
             Some((name, walls)) if all_agree => {
                 notes.push(format!("the walls are taken from {name}"));
+                notes.extend(objects);
                 Ok(walls)
             }
             Some(_) => {
@@ -178,7 +194,8 @@ impl<'a> Sheet<'a> {
                 let [layers, properties] = [listed(self.map.layer_paths()), listed(self.map.property_names())];
                 let [layers, properties] = [layers, properties].map(|list| list.unwrap_or_else(|| "none".to_owned()));
                 Err(ImportError::undecided(format_args!(
-                    "nothing is named like walls; {advice}. Tile layers: {layers}. Tile properties: {properties}"
+                    "{}; {advice}. Tile layers: {layers}. Tile properties: {properties}",
+                    objects.as_deref().unwrap_or("nothing is named like walls")
                 )))
             }
         }

@@ -91,6 +91,10 @@ fn begin(map: &mut TileMap, open: &mut [Open], tag: &Tag<'_>) -> Result<Open, Im
             map.layers.push(layer);
             Open::Layer(size()?)
         }
+        (Some(Open::Map | Open::Group(_)), "objectgroup") => {
+            map.object_layers.extend(tag.text("name")?);
+            Open::Other
+        }
         (Some(&mut Open::Layer(size)), "data") => {
             let compression = tag.text("compression")?.unwrap_or_default();
             let as_text = |encoding| Data::Text { text: String::new(), encoding, compression };
