@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use wayfolk::Rng;
 use wayfolk::grid::GridError;
 use wayfolk::grid::turns::{
-    Mover, Planner, Position, Storeys, Terrain, Turn, field_of_view, step_toward, within_range,
+    Mover, Plan, Planner, Position, Storeys, Terrain, Turn, field_of_view, step_toward, within_range,
 };
 
 use crate::dungeon::{self, Dungeon};
@@ -122,9 +122,7 @@ impl Game {
 
     /// Whether a position is one step from the hero, and so within a blow. Nobody reaches round a corner.
     fn is_a_step(&self, at: Position) -> bool {
-        let mut is_offered = false;
-        self.dungeon.storeys.steps(self.hero.position, &mut |next, _| is_offered |= next == at);
-        is_offered
+        self.planner.still_allows(&self.dungeon.storeys, self.hero.position, at)
     }
 
     fn act(&mut self, target: Position) {

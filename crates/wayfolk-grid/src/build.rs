@@ -6,8 +6,7 @@ use glam::{DVec2, IVec2};
 use wayfolk_core::Point;
 
 use crate::frame::Frame;
-use crate::walls::Walls;
-use crate::window::Window;
+use crate::walls::{Walls, is_wall_in_packed};
 use crate::{Cell, Grid, GridError, GridSettings};
 
 /// A round obstacle.
@@ -36,8 +35,7 @@ impl Circle {
     /// The cells whose centres are within its radius and the margin.
     fn cells(self, frame: Frame, margin: f64) -> impl Iterator<Item = IVec2> {
         let (center, reach) = (DVec2::new(self.x, self.z), self.radius + margin);
-        let corner = |point| frame.spot(point).as_ivec2().clamp(IVec2::ZERO, frame.size - 1);
-        let window = Window::between(corner(center - reach), corner(center + reach));
+        let window = frame.window_over([frame.spot(center - reach), frame.spot(center + reach)]);
         window.cells().filter(move |&cell| frame.center(cell).distance_squared(center) <= reach * reach)
     }
 }
@@ -74,8 +72,8 @@ impl Origins {
 
 /// A source of cells that gives these walls again.
 fn copy_of(walls: &Walls) -> Option<IsWall> {
-    let (rows, row_length) = (walls.rows().collect::<Vec<_>>().concat(), (walls.window.size.x as usize).div_ceil(8));
-    Some(Arc::new(move |[x, z]| rows[z as usize * row_length + x as usize / 8] >> (x % 8) & 1 == 0))
+    let (rows, width) = (walls.rows().collect::<Vec<_>>().concat(), walls.window.size.x as u32);
+    Some(Arc::new(move |cell| is_wall_in_packed(&rows, width, cell)))
 }
 
 fn is_wall_in<T: Copy + Into<i64>>(rows: &[impl AsRef<[T]>], [x, z]: Cell) -> bool {

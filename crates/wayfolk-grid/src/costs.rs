@@ -7,7 +7,7 @@ use wayfolk_core::math::{max, min};
 
 pub(crate) const VALID: RangeInclusive<f32> = 0.001..=1000.0;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub(crate) struct Costs {
     /// Empty until a cell is given a cost.
     cells: Vec<f32>,

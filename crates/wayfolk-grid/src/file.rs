@@ -6,6 +6,7 @@ use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
 
 use crate::clearance::Wider;
 use crate::turns::Voxels;
+use crate::walls::is_wall_in_packed;
 use crate::{Grid, GridSettings, costs};
 
 const BAD_SETTING: &str = "a setting is out of range";
@@ -86,11 +87,9 @@ fn read_grid(reader: &mut Reader<'_>) -> Option<Grid> {
     let settings = GridSettings::cells(width, depth).origin([x, z]).cell_size(cell_size);
     let settings = settings.agent_radius(agent_radius).max_cells(u64::MAX);
     reader.require(settings.check().is_ok(), BAD_SETTING);
-    let row = width.div_ceil(8) as usize;
-    let rows = reader.slice(row as u64 * u64::from(depth));
+    let rows = reader.slice(u64::from(width.div_ceil(8)) * u64::from(depth));
     reader.check().ok()?;
-    let mut grid =
-        Grid::from_fn(&settings, |[x, z]| rows[z as usize * row + x as usize / 8] >> (x % 8) & 1 == 0).ok()?;
+    let mut grid = Grid::from_fn(&settings, |cell| is_wall_in_packed(rows, width, cell)).ok()?;
 
     let (window, mut done) = (grid.frame.window(), 0);
     for _ in 0..reader.count() {

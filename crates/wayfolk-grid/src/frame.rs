@@ -44,6 +44,12 @@ impl Frame {
         is_inside.then(|| (spot + 1e-9).as_ivec2().min(self.size - 1))
     }
 
+    /// The cells under the box between two spots, held to the grid.
+    pub fn window_over(&self, spots: [DVec2; 2]) -> Window {
+        let [low, high] = spots.map(|spot| spot.as_ivec2().clamp(IVec2::ZERO, self.size - 1));
+        Window::between(low, high)
+    }
+
     #[inline]
     pub fn window(&self) -> Window {
         Window { low: IVec2::ZERO, size: self.size }

@@ -1,6 +1,5 @@
 //! Disjoint sets of numbered things.
 
-#[derive(Default)]
 pub(crate) struct Sets {
     /// No member's parent is greater than the member.
     parents: Vec<u32>,

@@ -22,8 +22,7 @@ impl Occluder for Grid {
 
     fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
         let (eye, reach) = (self.frame.spot(eye), range / self.cell_size() + 1.0);
-        let corner = |spot: DVec2| spot.as_ivec2().clamp(IVec2::ZERO, self.frame.size - 1);
-        let near = Window::between(corner(eye - reach), corner(eye + reach));
+        let near = self.frame.window_over([eye - reach, eye + reach]);
         if self.frame.cell_at(eye).is_some() && self.is_buried(eye) {
             // Any segment round the eye hides all.
             let corners = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y].map(|way| self.frame.point(eye + way * 1e-4));

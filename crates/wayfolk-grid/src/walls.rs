@@ -5,6 +5,7 @@
 
 use glam::IVec2;
 
+use crate::Cell;
 use crate::window::Window;
 
 /// Each way's right hand is the next.
@@ -139,4 +140,9 @@ pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = i32> {
 #[inline]
 pub(crate) fn run_starts(bits: u64) -> u64 {
     bits & !(bits << 1)
+}
+
+/// Whether a cell is a wall in the [`rows`](Walls::rows), end to end, of a grid of this width.
+pub(crate) fn is_wall_in_packed(rows: &[u8], width: u32, [x, z]: Cell) -> bool {
+    rows[z as usize * width.div_ceil(8) as usize + x as usize / 8] >> (x % 8) & 1 == 0
 }

@@ -87,6 +87,9 @@ pub mod sight {
 #[cfg(feature = "bake")]
 pub use wayfolk_bake::{BakeError, BakeSettings, Mark, Obstruction, Progress, bake, bake_with_progress};
 #[cfg(feature = "navmesh")]
+#[doc(hidden)]
+pub use wayfolk_mesh::Workers;
+#[cfg(feature = "navmesh")]
 pub use wayfolk_mesh::{
     Group, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Searcher, View, Wall, Zones,
 };

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use wayfolk::grid::turns::Voxels;
 use wayfolk::{Grid, import};
 
-use super::{MapOptions, given, is_way_file, read_bytes, warn_of_unused};
+use super::{MapOptions, given, is_way_file, warn_of_unused};
 use crate::output;
+use crate::text::read_bytes;
 
 pub struct LoadedGrid {
     /// Prepared for every radius that the options name.

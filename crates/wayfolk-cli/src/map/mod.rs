@@ -4,10 +4,9 @@ mod grid;
 mod navmesh;
 mod options;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use wayfolk::grid::turns::Voxels;
 use wayfolk::{Level, MapKind, export, import};
 
@@ -67,10 +66,6 @@ pub fn load_level(file: &Path, options: &MapOptions) -> Result<Level> {
 
 pub fn is_way_file(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("way"))
-}
-
-fn read_bytes(file: &Path) -> Result<Vec<u8>> {
-    fs::read(file).context("cannot be read").with_context(|| file.display().to_string())
 }
 
 pub fn warn_of_unused(options: &[&str], map: &str) {

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use wayfolk::import::{self, Content, Format, Model};
 use wayfolk::{Body, Level, NavMesh, Repairs, Vec3, View};
 
-use super::{MapOptions, is_way_file, read_bytes, warn_of_unused};
+use super::{MapOptions, is_way_file, warn_of_unused};
+use crate::text::read_bytes;
 use crate::{output, progress};
 
 /// Where a mesh came from.

@@ -8,7 +8,7 @@ use glam::IVec2;
 
 use super::memory::{Frontier, Leap};
 use super::steps::{DIAGONAL, Estimate, STRAIGHT};
-use super::{Memory, Moves};
+use super::{Memory, Moves, Order};
 use crate::walls::{READ, WAYS, Walls};
 use crate::{Cell, Grid};
 
@@ -38,7 +38,7 @@ impl Memory {
         turns: &mut Vec<IVec2>,
         cells: &mut Vec<Cell>,
     ) -> bool {
-        let frontier = Frontier::new(self, grid.frame.window(), 1.0, Estimate::new(goal, moves, 1.0), false);
+        let frontier = Frontier::new(self, grid.frame.window(), 1.0, Estimate::new(goal, moves, 1.0), Order::Rough);
         let (walls, goal_bits) = (&grid.walls, grid.walls.lanes.map(|lane| lane.bit(goal)));
         let frontier = match moves {
             Moves::Eight => Search::<true> { walls, frontier, goal_bits, parent: 0 }.run(start),

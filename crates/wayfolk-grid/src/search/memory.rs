@@ -36,9 +36,9 @@ pub(crate) struct Frontier<'a> {
 }
 
 impl<'a> Frontier<'a> {
-    pub fn new(memory: &'a mut Memory, window: Window, greatest_cost: f32, estimate: Estimate, exact: bool) -> Self {
+    pub fn new(memory: &'a mut Memory, window: Window, greatest_cost: f32, estimate: Estimate, order: Order) -> Self {
         memory.marks.begin(window, greatest_cost);
-        memory.queue.begin(if exact { Order::Exact } else { Order::Rough });
+        memory.queue.begin(order);
         memory.leaps.clear();
         Self { memory, estimate, best: (u64::MAX, 0) }
     }

@@ -18,6 +18,7 @@ use wayfolk_core::{Outcome, Point, Shortfall};
 pub(crate) use self::marks::Marks;
 pub(crate) use self::memory::{Frontier, Leap, Memory};
 pub use self::path::Path;
+pub(crate) use self::queue::Order;
 use self::smooth::Smoother;
 pub(crate) use self::steps::{Estimate, STRAIGHT, cost as step_cost};
 use crate::hierarchy::Legs;

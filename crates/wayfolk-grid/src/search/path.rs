@@ -72,19 +72,17 @@ impl Path {
         let between = if is_grazing { &cells[..] } else { between };
         // The way out of a wall is not a clear line, and is not smoothed.
         points.extend(is_start_blocked.then_some(from));
-        let first = (!is_start_blocked).then_some(from);
+        let skipped = usize::from(!is_start_blocked);
+        let point = |index: usize| match index.checked_sub(skipped) {
+            Some(index) => between.get(index).map_or(last, |&cell| grid.center(cell)),
+            None => from,
+        };
+        let count = skipped + between.len() + 1;
         if let Some(smoother) = smoother {
-            let skipped = usize::from(first.is_some());
-            let point = |index: usize| match index.checked_sub(skipped) {
-                Some(index) => between.get(index).map_or(last, |&cell| grid.center(cell)),
-                None => from,
-            };
-            smoother.pull(grid, skipped + between.len() + 1, |index| grid.frame.spot(point(index)));
+            smoother.pull(grid, count, |index| grid.frame.spot(point(index)));
             points.extend(smoother.kept.iter().map(|&index| point(index)));
         } else {
-            points.extend(first);
-            points.extend(between.iter().map(|&cell| grid.center(cell)));
-            points.push(last);
+            points.extend((0..count).map(point));
         }
         if points[..] == [last; 2] {
             points.pop();

@@ -16,8 +16,16 @@ pub struct Storeys {
     grids: Vec<Grid>,
     /// Each flight, once from each end.
     stairs: BTreeSet<(Position, Position)>,
-    /// For each storey and each of its islands, the part of the level that it is in. It is worked out after an edit.
-    parts: OnceLock<Vec<Vec<u32>>>,
+    /// Worked out when first asked for after an edit.
+    survey: OnceLock<Survey>,
+}
+
+#[derive(Clone, Debug)]
+struct Survey {
+    /// For each storey and each of its islands, the part of the level that it is in.
+    parts: Vec<Vec<u32>>,
+    /// Of any cell or stair.
+    least_cost: f32,
 }
 
 impl PartialEq for Storeys {
@@ -29,7 +37,7 @@ impl PartialEq for Storeys {
 impl Storeys {
     /// A level of these storeys, with no stairs yet.
     pub fn new(grids: impl IntoIterator<Item = Grid>) -> Self {
-        Self { grids: grids.into_iter().collect(), stairs: BTreeSet::new(), parts: OnceLock::new() }
+        Self { grids: grids.into_iter().collect(), stairs: BTreeSet::new(), survey: OnceLock::new() }
     }
 
     /// The grid of a storey.
@@ -39,7 +47,7 @@ impl Storeys {
 
     /// The same, to be edited.
     pub fn storey_mut(&mut self, z: i32) -> Option<&mut Grid> {
-        self.parts.take();
+        self.survey.take();
         self.grids.get_mut(usize::try_from(z).ok()?)
     }
 
@@ -49,14 +57,14 @@ impl Storeys {
         if let Some(outside) = [a, b].into_iter().find(|&end| !self.contains(end)) {
             return Err(GridError::StairsOutside(outside));
         }
-        self.parts.take();
+        self.survey.take();
         self.stairs.extend([(a, b), (b, a)]);
         Ok(())
     }
 
     /// Takes away the stairs between two positions, and says whether there were any.
     pub fn remove_stairs(&mut self, a: Position, b: Position) -> bool {
-        self.parts.take();
+        self.survey.take();
         self.stairs.remove(&(b, a)) | self.stairs.remove(&(a, b))
     }
 
@@ -71,7 +79,14 @@ impl Storeys {
 
     fn part(&self, at: Position) -> Option<u32> {
         let island = self.island(at)?;
-        Some(self.parts.get_or_init(|| self.join_islands())[at[2] as usize][island as usize])
+        Some(self.survey().parts[at[2] as usize][island as usize])
+    }
+
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey {
+            parts: self.join_islands(),
+            least_cost: self.grids.iter().map(|grid| grid.costs.range()[0]).fold(1.0, min),
+        })
     }
 
     fn join_islands(&self) -> Vec<Vec<u32>> {
@@ -104,7 +119,7 @@ impl Terrain for Storeys {
     }
 
     fn estimate(&self, from: Position, to: Position) -> f64 {
-        length(from, to) * f64::from(self.grids.iter().map(|grid| grid.costs.range()[0]).fold(1.0, min))
+        length(from, to) * f64::from(self.survey().least_cost)
     }
 
     fn may_connect(&self, from: Position, to: Position) -> bool {

@@ -5,14 +5,12 @@ mod navmesh;
 mod report;
 mod voxels;
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use wayfolk::Outcome;
+use wayfolk::{Outcome, Workers};
 
 use self::grid::{GridArguments, OnGrid};
 use self::navmesh::OnMesh;
@@ -25,7 +23,6 @@ use crate::{output, progress, status};
 
 /// Queries answered at a time: enough to keep the threads busy, and few enough to show progress.
 const BATCH: usize = 1024;
-const MOST_THREADS: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -99,7 +96,7 @@ impl Arguments {
 /// A map of some kind, set up to answer queries.
 trait Finder: Sync {
     type End: Copy + Sync;
-    type Memory: Default + Send;
+    type Memory: Default;
 
     fn place(&self, point: GivenPoint) -> Result<Self::End>;
 
@@ -140,25 +137,18 @@ fn one(finder: &impl Finder, [from, to]: [GivenPoint; 2], arguments: &Arguments,
 }
 
 /// Every line is checked before the first answer, so a bad file gives no output.
-fn many<F: Finder>(finder: &F, queries: &[Query], file: &Path, threads: Option<usize>) -> Result<ExitCode> {
+fn many(finder: &impl Finder, queries: &[Query], file: &Path, threads: Option<usize>) -> Result<ExitCode> {
     let place = |query: &Query| {
         let [from, to] = query.ends.map(|end| finder.place(end).with_context(|| format!("line {}", query.line)));
         Ok([from?, to?])
     };
     let ends = queries.iter().map(place).collect::<Result<Vec<_>>>().with_context(|| file.display().to_string())?;
-    let threads = threads.and_then(NonZero::new).or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
-    let mut memories: Vec<F::Memory> = (0..threads.min(MOST_THREADS)).map(|_| F::Memory::default()).collect();
+    let workers = Workers::new(threads.unwrap_or(0));
 
     let bar = progress::bar("Searching", ends.len() as u64, "paths");
     for batch in ends.chunks(BATCH) {
-        let shares = batch.chunks(batch.len().div_ceil(memories.len())).zip(&mut memories);
-        let reports: Vec<Vec<_>> = thread::scope(|scope| {
-            let workers: Vec<_> = shares
-                .map(|(share, memory)| scope.spawn(|| share.iter().map(|&ends| finder.find(memory, ends)).collect()))
-                .collect();
-            workers.into_iter().map(|worker| worker.join().expect("a search does not panic")).collect()
-        });
-        bar.suspend(|| reports.iter().flatten().try_for_each(output::print_json))?;
+        let reports = workers.map(batch.len(), |memory, query| finder.find(memory, batch[query]));
+        bar.suspend(|| reports.iter().try_for_each(output::print_json))?;
         bar.inc(batch.len() as u64);
     }
     Ok(ExitCode::SUCCESS)

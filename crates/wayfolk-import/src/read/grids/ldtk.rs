@@ -113,17 +113,16 @@ fn choose_layers<'a>(
     notes: &mut Vec<String>,
 ) -> Result<Vec<&'a LayerDefinition>, ImportError> {
     let all: Vec<_> = definitions.layers.iter().filter(|layer| layer.kind == "IntGrid").collect();
-    let names =
-        |layers: &[&'a LayerDefinition]| layers.iter().map(|layer| layer.identifier.as_str()).collect::<Vec<_>>();
+    let names = || all.iter().map(|layer| layer.identifier.as_str());
     let find = |name: &String| {
         let layer = all.iter().copied().find(|layer| layer.identifier == *name);
-        layer.ok_or_else(|| ImportError::no_such("IntGrid layer", name, names(&all).into_iter()))
+        layer.ok_or_else(|| ImportError::no_such("IntGrid layer", name, names()))
     };
     let mut chosen = settings.layers.iter().map(find).collect::<Result<Vec<_>, _>>()?;
     if chosen.is_empty() {
         chosen.extend(all.iter().filter(|layer| all.len() == 1 || is_collision_layer(&layer.identifier)));
         let [only] = chosen[..] else {
-            return Err(match listed(names(&all).into_iter()) {
+            return Err(match listed(names()) {
                 Some(names) => ImportError::undecided(format_args!("choose the `layer` of the walls: {names}")),
                 None => ImportError::empty("the project has no IntGrid layer"),
             });
