@@ -148,3 +148,13 @@ fn a_goal_deep_in_a_wall_has_no_path() {
     let (mut world, id) = walker(drawn(&["..######"]), AgentDef::at([0.5, 0.5]), [7.5, 0.5]);
     assert!(matches!(run(&mut world), EventKind::Failed(_)) && world.agent(id).unwrap().position().x == 0.5);
 }
+
+#[test]
+fn an_agent_flees_round_a_corner_until_the_threat_has_far_to_walk() {
+    let grid = drawn(&["......", "#####.", "......", ".#####", "......"]);
+    let (mut world, id) = walker(grid, AgentDef::at([2.5, 0.5]), [2.5, 0.5]);
+    world.step(0.1).unwrap();
+    world.order(id, Order::flee([0.5, 0.5].coordinates()).distance(9.0)).unwrap();
+    assert_eq!(run(&mut world), ARRIVED);
+    assert!(world.map().path([0.5, 0.5], world.agent(id).unwrap().place().unwrap()).length() >= 9.0);
+}

@@ -102,3 +102,18 @@ fn on_the_serpentine_it_expands_at_most_a_tenth_of_what_astar_does() {
     println!("HPA* expands {} nodes, and A* {plain}", path.expanded());
     assert!(path.outcome() == Outcome::Complete && path.expanded() * 10 <= plain);
 }
+
+#[test]
+fn near_ends_take_one_search_in_their_window_and_far_ones_count_the_graphs_nodes() {
+    // The short way round the wall lies in the clusters below, and the long way in those of the ends.
+    let grid = Grid::from_fn(&GridSettings::cells(32, 32), |[x, z]| x == 16 && (1..16).contains(&z)).unwrap();
+    let (hierarchy, mut searcher) = (Hierarchy::new(&grid, &HierarchySettings::default()), Searcher::new());
+    let (from, to, options) = ([15.5, 15.5], [17.5, 15.5], unsmoothed(Method::AStar, Moves::Eight));
+    assert_eq!(searcher.path(&grid, from, to, &options).length(), 4.0);
+    assert_eq!(searcher.path_through(&hierarchy, &grid, from, to, &options).length(), 32.0);
+
+    // Joining the ends floods two clusters, the graph has the start and four nodes, and the legs take 47 steps.
+    let corridor = Grid::new(&GridSettings::cells(48, 1)).unwrap();
+    let hierarchy = Hierarchy::new(&corridor, &HierarchySettings::default());
+    assert_eq!(searcher.path_through(&hierarchy, &corridor, [0.5; 2], [47.5, 0.5], &options).expanded(), 32 + 5 + 47);
+}
