@@ -5,7 +5,9 @@
 use wayfolk_behavior::steering::Replan;
 use wayfolk_behavior::{Runner, Status};
 use wayfolk_core::math::max;
-use wayfolk_core::{AgentId, Blackboard, Body, DVec3, Map, Place, Point, Random, Rng, StableHasher, Vec3};
+use wayfolk_core::{
+    AgentId, Blackboard, Body, DVec3, Filter, LinkId, Map, Place, Point, Random, Rng, StableHasher, Traveler, Vec3,
+};
 
 use crate::conduct::{Conduct, Progress};
 use crate::definition::Size;
@@ -62,7 +64,16 @@ pub struct Agent {
     /// The seconds of this step that steering leaves have spent.
     pub(crate) steered: f64,
     pub(crate) replan: Option<Replan>,
+    /// The ends of the first link on the route that steering leaves were last given.
+    pub(crate) steered_link: Option<[Place; 2]>,
+    /// How often it has landed or changed its filter: the steering leaves plan again when this changes.
+    pub(crate) upsets: u32,
     size: Size,
+    pub(crate) filter: Filter,
+    /// It has yet to check its footing and its route against its filter.
+    has_new_filter: bool,
+    /// The order under which it last entered a link.
+    link_order: OrderId,
     random: Rng,
     standing: Option<Standing>,
     orders_given: u64,
@@ -82,15 +93,22 @@ impl Agent {
 
     pub(crate) fn on(map: &impl Map, definition: AgentDef) -> Result<Self, AgentError> {
         definition.check()?;
+        let mut walker = Walker::new(definition.position, definition.heading, definition.speed);
+        walker.host_crosses_links = definition.host_crosses_links;
         Ok(Self {
             id: LONE,
-            walker: Walker::new(definition.position, definition.heading, definition.speed),
+            walker,
             senses: Senses::new(&definition, definition.size.on(map).height),
             arrive_radius: definition.arrive_radius,
             steered: 0.0,
             replan: None,
             blackboard: definition.blackboard,
+            steered_link: None,
+            upsets: 0,
             size: definition.size,
+            filter: definition.filter,
+            has_new_filter: false,
+            link_order: OrderId(0),
             random: Rng::new(definition.seed.unwrap_or(0)),
             standing: None,
             orders_given: 0,
@@ -106,6 +124,7 @@ impl Agent {
         order.check()?;
         self.end_order(EventKind::Replaced);
         self.orders_given += 1;
+        self.steered_link = None;
         let (id, mut progress) = (OrderId(self.orders_given), Progress::default());
         if let Some(Target::Point(point)) = order.target() {
             progress.target = Some(point);
@@ -210,17 +229,20 @@ impl Agent {
         self.walker.point().as_vec3()
     }
 
-    /// Its position in full precision, with its polygon or cell. `None` until it has found the map under it.
+    /// Its position in full precision, with its polygon or cell. `None` until it has found the map under it, and
+    /// while it is on a link.
     pub fn place(&self) -> Option<Place> {
-        self.walker.place().ok()
+        self.walker.place().ok().filter(|_| self.walker.crossing.is_none())
     }
 
-    /// Puts it at `position`. Its order stands, and it plans again.
+    /// Puts it at `position`. Its order stands, and it plans again. It leaves any link that it is on.
     ///
     /// At its next update it comes down onto the ground there. If that spot is blocked, it walks out along its next
     /// path.
     pub fn set_position(&mut self, position: impl Point) -> Result<(), AgentError> {
-        self.walker.put_at(check_point("position", position.coordinates())?);
+        let position = check_point("position", position.coordinates())?;
+        self.finish_link();
+        self.walker.put_at(position);
         if let Some(standing) = &mut self.standing {
             standing.progress.planned_for = None;
         }
@@ -252,6 +274,46 @@ impl Agent {
     /// Its size on `map`.
     pub fn body(&self, map: &impl Map) -> Body {
         self.size.on(map)
+    }
+
+    /// Where it will go, and what the ground costs it.
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
+    /// Gives it another filter. At its next update it is moved clear of what that forbids, and plans again.
+    pub fn set_filter(&mut self, filter: Filter) {
+        (self.filter, self.has_new_filter, self.upsets) = (filter, true, self.upsets.wrapping_add(1));
+    }
+
+    /// The link that it is on, with the points where it entered and where it will land.
+    pub fn link(&self) -> Option<(LinkId, [DVec3; 2])> {
+        self.walker.crossing.map(|crossing| (crossing.link, [crossing.from, crossing.to.point()]))
+    }
+
+    /// For a host that animates links: puts it at a point on the way. Off a link it does nothing.
+    pub fn move_on_link(&mut self, position: impl Point) -> Result<(), AgentError> {
+        let position = check_point("position", position.coordinates())?;
+        if self.walker.crossing.is_some() {
+            self.walker.hover_at(position);
+        }
+        Ok(())
+    }
+
+    /// Lands it at the end of its link, and says whether it was on one.
+    pub fn finish_link(&mut self) -> bool {
+        let left = self.walker.leave_link();
+        left.into_iter().for_each(|kind| self.report_link(kind));
+        left.is_some()
+    }
+
+    /// Logs an event of a link that no order is carrying it across.
+    pub(crate) fn report_link(&mut self, kind: EventKind) {
+        match kind {
+            EventKind::EnteredLink(_) => self.link_order = OrderId(self.orders_given),
+            _ => self.upsets = self.upsets.wrapping_add(1),
+        }
+        self.events.push(Event { agent: self.id, order: self.link_order, kind });
     }
 
     /// The corners of its route that it has yet to reach.
@@ -289,15 +351,18 @@ impl Agent {
 
     /// Stands on the map, and takes in any change to it.
     pub(crate) fn find_footing(&mut self, map: &impl Map) {
-        match self.walker.revision.replace(map.revision()) {
-            Some(seen) if seen != map.revision() => self.look_again(map),
-            _ => self.walker.find_footing(map, self.body(map)),
+        if self.has_new_filter || self.walker.revision.is_some_and(|seen| seen != map.revision()) {
+            self.look_again(map);
+        } else {
+            self.walker.revision = Some(map.revision());
+            self.walker.find_footing(map, Traveler::new(self.body(map), &self.filter));
         }
     }
 
     pub(crate) fn look_again(&mut self, map: &impl Map) {
-        self.walker.revision = Some(map.revision());
-        self.walker.look_again(map, self.body(map));
+        let seen = self.walker.revision.replace(map.revision());
+        self.walker.is_outdated |= std::mem::take(&mut self.has_new_filter) || seen < Some(map.last_opening());
+        self.walker.look_again(map, Traveler::new(self.body(map), &self.filter));
         // A way to a target that was out of reach may have opened.
         self.standing.iter_mut().for_each(|standing| standing.progress.planned_for = None);
     }
@@ -311,19 +376,24 @@ impl Agent {
     ) {
         self.events.drain(..self.published as usize);
         let steered = std::mem::take(&mut self.steered);
-        let time = max(time - steered, 0.0);
+        let mut time = max(time - steered, 0.0);
         (self.walker.moved, self.reached) = (self.walker.moved && steered > 0.0, None);
         let body = self.body(map);
         self.find_footing(map);
-        if let Some(Standing { id, order, progress }) = &mut self.standing {
+        let mut left = None;
+        let is_free = self.walker.cross(&mut time, &mut |kind| left = Some(kind));
+        left.into_iter().for_each(|kind| self.report_link(kind));
+        if let Some(Standing { id, order, progress }) = self.standing.as_mut().filter(|_| is_free) {
             let report = &mut |kind| {
-                if let EventKind::Reached(index) = kind {
-                    self.reached = Some(index);
+                match kind {
+                    EventKind::Reached(index) => self.reached = Some(index),
+                    EventKind::EnteredLink(_) => self.link_order = *id,
+                    _ => {}
                 }
                 self.events.push(Event { agent: self.id, order: *id, kind });
             };
             let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
-            let ground = Ground { map, scratch, body };
+            let ground = Ground { map, scratch, traveler: Traveler::new(body, &self.filter) };
             let mut conduct = Conduct { walker: &mut self.walker, progress, ground, random, report, time };
             if let Some(ending) = conduct.carry_out(&order.task) {
                 self.reached = matches!(ending, EventKind::Arrived { .. }).then_some(0);
@@ -354,6 +424,12 @@ impl Agent {
         for measure in [self.size.radius, self.size.height] {
             hasher.number(measure.unwrap_or(-1.0).into());
         }
+        self.filter.hash_into(hasher);
+        hasher.integer(
+            u64::from(self.upsets) << 2 | u64::from(self.has_new_filter) << 1 | u64::from(self.steered_link.is_some()),
+        );
+        self.steered_link.iter().flatten().for_each(|end| hasher.point(end.point()));
+        hasher.integer(self.link_order.0);
         hasher.number(self.arrive_radius);
         hasher.integer(self.random.state());
         hasher.integer(self.orders_given);

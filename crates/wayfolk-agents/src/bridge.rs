@@ -2,10 +2,10 @@
 
 use wayfolk_behavior::steering::{Bridge, Planned, Replan, Route, SteeringSettings};
 use wayfolk_core::math::max;
-use wayfolk_core::{DVec3, Map, Occluder, Outcome, Point, Shortfall, Value};
+use wayfolk_core::{DVec3, Map, Occluder, Outcome, Place, Point, Shortfall, Traveler, Value};
 
 use crate::error::check_point;
-use crate::walker::Ground;
+use crate::walker::{Ground, SAME_PLACE};
 use crate::{Agent, EventKind, Scene};
 
 impl<M: Map> Bridge<Scene<M>> for Agent {
@@ -26,7 +26,10 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
         if let Ok(position) = check_point("position", position) {
             self.end_order(EventKind::Replaced);
             self.walker.moved &= self.steered > 0.0;
-            self.steered += self.walker.steer(&scene.map, self.body(&scene.map), position);
+            if !self.takes_steered_link(&scene.map, position) {
+                self.steered +=
+                    self.walker.steer(&scene.map, Traveler::new(self.body(&scene.map), &self.filter), position);
+            }
         }
     }
 
@@ -39,7 +42,9 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
     }
 
     fn footing(&self, scene: &Scene<M>, point: DVec3) -> DVec3 {
-        let ground = check_point("goal", point).ok().and_then(|point| scene.map.locate(self.body(&scene.map), point));
+        let ground = check_point("goal", point)
+            .ok()
+            .and_then(|point| scene.map.locate(Traveler::new(self.body(&scene.map), &self.filter), point));
         ground.map_or(point, |place| place.point())
     }
 
@@ -54,8 +59,11 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
 
     fn find_path(&mut self, scene: &Scene<M>, to: DVec3, route: Route<'_>) -> Planned {
         scene.with_scratch(|scratch, corners| {
-            let mut ground = Ground { map: &scene.map, scratch, body: self.body(&scene.map) };
-            match ground.plan(self.walker.place(), to, corners) {
+            let mut ground =
+                Ground { map: &scene.map, scratch, traveler: Traveler::new(self.body(&scene.map), &self.filter) };
+            let outcome = ground.plan(self.walker.place(), to, corners);
+            self.steered_link = corners.windows(2).find(|leg| leg[1].link().is_some()).map(|leg| [leg[0], leg[1]]);
+            match outcome {
                 Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => route.through(corners.iter().copied()),
                 _ => Planned::NoRoute,
             }
@@ -63,7 +71,7 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
     }
 
     fn navigation_revision(&self, scene: &Scene<M>) -> u64 {
-        scene.edits
+        scene.edits + u64::from(self.upsets)
     }
 
     fn replanned(&mut self, replan: Replan) {
@@ -79,5 +87,25 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
 
     fn sees_target(&self, _: &Scene<M>) -> bool {
         Agent::sees_target(self)
+    }
+}
+
+impl Agent {
+    /// Steering knows only points. So the agent itself takes a link of its route, when it is at the entrance and a
+    /// step leads on toward the far end. It tells whether the agent is on a link.
+    fn takes_steered_link(&mut self, map: &impl Map, step_to: DVec3) -> bool {
+        let (here, traveler) = (self.walker.point(), Traveler::new(self.body(map), &self.filter));
+        let is_due = |[from, to]: &mut [Place; 2]| {
+            here.distance(from.point()) <= self.arrive_radius + SAME_PLACE
+                && (step_to - here).dot(to.point() - here) >= 0.0
+        };
+        if self.walker.crossing.is_none()
+            && let Some([from, to]) = self.steered_link.take_if(is_due)
+            && map.can_cross(traveler, from, to)
+            && let Some(entered) = self.walker.enter_link(map, to)
+        {
+            self.report_link(entered);
+        }
+        self.walker.crossing.is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use wayfolk_core::{Blackboard, Body, BodyError, DVec3, Map, Point, Value};
+use wayfolk_core::{Blackboard, Body, BodyError, DVec3, Filter, Map, Point, Value};
 
 use crate::AgentError;
 use crate::error::{check_amount, check_point};
@@ -15,6 +15,8 @@ pub struct AgentDef {
     pub(crate) heading: f64,
     pub(crate) speed: f64,
     pub(crate) size: Size,
+    pub(crate) filter: Filter,
+    pub(crate) host_crosses_links: bool,
     pub(crate) sight_range: f64,
     pub(crate) field_of_view: f64,
     pub(crate) eye_height: Option<f64>,
@@ -46,6 +48,8 @@ impl AgentDef {
             heading: 0.0,
             speed: 1.5,
             size: Size::default(),
+            filter: Filter::new(),
+            host_crosses_links: false,
             sight_range: f32::MAX.into(),
             field_of_view: TAU,
             eye_height: None,
@@ -76,6 +80,16 @@ impl AgentDef {
     pub fn height(mut self, height: f32) -> Self {
         self.size.height = Some(height);
         self
+    }
+
+    /// Where it will go, and what the ground costs it. By default it takes the map as it is.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Leaves the crossing of links to the host: the agent waits on each until [`Agent::finish_link`](crate::Agent::finish_link).
+    pub fn host_crosses_links(self) -> Self {
+        Self { host_crosses_links: true, ..self }
     }
 
     /// How far it sees. By default there is no limit.

@@ -1,6 +1,6 @@
 //! What agents report about their orders.
 
-use wayfolk_core::{AgentId, Outcome};
+use wayfolk_core::{AgentId, LinkId, Outcome};
 
 use crate::OrderId;
 
@@ -35,6 +35,10 @@ pub enum EventKind {
     Reached(u32),
     /// A patrol found no way to the waypoint with this index. The order stands.
     Skipped(u32),
+    /// The agent has set out across a link. One `LeftLink` follows, even if the order ends first.
+    EnteredLink(LinkId),
+    /// The agent is across a link, or was taken off it.
+    LeftLink(LinkId),
 }
 
 /// Why an agent gave up.
@@ -52,7 +56,8 @@ pub enum Failure {
 }
 
 impl EventKind {
-    /// The name used in JSON: `arrived`, `failed`, `replaced`, `cancelled`, `reached` or `skipped`.
+    /// The name used in JSON: `arrived`, `failed`, `replaced`, `cancelled`, `reached`, `skipped`,
+    /// `entered_link` or `left_link`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Arrived { .. } => "arrived",
@@ -61,12 +66,14 @@ impl EventKind {
             Self::Cancelled => "cancelled",
             Self::Reached(_) => "reached",
             Self::Skipped(_) => "skipped",
+            Self::EnteredLink(_) => "entered_link",
+            Self::LeftLink(_) => "left_link",
         }
     }
 
     /// Whether this is the last event of its order.
     pub fn ends_order(self) -> bool {
-        !matches!(self, Self::Reached(_) | Self::Skipped(_))
+        matches!(self, Self::Arrived { .. } | Self::Failed(_) | Self::Replaced | Self::Cancelled)
     }
 }
 

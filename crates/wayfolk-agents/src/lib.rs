@@ -8,6 +8,7 @@
 mod agent;
 mod bridge;
 mod conduct;
+mod crossing;
 mod definition;
 mod error;
 mod event;

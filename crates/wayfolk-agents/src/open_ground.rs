@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use wayfolk_core::{Body, DVec3, Map, Outcome, Place, Point, Shortfall};
+use wayfolk_core::{DVec3, Map, Outcome, Place, Point, Shortfall, Traveler};
 
 use crate::error::check_point;
 use crate::walker::SAME_PLACE;
@@ -14,21 +14,21 @@ pub struct OpenGround;
 impl Map for OpenGround {
     type Scratch = ();
 
-    fn locate(&self, _: Body, point: DVec3) -> Option<Place> {
+    fn locate(&self, _: Traveler<'_>, point: DVec3) -> Option<Place> {
         Some(Place::new(point, 0))
     }
 
-    fn plan(&self, _: &mut (), _: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(&self, _: &mut (), _: Traveler<'_>, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
         route.clear();
         route.extend([from, Place::new(to, 0)]);
         Outcome::Complete
     }
 
-    fn slide(&self, _: Body, from: Place, displacement: DVec3) -> Place {
+    fn slide(&self, _: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         Place::new(from.point() + displacement, 0)
     }
 
-    fn is_clear(&self, _: Body, _: Place, _: DVec3) -> bool {
+    fn is_clear(&self, _: Traveler<'_>, _: Place, _: DVec3) -> bool {
         true
     }
 
@@ -68,11 +68,11 @@ where
 {
     type Scratch = ();
 
-    fn locate(&self, body: Body, point: DVec3) -> Option<Place> {
-        OpenGround.locate(body, point)
+    fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        OpenGround.locate(traveler, point)
     }
 
-    fn plan(&self, _: &mut (), _: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(&self, _: &mut (), _: Traveler<'_>, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
         route.clear();
         route.push(from);
         route.extend((self.0)(from.point(), to).into_iter().flatten().map(|point| Place::new(point, 0)));
@@ -86,11 +86,11 @@ where
         }
     }
 
-    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place {
-        OpenGround.slide(body, from, displacement)
+    fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
+        OpenGround.slide(traveler, from, displacement)
     }
 
-    fn is_clear(&self, _: Body, _: Place, _: DVec3) -> bool {
+    fn is_clear(&self, _: Traveler<'_>, _: Place, _: DVec3) -> bool {
         true
     }
 

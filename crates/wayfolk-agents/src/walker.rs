@@ -1,9 +1,13 @@
 //! An agent's legs: where it stands, the route it holds, and walking along that route.
 //!
-//! On the map, every displacement is a slide or a step onto a corner that the map itself gave, so nobody leaves it.
+//! On the map, every displacement is a slide, a link or a step onto a corner that the map itself gave, so nobody
+//! leaves it.
 
 use wayfolk_core::math::{max, min, plan};
-use wayfolk_core::{Body, DVec2, DVec3, Map, Outcome, Place, StableHasher};
+use wayfolk_core::{DVec2, DVec3, LinkKind, Map, Outcome, Place, StableHasher, Traveler};
+
+use crate::EventKind;
+use crate::crossing::Crossing;
 
 /// Points this close are the same place: it covers a host's rounding to `f32`.
 pub(crate) const SAME_PLACE: f64 = 1e-3;
@@ -18,7 +22,7 @@ const USUAL_CORNERS: usize = 16;
 pub(crate) struct Ground<'a, M: Map> {
     pub map: &'a M,
     pub scratch: &'a mut M::Scratch,
-    pub body: Body,
+    pub traveler: Traveler<'a>,
 }
 
 impl<M: Map> Ground<'_, M> {
@@ -28,11 +32,11 @@ impl<M: Map> Ground<'_, M> {
             route.clear();
             return Outcome::StartOffMap;
         };
-        self.map.plan(self.scratch, self.body, start, to, route)
+        self.map.plan(self.scratch, self.traveler, start, to, route)
     }
 
     pub fn place_for(&self, point: DVec3) -> Option<Place> {
-        self.map.locate(self.body, point).or_else(|| self.map.nearest(self.body, point))
+        self.map.locate(self.traveler, point).or_else(|| self.map.nearest(self.traveler, point))
     }
 
     pub fn length(&self, route: &[Place]) -> f64 {
@@ -101,6 +105,12 @@ pub(crate) struct Walker {
     next_corner: u32,
     /// The revision of the map when it last checked its footing and its route.
     pub revision: Option<u64>,
+    /// What the route was planned toward.
+    pub goal: DVec3,
+    /// A better route may have opened since it planned.
+    pub is_outdated: bool,
+    pub crossing: Option<Crossing>,
+    pub host_crosses_links: bool,
 }
 
 impl Walker {
@@ -114,6 +124,10 @@ impl Walker {
             route: Vec::with_capacity(USUAL_CORNERS),
             next_corner: 0,
             revision: None,
+            goal: position,
+            is_outdated: false,
+            crossing: None,
+            host_crosses_links: false,
         }
     }
 
@@ -121,9 +135,10 @@ impl Walker {
         self.place.point()
     }
 
-    /// Its place, or only its point if it is not known to be on the map.
+    /// Its place, or only its point if it is not known to be on the map. On a link, it is the place where that lands.
     pub fn place(&self) -> Result<Place, DVec3> {
-        if self.footing == Footing::OnMap { Ok(self.place) } else { Err(self.point()) }
+        let own = if self.footing == Footing::OnMap { Ok(self.place) } else { Err(self.point()) };
+        self.crossing.map_or(own, |crossing| Ok(crossing.to))
     }
 
     pub fn corners_ahead(&self) -> &[Place] {
@@ -136,13 +151,13 @@ impl Walker {
     }
 
     pub fn stand_on(&mut self, place: Place) {
-        (self.place, self.footing) = (place, Footing::OnMap);
+        (self.place, self.footing) = (place.reached_by(None), Footing::OnMap);
     }
 
     /// Comes down onto the ground, if it was put on or above some.
-    pub fn find_footing(&mut self, map: &impl Map, body: Body) {
+    pub fn find_footing(&mut self, map: &impl Map, traveler: Traveler<'_>) {
         if self.footing == Footing::Unknown {
-            match place_at(map, body, self.point()) {
+            match place_at(map, traveler, self.point()) {
                 Some(place) => self.stand_on(place),
                 None => self.footing = Footing::OffMap,
             }
@@ -150,15 +165,26 @@ impl Walker {
     }
 
     /// Finds its footing on a map that has changed, and drops its route if that is no longer clear.
-    pub fn look_again(&mut self, map: &impl Map, body: Body) {
-        self.footing = Footing::Unknown;
-        self.find_footing(map, body);
+    pub fn look_again(&mut self, map: &impl Map, traveler: Traveler<'_>) {
+        let regained = |point| place_at(map, traveler, point).or_else(|| map.move_clear(traveler, point));
+        if let Some(crossing) = &mut self.crossing {
+            crossing.to = regained(crossing.to.point()).unwrap_or(crossing.to);
+        } else if let Some(place) = self.place().ok().and_then(|place| regained(place.point())) {
+            self.stand_on(place);
+        } else {
+            self.footing = Footing::Unknown;
+            self.find_footing(map, traveler);
+        }
         let mut from = self.place().ok();
         // The corners' cells may have new numbers.
         let is_clear = |corner: &mut Place| {
-            let Some((start, end)) = from.zip(place_at(map, body, corner.point())) else { return false };
-            (from, *corner) = (Some(end), end);
-            map.is_clear(body, start, end.point())
+            let Some((start, end)) = from.zip(place_at(map, traveler, corner.point())) else { return false };
+            (from, *corner) = (Some(end), end.reached_by(corner.link()));
+            if corner.link().is_some() {
+                map.can_cross(traveler, start, *corner)
+            } else {
+                map.is_clear(traveler, start, end.point())
+            }
         };
         if !self.route.iter_mut().skip(self.next_corner as usize).all(is_clear) {
             self.route.clear();
@@ -166,20 +192,71 @@ impl Walker {
     }
 
     pub fn plan_to(&mut self, ground: &mut Ground<impl Map>, goal: DVec3) -> Outcome {
-        self.next_corner = 0;
+        (self.next_corner, self.goal, self.is_outdated) = (0, goal, false);
         ground.plan(self.place(), goal, &mut self.route)
+    }
+
+    /// Sets out across the link that a route's corner names, if it names one.
+    pub fn enter_link(&mut self, map: &impl Map, to: Place) -> Option<EventKind> {
+        let link = to.link()?;
+        let kind = map.link(link).map_or(LinkKind::Jump, |link| link.kind);
+        self.crossing = Some(Crossing { link, kind, from: self.point(), to: to.reached_by(None), done: 0.0 });
+        Some(EventKind::EnteredLink(link))
+    }
+
+    /// Comes off its link, if it is on one, at the far end.
+    pub fn leave_link(&mut self) -> Option<EventKind> {
+        let crossing = self.crossing.take()?;
+        self.stand_on(crossing.to);
+        Some(EventKind::LeftLink(crossing.link))
+    }
+
+    pub fn hover_at(&mut self, point: DVec3) {
+        self.place = Place::new(point, 0);
+    }
+
+    /// Goes on across its link, and takes the time that it used from `time`. It tells whether it is now on none.
+    pub fn cross(&mut self, time: &mut f64, report: &mut dyn FnMut(EventKind)) -> bool {
+        let Some(mut crossing) = self.crossing.filter(|_| !self.host_crosses_links) else {
+            return self.crossing.is_none();
+        };
+        let (left, reach) = (crossing.length() - crossing.done, self.speed * *time);
+        self.record_move(crossing.to.point() - crossing.from, min(left, reach), time);
+        if left <= reach + ROUNDING {
+            self.leave_link().into_iter().for_each(report);
+            return true;
+        }
+        crossing.done += reach;
+        self.hover_at(crossing.point());
+        self.crossing = Some(crossing);
+        false
     }
 
     /// Whether, after a `displacement`, no wall would be between it and the ground at `goal`.
     pub fn could_walk_to(&self, ground: &Ground<impl Map>, displacement: DVec3, goal: DVec3) -> bool {
-        let Ground { map, body, .. } = *ground;
-        let ends = self.place().ok().zip(map.locate(body, goal));
-        ends.is_none_or(|(place, goal)| map.is_clear(body, map.slide(body, place, displacement), goal.point()))
+        let Ground { map, traveler, .. } = *ground;
+        let ends = self.place().ok().zip(map.locate(traveler, goal));
+        ends.is_none_or(|(place, goal)| map.is_clear(traveler, map.slide(traveler, place, displacement), goal.point()))
     }
 
     /// Walks on, and takes the time that it used from `time`.
-    pub fn walk(&mut self, ground: &Ground<impl Map>, time: &mut f64, stop: Option<Nearness>) -> Walk {
-        while let Some(&corner) = self.route.get(self.next_corner as usize) {
+    pub fn walk(
+        &mut self,
+        ground: &Ground<impl Map>,
+        time: &mut f64,
+        stop: Option<Nearness>,
+        report: &mut dyn FnMut(EventKind),
+    ) -> Walk {
+        while self.cross(time, report) {
+            let Some(&corner) = self.route.get(self.next_corner as usize) else {
+                self.route.clear();
+                return Walk::Finished;
+            };
+            if let Some(entered) = self.enter_link(ground.map, corner) {
+                report(entered);
+                self.next_corner += 1;
+                continue;
+            }
             let (here, offset) = (self.point(), corner.point() - self.point());
             let length = ground.map.distance(here, corner.point());
             let stop_at = stop.and_then(|ball| {
@@ -199,7 +276,7 @@ impl Walker {
             }
             let displacement = offset * (step / length);
             self.place = match self.place() {
-                Ok(place) => ground.map.slide(ground.body, place, displacement),
+                Ok(place) => ground.map.slide(ground.traveler, place, displacement),
                 Err(point) => Place::new(point + displacement, 0),
             };
             let gained = length - ground.map.distance(self.point(), corner.point());
@@ -210,15 +287,14 @@ impl Walker {
             }
             return Walk::Paused;
         }
-        self.route.clear();
-        Walk::Finished
+        Walk::Paused
     }
 
     /// Steps straight toward `goal`, or if it is off the map, as far toward the map. It gives the seconds spent.
-    pub fn steer(&mut self, map: &impl Map, body: Body, goal: DVec3) -> f64 {
+    pub fn steer(&mut self, map: &impl Map, traveler: Traveler<'_>, goal: DVec3) -> f64 {
         let (here, length) = (self.point(), self.point().distance(goal));
-        match self.place().map_err(|point| map.nearest(body, point)) {
-            Ok(place) => self.place = map.slide(body, place, goal - here),
+        match self.place().map_err(|point| map.nearest(traveler, point)) {
+            Ok(place) => self.place = map.slide(traveler, place, goal - here),
             Err(Some(edge)) if edge.point().distance(here) <= length => self.stand_on(edge),
             Err(Some(edge)) => self.place = Place::new(here + (edge.point() - here).normalize() * length, 0),
             Err(None) => {}
@@ -247,19 +323,25 @@ impl Walker {
     }
 
     pub fn hash_into(&self, hasher: &mut StableHasher) {
-        hasher.bytes(&[self.footing as u8, self.moved.into(), self.route.is_empty().into()]);
+        let flags =
+            [self.moved, self.route.is_empty(), self.is_outdated, self.host_crosses_links, self.crossing.is_some()];
+        hasher.bytes(&[self.footing as u8]);
+        hasher.bytes(&flags.map(u8::from));
         hasher.point(self.facing.extend(self.speed));
+        hasher.point(self.goal);
+        self.crossing.iter().for_each(|crossing| crossing.hash_into(hasher));
         hasher.integer(self.corners_ahead().len() as u64);
+        // Cells are left out: a navmesh's numbers depend on the changes that it has been through.
         for place in [self.place].iter().chain(self.corners_ahead()) {
             hasher.point(place.point());
-            hasher.integer(place.cell().into());
+            hasher.integer(place.link().map_or(0, |link| u64::from(link.number()) + 1));
         }
     }
 }
 
 /// The ground right under or over a point, and not merely near it.
-fn place_at(map: &impl Map, body: Body, point: DVec3) -> Option<Place> {
-    map.locate(body, point).filter(|place| plan(place.point() - point).length() <= SAME_PLACE)
+fn place_at(map: &impl Map, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+    map.locate(traveler, point).filter(|place| plan(place.point() - point).length() <= SAME_PLACE)
 }
 
 pub(crate) fn facing(heading: f64) -> DVec2 {

@@ -4,7 +4,7 @@
 //! agent changes only itself and reads only the [`Scene`], and events are published in the order of the slots.
 
 use wayfolk_behavior::{BoundTree, Leaves, Runner};
-use wayfolk_core::{AgentId, DVec3, Map, Point, Rng, StableHasher};
+use wayfolk_core::{AgentId, DVec3, Map, Point, Rng, StableHasher, Traveler};
 use wayfolk_sight::{Obstacles, Scenery};
 
 use crate::error::{check_amount, check_point};
@@ -99,7 +99,8 @@ impl<M: Map> World<M> {
         }
         let (body, position) = (definition.size.on(self.map()), definition.position);
         self.scene.map.prepare(body)?;
-        let place = self.map().locate(body, position).ok_or(AgentError::OffMap(position))?;
+        let place =
+            self.map().locate(Traveler::new(body, &definition.filter), position).ok_or(AgentError::OffMap(position))?;
         definition.seed.get_or_insert(self.random.next_u64());
         let mut agent = Agent::on(self.map(), definition)?;
         let id = self.vacancies.pop().unwrap_or_else(|| self.add_slot());
@@ -122,6 +123,7 @@ impl<M: Map> World<M> {
     pub fn despawn(&mut self, id: AgentId) -> Result<(), AgentError> {
         let resident = find(&mut self.slots, id)?;
         resident.reset_mind(&self.scene);
+        resident.agent.finish_link();
         resident.agent.end_order(EventKind::Cancelled);
         self.farewells.extend(resident.agent.unpublished_events());
         self.slots[id.index() as usize] = None;
@@ -287,8 +289,9 @@ impl<M: Map> World<M> {
         &self.scene.map
     }
 
-    /// Changes or replaces the map. An agent whose route is no longer clear plans again before it moves, and one that
-    /// is now inside a wall walks out of it along its next path.
+    /// Changes or replaces the map. An agent whose route is no longer clear plans again before it moves, and all look
+    /// for a better one within half a second if one may have opened. On a navmesh an agent that is now covered is moved
+    /// clear at once; on a grid it walks out along its next path.
     pub fn edit_map<R>(&mut self, edit: impl FnOnce(&mut M) -> R) -> R {
         let Scene { map, edits, .. } = &mut self.scene;
         let result = edit(map);

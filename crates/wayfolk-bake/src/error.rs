@@ -2,6 +2,7 @@
 
 use wayfolk_core::math::max;
 use wayfolk_core::{BodyError, LevelError};
+use wayfolk_mesh::TileError;
 
 use crate::scene::Scene;
 
@@ -32,6 +33,10 @@ pub enum BakeError {
     NothingWalkable(Obstruction),
     #[error("the bake was cancelled")]
     Cancelled,
+    #[error("the mesh cannot be baked again with these settings: {0}")]
+    OtherMesh(TileError),
+    #[error("the region to bake again must be finite")]
+    Region,
     #[error(transparent)]
     Level(#[from] LevelError),
     #[error(transparent)]

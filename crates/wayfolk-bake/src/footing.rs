@@ -149,7 +149,7 @@ impl Footing {
     }
 
     #[inline]
-    fn cells_in(&self, position: IVec2) -> Range<usize> {
+    pub fn cells_in(&self, position: IVec2) -> Range<usize> {
         if position.max_element() >= WIDTH as i32 {
             return 0..0;
         }

@@ -26,6 +26,8 @@ pub(crate) struct Regions {
     ranges: Vec<Range<usize>>,
     /// For each column, the cell in it of the region that is growing.
     claims: Vec<u32>,
+    /// The tile's triangles that are part of a closed piece.
+    pub closed: Vec<u32>,
 }
 
 impl Regions {
@@ -40,8 +42,8 @@ impl Regions {
         self.members.clear();
         self.ranges.clear();
         self.claims.resize(WIDTH * WIDTH, NONE);
-        let closed: Vec<u32> =
-            tile.triangles.iter().copied().filter(|&triangle| scene.solids.includes(triangle)).collect();
+        self.closed.clear();
+        self.closed.extend(tile.triangles.iter().filter(|&&triangle| scene.solids.includes(triangle)));
 
         for (seed, cell) in footing.cells.iter().enumerate() {
             if self.of_cells[seed] != FREE {
@@ -52,7 +54,7 @@ impl Regions {
             // A solid's skin cuts the floor, so connected cells are all inside it or all outside.
             let center = (footing.origin + cell.position()).as_dvec2() + 0.5;
             let waist = DVec3::new(center.x, (cell.top + scene.rules.specification.min_height / 2.0).into(), center.y);
-            if scene.solids.contain(scene, &closed, waist) {
+            if scene.solids.contain(scene, &self.closed, waist) {
                 tally.inside_solid += (self.members.len() - first) as u64;
                 self.members.drain(first..).for_each(|member| self.of_cells[member as usize] = NONE);
             } else {

@@ -3,7 +3,7 @@
 
 use glam::IVec2;
 use wayfolk_core::math::{max, min};
-use wayfolk_mesh::build::{Link, Patch, Triangle, Triangulation, Vertex, floor, orient};
+use wayfolk_mesh::build::{Across, Patch, Triangle, Triangulation, Vertex, floor, orient};
 
 use crate::footing::Footing;
 use crate::outline::{Outlines, Pass};
@@ -54,7 +54,7 @@ impl Relief {
         self.triangulation.clear();
         let mut edges = Vec::new();
         for &Pass { chain, is_reversed } in loops.iter().flatten() {
-            let link = if outlines.chains[chain].is_open { Link::Open(0) } else { Link::Wall };
+            let link = if outlines.chains[chain].is_open { Across::Open(0) } else { Across::Wall };
             let mut previous = None;
             for &vertex in &borders[chain] {
                 let number = self.add_vertex(vertex, patch);
@@ -95,7 +95,7 @@ impl Relief {
         let gradient = ((b - a).perp() * rise_c - (c - a).perp() * rise_b) / (b - a).perp_dot(c - a);
         let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (from, to.y - from.y, (to.x - from.x) / (to.y - from.y)));
         let is_inside = |at: IVec2| {
-            let is_border = |side: usize| !matches!(triangle.links[side], Link::Inner(_));
+            let is_border = |side: usize| !matches!(triangle.links[side], Across::Inner(_));
             (0..3).all(|side| {
                 orient(corners[side].at, corners[(side + 1) % 3].at, at) >= i64::from(is_border(side))
                     && at != corners[side].at

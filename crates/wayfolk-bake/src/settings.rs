@@ -5,6 +5,7 @@ use wayfolk_core::{Body, Up};
 use wayfolk_mesh::build::Specification;
 
 use crate::BakeError;
+use crate::tiles::TILE;
 
 /// Lattice steps in a cell.
 pub(crate) const STEPS: i32 = 256;
@@ -52,6 +53,8 @@ pub struct BakeSettings {
     pub max_height: Option<f32>,
     /// The greatest radius that it serves. Default 4, or the radius if that is more.
     pub max_radius: f32,
+    /// Keep notes on what was left out, for [`View::why_at`](wayfolk_mesh::View::why_at) and its kin. Default true.
+    pub notes: bool,
     /// The most columns that the geometry may cover, counted in whole tiles. Default 2^32.
     pub max_columns: u64,
     /// The number of threads; 0, the default, means one for each core. The result does not depend on it.
@@ -98,9 +101,15 @@ impl BakeSettings {
             min_height: None,
             max_height: None,
             max_radius: 4.0,
+            notes: true,
             max_columns: 1 << 32,
             threads: 0,
         }
+    }
+
+    /// The width of a tile: 128 cells.
+    pub fn tile_size(&self) -> Result<f32, BakeError> {
+        Ok(self.rules()?.specification.tile_size)
     }
 
     pub(crate) fn rules(&self) -> Result<Rules, BakeError> {
@@ -138,7 +147,11 @@ impl BakeSettings {
             min_height,
             max_height,
             max_radius: max(self.max_radius, self.radius),
+            tile_size: cell * TILE as f32,
+            climb: self.climb,
+            slope: self.slope,
         };
+        specification.check()?;
         // The allowances let a step of exactly the climb, and a ramp of exactly the slope, be walked.
         let tangent = libm::tan(f64::from(self.slope) + 1e-4);
         Ok(Rules {

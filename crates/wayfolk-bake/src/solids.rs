@@ -74,6 +74,11 @@ impl Solids {
         self.pieces.get(triangle as usize).is_some_and(|&piece| piece != NONE)
     }
 
+    /// Whether a triangle is part of a closed piece that faces outward.
+    pub fn is_skin(&self, triangle: u32) -> bool {
+        self.includes(triangle) && self.volumes[self.pieces[triangle as usize] as usize] > 0.0
+    }
+
     /// Whether a point is inside a solid, given all the triangles of closed pieces that may lie above it.
     pub fn contain(&self, scene: &Scene<'_>, triangles: &[u32], point: DVec3) -> bool {
         let crossing =

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, IVec2};
 use wayfolk_core::math::{max, min};
+use wayfolk_mesh::TileRange;
 use wayfolk_mesh::build::floor;
 
 use crate::BakeError;
@@ -29,8 +30,8 @@ impl Tile {
     }
 }
 
-/// The tiles that hold any floor, row after row.
-pub(crate) fn sort_into_tiles(scene: &Scene<'_>, max_columns: u64) -> Result<Vec<Tile>, BakeError> {
+/// The tiles in a range that hold anything which is not upright, row after row.
+pub(crate) fn sort_into_tiles(scene: &Scene<'_>, within: TileRange, max_columns: u64) -> Result<Vec<Tile>, BakeError> {
     let too_large = || Err(BakeError::TooLarge { limit: max_columns });
     let tile_of = |cell: f64, apron: i32| (floor(cell) + apron).div_euclid(TILE);
     let mut tiles = BTreeMap::<(i32, i32), Vec<u32>>::new();
@@ -41,13 +42,15 @@ pub(crate) fn sort_into_tiles(scene: &Scene<'_>, max_columns: u64) -> Result<Vec
         let range = |[a, b, c]: [f64; 3]| (min(a, min(b, c)), max(a, max(b, c)));
         let (near, far) = range(corners.map(|corner| corner.z));
         let (first, last) = (tile_of(near, -APRON), tile_of(far, APRON));
-        for z in first..last + 1 {
+        for z in first.max(within.first[1])..=last.min(within.last[1]) {
             let (left, right) = if first == last {
                 range(corners.map(|corner| corner.x))
             } else {
                 span_between(corners, f64::from(z * TILE - APRON), f64::from((z + 1) * TILE + APRON))
             };
-            for x in tile_of(left - 0.01, -APRON)..=tile_of(right + 0.01, APRON) {
+            for x in
+                tile_of(left - 0.01, -APRON).max(within.first[0])..=tile_of(right + 0.01, APRON).min(within.last[0])
+            {
                 tiles.entry((z, x)).or_default().push(triangle);
             }
             if tiles.len() as u64 * (TILE * TILE) as u64 > max_columns {
@@ -55,8 +58,8 @@ pub(crate) fn sort_into_tiles(scene: &Scene<'_>, max_columns: u64) -> Result<Vec
             }
         }
     }
-    let has_floor = |triangles: &[u32]| triangles.iter().any(|&triangle| scene.surface(triangle) != Surface::Steep);
-    let tiles = tiles.into_iter().filter(|tile| has_floor(&tile.1));
+    let has_top = |&triangle: &u32| scene.surface(triangle) != Surface::Steep || scene.normal(triangle).y != 0.0;
+    let tiles = tiles.into_iter().filter(|tile| tile.1.iter().any(has_top));
     Ok(tiles.map(|((z, x), triangles)| Tile { coordinates: IVec2::new(x, z), triangles }).collect())
 }
 

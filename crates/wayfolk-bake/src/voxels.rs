@@ -18,6 +18,8 @@ pub(crate) struct Span {
     /// The highest triangle in it that is a floor or is barred, and that triangle's top.
     pub surface: u32,
     pub surface_top: f32,
+    /// The triangle of any kind that reaches its top.
+    pub cover: u32,
     /// The span above.
     next: u32,
 }
@@ -73,7 +75,7 @@ impl Voxels {
             _ => (NONE, f32::NEG_INFINITY),
         };
 
-        let template = Span { bottom: 0.0, top: 0.0, surface, surface_top: lift, next: NONE };
+        let template = Span { bottom: 0.0, top: 0.0, surface, surface_top: lift, cover: triangle, next: NONE };
 
         // Points of a row are kept as (x, height).
         let flat = |point: DVec3| DVec2::new(point.x, point.y);
@@ -143,6 +145,8 @@ impl Voxels {
         let (mut below, mut current, mut slot) = (NONE, self.lowest[column], NONE);
         while let Some(span) = self.spans.get(current as usize).filter(|span| span.bottom <= new.top + self.gap) {
             if new.bottom <= span.top + self.gap {
+                let covers = (span.top > new.top) | (span.top == new.top) & (span.cover > new.cover);
+                new.cover = std::hint::select_unpredictable(covers, span.cover, new.cover);
                 (new.bottom, new.top) = (min(new.bottom, span.bottom), max(new.top, span.top));
                 let is_higher = (span.surface_top > new.surface_top)
                     | (span.surface_top == new.surface_top) & (span.surface > new.surface);

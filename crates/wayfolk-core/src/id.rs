@@ -31,3 +31,19 @@ impl fmt::Display for AgentId {
         write!(out, "{}v{}", self.index, self.generation)
     }
 }
+
+/// Names an obstacle, a door or a painted area of a navmesh. No later volume of that mesh gets the same number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct VolumeId(u32);
+
+impl VolumeId {
+    /// The id with this number. For saved games: others get ids from a mesh.
+    pub const fn from_number(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// Its number.
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+}

@@ -2,10 +2,13 @@
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
+mod explanation;
+mod filter;
 mod hash;
 mod heap;
 mod id;
 mod level;
+mod link;
 mod map;
 pub mod math;
 mod occluder;
@@ -16,11 +19,14 @@ mod target;
 mod value;
 pub mod way;
 
+pub use explanation::{Cause, Explanation};
+pub use filter::{Filter, Traveler};
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
 pub use hash::StableHasher;
 pub use heap::MinHeap;
-pub use id::AgentId;
+pub use id::{AgentId, VolumeId};
 pub use level::{Level, LevelError, Up};
+pub use link::{Link, LinkId, LinkKind};
 pub use map::{Body, BodyError, Map, Place};
 pub use occluder::Occluder;
 pub use outcome::{Outcome, Shortfall};

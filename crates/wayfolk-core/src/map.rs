@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::{Occluder, Outcome, Point};
+use crate::{Link, LinkId, Occluder, Outcome, Point, Traveler};
 
 /// The size of a character: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,12 +54,25 @@ pub enum BodyError {
 pub struct Place {
     point: DVec3,
     cell: u32,
+    /// One more than the number of the link that a route arrives by.
+    link: u32,
 }
 
 impl Place {
     /// A place at `point` in `cell`. For maps to call: others get places from a map.
     pub fn new(point: impl Point, cell: u32) -> Self {
-        Self { point: point.coordinates(), cell }
+        Self { point: point.coordinates(), cell, link: 0 }
+    }
+
+    /// The same place, as a corner of a route that arrives there by `link`, or with none by walking.
+    #[must_use]
+    pub fn reached_by(self, link: Option<LinkId>) -> Self {
+        Self { link: link.map_or(0, |link| link.number().wrapping_add(1)), ..self }
+    }
+
+    /// In a route, the link that leads here from the corner before.
+    pub fn link(self) -> Option<LinkId> {
+        self.link.checked_sub(1).map(LinkId::from_number)
     }
 
     /// The position, rounded for an engine's use.
@@ -107,30 +120,37 @@ pub trait Map {
     }
 
     /// Where a body at `point` stands, if it is on the map or close to it.
-    fn locate(&self, body: Body, point: DVec3) -> Option<Place>;
+    fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place>;
 
     /// The place nearest to `point`, however far that is.
-    fn nearest(&self, body: Body, point: DVec3) -> Option<Place> {
-        self.locate(body, point)
+    fn nearest(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        self.locate(traveler, point)
     }
 
     /// Replaces `route` with the corners of a way from `from` to `to`, beginning with `from`.
-    fn plan(&self, scratch: &mut Self::Scratch, body: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome;
+    fn plan(
+        &self,
+        scratch: &mut Self::Scratch,
+        traveler: Traveler<'_>,
+        from: Place,
+        to: DVec3,
+        route: &mut Vec<Place>,
+    ) -> Outcome;
 
     /// Moves by `displacement`, along any wall in the way, and never off the map.
-    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place;
+    fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place;
 
     /// Whether a straight walk from `from` reaches `to`, on the floor that `to` stands on.
-    fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool;
+    fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool;
 
     /// Where a straight walk from `from` toward `to` stops. By default it is found by halving, with `is_clear`.
-    fn cast(&self, body: Body, from: Place, to: DVec3) -> DVec3 {
-        if self.is_clear(body, from, to) {
+    fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
+        if self.is_clear(traveler, from, to) {
             return to;
         }
         let halve = |[clear, blocked]: [DVec3; 2], _| {
             let middle = clear.midpoint(blocked);
-            if self.is_clear(body, from, middle) { [middle, blocked] } else { [clear, middle] }
+            if self.is_clear(traveler, from, middle) { [middle, blocked] } else { [clear, middle] }
         };
         (0..16).fold([from.point(), to], halve)[0]
     }
@@ -138,6 +158,26 @@ pub trait Map {
     /// A number that changes whenever the map does. An agent that sees it change checks its footing and its route.
     fn revision(&self) -> u64 {
         0
+    }
+
+    /// The latest revision that may have opened a better way. An agent that planned before it plans again soon.
+    fn last_opening(&self) -> u64 {
+        self.revision()
+    }
+
+    /// Where to put a body whose footing at `point` a change has taken. With none, it walks out along its next path.
+    fn move_clear(&self, _traveler: Traveler<'_>, _point: DVec3) -> Option<Place> {
+        None
+    }
+
+    /// A link that the map's routes name.
+    fn link(&self, _id: LinkId) -> Option<Link> {
+        None
+    }
+
+    /// Whether a route that crosses from `from` to `to` by the link that `to` names may still do so.
+    fn can_cross(&self, _traveler: Traveler<'_>, _from: Place, to: Place) -> bool {
+        to.link().and_then(|link| self.link(link)).is_some()
     }
 
     /// The map's own walls, if it knows which block sight. Otherwise, whatever stops a straight walk does.

@@ -22,6 +22,10 @@ pub enum Shortfall {
     Disconnected,
     /// Floor joins them, but it is too narrow or too low for this body.
     TooNarrow,
+    /// A way joins them, but through a closed door or an area that the filter forbids.
+    Filtered,
+    /// The goal, or the way to it, may lie in tiles that are not loaded.
+    NotLoaded,
     /// The goal is not on the map.
     GoalOffMap,
 }
@@ -39,11 +43,13 @@ impl Outcome {
 }
 
 impl Shortfall {
-    /// The name used in JSON: `disconnected`, `too_narrow` or `goal_off_map`.
+    /// The name used in JSON: `disconnected`, `too_narrow`, `filtered`, `not_loaded` or `goal_off_map`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Disconnected => "disconnected",
             Self::TooNarrow => "too_narrow",
+            Self::Filtered => "filtered",
+            Self::NotLoaded => "not_loaded",
             Self::GoalOffMap => "goal_off_map",
         }
     }

@@ -117,7 +117,12 @@ impl Grid {
         self.frame.size.min_element() + 1
     }
 
-    fn span_for(&self, radius: f64) -> Result<i32, BodyError> {
+    /// Looks at the grid for a body this many cells wide, which is not kept.
+    pub(crate) fn with_span<R>(&self, span: i32, look: impl FnOnce(&Self) -> R) -> R {
+        if span == 1 { look(self) } else { look(&Wider::new(span).derive(self)) }
+    }
+
+    pub(crate) fn span_for(&self, radius: f64) -> Result<i32, BodyError> {
         let span = (2.0 * radius / self.cell_size() * (1.0 - TOUCH)).ceil() as i32;
         if radius.is_finite() && radius >= 0.0 {
             Ok(span.clamp(1, self.widest_span()))

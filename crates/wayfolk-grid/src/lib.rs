@@ -22,6 +22,7 @@ mod sight;
 mod slide;
 pub mod turns;
 mod walls;
+mod why;
 mod window;
 
 pub use build::Circle;

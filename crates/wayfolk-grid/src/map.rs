@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 use wayfolk_core::math::plan;
-use wayfolk_core::{Body, BodyError, Map, Occluder, Outcome, Place, Shortfall};
+use wayfolk_core::{Body, BodyError, Map, Occluder, Outcome, Place, Shortfall, Traveler};
 
 use crate::{Grid, PathOptions, Searcher};
 
@@ -46,24 +46,31 @@ impl Map for Grid {
         self.for_radius(body.radius).map(drop)
     }
 
-    fn locate(&self, body: Body, point: DVec3) -> Option<Place> {
-        let grid = self.for_radius(body.radius).ok()?;
+    fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        let grid = self.for_radius(traveler.body.radius).ok()?;
         grid.place_near(point, grid.fallback_reach(&PathOptions::default()))
     }
 
-    fn nearest(&self, body: Body, point: DVec3) -> Option<Place> {
-        self.for_radius(body.radius).ok()?.place_near(point, f64::INFINITY)
+    fn nearest(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        self.for_radius(traveler.body.radius).ok()?.place_near(point, f64::INFINITY)
     }
 
-    fn plan(&self, searcher: &mut Searcher, body: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(
+        &self,
+        searcher: &mut Searcher,
+        traveler: Traveler<'_>,
+        from: Place,
+        to: DVec3,
+        route: &mut Vec<Place>,
+    ) -> Outcome {
         route.clear();
-        let Ok(grid) = self.for_radius(body.radius) else { return Outcome::StartOffMap };
+        let Ok(grid) = self.for_radius(traveler.body.radius) else { return Outcome::StartOffMap };
         let path = searcher.path(grid, from, to, &PathOptions { or_nearest: true, ..PathOptions::default() });
         let place = |&point| Some(grid.place(point, grid.cell_at(point)?.into()));
         route.extend(path.points().iter().filter_map(place));
         match path.outcome() {
             // An agent takes a goal off the map as reached, so that is kept for one that has a fallback cell.
-            Outcome::Partial(Shortfall::GoalOffMap) if self.locate(body, to).is_some() => path.outcome(),
+            Outcome::Partial(Shortfall::GoalOffMap) if self.locate(traveler, to).is_some() => path.outcome(),
             Outcome::Partial(_) if grid.span > 1 && self.are_joined(from.point(), to) => {
                 Outcome::Partial(Shortfall::TooNarrow)
             }
@@ -72,8 +79,8 @@ impl Map for Grid {
         }
     }
 
-    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place {
-        let Ok(grid) = self.for_radius(body.radius) else { return from };
+    fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
+        let Ok(grid) = self.for_radius(traveler.body.radius) else { return from };
         let (start, along) = (grid.frame.spot(from), plan(displacement) / grid.cell_size());
         let Some(cell) = grid.frame.cell_at(start).filter(|&cell| grid.walls.is_open(cell) && along.is_finite()) else {
             return from;
@@ -85,8 +92,8 @@ impl Map for Grid {
         grid.place(if is_inside { point } else { point + (grid.frame.center(cell) - point) * 1e-5 }, cell)
     }
 
-    fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool {
-        self.for_radius(body.radius).is_ok_and(|grid| grid.has_line_of_sight(from, to))
+    fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
+        self.for_radius(traveler.body.radius).is_ok_and(|grid| grid.has_line_of_sight(from, to))
     }
 
     fn revision(&self) -> u64 {

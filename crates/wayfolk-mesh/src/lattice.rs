@@ -62,11 +62,22 @@ pub(crate) struct Bounds {
     pub high: IVec2,
 }
 
+/// The box round nothing.
+impl Default for Bounds {
+    fn default() -> Self {
+        Self { low: IVec2::splat(2 * RANGE), high: IVec2::splat(-2 * RANGE) }
+    }
+}
+
 impl Bounds {
     /// The box round some points.
     pub fn of(points: impl IntoIterator<Item = IVec2>) -> Self {
-        let empty = Self { low: IVec2::splat(2 * RANGE), high: IVec2::splat(-2 * RANGE) };
-        points.into_iter().fold(empty, |bounds, at| Self { low: bounds.low.min(at), high: bounds.high.max(at) })
+        points.into_iter().fold(Self::default(), |bounds, at| bounds.with(Self { low: at, high: at }))
+    }
+
+    /// The box round two boxes.
+    pub fn with(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     /// A box that holds every point of the lattice's range within `reach` of `point`.
@@ -78,7 +89,6 @@ impl Bounds {
         }
     }
 
-    #[cfg(feature = "build")]
     pub fn grown(self, margin: i32) -> Self {
         Self { low: self.low - margin, high: self.high + margin }
     }

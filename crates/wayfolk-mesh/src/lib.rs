@@ -2,27 +2,35 @@
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
+mod arena;
 #[cfg(feature = "build")]
 pub mod build;
 mod file;
+mod fixtures;
 mod floor;
 mod index;
+mod islands;
 mod lattice;
 mod map;
 mod navmesh;
 mod parallel;
+mod passage;
 mod polygons;
 mod query;
 mod search;
+mod shape;
+mod tile;
 mod view;
 mod zones;
 
 #[cfg(feature = "build")]
-pub use build::{MeshError, ReadyMadeSettings, Repairs};
+pub use build::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Repairs, TileError, TileRange, Tiles};
+pub use fixtures::{Area, Role, Volume};
 pub use navmesh::NavMesh;
 pub use parallel::Workers;
 pub use query::{Raycast, Reach, Wall};
 pub use search::{Method, Path, PathOptions, Searcher};
+pub use shape::{Shape, ShapeError};
 pub use view::{Group, Polygon, View};
 pub use zones::Zones;
 

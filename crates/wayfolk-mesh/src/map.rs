@@ -1,18 +1,31 @@
 //! A navmesh as the ground that agents walk on.
 
 use glam::DVec3;
-use wayfolk_core::{Body, BodyError, Map, Outcome, Place};
+use wayfolk_core::{Body, BodyError, Link, LinkId, Map, Outcome, Place, Traveler};
 
+use crate::navmesh::SizeClass;
 use crate::{NavMesh, Searcher, View};
 
 impl NavMesh {
-    /// A ready-made mesh of unknown inset is already the space for agents' centres, whatever their size.
-    fn agent_size(&self, body: Body) -> Body {
-        if self.specification.inset.is_some() { body } else { self.body() }
+    /// A ready-made mesh of unknown inset is already the space for agents' centres, whatever their size. They keep
+    /// their radius only from obstacles and doors.
+    fn agent_class(&self, body: Body) -> Result<SizeClass, BodyError> {
+        let class = self.specification.class(self.agent_size(body))?;
+        Ok(SizeClass { offset: if self.specification.inset.is_some() { class.offset } else { 0 }, ..class })
     }
 
-    fn agent_view(&self, body: Body) -> Option<View<'_>> {
-        self.view_for(self.agent_size(body)).ok()
+    /// Such a mesh refuses no agent for its width.
+    fn agent_size(&self, body: Body) -> Body {
+        let widest = if self.specification.inset.is_some() { f32::INFINITY } else { self.specification.max_radius };
+        Body::new(wayfolk_core::math::min(body.radius, widest), body.height)
+    }
+
+    fn agent_view<'a>(&'a self, Traveler { body, filter, .. }: Traveler<'a>) -> Result<View<'a>, BodyError> {
+        let view = match self.view_of_class(self.agent_class(body)?) {
+            Err(_) if self.specification.inset.is_none() && self.fixtures.volumes.is_empty() => self.view(),
+            view => view?,
+        };
+        Ok(view.with_filter(filter))
     }
 }
 
@@ -25,40 +38,79 @@ impl Map for NavMesh {
 
     fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
         #[cfg(feature = "build")]
-        NavMesh::prepare(self, self.agent_size(body))?;
+        self.prepare_class(self.agent_size(body), self.agent_class(body)?, 0);
         self.check(body)
     }
 
     fn check(&self, body: Body) -> Result<(), BodyError> {
-        self.view_for(self.agent_size(body)).map(drop)
+        self.agent_view(body.into()).map(drop)
     }
 
-    fn locate(&self, body: Body, point: DVec3) -> Option<Place> {
-        self.agent_view(body)?.locate(point)
+    fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        self.agent_view(traveler).ok()?.locate(point)
     }
 
-    fn nearest(&self, body: Body, point: DVec3) -> Option<Place> {
-        let view = self.agent_view(body)?;
-        view.locate(point).or_else(|| view.nearest(point))
+    fn nearest(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        let view = self.agent_view(traveler).ok()?;
+        // Nobody sets off across ground that is not loaded.
+        view.locate(point).or_else(|| if self.lacks_tile_at(point) { None } else { view.nearest(point) })
     }
 
-    fn plan(&self, searcher: &mut Searcher, body: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(
+        &self,
+        searcher: &mut Searcher,
+        traveler: Traveler<'_>,
+        from: Place,
+        to: DVec3,
+        route: &mut Vec<Place>,
+    ) -> Outcome {
         route.clear();
-        let Some(view) = self.agent_view(body) else { return Outcome::StartOffMap };
+        let Ok(view) = self.agent_view(traveler) else { return Outcome::StartOffMap };
         let path = searcher.path_from(view, from, to, &Default::default());
         route.extend_from_slice(path.places());
         path.outcome()
     }
 
-    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place {
-        self.agent_view(body).map_or(from, |view| view.slide(from, displacement))
+    fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
+        self.agent_view(traveler).map_or(from, |view| view.slide(from, displacement))
     }
 
-    fn is_clear(&self, body: Body, from: Place, to: DVec3) -> bool {
-        self.agent_view(body).is_some_and(|view| view.raycast(from, to).reached)
+    fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
+        self.agent_view(traveler).is_ok_and(|view| view.raycast(from, to).reached)
     }
 
-    fn cast(&self, body: Body, from: Place, to: DVec3) -> DVec3 {
-        self.agent_view(body).map_or(from, |view| view.raycast(from, to).end).point()
+    fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
+        self.agent_view(traveler).map_or(from, |view| view.raycast(from, to).end).point()
+    }
+
+    fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn last_opening(&self) -> u64 {
+        self.last_opening
+    }
+
+    fn move_clear(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        self.agent_view(traveler).ok()?.move_clear(point)
+    }
+
+    fn link(&self, id: LinkId) -> Option<Link> {
+        NavMesh::link(self, id)
+    }
+
+    fn can_cross(&self, traveler: Traveler<'_>, from: Place, to: Place) -> bool {
+        let Ok(view) = self.agent_view(traveler) else { return false };
+        let is_at = |at: glam::DVec2, place: Place| at.distance(view.to_lattice(place.point())) < 1.0;
+        let mut found = false;
+        view.floor.tiles_near(crate::lattice::Bounds::around(view.to_lattice(from.point()), 1.0), |slot| {
+            found |= view.polygons.tile(slot).exits.iter().any(|exit| {
+                Some(exit.link) == to.link()
+                    && is_at(exit.from.at, from)
+                    && is_at(exit.to.at, to)
+                    && view.admits_exit(exit)
+            });
+        });
+        found
     }
 }

@@ -2,8 +2,9 @@
 
 use wayfolk_core::{Body, BodyError, math};
 
+use crate::fixtures::Fixtures;
 use crate::floor::Floor;
-use crate::lattice::floor;
+use crate::lattice::{Bounds, RANGE, floor};
 use crate::polygons::Polygons;
 use crate::view::View;
 
@@ -26,6 +27,12 @@ pub struct Specification {
     pub max_height: f32,
     /// The greatest radius served.
     pub max_radius: f32,
+    /// The width of a tile.
+    pub tile_size: f32,
+    /// The bake's climb; 0 for a ready-made mesh.
+    pub climb: f32,
+    /// The bake's slope, in radians; 0 for a ready-made mesh.
+    pub slope: f32,
 }
 
 /// All that tells one view from another.
@@ -33,6 +40,8 @@ pub struct Specification {
 pub(crate) struct SizeClass {
     /// How far walls are grown, in lattice steps.
     pub offset: i32,
+    /// How far obstacles and doors are.
+    pub clearance: i32,
     /// The least headroom of a usable face.
     pub headroom: u8,
 }
@@ -44,6 +53,15 @@ pub(crate) struct PreparedView {
     pub polygons: Polygons,
 }
 
+/// What is known of the tiles that are not loaded.
+#[derive(Clone, Debug)]
+pub(crate) enum Missing {
+    /// Just these were unloaded: each one's coordinates and bounds.
+    Known(Vec<(glam::IVec2, Bounds)>),
+    /// The mesh has never been whole, so any tile that is not loaded may hold floor.
+    Unknown,
+}
+
 /// The walkable ground of a level, for bodies of many sizes. Queries are made on a [`View`] of it.
 #[derive(Clone, Debug)]
 pub struct NavMesh {
@@ -51,9 +69,20 @@ pub struct NavMesh {
     pub(crate) floor: Floor,
     /// The first is for the specification's body.
     pub(crate) views: Vec<PreparedView>,
+    pub(crate) fixtures: Fixtures,
+    pub(crate) missing: Missing,
+    pub(crate) revision: u64,
+    pub(crate) last_opening: u64,
+    #[cfg(feature = "build")]
+    pub(crate) workshop: crate::build::Workshop,
 }
 
 impl Specification {
+    /// Whether its own body is among the sizes that it serves.
+    pub fn check(&self) -> Result<(), BodyError> {
+        self.class(self.body).map(drop)
+    }
+
     pub(crate) fn class(&self, body: Body) -> Result<SizeClass, BodyError> {
         if !(body.radius >= 0.0 && body.height > 0.0 && (body.radius + body.height).is_finite()) {
             return Err(BodyError::Invalid);
@@ -70,13 +99,42 @@ impl Specification {
         }
         // The slack keeps a size that is a whole number of units from being rounded up by its last bit.
         let round_up = |size: f32, unit: f32| floor(1e-3 - f64::from(size) / f64::from(unit)).saturating_neg();
-        let offset = round_up(math::max(body.radius - self.inset.unwrap_or(0.0), 0.0), self.step);
-        let headroom = if self.cell.is_some() { round_up(body.height, self.headroom_step).clamp(0, 255) } else { 0 };
-        Ok(SizeClass { offset: offset.min(crate::lattice::RANGE / 4), headroom: headroom as u8 })
+        let steps = |radius: f32| round_up(math::max(radius, 0.0), self.step).min(RANGE / 4);
+        let headroom = round_up(body.height, self.headroom_step).clamp(0, 255) as u8;
+        Ok(SizeClass {
+            offset: steps(body.radius - self.inset.unwrap_or(0.0)),
+            clearance: steps(body.radius),
+            headroom,
+        })
+    }
+
+    /// The coordinates of the tile that a point in plan is in.
+    pub(crate) fn tile_at(&self, point: glam::DVec2) -> glam::IVec2 {
+        let tile = point / f64::from(self.tile_size);
+        glam::IVec2::new(floor(tile.x), floor(tile.y))
     }
 }
 
 impl NavMesh {
+    /// A mesh with no view yet.
+    pub(crate) fn new(specification: Specification, tiles: Vec<crate::tile::LooseTile>, fixtures: Fixtures) -> Self {
+        let mut floor = Floor::default();
+        (0..).zip(tiles).for_each(|(slot, tile)| floor.insert(slot, tile));
+        floor.settle(&floor.order.clone());
+        let is_whole = floor.tiles.iter().all(|tile| tile.frontier.is_empty());
+        Self {
+            #[cfg(feature = "build")]
+            workshop: crate::build::Workshop::new(&specification, &floor, &fixtures),
+            specification,
+            floor,
+            views: Vec::new(),
+            fixtures,
+            missing: if is_whole { Missing::Known(Vec::new()) } else { Missing::Unknown },
+            revision: 0,
+            last_opening: 0,
+        }
+    }
+
     /// The view for the size that the mesh was made for.
     pub fn view(&self) -> View<'_> {
         View::new(self, &self.views[0])
@@ -84,25 +142,28 @@ impl NavMesh {
 
     /// The view for a body of some size, which [`prepare`](Self::prepare) must have been given.
     pub fn view_for(&self, body: Body) -> Result<View<'_>, BodyError> {
-        let class = self.specification.class(body)?;
+        self.view_of_class(self.specification.class(body)?)
+    }
+
+    pub(crate) fn view_of_class(&self, class: SizeClass) -> Result<View<'_>, BodyError> {
         let prepared = self.views.iter().find(|view| view.class == class).ok_or(BodyError::NotPrepared)?;
         Ok(View::new(self, prepared))
     }
 
-    /// Derives and keeps the view for a body of some size. It is saved with the mesh.
-    #[cfg(feature = "build")]
-    pub fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
-        self.prepare_with(body, &crate::Workers::new(0))
+    /// A number that every change raises. It is 0 for a mesh that was just made or loaded.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
-    #[cfg(feature = "build")]
-    pub(crate) fn prepare_with(&mut self, body: Body, workers: &crate::Workers) -> Result<(), BodyError> {
-        let class = self.specification.class(body)?;
-        if self.views.iter().all(|view| view.class != class) {
-            let polygons = Polygons::new(crate::build::derive_view(&self.floor, &self.specification, class, workers));
-            self.views.push(PreparedView { body, class, polygons });
+    /// Whether a point is over a tile that may hold floor, and is not loaded.
+    pub(crate) fn lacks_tile_at(&self, point: glam::DVec3) -> bool {
+        let point = math::plan(point);
+        match &self.missing {
+            Missing::Unknown => self.floor.slot_of(self.specification.tile_at(point)).is_none(),
+            Missing::Known(tiles) => {
+                tiles.iter().any(|tile| tile.1.distance_squared(point / f64::from(self.specification.step)) == 0.0)
+            }
         }
-        Ok(())
     }
 
     /// The size that the mesh was made for. On a ready-made mesh the radius is its inset, or 0.
@@ -110,9 +171,9 @@ impl NavMesh {
         self.specification.body
     }
 
-    /// Every size that has a view.
+    /// Every size that [`view_for`](Self::view_for) has a view for.
     pub fn bodies(&self) -> impl Iterator<Item = Body> {
-        self.views.iter().map(|view| view.body)
+        self.views.iter().filter(|view| self.specification.class(view.body) == Ok(view.class)).map(|view| view.body)
     }
 
     /// How far the border of a ready-made mesh was said to be from the true walls. It is 0 for a baked one.
@@ -130,8 +191,13 @@ impl NavMesh {
         self.specification.step
     }
 
-    /// The number of tiles that hold any floor.
+    /// The number of loaded tiles that hold any floor.
     pub fn tile_count(&self) -> usize {
-        self.floor.tiles.len()
+        self.floor.tiles.iter().filter(|tile| !tile.faces.is_empty()).count()
+    }
+
+    /// The width of a tile. Tile `[x, z]` reaches from x to x + 1 times this, and likewise in z.
+    pub fn tile_size(&self) -> f32 {
+        self.specification.tile_size
     }
 }

@@ -1,17 +1,18 @@
 //! The floor as one body size sees it: its polygons and groups, and the change between world and lattice units.
 
 use glam::{DVec2, DVec3, Vec3};
-use wayfolk_core::{Body, Place, math};
+use wayfolk_core::{Body, Filter, Place, Traveler, math};
 
 use crate::NONE;
-use crate::floor::{Floor, OVERHANG, height_and_depth};
+use crate::floor::Floor;
 use crate::lattice::Bounds;
 use crate::navmesh::{NavMesh, PreparedView};
 use crate::polygons::Polygons;
 
 /// A [`NavMesh`] as one body size sees it: convex polygons that cover wherever the body's centre can be.
 ///
-/// A [`Place`] belongs to the view that gave it. Given one from elsewhere, a query locates its point afresh.
+/// A [`Place`] belongs to the view that gave it. Given one from elsewhere, or from before a change, a query locates its
+/// point afresh.
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     pub(crate) mesh: &'a NavMesh,
@@ -19,6 +20,9 @@ pub struct View<'a> {
     pub(crate) polygons: &'a Polygons,
     pub(crate) floor: &'a Floor,
     pub(crate) step: f64,
+    pub(crate) filter: &'a Filter,
+    /// Whether closed doors count.
+    pub(crate) heeds_doors: bool,
 }
 
 /// A place in lattice units, without its height.
@@ -35,7 +39,8 @@ pub struct Polygon<'a> {
     id: u32,
 }
 
-/// Polygons that are connected to each other and to no others: an island.
+/// Polygons that are connected on foot to each other and to no others: an island. Doors, filters and links do not
+/// change groups.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Group {
@@ -49,7 +54,20 @@ pub struct Group {
 
 impl<'a> View<'a> {
     pub(crate) fn new(mesh: &'a NavMesh, prepared: &'a PreparedView) -> Self {
-        Self { mesh, prepared, polygons: &prepared.polygons, floor: &mesh.floor, step: mesh.specification.step.into() }
+        let (polygons, step) = (&prepared.polygons, mesh.specification.step.into());
+        let filter = Traveler::from(prepared.body).filter;
+        Self { mesh, prepared, polygons, floor: &mesh.floor, step, filter, heeds_doors: true }
+    }
+
+    /// The same view, for a character with this filter. Every query on it takes what the filter forbids as a wall.
+    #[must_use]
+    pub fn with_filter(self, filter: &'a Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The mesh that it is a view of.
+    pub fn mesh(self) -> &'a NavMesh {
+        self.mesh
     }
 
     /// The size that this view was prepared for.
@@ -64,12 +82,18 @@ impl<'a> View<'a> {
 
     /// The number of polygons.
     pub fn polygon_count(self) -> usize {
-        self.polygons.convexes.len()
+        self.polygons.tiles.iter().map(|tile| tile.polygons.len()).sum()
     }
 
-    /// Every polygon, in the order of their numbers.
-    pub fn polygons(self) -> impl ExactSizeIterator<Item = Polygon<'a>> {
-        (0..self.polygon_count() as u32).map(move |id| Polygon { view: self, id })
+    /// Every polygon, tile after tile.
+    pub fn polygons(self) -> impl Iterator<Item = Polygon<'a>> {
+        let ids = self.floor.order.iter().flat_map(move |&slot| self.polygons.tile(slot).polygons.clone());
+        ids.map(move |id| Polygon { view: self, id })
+    }
+
+    /// The polygon with this number. Numbers hold until the mesh changes.
+    pub fn polygon(self, id: u32) -> Option<Polygon<'a>> {
+        self.polygons.exists(id).then_some(Polygon { view: self, id })
     }
 
     /// The least and the greatest coordinates of the polygons' corners; none if there is no polygon.
@@ -79,33 +103,38 @@ impl<'a> View<'a> {
 
     /// Every connected group, in the order of their numbers.
     pub fn groups(self) -> impl ExactSizeIterator<Item = Group> {
-        (0..self.polygons.group_starts.len() as u32 - 1).map(move |group| {
-            let members = self.polygons.group(group);
-            let (mut area, mut largest) = (0.0, (0.0, members[0].0));
-            for &(polygon, _) in members {
-                area += self.polygons.area(polygon);
-                largest = math::max(largest, (self.polygons.area(polygon), polygon));
+        // For each, its area and its polygons, and the area and the number of its largest.
+        let mut groups = vec![(0.0, 0, 0.0, 0); self.polygons.islands.count as usize];
+        for Polygon { id, .. } in self.polygons() {
+            let (group, area) = (&mut groups[self.polygons.group_of(id) as usize], self.polygons.area(id));
+            (group.0, group.1) = (group.0 + area, group.1 + 1);
+            if area >= group.2 {
+                (group.2, group.3) = (area, id);
             }
-            let edges = self.polygons.edges_of(largest.1);
-            let at = edges.iter().map(|edge| edge.from).sum::<DVec2>() / edges.len() as f64;
-            let point = self.place(Spot { at, polygon: largest.1 }).position();
-            Group { area: (area * self.step * self.step) as f32, polygons: members.len() as u32, point }
+        }
+        groups.into_iter().map(move |(area, polygons, _, polygon)| {
+            let point = self.place(Spot { at: self.polygons.middle(polygon), polygon }).position();
+            Group { area: (area * self.step * self.step) as f32, polygons, point }
         })
     }
 
     /// The number of the group that a place is in.
     pub fn group_of(self, place: Place) -> Option<u32> {
-        self.spot(place).map(|spot| self.polygons.convex(spot.polygon).group)
+        self.spot(place).map(|spot| self.polygons.group_of(spot.polygon))
     }
 
-    /// The area that the floor at a place was marked as; 0 if it was not.
+    /// The area that the ground at a place was marked or painted as; 0 if it was not.
     pub fn area_of(self, place: Place) -> Option<u8> {
-        self.floor.faces.get(self.ground(self.spot(place)?).1 as usize).map(|face| face.area)
+        self.unbarred().spot(place).map(|spot| self.polygons.kind(spot.polygon).area)
     }
 
-    /// Whether a path joins two places. It takes no search.
-    pub fn is_reachable(self, from: Place, to: Place) -> bool {
-        self.group_of(from).is_some_and(|group| Some(group) == self.group_of(to))
+    /// Calls `visit` with each polygon whose box meets `query`.
+    #[inline]
+    pub(crate) fn polygons_near(self, query: Bounds, mut visit: impl FnMut(u32)) {
+        self.floor.tiles_near(query, |slot| {
+            let tile = self.polygons.tile(slot);
+            tile.index.near(query, |polygon| visit(tile.polygons.start + polygon));
+        });
     }
 
     #[inline]
@@ -126,10 +155,12 @@ impl<'a> View<'a> {
     /// A place in lattice units. One that is not in the polygon it names is located afresh.
     pub(crate) fn spot(self, place: Place) -> Option<Spot> {
         let (at, polygon) = (self.to_lattice(place.point()), place.cell());
-        if (polygon as usize) < self.polygon_count() {
-            let inside = self.polygons.nearest(polygon, at);
-            if inside.distance_squared(at) < 1e-6 {
-                return Some(Spot { at: inside, polygon });
+        if self.polygons.exists(polygon) && self.admits(polygon) {
+            let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
+            // After a change, its number may have gone to a polygon on another floor.
+            let is_level = || (self.ground(spot).0 - place.point().y).abs() <= self.level_tolerance();
+            if spot.at.distance_squared(at) < 1e-6 && (self.mesh.revision == 0 || is_level()) {
+                return Some(spot);
             }
         }
         self.locate(place).map(|place| Spot { at: self.to_lattice(place.point()), polygon: place.cell() })
@@ -137,26 +168,27 @@ impl<'a> View<'a> {
 
     /// The height of the floor at a spot, and the face there.
     pub(crate) fn ground(self, spot: Spot) -> (f64, u32) {
-        let sheet = self.polygons.convex(spot.polygon).sheet;
-        let (mut ground, mut deepest) = ((0.0, NONE), f64::NEG_INFINITY);
-        for reach in [0, OVERHANG] {
-            self.floor.index.near(Bounds::around(spot.at, reach.into()), |face| {
-                if deepest < 0.0 && self.polygons.face_sheets[face as usize] == sheet {
-                    let (height, depth) = height_and_depth(self.floor.corners(face), spot.at);
-                    if depth > deepest {
-                        (ground, deepest) = ((height, face), depth);
-                    }
-                }
-            });
-            if deepest >= 0.0 {
-                break;
-            }
-        }
-        ground
+        let convex = self.polygons.convex(spot.polygon);
+        self.floor.ground(convex.tile, spot.at, |face| self.polygons.face_sheets[face as usize] == convex.sheet)
     }
 }
 
 impl<'a> Polygon<'a> {
+    /// Its number, as places and paths give it.
+    pub fn id(self) -> u32 {
+        self.id
+    }
+
+    /// The area that it was marked or painted as.
+    pub fn area(self) -> u8 {
+        self.view.polygons.kind(self.id).area
+    }
+
+    /// Whether the view's filter and the doors let a body in.
+    pub fn is_open(self) -> bool {
+        self.view.admits(self.id)
+    }
+
     /// The corners, on the ground. Seen from above they run clockwise.
     pub fn corners(self) -> impl ExactSizeIterator<Item = Vec3> + 'a {
         let corner = move |at| self.view.place(Spot { at, polygon: self.id }).position();
@@ -170,6 +202,6 @@ impl<'a> Polygon<'a> {
 
     /// The number of its connected group.
     pub fn group(self) -> u32 {
-        self.view.polygons.convex(self.id).group
+        self.view.polygons.group_of(self.id)
     }
 }

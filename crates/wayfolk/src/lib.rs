@@ -23,8 +23,9 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `navmesh` | Loading a `.way` file, and every query |
-//! | `navmesh-build` | Ready-made navmeshes, and views for more sizes |
+//! | `navmesh` | Loading a `.way` file, and every query. Paths are shortest, whatever the areas cost |
+//! | `navmesh-costs` | Paths that weigh the costs of areas, and the corridor method |
+//! | `navmesh-build` | Ready-made navmeshes, views for more sizes, every change to a mesh, and `why` |
 //! | `bake` | The baker |
 //! | `grid` | Grids and their searches, and the turn-based helpers |
 //! | `import` | Other programs' formats |
@@ -35,8 +36,8 @@
 
 pub use wayfolk_core::way::{LoadError, MapKind};
 pub use wayfolk_core::{
-    Body, BodyError, DVec2, DVec3, FromPoint, Level, LevelError, Map, Outcome, Place, Point, Random, Rng, Shortfall,
-    Up, Vec2, Vec3,
+    Body, BodyError, Cause, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId, LinkKind,
+    Map, Outcome, Place, Point, Random, Rng, Shortfall, Traveler, Up, Vec2, Vec3, VolumeId,
 };
 #[cfg(feature = "import")]
 pub use wayfolk_import::{read as import, write as export};
@@ -85,16 +86,19 @@ pub mod sight {
 }
 
 #[cfg(feature = "bake")]
-pub use wayfolk_bake::{BakeError, BakeSettings, Mark, Obstruction, Progress, bake, bake_with_progress};
+pub use wayfolk_bake::{
+    BakeError, BakeSettings, Mark, Obstruction, Progress, bake, bake_tiles, bake_with_progress, rebake,
+};
 #[cfg(feature = "navmesh")]
 #[doc(hidden)]
 pub use wayfolk_mesh::Workers;
 #[cfg(feature = "navmesh")]
 pub use wayfolk_mesh::{
-    Group, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Searcher, View, Wall, Zones,
+    Area, Group, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Role, Searcher, Shape, ShapeError, View,
+    Volume, Wall, Zones,
 };
 #[cfg(feature = "navmesh-build")]
-pub use wayfolk_mesh::{MeshError, ReadyMadeSettings, Repairs};
+pub use wayfolk_mesh::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Repairs, TileError, TileRange, Tiles};
 
 /// Compiles the examples in the manual.
 #[cfg(doctest)]

@@ -33,7 +33,7 @@ impl<M: Map> Conduct<'_, M> {
                 }
             }
             let before = self.time;
-            let walk = self.walker.walk(&self.ground, &mut self.time, None);
+            let walk = self.walker.walk(&self.ground, &mut self.time, None, self.report);
             self.progress.wait = max(self.progress.wait - (before - self.time), 0.0);
             match walk {
                 // No walk is shorter than the straight line.

@@ -30,7 +30,7 @@ impl<M: Map> Conduct<'_, M> {
     fn approach(&mut self, near: Nearness, mut seconds: f64) {
         self.time -= seconds;
         self.progress.wait = max(self.progress.wait - seconds, 0.0);
-        if self.walker.walk(&self.ground, &mut seconds, Some(near)) == Walk::Stuck {
+        if self.walker.walk(&self.ground, &mut seconds, Some(near), self.report) == Walk::Stuck {
             self.progress.planned_for = None;
         }
     }

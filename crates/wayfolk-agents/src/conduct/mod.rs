@@ -33,6 +33,10 @@ pub(crate) struct Progress {
     leg: u32,
     /// The route ends at the nearest point to a blocked goal.
     fallback: bool,
+    /// The route ends where the loaded tiles do.
+    awaits_tiles: bool,
+    /// The seconds until it may look for a better route again.
+    settled_for: f64,
     /// Where the target is.
     pub target: Option<DVec3>,
     /// Where the target was at the last plan.
@@ -45,9 +49,12 @@ impl Progress {
     }
 
     pub fn hash_into(&self, hasher: &mut StableHasher) {
-        let Self { wait, setbacks, leg, fallback, target, planned_for } = *self;
+        let Self { wait, setbacks, leg, fallback, awaits_tiles, settled_for, target, planned_for } = *self;
         hasher.number(wait);
-        [setbacks, leg, fallback.into()].into_iter().for_each(|count| hasher.integer(count.into()));
+        hasher.number(settled_for);
+        [setbacks, leg, fallback.into(), awaits_tiles.into()]
+            .into_iter()
+            .for_each(|count| hasher.integer(count.into()));
         [target, planned_for].into_iter().for_each(|point| hasher.value(&point.map_or(Value::Null, Value::from)));
     }
 }
@@ -67,6 +74,7 @@ pub(crate) struct Conduct<'a, M: Map> {
 impl<M: Map> Conduct<'_, M> {
     /// Gives the event that ends the order, if it has ended.
     pub fn carry_out(&mut self, task: &Task) -> Option<EventKind> {
+        self.look_for_shortcut(task);
         match *task {
             Task::GoTo { goal } => return self.go_to(goal),
             Task::Flee { distance, .. } => return self.flee(distance),
@@ -76,6 +84,19 @@ impl<M: Map> Conduct<'_, M> {
             Task::Idle => {}
         }
         None
+    }
+
+    /// Plans again if the map may have opened a better way. Follow and flee do so by their own rules.
+    fn look_for_shortcut(&mut self, task: &Task) {
+        self.progress.settled_for = max(self.progress.settled_for - self.time, 0.0);
+        if self.walker.is_outdated && !self.walker.route.is_empty() && self.progress.settled_for == 0.0 {
+            self.progress.settled_for = RETRY_SECONDS;
+            match task {
+                Task::GoTo { goal } => _ = self.plan_toward(*goal, true),
+                Task::Patrol { .. } | Task::Wander { .. } => _ = self.plan_whole_way(self.walker.goal),
+                _ => {}
+            }
+        }
     }
 
     /// Stands through as much of the wait as there is time for. True if it is over.
@@ -88,10 +109,18 @@ impl<M: Map> Conduct<'_, M> {
 
     /// Plans to `goal`, or to the nearest point if that is blocked, and gives the route's end.
     fn plan_whole_way(&mut self, goal: DVec3) -> Result<DVec3, Outcome> {
+        self.plan_toward(goal, false)
+    }
+
+    /// The same. If it `may_await_tiles`, a route to the edge of what is loaded will do.
+    fn plan_toward(&mut self, goal: DVec3, may_await_tiles: bool) -> Result<DVec3, Outcome> {
         let outcome = self.walker.plan_to(&mut self.ground, goal);
         self.progress.fallback = outcome == Outcome::Partial(Shortfall::GoalOffMap);
+        self.progress.awaits_tiles = may_await_tiles && outcome == Outcome::Partial(Shortfall::NotLoaded);
         match self.walker.route.last() {
-            Some(end) if outcome == Outcome::Complete || self.progress.fallback => Ok(end.point()),
+            Some(end) if outcome == Outcome::Complete || self.progress.fallback || self.progress.awaits_tiles => {
+                Ok(end.point())
+            }
             _ => {
                 self.walker.route.clear();
                 Err(outcome)

@@ -93,7 +93,7 @@ impl<M: Map> Conduct<'_, M> {
 
     fn walk_leg(&mut self) -> Walk {
         let before = self.time;
-        let walk = self.walker.walk(&self.ground, &mut self.time, None);
+        let walk = self.walker.walk(&self.ground, &mut self.time, None, self.report);
         if walk != Walk::Stuck && self.time < before {
             self.progress.setbacks = 0;
         }

@@ -26,8 +26,8 @@ struct Lookout<'a, M: Map> {
 impl<M: Map> Occluder for Lookout<'_, M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
         let (map, walls) = (&self.scene.map, self.scene.walls());
-        let can_walk = |place| map.is_clear(self.agent.body(map), place, to - DVec3::Y * self.raised);
-        self.scene.blocks(from, to) || (walls.is_none() && !self.agent.place().is_some_and(can_walk))
+        let can_walk = |place| map.is_clear(self.agent.body(map).into(), place, to - DVec3::Y * self.raised);
+        self.scene.blocks(from, to) || (walls.is_none() && !self.agent.walker.place().ok().is_some_and(can_walk))
     }
 
     fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
@@ -39,8 +39,8 @@ impl<M: Map> Occluder for Lookout<'_, M> {
         let (feet, reach) = (self.agent.walker.point(), min(2.0 * range, LONGEST_RAY));
         let end_of_ray = |ray: u32| {
             let way = crate::walker::facing(f64::from(ray % RAYS) * TAU / f64::from(RAYS));
-            let cast = |place| map.cast(self.agent.body(map), place, feet + way.coordinates() * reach);
-            let length = plan(self.agent.place().map_or(feet, cast) - feet).length();
+            let cast = |place| map.cast(self.agent.body(map).into(), place, feet + way.coordinates() * reach);
+            let length = plan(self.agent.walker.place().ok().map_or(feet, cast) - feet).length();
             // An outline through the eye itself would hide nothing.
             (plan(feet) + way * max(length, 1e-4), length < reach * 0.999)
         };

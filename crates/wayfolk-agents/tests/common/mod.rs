@@ -6,7 +6,7 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 
 use wayfolk_agents::{Agent, AgentDef, EventKind, Order};
-use wayfolk_core::{Body, DVec3, Map, Outcome, Place, Shortfall, Vec3};
+use wayfolk_core::{DVec3, Map, Outcome, Place, Shortfall, Traveler, Vec3};
 
 /// Unit tiles centred on whole x and z, where `#` is a wall. Routes go from centre to centre, never diagonally.
 pub struct Tiles {
@@ -41,16 +41,16 @@ fn nearest_of(tiles: impl Iterator<Item = Tile>, point: DVec3) -> Option<Tile> {
 impl Map for Tiles {
     type Scratch = ();
 
-    fn locate(&self, _: Body, point: DVec3) -> Option<Place> {
+    fn locate(&self, _: Traveler<'_>, point: DVec3) -> Option<Place> {
         self.is_open(tile(point)).then(|| Place::new(point.with_y(0.0), 1))
     }
 
-    fn nearest(&self, _: Body, point: DVec3) -> Option<Place> {
+    fn nearest(&self, _: Traveler<'_>, point: DVec3) -> Option<Place> {
         let all = (0..40).flat_map(|x| (0..40).map(move |z| (x, z)));
         nearest_of(all.filter(|&tile| self.is_open(tile)), point).map(|tile| Place::new(center(tile), 1))
     }
 
-    fn plan(&self, _: &mut (), _: Body, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(&self, _: &mut (), _: Traveler<'_>, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
         assert_eq!(from.cell(), 1, "planned from a place that the map did not give");
         self.plans.set(self.plans.get() + 1);
         let start = tile(from.point());
@@ -78,12 +78,12 @@ impl Map for Tiles {
         }
     }
 
-    fn slide(&self, body: Body, from: Place, displacement: DVec3) -> Place {
+    fn slide(&self, body: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         assert_eq!(from.cell(), 1, "slid from a place that the map did not give");
         self.locate(body, from.point() + displacement).unwrap_or(from)
     }
 
-    fn is_clear(&self, _: Body, from: Place, to: DVec3) -> bool {
+    fn is_clear(&self, _: Traveler<'_>, from: Place, to: DVec3) -> bool {
         (0..=100).all(|step| self.is_open(tile(from.point().lerp(to, f64::from(step) / 100.0))))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfolk::behavior::BoundTree;
-use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Schedule, Target, Value, World};
+use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Schedule, Target, Traveler, Value, World};
 
 use super::Plan;
 use super::fields::{Fault, Field, Result};
@@ -118,7 +118,9 @@ pub(super) fn populate<M: Map>(
 fn spawn<M: Map>(world: &mut World<M>, group: &Group, random: &mut Rng) -> Result<Vec<AgentId>> {
     let fault = |error| Fault::new(&group.at_span, format!("`{}` cannot be placed: {error}", group.name));
     let first = world.spawn(group.definition(group.at)?).map_err(fault)?;
-    let (place, size) = world.agent(first).map(|agent| (agent.place(), agent.body(world.map()))).map_err(fault)?;
+    let leader = world.agent(first).map_err(fault)?;
+    let (place, filter) = (leader.place(), leader.filter().clone());
+    let traveler = Traveler::new(leader.body(world.map()), &filter);
     let (mut members, mut scratch, mut route) = (vec![first], M::Scratch::default(), Vec::new());
     for _ in 1..group.count.unwrap_or(1) {
         let spot = (0..SPOTS_TRIED).find_map(|_| {
@@ -126,9 +128,9 @@ fn spawn<M: Map>(world: &mut World<M>, group: &Group, random: &mut Rng) -> Resul
             if offset.length() > 1.0 {
                 return None;
             }
-            let spot = world.map().nearest(size, group.at + offset * group.spread)?.point();
+            let spot = world.map().nearest(traveler, group.at + offset * group.spread)?.point();
             let is_reachable = (spot - group.at).with_y(0.0).length() <= group.spread
-                && world.map().plan(&mut scratch, size, place?, spot, &mut route) == Outcome::Complete;
+                && world.map().plan(&mut scratch, traveler, place?, spot, &mut route) == Outcome::Complete;
             is_reachable.then_some(spot)
         });
         members.push(world.spawn(group.definition(spot.unwrap_or(group.at))?).map_err(fault)?);

@@ -56,7 +56,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(bytes: &'a [u8], offset: usize) -> Self {
+    pub fn new(bytes: &'a [u8], offset: usize) -> Self {
         Self { bytes, offset, fault: None }
     }
 
@@ -69,6 +69,11 @@ impl<'a> Reader<'a> {
 
     pub fn is_at_end(&self) -> bool {
         self.offset >= self.bytes.len()
+    }
+
+    /// Whether there has been no fault.
+    pub fn is_sound(&self) -> bool {
+        self.fault.is_none()
     }
 
     pub fn check(&self) -> Result<(), LoadError> {
@@ -124,6 +129,11 @@ impl<'a> Reader<'a> {
         self.require(slice.is_some(), "it ends in the middle of a section");
         self.offset += slice.map_or(0, <[u8]>::len);
         slice.unwrap_or_default()
+    }
+
+    /// Whether a section of this kind comes next.
+    pub fn is_at(&self, kind: u32) -> bool {
+        self.bytes.get(self.offset).is_some_and(|&byte| u32::from(byte) == kind)
     }
 
     /// Reads a section of the given kind, which must be used up exactly.

@@ -21,6 +21,9 @@ pub mod section {
     pub const VIEW: u32 = 3;
     pub const GRID: u32 = 4;
     pub const VOXELS: u32 = 5;
+    pub const TILES: u32 = 6;
+    pub const FIXTURES: u32 = 7;
+    pub const NOTES: u32 = 8;
 }
 
 /// A kind of map that a file can hold.
@@ -33,6 +36,8 @@ pub enum MapKind {
     Grid,
     /// A voxel grid.
     Voxels,
+    /// A range of a navmesh's tiles.
+    Tiles,
 }
 
 impl MapKind {
@@ -43,6 +48,7 @@ impl MapKind {
             section::NAVMESH => Ok(Self::NavMesh),
             section::GRID => Ok(Self::Grid),
             section::VOXELS => Ok(Self::Voxels),
+            section::TILES => Ok(Self::Tiles),
             _ => Err(LoadError::Invalid { offset: HEADER_LENGTH as u64, what: "a section is missing or unknown" }),
         }
     }
@@ -54,6 +60,7 @@ impl fmt::Display for MapKind {
             Self::NavMesh => "navmesh",
             Self::Grid => "grid",
             Self::Voxels => "voxel grid",
+            Self::Tiles => "range of tiles",
         })
     }
 }

@@ -6,12 +6,11 @@ use glam::{DVec2, IVec2};
 use wayfolk_core::Level;
 use wayfolk_core::math::max;
 
-use super::{Link, Triangulation};
-use crate::NONE;
+use super::{Across, Triangulation};
 use crate::floor::Vertex;
 use crate::lattice::round;
-use crate::polygons::Spoke;
-use crate::view::{Spot, View};
+use crate::polygons::{Edge, Spoke};
+use crate::view::{Polygon, Spot, View};
 
 /// Points are added no closer than this to an edge or to each other, in steps, so that no face becomes a sliver that
 /// rounding to a few decimals could turn over.
@@ -25,11 +24,12 @@ impl View<'_> {
         let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::new());
         // For each edge, the vertices along it, from its first up to but without its last.
         let mut chains: Vec<Vec<u32>> = vec![Vec::new(); self.polygons.edges.len()];
-        let mut triangulation = Triangulation::default();
-        for polygon in 0..self.polygon_count() as u32 {
+        let (mut is_done, mut triangulation) = (vec![false; chains.len()], Triangulation::default());
+        for polygon in self.polygons().map(Polygon::id) {
             let convex = self.polygons.convex(polygon);
             for edge in convex.first..convex.end {
-                self.add_chain(Spoke { polygon, edge }, &mut chains, &mut vertices);
+                self.add_chain(Spoke { polygon, edge }, &mut chains, &is_done, &mut vertices);
+                is_done[edge as usize] = true;
             }
             let mut members = chains[convex.first as usize..convex.end as usize].concat();
             let outline = members.len() as u32;
@@ -45,7 +45,7 @@ impl View<'_> {
                 numbers.resize(numbers.len().max(local[local.len() - 1] as usize + 1), member);
             }
             for corner in 0..outline as usize {
-                triangulation.add_edge(local[corner], local[(corner + 1) % outline as usize], Link::Wall);
+                triangulation.add_edge(local[corner], local[(corner + 1) % outline as usize], Across::Wall);
             }
             match triangulation.triangles() {
                 Some(found) => triangles
@@ -64,18 +64,18 @@ impl View<'_> {
         level
     }
 
-    fn add_chain(self, spoke: Spoke, chains: &mut [Vec<u32>], vertices: &mut Vec<Vertex>) {
+    fn add_chain(self, spoke: Spoke, chains: &mut [Vec<u32>], is_done: &[bool], vertices: &mut Vec<Vertex>) {
         let (from, [along, _]) = self.polygons.sector(spoke);
         let height = |at| self.ground(Spot { at, polygon: spoke.polygon }).0;
         if chains[spoke.edge as usize].is_empty() {
-            for shared in self.polygons.fan(spoke, true).chain(self.polygons.fan(spoke, false)) {
+            for shared in [true, false].into_iter().flat_map(|way| self.polygons.fan(spoke, way, Edge::is_joined)) {
                 chains[shared.edge as usize] = vec![vertices.len() as u32];
             }
             vertices.push(Vertex { at: from.as_ivec2(), y: height(from) as f32 });
         }
         let twin = self.polygons.edge(spoke.edge).twin;
-        let inner: Vec<u32> = if twin < spoke.edge && twin != NONE {
-            chains[twin as usize][1..].iter().rev().copied().collect()
+        let inner: Vec<u32> = if let Some(chain) = chains.get(twin as usize).filter(|_| is_done[twin as usize]) {
+            chain[1..].iter().rev().copied().collect()
         } else {
             let mut profile = vec![(from, height(from))];
             self.profile(spoke.polygon, [from, from + along], [0.0, 1.0], &mut |spot, y| profile.push((spot.at, y)));
@@ -94,7 +94,7 @@ impl View<'_> {
                 (to - edge.from).perp_dot(at.as_dvec2() - edge.from) > SPACING * to.distance(edge.from)
             })
         };
-        self.floor.index.near(self.polygons.index.bounds(polygon), |face| {
+        self.floor.tile(self.polygons.convex(polygon).tile).faces_near(self.polygons.bounds(polygon), |face| {
             if self.polygons.face_sheets[face as usize] == sheet {
                 inside.extend(self.floor.corners(face).into_iter().filter(|corner| is_inside(corner.at)));
             }

@@ -2,9 +2,9 @@
 
 use glam::IVec2;
 
-use super::assemble::{FloorBuilder, OPEN};
+use super::assemble::{Draft, FloorBuilder, OPEN};
 use crate::NONE;
-use crate::floor::{Face, Vertex, next_edge};
+use crate::floor::{Vertex, next_edge};
 use crate::index::BoxIndex;
 use crate::lattice::{Bounds, dot, orient};
 
@@ -117,7 +117,7 @@ impl FloorBuilder {
         let moved = old.twins[after as usize % 3];
         self.vertices.push(vertex);
         let corners = [middle, old.corners[after as usize % 3], old.corners[before as usize % 3]];
-        self.faces.push(Face { corners, twins: [OPEN, moved, after], ..old });
+        self.faces.push(Draft { corners, twins: [OPEN, moved, after], ..old });
         self.tiles.push(self.tiles[number]);
         if moved < OPEN {
             *self.twin(moved) = first + 1;

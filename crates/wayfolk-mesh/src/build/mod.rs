@@ -1,16 +1,30 @@
-//! Makes floors, and derives views from them. The small runtime leaves all of this out.
+//! Makes floors, derives views from them, and changes both. The small runtime leaves all of this out.
 
 mod assemble;
+mod attach;
+mod changes;
 mod export;
+mod find_links;
 mod join;
+mod notes;
+mod prune;
 mod ready_made;
+mod streaming;
+mod tiles;
 mod triangulate;
 mod view;
+mod why;
+mod workshop;
 
 pub use assemble::{FloorBuilder, Patch};
+pub use changes::ChangeError;
+pub use find_links::LinkLimits;
+pub use notes::{Note, Refusal};
+pub use prune::Pruning;
 pub use ready_made::{MeshError, ReadyMadeSettings, Repairs};
-pub use triangulate::{Link, Triangle, Triangulation};
-pub(crate) use view::derive_view;
+pub use tiles::{TileError, TileRange, Tiles};
+pub use triangulate::{Across, Triangle, Triangulation};
+pub(crate) use workshop::Workshop;
 
 pub use crate::floor::Vertex;
 pub use crate::lattice::{RANGE, dot, floor, orient, round};

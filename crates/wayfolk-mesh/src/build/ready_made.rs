@@ -6,11 +6,12 @@ use glam::{DVec2, DVec3, IVec2, Vec3};
 use wayfolk_core::math::{max, plan};
 use wayfolk_core::{Body, BodyError, Level};
 
-use super::assemble::{FloorBuilder, OPEN};
-use crate::floor::{Face, Vertex, next_edge};
+use super::assemble::{Draft, FloorBuilder, OPEN};
+use super::{Pruning, TileRange};
+use crate::NONE;
+use crate::floor::{Vertex, next_edge};
 use crate::lattice::{RANGE, floor, orient, round};
 use crate::navmesh::{NavMesh, Specification};
-use crate::{NONE, Workers};
 
 /// The lattice step, unless the mesh reaches too far from the origin for it.
 const FINEST_STEP: f64 = 1.0 / 4096.0;
@@ -105,7 +106,7 @@ impl NavMesh {
         if builder.faces.is_empty() {
             return Err(MeshError::NoArea { faces: level.triangles().len() });
         }
-        builder.bin_into_tiles(settings.tile_size.map(|size| f64::from(size) / step));
+        let tile_size = builder.bin_into_tiles(settings.tile_size, step);
         repairs.unjoined_edges = builder.join_shared_edges(&columns);
         repairs.t_junctions = builder.join(gap, settings.weld_height);
 
@@ -119,8 +120,13 @@ impl NavMesh {
             min_height: 0.0,
             max_height: f32::MAX,
             max_radius: max(settings.max_radius, radius),
+            tile_size,
+            climb: 0.0,
+            slope: 0.0,
         };
-        Ok((builder.finish(specification, &Workers::new(1))?, repairs))
+        specification.check()?;
+        let tiles = builder.finish(specification, TileRange::ALL, Pruning::default()).tiles;
+        Ok((Self::new(specification, tiles, Default::default()).with_own_view(1), repairs))
     }
 }
 
@@ -236,7 +242,7 @@ impl FloorBuilder {
             let corners = if turn > 0 { [a, b, c] } else { [a, c, b] };
             let is_barrier = |side: usize| barriers.contains(&sorted([corners[side], corners[(side + 1) % 3]]));
             let twins = [0, 1, 2].map(|side| if is_barrier(side) { NONE } else { OPEN });
-            self.faces.push(Face { corners, twins, area: 0, headroom: u8::MAX });
+            self.faces.push(Draft { corners, twins, area: 0, headroom: u8::MAX });
         }
         (0..columns.len() as u32).map(|vertex| root(&columns, vertex)).collect()
     }
@@ -260,14 +266,17 @@ impl FloorBuilder {
         unjoined
     }
 
-    /// Puts each face, whole, in the tile that holds its centre.
-    fn bin_into_tiles(&mut self, size: Option<f64>) {
-        let corners = |face: &Face| face.corners.map(|corner| self.vertices[corner as usize].at);
+    /// Puts each face, whole, in the tile that holds its centre, and gives the tiles' width.
+    fn bin_into_tiles(&mut self, size: Option<f32>, step: f64) -> f32 {
+        let corners = |face: &Draft| face.corners.map(|corner| self.vertices[corner as usize].at);
         let area: f64 = self.faces.iter().map(corners).map(|[a, b, c]| orient(a, b, c) as f64 / 2.0).sum();
-        let size = max(size.unwrap_or((area * FACES_PER_TILE / self.faces.len() as f64).sqrt()), 1.0);
-        let tile =
-            |corners: [IVec2; 3]| Some(round(corners.map(|at| at.as_dvec2()).iter().sum::<DVec2>() / (3.0 * size)));
+        let usual = ((area * FACES_PER_TILE / self.faces.len() as f64).sqrt() * step) as f32;
+        let size = max(size.unwrap_or(usual), 2.0 * step as f32);
+        let tile = |corners: [IVec2; 3]| {
+            round(corners.map(|at| at.as_dvec2()).iter().sum::<DVec2>() / 3.0 * step / f64::from(size) - 0.5)
+        };
         self.tiles = self.faces.iter().map(corners).map(tile).collect();
+        size
     }
 }
 

@@ -8,7 +8,7 @@ use crate::NONE;
 
 /// What lies across an edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
+pub enum Across {
     /// Nothing.
     Wall,
     /// The edge with this number, in the same list.
@@ -23,14 +23,14 @@ pub struct Triangle {
     /// The numbers of its vertices.
     pub corners: [u32; 3],
     /// What lies across each edge.
-    pub links: [Link; 3],
+    pub links: [Across; 3],
 }
 
 /// Vertices and outline edges, from which the triangles inside the outline can be had at any time.
 #[derive(Default)]
 pub struct Triangulation {
     /// Each directed edge of the outline holds its link.
-    delaunay: ConstrainedDelaunayTriangulation<Point2<f64>, Option<Link>>,
+    delaunay: ConstrainedDelaunayTriangulation<Point2<f64>, Option<Across>>,
     is_tangled: bool,
 }
 
@@ -54,7 +54,7 @@ impl Triangulation {
     }
 
     /// Adds an edge of the outline, with the area on its left. No vertex may be added on it afterwards.
-    pub fn add_edge(&mut self, from: u32, to: u32, link: Link) {
+    pub fn add_edge(&mut self, from: u32, to: u32, link: Across) {
         if from == to {
             return;
         }
@@ -63,6 +63,14 @@ impl Triangulation {
         self.is_tangled |= parts.is_empty();
         for part in parts {
             *self.delaunay.directed_edge_data_mut(part) = Some(link);
+        }
+    }
+
+    /// Makes the line between two vertices an edge, unless it crosses the outline or another cut.
+    pub fn add_cut(&mut self, from: u32, to: u32) {
+        let [from, to] = [from, to].map(|vertex| FixedVertexHandle::from_index(vertex as usize));
+        if from != to {
+            self.delaunay.try_add_constraint(from, to);
         }
     }
 
@@ -96,7 +104,7 @@ impl Triangulation {
         }
         let triangles = found.into_iter().map(|edges| Triangle {
             corners: edges.map(|edge| edge.from().index() as u32),
-            links: edges.map(|edge| edge.data().unwrap_or(Link::Inner(numbers[edge.rev().index()]))),
+            links: edges.map(|edge| edge.data().unwrap_or(Across::Inner(numbers[edge.rev().index()]))),
         });
         Some(triangles.collect())
     }

@@ -13,7 +13,7 @@ impl View<'_> {
     /// the walk enters and leaves it. A polygon that is only touched is left out.
     pub(crate) fn polygons_along(self, from: Spot, to: DVec2, visit: &mut dyn FnMut(u32, f64, f64)) {
         let (mut entered, least) = (0.0, TOUCH / from.at.distance(to));
-        self.polygons.trace(from, to, 16.0 * TOUCH, &mut |polygon, left| {
+        self.trace(from, to, 16.0 * TOUCH, &mut |polygon, left| {
             if left - entered > least {
                 visit(polygon, entered, left);
                 entered = left;

@@ -6,6 +6,8 @@ use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
 use crate::NONE;
+use crate::floor::height_and_depth;
+use crate::islands::PartId;
 use crate::lattice::{Bounds, TOUCH};
 use crate::view::{Spot, View};
 
@@ -50,7 +52,7 @@ impl View<'_> {
 
     /// The place nearest to `point`, however far away; none only if the view is empty or the point is not finite.
     pub fn nearest(self, point: impl Point) -> Option<Place> {
-        self.nearest_among(&self.polygons.by_group, point.coordinates())
+        self.nearest_among(point.coordinates(), &|part| self.admits_kind(&self.polygons.part(part).kind), &|_| true)
     }
 
     /// Two heights at one plan point that differ by no more than this are the same floor.
@@ -73,13 +75,12 @@ impl View<'_> {
         // Ground straight below is found first, and it bounds how far aside anything better can be.
         let mut range = 0.0;
         loop {
-            self.polygons.index.near(Bounds::around(at, range / self.step), |polygon| {
+            self.polygons_near(Bounds::around(at, range / self.step), |polygon| {
                 let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
                 let aside = spot.at.distance(at) * self.step;
-                if aside <= range && aside < least {
+                if aside <= range && aside < least && self.admits(polygon) {
                     let y = self.ground(spot).0;
-                    let cost =
-                        aside + if y > point.y { RISE_WEIGHT * (y - point.y) } else { DROP_WEIGHT * (point.y - y) };
+                    let cost = aside + height_cost(y, point.y);
                     if cost < least && in_reach(y) && (aside <= rounding || !self.is_walled_off(spot, y, point)) {
                         (best, least) = (Some((spot, y)), cost);
                     }
@@ -95,7 +96,7 @@ impl View<'_> {
         let (mut spot, mut y) = best?;
         if spot.at != at {
             // On a slope a neighbour's edge can be nearer in height. It chooses the floor, but must not move the point.
-            if let (under, Stop::Arrived) = self.polygons.trace(spot, at, TOUCH, &mut |_, _| {}) {
+            if let (under, Stop::Arrived) = self.trace(spot, at, TOUCH, &mut |_, _| {}) {
                 let height = self.ground(under).0;
                 if in_reach(height) {
                     (spot, y) = (under, height);
@@ -110,7 +111,7 @@ impl View<'_> {
     fn is_walled_off(self, spot: Spot, y: f64, point: DVec3) -> bool {
         let (from, to, mut is_walled_off) = (spot.at, self.to_lattice(point), false);
         let heights = min(y, point.y) - self.level_tolerance()..max(y, point.y) + self.level_tolerance();
-        self.floor.index.near(Bounds::around((from + to) / 2.0, from.distance(to) / 2.0), |face| {
+        self.floor.faces_near(Bounds::around((from + to) / 2.0, from.distance(to) / 2.0), |face| {
             let corners = self.floor.corners(face);
             for side in (0..3).filter(|&side| self.floor.faces[face as usize].twins[side] == NONE) {
                 let (start, end) = (corners[side], corners[(side + 1) % 3]);
@@ -127,19 +128,69 @@ impl View<'_> {
         is_walled_off
     }
 
-    /// The place nearest to `point` in some polygons. Within a polygon it is the nearest in plan.
-    pub(crate) fn nearest_among(self, polygons: &[(u32, f64)], point: DVec3) -> Option<Place> {
+    /// The place nearest to `point` that `suits`, in the parts that `count`. Within a polygon it is the nearest in plan.
+    pub(crate) fn nearest_among(
+        self,
+        point: DVec3,
+        counts: &dyn Fn(PartId) -> bool,
+        suits: &dyn Fn(Place) -> bool,
+    ) -> Option<Place> {
         let at = self.to_lattice(point);
         let (mut best, mut least) = (None, f64::INFINITY);
-        for &(polygon, _) in polygons {
-            if self.polygons.index.bounds(polygon).distance_squared(at) * self.step * self.step < least {
-                let place = self.place(Spot { at: self.polygons.nearest(polygon, at), polygon });
-                let distance = place.point().distance_squared(point);
-                if distance < least {
-                    (best, least) = (Some(place), distance);
+        // The range doubles until it holds the answer, so that the work follows the distance and not the map.
+        let mut range = f64::from(self.body().height) / self.step + 1.0;
+        while point.is_finite() {
+            let query = Bounds::around(at, range);
+            self.polygons_near(query, |polygon| {
+                if self.polygons.bounds(polygon).distance_squared(at) * self.step * self.step < least
+                    && counts(self.polygons.part_of(polygon))
+                {
+                    let place = self.place(Spot { at: self.polygons.nearest(polygon, at), polygon });
+                    let distance = place.point().distance_squared(point);
+                    if distance < least && suits(place) {
+                        (best, least) = (Some(place), distance);
+                    }
                 }
+            });
+            if least.sqrt() <= range * self.step || query == Bounds::around(at, f64::INFINITY) {
+                break;
             }
+            range = min(least.sqrt() / self.step * 1.001, 4.0 * range);
         }
         best
     }
+
+    /// The face of the floor that a body at `point` stands on, whether or not it fits there, and its height.
+    pub(crate) fn floor_under(self, point: DVec3) -> Option<(u32, f64)> {
+        let (at, reach, mut best, mut least) = (self.to_lattice(point), self.reach(), None, f64::INFINITY);
+        self.floor.faces_near(Bounds::around(at, 1.0), |face| {
+            let (y, depth) = height_and_depth(self.floor.corners(face), at);
+            let cost = height_cost(y, point.y);
+            if depth >= -1.0 && cost < least && y - point.y <= reach.up.into() && point.y - y <= reach.down.into() {
+                (best, least) = (Some((face, y)), cost);
+            }
+        });
+        best
+    }
+
+    /// Where a body goes that a change has covered: the nearest place on its own floor, if it can be on its own side of
+    /// the walls.
+    pub(crate) fn move_clear(self, point: DVec3) -> Option<Place> {
+        let Some((face, _)) = self.floor_under(point) else { return self.locate(point) };
+        let counts = |id: PartId| {
+            let part = self.polygons.part(id);
+            self.admits_kind(&part.kind)
+                && self.floor.island_of(self.polygons.convex(part.members[0].0).sheet) == self.floor.island_of(face)
+        };
+        let is_on_this_side = |place: Place| {
+            let spot = Spot { at: self.to_lattice(place.point()), polygon: place.cell() };
+            !self.is_walled_off(spot, place.point().y, point)
+        };
+        self.nearest_among(point, &counts, &is_on_this_side).or_else(|| self.nearest_among(point, &counts, &|_| true))
+    }
+}
+
+/// How far ground at height `y` counts as being from feet at height `feet`.
+pub(crate) fn height_cost(y: f64, feet: f64) -> f64 {
+    if y > feet { RISE_WEIGHT * (y - feet) } else { DROP_WEIGHT * (feet - y) }
 }

@@ -9,6 +9,10 @@ mod slide;
 mod trace;
 
 pub use locate::Reach;
+#[cfg(feature = "build")]
+pub(crate) use locate::height_cost;
 pub(crate) use nearby::Visited;
 pub use nearby::Wall;
 pub use raycast::Raycast;
+#[cfg(feature = "costs")]
+pub(crate) use trace::Stop;

@@ -5,8 +5,7 @@ use wayfolk_core::Place;
 use wayfolk_core::math::nearest_on_segment;
 
 use super::raycast::horizontal;
-use crate::NONE;
-use crate::polygons::{Edge, Polygons};
+use crate::polygons::Edge;
 use crate::search::Searcher;
 use crate::view::{Spot, View};
 
@@ -64,17 +63,17 @@ impl Visited {
     }
 }
 
-impl Polygons {
-    /// Fills `visited` with the polygons reached from `from` across the edges that `cross` accepts. It is shown every
-    /// edge of those polygons, walls too, with the edge's far end and its point nearest to `from`.
-    pub fn spread(&self, from: Spot, visited: &mut Visited, cross: &mut dyn FnMut(&Edge, DVec2, Spot) -> bool) {
-        visited.reset(self.convexes.len());
+impl View<'_> {
+    /// Fills `visited` with the polygons reached from `from` across the open edges that `cross` accepts. It is shown
+    /// every edge of those polygons, walls too, with the edge's far end and its point nearest to `from`.
+    pub(crate) fn spread(&self, from: Spot, visited: &mut Visited, cross: &mut dyn FnMut(&Edge, DVec2, Spot) -> bool) {
+        visited.reset(self.polygons.convexes.len());
         visited.insert(from.polygon);
         let mut done = 0;
         while let Some(&polygon) = visited.members().get(done) {
-            for (edge, to) in self.sides(polygon) {
+            for (edge, to) in self.polygons.sides(polygon) {
                 let nearest = Spot { at: nearest_on_segment(from.at, edge.from, to), polygon };
-                if cross(edge, to, nearest) && edge.neighbor != NONE {
+                if cross(edge, to, nearest) && self.is_open(edge) {
                     visited.insert(edge.neighbor);
                 }
             }
@@ -88,10 +87,10 @@ impl Searcher {
     pub fn nearest_wall(&mut self, view: View<'_>, from: Place, range: f32) -> Option<Wall> {
         let from = view.spot(from)?;
         let (mut least, mut found) = (f64::from(range) / view.step, None);
-        view.polygons.spread(from, &mut self.visited, &mut |edge, to, nearest| {
+        view.spread(from, &mut self.visited, &mut |edge, to, nearest| {
             let distance = nearest.at.distance(from.at);
             // A wall that faces away is behind a nearer one.
-            if edge.twin == NONE && distance <= least && (to - edge.from).perp_dot(from.at - edge.from) > -1.0 {
+            if !view.is_open(edge) && distance <= least && (to - edge.from).perp_dot(from.at - edge.from) > -1.0 {
                 let away = if distance > 0.01 { from.at - nearest.at } else { (to - edge.from).perp() };
                 (least, found) = (distance, Some((nearest, away)));
             }

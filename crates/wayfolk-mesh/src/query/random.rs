@@ -4,6 +4,7 @@ use glam::DVec2;
 use wayfolk_core::math::{max, min};
 use wayfolk_core::{Place, Random};
 
+use crate::polygons::Part;
 use crate::search::Searcher;
 use crate::view::{Spot, View};
 
@@ -13,26 +14,33 @@ const TRIES: u32 = 4096;
 impl View<'_> {
     /// A random place anywhere; none only if the view is empty.
     pub fn random_point(self, random: &mut impl Random) -> Option<Place> {
-        self.random_among(0, self.polygons.by_group.len(), random)
+        self.random_among(None, random)
     }
 
     /// A random place in a connected group; none if there is no such group.
     pub fn random_point_in_group(self, group: u32, random: &mut impl Random) -> Option<Place> {
-        let starts = self.polygons.group_starts.get(group as usize..)?;
-        self.random_among(*starts.first()? as usize, *starts.get(1)? as usize, random)
+        self.random_among(Some(group), random)
     }
 
-    fn random_among(self, first: usize, end: usize, random: &mut dyn Random) -> Option<Place> {
-        let all = &self.polygons.by_group;
-        let area_before = |position: usize| position.checked_sub(1).map_or(0.0, |previous| all[previous].1);
-        let chosen = area_before(first) + random.unit() * (area_before(end) - area_before(first));
-        let position =
-            first + all[first..end].partition_point(|entry| entry.1 <= chosen).min((end - first).checked_sub(1)?);
-        let polygon = all[position].0;
+    fn random_among(self, group: Option<u32>, random: &mut dyn Random) -> Option<Place> {
+        let islands = &self.polygons.islands;
+        let parts = islands.parts.iter().filter(|&&id| group.is_none_or(|group| islands.node(id).label == group));
+        let parts = parts.map(|&id| self.polygons.part(id)).filter(|part| self.admits_kind(&part.kind));
+        let (mut chosen, mut members) = (unit(random) * parts.clone().map(Part::size).sum::<f64>(), &[][..]);
+        for part in parts {
+            members = &part.members;
+            if chosen < part.size() {
+                break;
+            }
+            chosen -= part.size();
+        }
+        let position = members.partition_point(|entry| entry.1 <= chosen).min(members.len().checked_sub(1)?);
+        let (polygon, before) =
+            (members[position].0, position.checked_sub(1).map_or(0.0, |previous| members[previous].1));
 
         // What is left of the chosen area picks a triangle of the polygon's fan.
         let apex = self.polygons.edges_of(polygon)[0].from;
-        let (mut left, mut triangle) = (2.0 * (chosen - area_before(position)), [DVec2::ZERO; 2]);
+        let (mut left, mut triangle) = (2.0 * (chosen - before), [DVec2::ZERO; 2]);
         for (edge, to) in self.polygons.sides(polygon) {
             triangle = [edge.from - apex, to - apex];
             left -= triangle[0].perp_dot(triangle[1]);
@@ -51,11 +59,11 @@ impl Searcher {
     pub fn random_point_near(&mut self, view: View<'_>, center: Place, radius: f32, random: &mut impl Random) -> Place {
         let (Some(from), polygons) = (view.spot(center), view.polygons) else { return center };
         let radius = max(0.0, f64::from(radius)) / view.step;
-        polygons.spread(from, &mut self.visited, &mut |_, _, nearest| nearest.at.distance(from.at) <= radius);
+        view.spread(from, &mut self.visited, &mut |_, _, nearest| nearest.at.distance(from.at) <= radius);
 
         // Points are drawn evenly from each polygon's box, cut to the circle's, and kept if they are in both shapes.
         let window = |polygon| {
-            let bounds = polygons.index.bounds(polygon);
+            let bounds = polygons.bounds(polygon);
             let (low, high) = (bounds.low.as_dvec2(), bounds.high.as_dvec2());
             let low = DVec2::new(max(low.x, from.at.x - radius), max(low.y, from.at.y - radius));
             (low, DVec2::new(min(high.x, from.at.x + radius), min(high.y, from.at.y + radius)) - low)

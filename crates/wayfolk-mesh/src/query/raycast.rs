@@ -30,13 +30,13 @@ impl View<'_> {
         // A corner of a path that went through `f32` must still count as that corner.
         let tolerance = max(TOUCH, (start.at.length() + target.length()) * f64::from(f32::EPSILON));
         let tolerance = wayfolk_core::math::min(tolerance, 4.0);
-        let (spot, stop) = self.polygons.trace(start, target, tolerance, &mut |_, _| {});
+        let (spot, stop) = self.trace(start, target, tolerance, &mut |_, _| {});
         let end = self.place(spot);
         let along_wall = match stop {
             Stop::Arrived => None,
             Stop::Wall(wall) => Some(self.polygons.sector(wall).1[0]),
             Stop::Vertex(vertex) => {
-                let [first, last] = self.polygons.walls_at(vertex);
+                let [first, last] = self.walls_at(vertex);
                 let (first, last) = (self.polygons.sector(first).1[0], -self.polygons.sector(last).1[1]);
                 let facing = |along: DVec2| along.perp_dot(start.at - target) / along.length();
                 Some(if facing(first) >= facing(last) { first } else { last })

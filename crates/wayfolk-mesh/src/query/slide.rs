@@ -9,7 +9,7 @@ use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
 use crate::lattice::{RANGE, TOUCH};
-use crate::polygons::{Polygons, Spoke};
+use crate::polygons::Spoke;
 use crate::view::{Spot, View};
 
 impl View<'_> {
@@ -26,13 +26,13 @@ impl View<'_> {
         if size > longest {
             velocity *= longest / size;
         }
-        let (polygons, mut time) = (self.polygons, 1.0);
+        let mut time = 1.0;
         // Each round ends further along the velocity, at a vertex, so none is met twice.
-        for _ in 0..polygons.edges.len() {
-            let (end, stop) = polygons.trace(spot, spot.at + velocity * time, TOUCH, &mut |_, _| {});
+        for _ in 0..self.polygons.edges.len() {
+            let (end, stop) = self.trace(spot, spot.at + velocity * time, TOUCH, &mut |_, _| {});
             time -= max((end.at - spot.at).dot(velocity), 0.0) / velocity.length_squared();
             spot = end;
-            let Some((polygon, toward)) = polygons.way_along_wall(stop, velocity) else { break };
+            let Some((polygon, toward)) = self.way_along_wall(stop, velocity) else { break };
             let needed = (toward - spot.at).length_squared() / (toward - spot.at).dot(velocity);
             if needed.is_nan() || needed <= 0.0 || time <= 0.0 {
                 break;
@@ -45,21 +45,19 @@ impl View<'_> {
         }
         self.place(spot)
     }
-}
 
-impl Polygons {
     /// The end of the wall that a blocked body slides toward, with the wall's polygon.
     fn way_along_wall(&self, stop: Stop, velocity: DVec2) -> Option<(u32, DVec2)> {
         match stop {
             Stop::Arrived => None,
             Stop::Wall(wall) => {
-                let (from, [along, _]) = self.sector(wall);
+                let (from, [along, _]) = self.polygons.sector(wall);
                 Some((wall.polygon, if along.dot(velocity) > 0.0 { from + along } else { from }))
             }
             Stop::Vertex(vertex) => {
                 let (mut best, mut fastest) = (None, 0.0);
                 for (end, wall) in self.walls_at(vertex).into_iter().enumerate() {
-                    let (at, directions) = self.sector(wall);
+                    let (at, directions) = self.polygons.sector(wall);
                     let speed = directions[end].dot(velocity) / directions[end].length();
                     if speed > fastest {
                         (best, fastest) = (Some((wall.polygon, at + directions[end])), speed);
@@ -71,7 +69,7 @@ impl Polygons {
     }
 
     /// The spokes at the clockwise and the anticlockwise end of a vertex's fan.
-    pub fn walls_at(&self, vertex: Spoke) -> [Spoke; 2] {
+    pub(crate) fn walls_at(&self, vertex: Spoke) -> [Spoke; 2] {
         [false, true].map(|anticlockwise| self.fan(vertex, anticlockwise).last().unwrap_or(vertex))
     }
 }

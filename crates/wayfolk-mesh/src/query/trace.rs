@@ -7,8 +7,8 @@ use glam::DVec2;
 use wayfolk_core::math::{clamp, max};
 
 use crate::NONE;
-use crate::polygons::{Polygons, Spoke};
-use crate::view::Spot;
+use crate::polygons::Spoke;
+use crate::view::{Spot, View};
 
 /// What ended a walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,23 +20,23 @@ pub(crate) enum Stop {
     Vertex(Spoke),
 }
 
-impl Polygons {
+impl View<'_> {
     /// Walks from `from` toward `to`. A vertex within `tolerance` of the line counts as on it, so that a line may graze
     /// corners and run along walls. `visit` gets each polygon with the share of the way at which the line leaves it.
-    pub fn trace(&self, from: Spot, to: DVec2, tolerance: f64, visit: &mut dyn FnMut(u32, f64)) -> (Spot, Stop) {
-        let (origin, direction) = (from.at, to - from.at);
+    pub(crate) fn trace(&self, from: Spot, to: DVec2, tolerance: f64, visit: &mut dyn FnMut(u32, f64)) -> (Spot, Stop) {
+        let (polygons, origin, direction) = (self.polygons, from.at, to - from.at);
         let slack = tolerance * direction.length();
         let side = |point: DVec2| direction.perp_dot(point - origin);
         let share = |point: DVec2| direction.dot(point - origin) / direction.length_squared();
         let mut polygon = from.polygon;
         // A line meets each polygon once. The bound only matters if a tolerance lets it turn back.
-        for _ in 0..if slack > 0.0 { self.edges.len() } else { 0 } {
-            let convex = self.convex(polygon);
+        for _ in 0..if slack > 0.0 { polygons.edges.len() } else { 0 } {
+            let convex = polygons.convex(polygon);
             let (mut crossing, mut furthest) = (None, (f64::NEG_INFINITY, NONE));
             let mut edge = convex.end - 1;
-            let mut side_a = side(self.edge(edge).from);
+            let mut side_a = side(polygons.edge(edge).from);
             for next in convex.first..convex.end {
-                let (a, b) = (self.edge(edge).from, self.edge(next).from);
+                let (a, b) = (polygons.edge(edge).from, polygons.edge(next).from);
                 let side_b = side(b);
                 if side_a < -slack && side_b > slack {
                     crossing = Some(a + (b - a) * (side_a / (side_a - side_b)));
@@ -53,32 +53,39 @@ impl Polygons {
                 break;
             }
             let (at, stop, onward) = match crossing {
-                Some(at) => (at, Stop::Wall(Spoke { polygon, edge }), self.edge(edge).neighbor),
+                Some(at) => {
+                    let crossed = polygons.edge(edge);
+                    (
+                        at,
+                        Stop::Wall(Spoke { polygon, edge }),
+                        if self.is_open(crossed) { crossed.neighbor } else { NONE },
+                    )
+                }
                 None => {
                     let vertex = Spoke { polygon, edge: furthest.1 };
                     (
-                        self.edge(vertex.edge).from,
+                        polygons.edge(vertex.edge).from,
                         Stop::Vertex(vertex),
                         self.polygon_ahead(vertex, direction, &side, slack),
                     )
                 }
             };
             if onward == NONE {
-                if self.nearest(polygon, to).distance_squared(to) <= tolerance * tolerance {
+                if polygons.nearest(polygon, to).distance_squared(to) <= tolerance * tolerance {
                     break;
                 }
                 return (Spot { at, polygon }, stop);
             }
             polygon = onward;
         }
-        (Spot { at: self.nearest(polygon, to), polygon }, Stop::Arrived)
+        (Spot { at: polygons.nearest(polygon, to), polygon }, Stop::Arrived)
     }
 
     /// The polygon round a vertex through which the line goes on.
     fn polygon_ahead(&self, vertex: Spoke, direction: DVec2, side: &dyn Fn(DVec2) -> f64, slack: f64) -> u32 {
         for anticlockwise in [true, false] {
             for spoke in self.fan(vertex, anticlockwise).skip(1) {
-                let (at, [right, left]) = self.sector(spoke);
+                let (at, [right, left]) = self.polygons.sector(spoke);
                 let (right_side, left_side) = (side(at + right), side(at + left));
                 let clear_right = right_side < -slack || (right_side <= slack && direction.dot(right) > 0.0);
                 let clear_left = left_side > slack || (left_side >= -slack && direction.dot(left) > 0.0);

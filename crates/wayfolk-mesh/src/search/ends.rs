@@ -2,12 +2,17 @@
 //! cannot be reached is replaced by the nearest point that can, so a search never has to fail.
 
 use glam::{DVec2, DVec3};
+use wayfolk_core::math::min;
 use wayfolk_core::{Place, Shortfall};
 
+use super::reachable::Reachable;
 use crate::NONE;
 use crate::lattice::{Bounds, TOUCH};
 use crate::query::{Reach, Visited};
 use crate::view::{Spot, View};
+
+/// With more points than this to aim at, working out the estimate costs more than it saves.
+const MOST_BEACONS: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ends {
@@ -19,6 +24,11 @@ pub(super) struct Ends {
     pub goal_polygons: Vec<(u32, u32)>,
     /// The polygons that hold a goal, and those of the dead ends that lead to one.
     pub wanted: Visited,
+    pub reachable: Reachable,
+    /// What estimates aim at: goals and the entrances of shortcuts, each with the least that is left from there.
+    beacons: Vec<(DVec2, f64)>,
+    /// No estimate is above this. It stands for the beacons that were too many.
+    ceiling: f64,
 }
 
 impl Ends {
@@ -26,6 +36,7 @@ impl Ends {
         find_touching(view, start, across_pinches, visited);
         self.starts.clear();
         self.starts.extend(visited.members().iter().map(|&polygon| Spot { at: start.at, polygon }));
+        self.reachable.begin(&view, &self.starts);
     }
 
     /// Takes the goals that can be reached. If there is none, it takes the nearest point instead, and says why.
@@ -38,32 +49,60 @@ impl Ends {
     ) -> Option<Shortfall> {
         self.goals.clear();
         self.goal_polygons.clear();
-        self.wanted.reset(view.polygon_count());
-        let start = self.starts[0];
-        let mut fallback = (f64::INFINITY, start, NONE, Shortfall::GoalOffMap);
-        for (number, goal) in goals.enumerate() {
+        self.wanted.reset(view.polygons.convexes.len());
+        let (mut least, mut nearest, mut missed) = (f64::INFINITY, self.starts[0], None);
+        for (number, goal) in (0..).zip(goals) {
             let located = view.locate_within(goal, reach).and_then(|place| view.spot(place));
-            if located.is_some_and(|spot| self.add_goal(view, spot, number as u32, visited)) || !self.goals.is_empty() {
+            if located.is_some_and(|spot| self.add_goal(view, spot, number, visited)) || !self.goals.is_empty() {
                 continue;
             }
-            let island = |spot: Spot| view.floor.islands[view.polygons.convex(spot.polygon).sheet as usize];
-            let shortfall = match located {
-                None => Shortfall::GoalOffMap,
-                Some(spot) if island(spot) == island(start) => Shortfall::TooNarrow,
-                Some(_) => Shortfall::Disconnected,
-            };
-            let group = view.polygons.group(view.polygons.convex(start.polygon).group);
-            if let Some(place) = view.nearest_among(group, goal) {
+            self.reachable.finish(&view);
+            if let Some(place) = view.nearest_among(goal, &|part| self.reachable.contains(&view, part), &|_| true) {
                 let distance = place.point().distance_squared(goal);
-                if distance < fallback.0 {
-                    fallback = (distance, as_spot(view, place), number as u32, shortfall);
+                if distance < least {
+                    (least, nearest, missed) = (distance, as_spot(view, place), Some((number, goal, located)));
                 }
             }
         }
-        self.goals.is_empty().then(|| {
-            self.add_goal(view, fallback.1, fallback.2, visited);
-            fallback.3
-        })
+        let shortfall = self.goals.is_empty().then(|| {
+            self.add_goal(view, nearest, missed.map_or(NONE, |missed| missed.0), visited);
+            let Some((_, goal, located)) = missed else { return Shortfall::GoalOffMap };
+            let barred = || view.unbarred().locate_within(goal, reach).map(Place::cell);
+            match located.map(|spot| spot.polygon).or_else(barred) {
+                Some(polygon) => self.reachable.shortfall(&view, &self.starts, polygon),
+                None if view.mesh.lacks_tile_at(goal) => Shortfall::NotLoaded,
+                None => Shortfall::GoalOffMap,
+            }
+        });
+        self.set_beacons(view);
+        shortfall
+    }
+
+    /// A way that takes shortcuts is no shorter than the line to the first, its cost, and what is left after it. That
+    /// is the line to a goal, or at least the cost of the last shortcut and the line from there.
+    fn set_beacons(&mut self, view: View<'_>) {
+        self.beacons.clear();
+        self.ceiling = 0.0;
+        if self.goals.len() > MOST_BEACONS {
+            return;
+        }
+        let goals = &self.goals;
+        self.beacons.extend(goals.iter().map(|goal| (goal.0, 0.0)));
+        let direct = |at: DVec2| goals.iter().fold(f64::INFINITY, |least, goal| min(least, goal.0.distance(at)));
+        let exits = view.polygons.shortcut_tiles.iter().flat_map(|&slot| &view.polygons.tile(slot).exits);
+        let shortcuts = exits.filter(|exit| exit.is_shortcut());
+        let last = shortcuts.clone().fold(f64::INFINITY, |least, exit| min(least, exit.cost + direct(exit.to.at)));
+        self.ceiling = f64::INFINITY;
+        for exit in shortcuts {
+            let left = exit.cost + min(direct(exit.to.at), last);
+            if left < direct(exit.from.at) {
+                self.beacons.push((exit.from.at, left));
+            }
+        }
+        if self.beacons.len() > MOST_BEACONS {
+            self.beacons.truncate(goals.len());
+            self.ceiling = last;
+        }
     }
 
     /// The caller's number for a goal.
@@ -78,20 +117,24 @@ impl Ends {
         candidates.iter().filter(move |entry| entry.0 == polygon).map(|&(_, goal)| (goal, self.goals[goal as usize].0))
     }
 
-    /// The least of some distance over the goals. With many goals, working it out costs more than it saves.
+    /// A lower bound on what is left of the way, given a lower bound on the `distance` to any point.
     #[inline]
-    pub fn least_over_goals(&self, distance: impl Fn(DVec2) -> f64) -> f64 {
-        if self.goals.len() > 32 {
-            return 0.0;
-        }
-        self.goals.iter().fold(f64::INFINITY, |least, goal| wayfolk_core::math::min(least, distance(goal.0)))
+    pub fn estimate(&self, distance: impl Fn(DVec2) -> f64) -> f64 {
+        self.beacons.iter().fold(self.ceiling, |least, &(at, left)| min(least, distance(at) + left))
+    }
+
+    /// The point that the estimate from `at` aims at.
+    #[cfg(feature = "costs")]
+    pub fn aim(&self, at: DVec2) -> DVec2 {
+        let aims = self.beacons.iter().map(|&(beacon, left)| (beacon.distance(at) + left, beacon.to_array()));
+        aims.reduce(min).map_or(at, |aim| aim.1.into())
     }
 
     fn add_goal(&mut self, view: View<'_>, goal: Spot, number: u32, visited: &mut Visited) -> bool {
         find_touching(view, goal, true, visited);
         let (polygons, before) = (view.polygons, self.goal_polygons.len());
         for &polygon in visited.members() {
-            if self.starts.iter().any(|start| polygons.convex(start.polygon).group == polygons.convex(polygon).group) {
+            if self.reachable.reaches(&view, polygon) {
                 self.goal_polygons.push((polygon, self.goals.len() as u32));
                 let mut outward = polygon;
                 while outward != NONE && self.wanted.insert(outward) {
@@ -107,7 +150,7 @@ impl Ends {
     }
 }
 
-pub(super) fn as_spot(view: View<'_>, place: Place) -> Spot {
+fn as_spot(view: View<'_>, place: Place) -> Spot {
     Spot { at: view.to_lattice(place.point()), polygon: place.cell() }
 }
 
@@ -115,14 +158,15 @@ pub(super) fn as_spot(view: View<'_>, place: Place) -> Spot {
 fn find_touching(view: View<'_>, spot: Spot, across_pinches: bool, visited: &mut Visited) {
     let touches = |point: DVec2| point.distance_squared(spot.at) <= TOUCH * TOUCH;
     let mut on_vertex = false;
-    view.polygons.spread(spot, visited, &mut |edge, _, nearest| {
+    view.spread(spot, visited, &mut |edge, _, nearest| {
         on_vertex |= touches(edge.from);
         touches(nearest.at)
     });
     if on_vertex && across_pinches {
         let height = view.ground(spot).0;
-        view.polygons.index.near(Bounds::around(spot.at, TOUCH), |polygon| {
+        view.polygons_near(Bounds::around(spot.at, TOUCH), |polygon| {
             if view.polygons.edges_of(polygon).iter().any(|edge| touches(edge.from))
+                && view.admits(polygon)
                 && (view.ground(Spot { polygon, ..spot }).0 - height).abs() <= view.step
             {
                 visited.insert(polygon);

@@ -5,6 +5,9 @@
 
 use std::collections::VecDeque;
 
+use wayfolk_core::math::nearest_on_segment;
+
+use crate::lattice::TOUCH;
 use crate::polygons::{Polygons, Spoke};
 use crate::view::Spot;
 
@@ -21,7 +24,7 @@ impl Funnel {
         &mut self,
         polygons: &Polygons,
         start: Spot,
-        portals: &[Spoke],
+        portals: impl Iterator<Item = Spoke>,
         goal: Spot,
         route: &mut Vec<Spot>,
     ) {
@@ -29,7 +32,7 @@ impl Funnel {
         self.right.clear();
         route.clear();
         route.push(start);
-        for &portal in portals {
+        for portal in portals {
             let (at, [along, _]) = polygons.sector(portal);
             extend(&mut self.left, &mut self.right, 1.0, Spot { at, polygon: portal.polygon }, route);
             extend(&mut self.right, &mut self.left, -1.0, Spot { at: at + along, polygon: portal.polygon }, route);
@@ -48,7 +51,9 @@ fn extend(chain: &mut VecDeque<Spot>, other: &mut VecDeque<Spot>, outward: f64, 
         return;
     }
     while let Some(&last) = chain.back() {
-        if !is_inward_of(chain.len().checked_sub(2).map_or(route[apex], |before| chain[before]), last) {
+        let before = chain.len().checked_sub(2).map_or(route[apex], |before| chain[before]);
+        let is_on_the_way = nearest_on_segment(new.at, before.at, last.at).distance_squared(new.at) <= TOUCH * TOUCH;
+        if !is_inward_of(before, last) && !is_on_the_way {
             break;
         }
         chain.pop_back();

@@ -1,30 +1,39 @@
 //! Path queries: settles the ends and the outcome, runs one of the two searches, and shapes the result.
 
+#[cfg(feature = "costs")]
 mod corridor;
 mod ends;
+#[cfg(feature = "costs")]
 mod funnel;
 mod path;
+#[cfg(feature = "costs")]
+mod prices;
+mod reachable;
 mod shortest;
+#[cfg(feature = "costs")]
+mod tighten;
 
 use glam::DVec3;
-use wayfolk_core::{Outcome, Place, Point, Shortfall};
+use wayfolk_core::{Outcome, Place, Point, Shortfall, StableHasher};
 
-use self::corridor::CorridorSearch;
 use self::ends::Ends;
 pub use self::path::Path;
+use self::path::Waypoint;
+pub(crate) use self::reachable::Reachable;
 use self::shortest::ShortestSearch;
 use crate::Workers;
 use crate::query::{Reach, Visited};
-use crate::view::{Spot, View};
+use crate::view::View;
 
 /// How a path is searched for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// The shortest path in plan, whatever the polygons.
+    /// The shortest path in plan, whatever the polygons. If areas have costs, one that is close to the cheapest.
     #[default]
     Shortest,
     /// A* over polygons, pulled tight within the corridor that it finds. It may be a little longer.
+    #[cfg(feature = "costs")]
     Corridor,
 }
 
@@ -56,11 +65,14 @@ pub struct Searcher {
     pub(crate) visited: Visited,
     ends: Ends,
     shortest: ShortestSearch,
-    corridor: CorridorSearch,
+    /// In use in place of `shortest`, if the flag says so.
+    #[cfg(feature = "costs")]
+    corridor: (corridor::CorridorSearch, bool),
     options: PathOptions,
-    /// While a search is under way, the identity of its view.
-    searching: Option<u64>,
-    route: Vec<Spot>,
+    is_searching: bool,
+    /// What [`begin`](Self::begin) was given: the identity of the view, the start, and the goals.
+    begun: (u64, DVec3, Vec<DVec3>),
+    route: Vec<Waypoint>,
     path: Path,
 }
 
@@ -83,7 +95,8 @@ impl Searcher {
         goals: &[impl Point],
         options: &PathOptions,
     ) -> &Path {
-        self.begin(view, from, goals, options);
+        let start = view.locate_within(from, options.reach.unwrap_or(view.reach()));
+        self.set_up(view, start, true, &mut goals.iter().map(|goal| goal.coordinates()), options);
         self.run(view, u64::MAX);
         &self.path
     }
@@ -97,17 +110,29 @@ impl Searcher {
 
     /// Sets up a search that [`resume`](Self::resume) carries out a little at a time.
     pub fn begin(&mut self, view: View<'_>, from: impl Point, goals: &[impl Point], options: &PathOptions) {
-        let start = view.locate_within(from, options.reach.unwrap_or(view.reach()));
-        self.set_up(view, start, true, &mut goals.iter().map(|goal| goal.coordinates()), options);
+        (self.begun.1, self.options) = (from.coordinates(), *options);
+        self.begun.2.clear();
+        self.begun.2.extend(goals.iter().map(|goal| goal.coordinates()));
+        self.begin_again(view);
     }
 
     /// Works on the search that was begun, crossing about `budget` polygons. It gives the path once there is one,
     /// and none while there is more to do. The result does not depend on the budgets.
     ///
-    /// Given another view than the search began on, it ends the search with the outcome `StartOffMap`.
+    /// If the mesh has changed, or the view or its filter is another, the search begins again on it.
     pub fn resume(&mut self, view: View<'_>, budget: u32) -> Option<&Path> {
+        if self.is_searching && self.begun.0 != view.identity() {
+            self.begin_again(view);
+        }
         self.run(view, budget.into());
-        self.searching.is_none().then_some(&self.path)
+        (!self.is_searching).then_some(&self.path)
+    }
+
+    fn begin_again(&mut self, view: View<'_>) {
+        let (options, (_, from, goals)) = (self.options, std::mem::take(&mut self.begun));
+        let start = view.locate_within(from, options.reach.unwrap_or(view.reach()));
+        self.set_up(view, start, true, &mut goals.iter().copied(), &options);
+        self.begun = (view.identity(), from, goals);
     }
 
     fn set_up(
@@ -118,7 +143,7 @@ impl Searcher {
         goals: &mut dyn Iterator<Item = DVec3>,
         options: &PathOptions,
     ) {
-        (self.options, self.searching) = (*options, None);
+        (self.options, self.is_searching) = (*options, false);
         let Some(start) = start.and_then(|place| view.spot(place)) else {
             return self.path.reset(Outcome::StartOffMap);
         };
@@ -126,37 +151,68 @@ impl Searcher {
         self.ends.set_start(view, start, across_pinches, &mut self.visited);
         let shortfall = self.ends.set_goals(view, goals, reach, &mut self.visited);
         self.path.reset(shortfall.map_or(Outcome::Complete, Outcome::Partial));
-        self.searching = Some(view.polygons.identity);
-        match options.method {
-            Method::Shortest => self.shortest.begin(view.polygons, &self.ends),
-            Method::Corridor => self.corridor.begin(view.polygons, &self.ends),
+        self.is_searching = true;
+        #[cfg(feature = "costs")]
+        {
+            self.corridor.1 = options.method == Method::Corridor || view.least_price().is_some();
+            if self.corridor.1 {
+                return self.corridor.0.begin(&view, &self.ends, options.method == Method::Shortest);
+            }
         }
+        self.shortest.begin(&view, &self.ends);
     }
 
     fn run(&mut self, view: View<'_>, budget: u64) {
-        let Some(identity) = self.searching.take() else { return };
-        if identity != view.polygons.identity {
-            return self.path.reset(Outcome::StartOffMap);
+        if !std::mem::take(&mut self.is_searching) {
+            return;
         }
-        let progress = match self.options.method {
-            Method::Shortest => self.shortest.run(view.polygons, &self.ends, budget, &mut self.route),
-            Method::Corridor => self.corridor.run(view.polygons, &self.ends, budget, &mut self.route),
-        };
-        match progress {
-            Progress::Paused => self.searching = Some(identity),
+        match self.search(view, budget) {
+            Progress::Paused => self.is_searching = true,
             Progress::Found(goal) => self.path.fill(view, &mut self.route, self.ends.number_of(goal), &self.options),
-            // The groups promise a way, so only a file whose polygons fold over each other gets here.
+            // The parts promise a way, so only a file whose polygons fold over each other gets here.
             Progress::Exhausted => {
                 self.path.reset(Outcome::Partial(Shortfall::Disconnected));
                 self.route.clear();
-                self.route.push(self.ends.starts[0]);
+                self.route.push(Waypoint::walked_to(self.ends.starts[0]));
                 self.path.fill(view, &mut self.route, None, &self.options);
             }
         }
     }
+
+    fn search(&mut self, view: View<'_>, budget: u64) -> Progress {
+        #[cfg(feature = "costs")]
+        if let (corridor, true) = &mut self.corridor {
+            return corridor.run(&view, &self.ends, budget, &mut self.route);
+        }
+        self.shortest.run(&view, &self.ends, budget, &mut self.route)
+    }
 }
 
 impl View<'_> {
+    /// A hash of all that a paused search relies on.
+    fn identity(self) -> u64 {
+        let mut hasher = StableHasher::default();
+        for number in [self.polygons.identity, self.mesh.revision, self.name_count() as u64] {
+            hasher.integer(number);
+        }
+        self.filter.hash_into(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Whether a path leads from one place to another. It takes no search, but with links, closed doors or a filter it
+    /// takes memory, and time in proportion to the tiles that can be reached.
+    pub fn is_reachable(self, from: Place, to: Place) -> bool {
+        let Some((from, to)) = self.spot(from).zip(self.spot(to)) else { return false };
+        let is_in_group = self.polygons.group_of(from.polygon) == self.polygons.group_of(to.polygon);
+        let is_settled = if is_in_group { !self.has_bars() } else { self.polygons.exit_count == 0 };
+        if is_settled {
+            return is_in_group;
+        }
+        let mut reachable = Reachable::default();
+        reachable.begin(&self, &[from]);
+        reachable.reaches(&self, to.polygon)
+    }
+
     /// The shortest path between two points, in one call. For many, keep a [`Searcher`].
     pub fn path(self, from: impl Point, to: impl Point) -> Path {
         let mut searcher = Searcher::new();

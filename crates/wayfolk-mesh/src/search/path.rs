@@ -2,12 +2,28 @@
 
 use glam::{DVec2, DVec3, Vec3};
 use wayfolk_core::math::{nearest_on_segment, plan};
-use wayfolk_core::{Outcome, Place};
+use wayfolk_core::{LinkId, Outcome, Place};
 
 use super::PathOptions;
 use crate::lattice::TOUCH;
-use crate::polygons::{Corner, Polygons};
+use crate::polygons::{Exit, Spoke};
 use crate::view::{Spot, View};
+
+/// A point of a route, with the polygon by which the route leaves it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Waypoint {
+    pub spot: Spot,
+    /// The link that leads here.
+    pub link: Option<LinkId>,
+    /// Of the leg that leads here, in steps; none if that is its length.
+    pub cost: Option<f64>,
+}
+
+impl Waypoint {
+    pub fn walked_to(spot: Spot) -> Self {
+        Self { spot, link: None, cost: None }
+    }
+}
 
 /// The answer to a path query.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +31,7 @@ pub struct Path {
     outcome: Outcome,
     goal: Option<u32>,
     length: f64,
+    cost: f64,
     places: Vec<Place>,
     points: Vec<Vec3>,
     polygons: Vec<u32>,
@@ -26,6 +43,7 @@ impl Default for Path {
             outcome: Outcome::NoPath,
             goal: None,
             length: 0.0,
+            cost: 0.0,
             places: Vec::new(),
             points: Vec::new(),
             polygons: Vec::new(),
@@ -44,14 +62,25 @@ impl Path {
         &self.points
     }
 
-    /// The same points in full precision, each with its polygon.
+    /// The same points in full precision, each with its polygon. Where a link lands, [`Place::link`] names it.
     pub fn places(&self) -> &[Place] {
         &self.places
     }
 
-    /// The length in plan.
+    /// The length in plan, from point to point, links included.
     pub fn length(&self) -> f64 {
         self.length
+    }
+
+    /// The length walked in each area times that area's cost, and the costs of the links.
+    pub fn cost(&self) -> f64 {
+        self.cost
+    }
+
+    /// The links that it takes, each with the position in [`points`](Self::points) of its entrance. The next point is
+    /// where it lands.
+    pub fn links(&self) -> impl Iterator<Item = (usize, LinkId)> {
+        self.places.iter().skip(1).enumerate().filter_map(|(entrance, place)| Some((entrance, place.link()?)))
     }
 
     /// The polygons that it crosses, in order, if [`PathOptions::list_polygons`] asked for them.
@@ -65,37 +94,47 @@ impl Path {
     }
 
     pub(super) fn reset(&mut self, outcome: Outcome) {
-        (self.outcome, self.goal, self.length) = (outcome, None, 0.0);
+        (self.outcome, self.goal, self.length, self.cost) = (outcome, None, 0.0, 0.0);
         self.places.clear();
         self.points.clear();
         self.polygons.clear();
     }
 
-    pub(super) fn fill(&mut self, view: View<'_>, route: &mut Vec<Spot>, goal: Option<u32>, options: &PathOptions) {
+    pub(super) fn fill(&mut self, view: View<'_>, route: &mut Vec<Waypoint>, goal: Option<u32>, options: &PathOptions) {
         self.goal = goal;
-        drop_needless_points(view.polygons, route);
-        self.places.push(view.place(route[0]));
         for leg in route.windows(2) {
-            self.length += leg[0].at.distance(leg[1].at) * view.step;
-            let first = self.places.len();
-            if options.follow_ground || options.list_polygons {
-                view.polygons_along(leg[0], leg[1].at, &mut |polygon, entered, left| {
-                    if options.list_polygons && self.polygons.last() != Some(&polygon) {
-                        self.polygons.push(polygon);
-                    }
+            self.cost += leg[1].cost.unwrap_or(leg[0].spot.at.distance(leg[1].spot.at)) * view.step;
+        }
+        drop_needless_points(view, route);
+        self.places.push(view.place(route[0].spot));
+        for leg in route.windows(2) {
+            let (from, to, first) = (leg[0].spot, leg[1].spot, self.places.len());
+            self.length += from.at.distance(to.at) * view.step;
+            if leg[1].link.is_some() {
+                self.list(from.polygon, options);
+                self.list(to.polygon, options);
+            } else if options.follow_ground || options.list_polygons {
+                view.polygons_along(from, to.at, &mut |polygon, entered, left| {
+                    self.list(polygon, options);
                     if options.follow_ground {
-                        view.profile(polygon, [leg[0].at, leg[1].at], [entered, left], &mut |spot, y| {
+                        view.profile(polygon, [from.at, to.at], [entered, left], &mut |spot, y| {
                             self.add_ground_point(view.place_at_height(spot, y), first, view.step);
                         });
                     }
                 });
             }
-            self.add_ground_point(view.place(leg[1]), first, view.step);
+            self.add_ground_point(view.place(to).reached_by(leg[1].link), first, view.step);
         }
-        if options.list_polygons && self.polygons.is_empty() {
-            self.polygons.push(route[0].polygon);
+        if self.polygons.is_empty() {
+            self.list(route[0].spot.polygon, options);
         }
         self.points.extend(self.places.iter().map(|place| place.position()));
+    }
+
+    fn list(&mut self, polygon: u32, options: &PathOptions) {
+        if options.list_polygons && self.polygons.last() != Some(&polygon) {
+            self.polygons.push(polygon);
+        }
     }
 
     /// Adds a point to the leg whose points begin at `first`, in place of the last if the slope does not change there.
@@ -112,21 +151,32 @@ impl Path {
     }
 }
 
-/// Removes repeated points, and those that the route passes straight through, unless it picks a floor there.
-fn drop_needless_points(polygons: &Polygons, route: &mut Vec<Spot>) {
-    let touches = |a: DVec2, b| a.distance_squared(b) <= TOUCH * TOUCH;
-    let picks_a_floor = |spot: Spot| {
-        let edge = polygons.edges_of(spot.polygon).iter().find(|edge| edge.from == spot.at);
-        edge.and_then(|edge| polygons.corners.get(edge.corner as usize)).is_some_and(Corner::is_all_round)
+/// Removes repeated points, and those that the route passes straight through, unless it picks a floor there or they
+/// are the ends of a link.
+fn drop_needless_points(view: View<'_>, route: &mut Vec<Waypoint>) {
+    let touches = |a: DVec2, b, reach: f64| a.distance_squared(b) <= reach * reach;
+    let picks_a_floor = |Spot { at, polygon }| {
+        let convex = view.polygons.convex(polygon);
+        let edge = (convex.first..convex.end).find(|&edge| view.polygons.edge(edge).from == at);
+        edge.and_then(|edge| view.corner(Spoke { polygon, edge })).is_some_and(|corner| corner.1.is_all_round())
     };
     let mut kept = 1;
     for position in 1..route.len() {
-        let (spot, last) = (route[position], route[kept - 1]);
-        let is_in_line = kept > 1 && touches(nearest_on_segment(last.at, route[kept - 2].at, spot.at), last.at);
-        if touches(spot.at, last.at) || (is_in_line && !picks_a_floor(last)) {
+        let (mut next, last) = (route[position], route[kept - 1]);
+        let (at, last_at) = (next.spot.at, last.spot.at);
+        let is_by_link = last.link.is_some() || route.get(position + 1).is_some_and(|after| after.link.is_some());
+        if next.link.is_none() && touches(at, last_at, if is_by_link { 2.0 * Exit::INSET } else { TOUCH }) {
+            // The start stays where it is.
+            next = if kept == 1 && is_by_link { last } else { Waypoint { link: last.link, ..next } };
+            kept -= 1;
+        } else if kept > 1
+            && next.link.or(last.link).is_none()
+            && touches(nearest_on_segment(last_at, route[kept - 2].spot.at, at), last_at, TOUCH)
+            && !picks_a_floor(last.spot)
+        {
             kept -= 1;
         }
-        route[kept] = spot;
+        route[kept] = next;
         kept += 1;
     }
     route.truncate(kept);

@@ -31,9 +31,9 @@ fn distances_are_dijkstras_and_the_flow_takes_a_cheapest_way() {
 fn a_body_that_steers_by_the_flow_reaches_the_goal() {
     let grid = drawn(&["..#...", ".##.#.", "....#."]);
     let (map, body) = (DistanceMap::toward(&grid, &[[5, 2]], Moves::Eight), grid.default_body());
-    let mut place = grid.locate(body, [1.9, 0.9].coordinates()).unwrap();
+    let mut place = grid.locate(body.into(), [1.9, 0.9].coordinates()).unwrap();
     for _ in 0..200 {
-        place = grid.slide(body, place, (map.direction(place).unwrap_or_default() * 0.1).coordinates());
+        place = grid.slide(body.into(), place, (map.direction(place).unwrap_or_default() * 0.1).coordinates());
     }
     assert_eq!(grid.cell_at(place), Some([5, 2]));
 }

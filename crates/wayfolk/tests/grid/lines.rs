@@ -89,15 +89,15 @@ fn a_slide_never_leaves_its_island_and_goes_the_whole_way_where_that_is_clear() 
     for _ in 0..200 {
         let grid = random_grid(&mut rng, false);
         let (body, Some(start)) = (grid.default_body(), open_point(&grid, &mut rng)) else { continue };
-        let mut place = grid.locate(body, start.coordinates()).unwrap();
+        let mut place = grid.locate(body.into(), start.coordinates()).unwrap();
         for step in 0..200 {
             let any = DVec2::new(rng.between(-4.0, 4.0), rng.between(-4.0, 4.0));
             // Steps of half a cell from a centre land exactly on edges and corners.
             let along = [any, any.round() / 2.0, any.round() / 2.0, any * 1e30][step % 4] * grid.cell_size();
             let (goal, before) = (place.point() + along.coordinates(), place);
-            place = grid.slide(body, place, along.coordinates());
+            place = grid.slide(body.into(), place, along.coordinates());
             assert_eq!(grid.island(grid.cell_at(place).unwrap()), grid.island(grid.cell_at(start).unwrap()));
-            if grid.is_clear(body, before, goal) {
+            if grid.is_clear(body.into(), before, goal) {
                 assert!(place.point().distance(goal) < 2e-3, "{before:?} {goal} {place:?}");
             } else {
                 hits += 1;
@@ -112,7 +112,7 @@ fn a_slide_goes_along_a_wall_and_not_between_diagonal_ones() {
     let grid = drawn(&[".#", "#.", "..", ".."]);
     let body = grid.default_body();
     let slide = |from: [f64; 2], by: [f64; 2]| {
-        grid.slide(body, grid.locate(body, from.coordinates()).unwrap(), by.coordinates())
+        grid.slide(body.into(), grid.locate(body.into(), from.coordinates()).unwrap(), by.coordinates())
     };
     assert_eq!(grid.cell_at(slide([0.5, 0.5], [1.0, 1.0])), Some([0, 0]));
     assert!(slide([1.5, 1.5], [3.0, 2.0]).point().distance([2.0, 3.5].coordinates()) < 2e-3);

@@ -1,10 +1,11 @@
 //! The `.way` file: it comes back whole, and no damage to it can make a query panic or hang.
 
-use wayfolk::{Body, LoadError, Method, NavMesh, Rng, Searcher};
+use wayfolk::{Area, Body, Link, LinkKind, LoadError, Method, NavMesh, Rng, Searcher, Shape, TileRange, Tiles};
 
 use crate::common::with_checksum;
-use crate::scenes::{Scene, options};
+use crate::scenes::{Scene, options, settings};
 
+/// It holds something of every kind.
 fn sample() -> NavMesh {
     let mut scene = Scene::placed(0.3, [-2.0, 0.0, -2.0]);
     scene.floor([0.0, 9.0], [0.0, 6.0], 0.0).block([2.0, 3.0], [2.0, 3.0], [0.0, 2.0]).ramp(
@@ -12,8 +13,14 @@ fn sample() -> NavMesh {
         [0.0, 3.0],
         [0.0, 3.0],
     );
-    let mut mesh = scene.baked();
+    let mut mesh = wayfolk::bake(&scene.level, &settings(|settings| settings.min_island_area = 2.0)).unwrap();
     mesh.prepare(Body::new(0.1, 1.0)).unwrap();
+    mesh.add_obstacle(Shape::cylinder(scene.at([6.0, 0.0, 5.0]), 0.2, 1.0).unwrap()).unwrap();
+    mesh.add_door(Shape::cuboid(scene.at([2.5, 0.0, 4.5]), [0.1, 2.0, 3.0], -0.3).unwrap(), false).unwrap();
+    mesh.paint_area(Shape::cuboid(scene.at([1.0, 0.0, 1.0]), [1.0; 3], 0.0).unwrap(), 7).unwrap();
+    mesh.set_area(7, Area::new(3.0, 1)).unwrap();
+    mesh.add_link(Link::new(LinkKind::Drop, scene.at([8.0, 2.4, 2.2]), scene.at([8.0, 0.0, 4.0])).tag(1 << 40))
+        .unwrap();
     mesh
 }
 
@@ -26,7 +33,7 @@ fn a_loaded_mesh_has_the_same_bytes_views_and_paths() {
         let (view, other) = (mesh.view_for(body).unwrap(), loaded.view_for(body).unwrap());
         for _ in 0..100 {
             let [from, to] = [0; 2].map(|_| view.random_point(&mut rng).unwrap());
-            assert_eq!(view.path(from, to), other.path(from, to));
+            assert_eq!(view.path(from, to).points(), other.path(from, to).points());
         }
     }
 }
@@ -39,6 +46,25 @@ fn the_stored_sample_of_version_1_opens_whole() {
     assert!(mesh.bodies().eq([Body::new(0.4, 1.8), Body::new(0.1, 1.0)]));
     let scene = Scene::placed(0.3, [-2.0, 0.0, -2.0]);
     assert!(crate::scenes::is_complete(mesh.view(), scene.at([1.0, 0.0, 2.5]), scene.at([8.0, 2.4, 1.5])));
+    assert_eq!((mesh.volumes().len(), mesh.area(7)), (3, Area::new(3.0, 1)));
+    assert_eq!(mesh.view().path(scene.at([8.0, 2.4, 1.5]), scene.at([8.0, 0.0, 5.0])).links().count(), 1);
+    assert_eq!(mesh.links().next().unwrap().1.tag, 1 << 40);
+    assert_eq!(mesh.view().why_at(scene.at([2.5, 0.0, 2.5])).unwrap().cause, wayfolk::Cause::InsideSolid);
+}
+
+#[test]
+fn the_stored_sample_of_tiles_opens_whole() {
+    let bytes = include_bytes!("../fixtures/tiles-1.way");
+    let tiles = Tiles::from_bytes(bytes).unwrap();
+    assert_eq!(tiles.to_bytes(), bytes);
+    assert_eq!(tiles.range(), TileRange::new([0, 0], [0, 0]));
+    assert!(NavMesh::streamed(&tiles).view().locate([3.0, 0.0, 4.0]).is_some());
+}
+
+#[test]
+fn write_fixtures() {
+    std::fs::write("tests/fixtures/version-1.way", sample().to_bytes()).unwrap();
+    std::fs::write("tests/fixtures/tiles-1.way", sample().tiles(TileRange::new([0, 0], [0, 0])).to_bytes()).unwrap();
 }
 
 #[test]
@@ -65,7 +91,12 @@ fn damage_under_a_right_checksum_is_refused_or_harmless() {
         loaded += 1;
         if loaded % 4 == 0 {
             let _ = mesh.prepare(Body::new(0.25, 1.8));
+            let _ = mesh.add_obstacle(Shape::cylinder([0.0, 0.0, 0.0], 1.0, 1.0).unwrap());
+            let tiles = mesh.tiles(TileRange::new([-1, -1], [0, -1]));
+            mesh.unload_tiles(tiles.range());
+            mesh.load_tiles(&tiles).unwrap();
             mesh.view().to_triangles();
+            mesh.view().why_at([-0.35, 0.0, 1.1]);
         }
         for view in mesh.bodies().map(|body| mesh.view_for(body).unwrap()) {
             let (Some(from), Some(to)) = (view.random_point(&mut rng), view.random_point(&mut rng)) else { continue };

@@ -73,10 +73,12 @@ fn a_route_through_thousands_of_polygons_is_complete_and_budgets_do_not_change_i
 }
 
 #[test]
-fn a_search_resumed_on_another_view_ends_at_once() {
-    let (large, small, mut searcher) = (maze(4).ready_made(), maze(1).ready_made(), Searcher::new());
-    searcher.begin(large.view(), [0.5, 0.0, 14.5], &[[0.5, 0.0, 0.5]], &options(|_| {}));
-    assert_eq!(searcher.resume(small.view(), 1000).unwrap().outcome(), Outcome::StartOffMap);
+fn a_search_resumed_on_another_view_begins_again_there() {
+    let (one, other, mut searcher) = (maze(4).ready_made(), maze(4).tiled(Some(3.0)), Searcher::new());
+    let [from, to] = [[0.5, 0.0, 14.5], [0.5, 0.0, 0.5]];
+    searcher.begin(one.view(), from, &[to], &options(|_| {}));
+    assert_eq!(searcher.resume(one.view(), 1), None);
+    assert_eq!(searcher.resume(other.view(), 100_000), Some(&other.view().path(from, to)));
 }
 
 #[test]

@@ -87,8 +87,8 @@ fn agents_keep_no_distance_from_the_border_unless_the_inset_is_stated() {
         let (mut mesh, _) = mend(&scene, |settings| settings.inset = inset);
         assert_eq!(mesh.view().bounds().unwrap()[0].x, 0.0);
         Map::prepare(&mut mesh, body).unwrap();
-        let start = mesh.locate(body, scene.at([4.0, 0.0, 4.0])).unwrap();
-        assert!((mesh.slide(body, start, scene.at([-9.0, 0.0, 0.0])).point().x - kept).abs() < 1e-3);
+        let start = mesh.locate(body.into(), scene.at([4.0, 0.0, 4.0])).unwrap();
+        assert!((mesh.slide(body.into(), start, scene.at([-9.0, 0.0, 0.0])).point().x - kept).abs() < 1e-3);
     }
 }
 

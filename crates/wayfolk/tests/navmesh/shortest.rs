@@ -54,7 +54,9 @@ fn lengths_match_the_visibility_graph_whatever_the_triangles_tiles_rotation_and_
                 assert_walkable(mesh.view(), rough);
                 assert!(
                     rough.length() >= path.length() - 1e-9 && rough.length() <= 1.5 * path.length() + 1e-9,
-                    "{context}"
+                    "{context}: {:?} for {:?}",
+                    rough.points(),
+                    path.points()
                 );
             }
         }

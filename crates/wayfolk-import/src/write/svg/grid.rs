@@ -28,8 +28,7 @@ pub fn grid_svg(grid: &Grid, picture: &Picture) -> String {
     let (walkable, islands) = (areas.iter().sum::<usize>(), counted(areas.len(), "island"));
     let summary = format!("{columns} × {rows} cells of {} · {walkable} walkable · {islands}", grid.cell_size());
     let bottom = (corner.y + size.y).ceil();
-    let mut drawing =
-        page::begin([max(size.x + 2.0 * MARGIN, MIN_WIDTH).ceil(), bottom + FOOTER], &picture.title, &summary);
+    let mut drawing = page::begin([max(size.x + 2.0 * MARGIN, MIN_WIDTH).ceil(), bottom + FOOTER], picture, &summary);
     drawing += &format!("<g transform=\"translate({} {}) scale({cell_pixels})\">\n", corner.x, corner.y);
     drawing += &path(&rectangle([[0; 2], [columns, rows]]), &format!("fill=\"{FLOOR}\""));
 
@@ -57,7 +56,9 @@ pub fn grid_svg(grid: &Grid, picture: &Picture) -> String {
     let pens = std::iter::once('M').chain(std::iter::repeat('L'));
     let route: String = pens.zip(&pixels).map(|(pen, DVec2 { x, y })| format!("{pen}{x:.1},{y:.1}")).collect();
     let ends = page::ends([pixels.first().copied(), pixels.last().copied()]);
-    drawing + "</g>\n" + &page::route(&route) + &ends + &legend + "</svg>\n"
+    let on_page = |point| grid.cell_at(point).map(|_| pixel(point));
+    let finding: String = picture.explanation.iter().map(|explanation| page::finding(explanation, &on_page)).collect();
+    drawing + "</g>\n" + &page::route(&route) + &ends + &finding + &legend + "</svg>\n"
 }
 
 fn rectangle([[left, top], [right, bottom]]: [Cell; 2]) -> String {

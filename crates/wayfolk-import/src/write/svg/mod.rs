@@ -1,5 +1,6 @@
 //! Pictures of maps in plan, with x to the right and z down the page.
 
+mod fixtures;
 mod grid;
 mod navmesh;
 mod page;
@@ -7,7 +8,7 @@ mod slices;
 mod storeys;
 mod style;
 
-use wayfolk_core::Vec3;
+use wayfolk_core::{Explanation, Vec3};
 
 pub use self::grid::grid_svg;
 pub use self::navmesh::svg;
@@ -20,4 +21,6 @@ pub struct Picture {
     pub title: String,
     /// The points of a path. One that follows the ground is drawn on the right storeys.
     pub path: Vec<Vec3>,
+    /// An answer of `why`, to mark on the map and print below the heading.
+    pub explanation: Option<Explanation>,
 }

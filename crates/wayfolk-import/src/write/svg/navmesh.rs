@@ -10,7 +10,7 @@ use wayfolk_mesh::{Reach, View};
 use super::page::{self, FOOTER, HEADER, MARGIN, MIN_WIDTH, counted, path, swatch};
 use super::slices::{Slice, Slices};
 use super::style::{self, BELOW, HATCH, HATCH_PATTERN, ROUTE, VOID, WALLS, label, measure};
-use super::{Picture, storeys};
+use super::{Picture, fixtures, storeys};
 use crate::write::walls::walls;
 
 const SHADES: usize = 24;
@@ -31,24 +31,31 @@ pub fn svg(view: View<'_>, picture: &Picture) -> String {
     let width = max(MARGIN + pitch.x * columns as f64, MIN_WIDTH).ceil();
     let bottom = (HEADER + pitch.y * panels.div_ceil(columns) as f64).ceil();
 
-    let mut page = page::begin([width, bottom + FOOTER], &picture.title, &summary(view)) + HATCH_PATTERN;
+    let key = fixtures::key(view, bottom + 52.0);
+    let height = bottom + FOOTER + if key.is_empty() { 0.0 } else { 26.0 };
+    let mut page = page::begin([width, height], picture, &summary(view)) + HATCH_PATTERN;
     let overview = (if storeys.is_empty() { "" } else { "From above" }.to_owned(), 0..plan.slices.slices.len());
     for (index, (caption, shown)) in [overview].into_iter().chain(storeys).enumerate() {
         let [x, y] =
             [MARGIN + pitch.x * (index % columns) as f64, HEADER + CAPTION + pitch.y * (index / columns) as f64];
+        let on_panel = |point: DVec3| {
+            let is_shown = point.is_finite() && shown.contains(&plan.slices.slice_at(point.y));
+            is_shown.then(|| plan.slices.pixel(point))
+        };
         page += &label(x, y - 7.0, &caption);
         page += &format!(
-            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{:.0}\" height=\"{:.0}\" rx=\"6\" fill=\"{VOID}\"/>\n\
-             <g transform=\"translate({:.0} {:.0})\">\n{}{}</g>\n",
+            "<rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{0:.0}\" height=\"{1:.0}\" rx=\"6\" fill=\"{VOID}\"/>\n\
+             <svg x=\"{x:.0}\" y=\"{y:.0}\" width=\"{0:.0}\" height=\"{1:.0}\">\
+             <g transform=\"translate({PADDING} {PADDING})\">\n{2}{3}{4}{5}</g></svg>\n",
             panel.x,
             panel.y,
-            x + PADDING,
-            y + PADDING,
             plan.ground(shown.clone()),
-            plan.route(shown, &picture.path),
+            fixtures::draw(view, &on_panel),
+            plan.route(shown.clone(), &picture.path),
+            picture.explanation.iter().map(|explanation| page::finding(explanation, &on_panel)).collect::<String>(),
         );
     }
-    page + &plan.legend(bottom + 26.0, view.groups().len() > 1) + "</svg>\n"
+    page + &plan.legend(bottom + 26.0, view.groups().len() > 1) + &key + "</svg>\n"
 }
 
 fn summary(view: View<'_>) -> String {
@@ -76,6 +83,10 @@ impl Plan {
         let triangles = || surface.triangles().iter().map(|&triangle| surface.corners(triangle).map(widen));
         let [low, high] = surface.bounds().unwrap_or([Vec3::ZERO, Vec3::new(1.0, 0.0, 1.0)]).map(Vec3::as_dvec3);
         let cuts = storeys::cuts(triangles(), [low, high]);
+        // The place that `why` points at may be off the mesh.
+        let finding = picture.explanation.map(|explanation| explanation.at).filter(|at| at.abs().element_sum() < 1e12);
+        let [low, high] = [(low, min as fn(f64, f64) -> f64), (high, max)]
+            .map(|(end, pick)| finding.map_or(end, |at| DVec3::new(pick(end.x, at.x), end.y, pick(end.z, at.z))));
         let extent = plan(high - low);
         let scale = if cuts.is_empty() { 1100.0 } else { 680.0 } / max(max(extent.x, extent.y), 1e-9);
 

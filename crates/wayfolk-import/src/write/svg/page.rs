@@ -1,23 +1,25 @@
 //! What every picture has: a heading, a route, and a legend's scale and swatches.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
+use wayfolk_core::Explanation;
 
-use super::style::{INK, PAPER, ROUTE, escaped, label};
+use super::Picture;
+use super::style::{FINDING, INK, PAPER, ROUTE, escaped, label};
 
 pub const MARGIN: f64 = 20.0;
 pub const HEADER: f64 = 56.0;
 pub const FOOTER: f64 = 44.0;
 pub const MIN_WIDTH: f64 = 760.0;
 
-pub fn begin([width, height]: [f64; 2], title: &str, summary: &str) -> String {
-    let title = escaped(title);
+pub fn begin([width, height]: [f64; 2], picture: &Picture, summary: &str) -> String {
+    let (title, answer) = (escaped(&picture.title), picture.explanation.map(|explanation| explanation.to_string()));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" font-family=\"system-ui, sans-serif\" font-size=\"13\" fill=\"none\" \
          stroke-linejoin=\"round\" stroke-linecap=\"round\">\n<title>{title}</title>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"{PAPER}\"/>\n\
          <text x=\"{MARGIN}\" y=\"30\" font-size=\"19\" font-weight=\"600\" fill=\"{INK}\">{title}</text>\n{}",
-        label(MARGIN, 50.0, summary)
+        label(MARGIN, 50.0, answer.as_deref().unwrap_or(summary))
     )
 }
 
@@ -42,6 +44,19 @@ pub fn ends(pixels: [Option<DVec2>; 2]) -> String {
         ))
     };
     pixels.into_iter().zip([["#fff", ROUTE], [ROUTE, "#fff"]]).filter_map(mark).collect()
+}
+
+/// A ring round the place of a cause, with a line to what is beyond it. `pixel` gives none for a point off the page.
+pub fn finding(explanation: &Explanation, pixel: &dyn Fn(DVec3) -> Option<DVec2>) -> String {
+    let Some(DVec2 { x, y }) = pixel(explanation.at) else { return String::new() };
+    let line = explanation.beyond.and_then(pixel).map(|to| format!("M{x:.1},{y:.1}L{:.1},{:.1}", to.x, to.y));
+    let data = format!(
+        "M{:.1},{y:.1}a16,16 0 1 0 32,0a16,16 0 1 0 -32,0M{x:.1},{y:.1}h0.1{}",
+        x - 16.0,
+        line.unwrap_or_default()
+    );
+    path(&data, "stroke=\"#fff\" stroke-width=\"7\"")
+        + &path(&data, &format!("stroke=\"{FINDING}\" stroke-width=\"3.5\""))
 }
 
 /// The bar on the baseline `y`, for `scale` pixels to a unit, and the x at which the legend goes on.

@@ -7,6 +7,8 @@ pub const FAINT_INK: &str = "#6b7680";
 /// Ground of the storeys under the one that a panel shows.
 pub const BELOW: &str = "#d9d7d1";
 pub const ROUTE: &str = "#d81e5b";
+/// Where `why` points.
+pub const FINDING: &str = "#7a1fd1";
 /// The walls of the largest island, and of the others.
 pub const WALLS: [&str; 2] = [INK, "#5d6a75"];
 

@@ -4,35 +4,67 @@
 use glam::IVec2;
 
 use crate::NONE;
-use crate::build::Link;
+use crate::build::Across;
 use crate::lattice::{dot, orient};
+use crate::polygons::{Opening, Outlines};
+use crate::tile::span;
 
 /// Convex polygons of one tile.
 #[derive(Default)]
 pub(super) struct Pieces {
     /// The first point of each edge and what lies across it, polygon after polygon.
-    edges: Vec<(IVec2, Link)>,
-    /// For each polygon, its sheet and where its edges end.
-    polygons: Vec<(u32, u32)>,
+    edges: Vec<(IVec2, Across)>,
+    /// For each polygon, its sheet and its kind, and where its edges end.
+    polygons: Vec<([u32; 2], u32)>,
 }
 
 impl Pieces {
-    pub fn add(&mut self, sheet: u32, edges: impl Iterator<Item = (IVec2, Link)>) {
+    pub fn add(&mut self, sheet_and_kind: [u32; 2], edges: impl Iterator<Item = (IVec2, Across)>) {
         self.edges.extend(edges);
-        self.polygons.push((sheet, self.edge_count()));
+        self.polygons.push((sheet_and_kind, self.edge_count()));
     }
 
     pub fn edge_count(&self) -> u32 {
         self.edges.len() as u32
     }
 
-    /// Each polygon's sheet and edges.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &[(IVec2, Link)])> {
-        let firsts = [0].into_iter().chain(self.polygons.iter().map(|polygon| polygon.1));
-        self.polygons
-            .iter()
-            .zip(firsts)
-            .map(|(&(sheet, end), first)| (sheet, &self.edges[first as usize..end as usize]))
+    /// Adds the polygons of other pieces.
+    pub fn append(&mut self, other: &Self) {
+        let first = self.edge_count();
+        let shifted = |link| if let Across::Inner(twin) = link { Across::Inner(first + twin) } else { link };
+        self.edges.extend(other.edges.iter().map(|&(from, link)| (from, shifted(link))));
+        self.polygons.extend(other.polygons.iter().map(|&(sheet_and_kind, end)| (sheet_and_kind, first + end)));
+    }
+
+    /// Joins the two edges of each portal. One that `seam_of` gives a seam for leads out of the tile.
+    pub fn connect(&self, seam_of: &dyn Fn(u32) -> Option<u32>) -> Outlines {
+        let (mut outlines, mut portals) = (Outlines::default(), Vec::new());
+        outlines.edges.reserve_exact(self.edges.len());
+        for &([sheet, kind], end) in &self.polygons {
+            let first = outlines.edges.len() as u32;
+            for edge in first..end {
+                let (from, link) = self.edges[edge as usize];
+                if let Across::Open(name) = link {
+                    let to = self.edges[if edge + 1 == end { first } else { edge + 1 } as usize].0;
+                    match seam_of(name) {
+                        Some(seam) => outlines.openings.push(Opening { seam, edge }),
+                        None => portals.push(((name, span(from, to)), edge as usize)),
+                    }
+                }
+                outlines.edges.push((from, if let Across::Inner(twin) = link { twin } else { NONE }));
+            }
+            outlines.polygons.push([end, sheet, kind]);
+        }
+        portals.sort_unstable();
+        for sides in portals.chunk_by(|a, b| a.0 == b.0) {
+            if let &[(_, one), (_, other)] = sides
+                && outlines.edges[one].0 != outlines.edges[other].0
+            {
+                (outlines.edges[one].1, outlines.edges[other].1) = (other as u32, one as u32);
+            }
+        }
+        outlines.openings.sort_by_key(|opening| opening.seam);
+        outlines
     }
 
     /// The same ground in fewer polygons. The pieces must be triangles.
@@ -42,7 +74,9 @@ impl Pieces {
         let mut previous: Vec<usize> = (0..count).map(|edge| edge - edge % 3 + (edge + 2) % 3).collect();
         let at = |edge: usize| self.edges[edge].0;
         let diagonal = |edge: usize| match self.edges[edge].1 {
-            Link::Inner(twin) if edge < twin as usize => {
+            Across::Inner(twin)
+                if edge < twin as usize && self.polygons[edge / 3].0 == self.polygons[twin as usize / 3].0 =>
+            {
                 let along = at(twin as usize) - at(edge);
                 Some((-dot(along, along), edge, twin as usize))
             }
@@ -65,7 +99,7 @@ impl Pieces {
         }
 
         let (mut merged, mut numbers) = (Self::default(), vec![NONE; count]);
-        let is_wall = |edge: usize| self.edges[edge].1 == Link::Wall;
+        let is_wall = |edge: usize| self.edges[edge].1 == Across::Wall;
         for first in 0..count {
             let (mut edge, before) = (first, merged.edge_count());
             while !std::mem::replace(&mut is_taken[edge], true) {
@@ -83,7 +117,7 @@ impl Pieces {
             }
         }
         for (_, link) in &mut merged.edges {
-            if let Link::Inner(twin) = link {
+            if let Across::Inner(twin) = link {
                 *twin = numbers[*twin as usize];
             }
         }

@@ -8,37 +8,49 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 use wayfolk_core::math::{clamp, max};
 
+use super::overlap::{overlap, touch};
 use super::usable::UsableFloor;
 use crate::floor::next_edge;
-use crate::lattice::{Bounds, orient, quarter_turns, round};
+use crate::lattice::{Bounds, quarter_turns, round};
+use crate::navmesh::Specification;
 use crate::query::Visited;
 
 /// The polygon that stands in for a circle. Its sides touch the circle, so it lies wholly outside.
 #[derive(Clone, Copy)]
 pub(super) struct Rounding {
-    radius: f64,
+    pub radius: f64,
     /// The most that one side may turn from the last.
-    turn: f64,
+    pub turn: f64,
 }
 
 impl Rounding {
-    /// `cell` is the bake's cell size, in steps.
-    pub fn new(offset: i32, cell: Option<f64>) -> Self {
+    pub fn new(offset: i32, specification: &Specification) -> Self {
         // Three quarters of a step more makes up for rounding; shapes only a few steps wide would lose their form.
         let radius = max(f64::from(offset) + 0.75, 4.0);
         // On a fine bake, corners stick out by at most 0.08 cells, to keep a gap of 2r and three cells open.
+        let cell = specification.cell.map(|cell| f64::from(cell / specification.step));
         let fine = cell.map_or(f64::INFINITY, |cell| 2.0 * libm::acos(radius / (radius + 0.08 * cell)));
         Self { radius, turn: clamp(fine, 10f64.to_radians(), 30.01f64.to_radians()) }
     }
 
+    /// How far its corners stick out.
+    pub fn excess(self) -> f64 {
+        self.radius / libm::cos(self.turn / 2.0) - self.radius
+    }
+
     /// The corners of the arc round `center` that starts in the direction `normal` and sweeps clockwise.
     fn arc(self, center: IVec2, normal: DVec2, sweep: f64) -> impl DoubleEndedIterator<Item = IVec2> {
+        self.offsets(normal, sweep).map(move |offset| center + round(offset))
+    }
+
+    /// The same from the centre, and not rounded.
+    pub fn offsets(self, normal: DVec2, sweep: f64) -> impl DoubleEndedIterator<Item = DVec2> {
         let count = (sweep / self.turn) as u32 + 1;
         let each = sweep / f64::from(count);
         let reach = self.radius / libm::cos(each / 2.0);
         (0..count).map(move |corner| {
             let (sin, cos) = libm::sincos((f64::from(corner) + 0.5) * each);
-            center + round((normal * cos - normal.perp() * sin) * reach)
+            (normal * cos - normal.perp() * sin) * reach
         })
     }
 }
@@ -67,12 +79,12 @@ pub(super) struct Margins {
 }
 
 impl Margins {
-    pub fn cast(usable: UsableFloor<'_>, faces: Range<u32>, rounding: Rounding, visited: &mut Visited) -> Self {
-        let extent = Bounds::of(faces.clone().flat_map(|face| usable.triangle(face)));
+    pub fn cast(usable: UsableFloor<'_>, slot: u32, rounding: Rounding, visited: &mut Visited) -> Self {
+        let (faces, extent) = (usable.faces_of(slot), usable.floor.tile(slot).bounds);
         let mut caster =
             Caster { usable, faces, rounding, visited, extent, margins: Self::default(), covered: Vec::new() };
         let mut runs = Vec::new();
-        usable.floor.index.near(extent.grown((1.1 * rounding.radius) as i32 + 2), |face| {
+        usable.floor.faces_near(extent.grown((1.1 * rounding.radius) as i32 + 2), |face| {
             let walls = (3 * face..3 * face + 3).filter(|&edge| usable.has(face) && usable.twin(edge).is_none());
             runs.extend(walls.map(|wall| caster.start_of_run(wall)));
         });
@@ -222,40 +234,23 @@ impl Caster<'_> {
 
         // Other floor under the shape is harmed only if it runs on under the base. If it does not, it has a wall of its
         // own nearer than the base, and loses that ground anyway.
-        let island = usable.floor.islands[self.visited.members()[0] as usize];
+        let (floor, held) = (usable.floor, &self.margins.holding[held..]);
+        let is_under =
+            |face: u32| !self.visited.contains(face) && usable.has(face) && overlap(shape, &usable.triangle(face));
         self.covered.clear();
-        usable.floor.index.near(bounds, |face| {
-            if usable.floor.islands[face as usize] == island
-                && !self.visited.contains(face)
-                && usable.has(face)
-                && overlap(shape, &usable.triangle(face))
-            {
+        floor.tile(usable.tile_of(self.faces.start)).faces_near(bounds, |face| {
+            if held.iter().any(|holder| floor.part_of(holder.0) == floor.part_of(face)) && is_under(face) {
                 self.covered.push(face);
             }
         });
-        if self.covered.iter().any(|&face| touch(&base, &usable.triangle(face))) {
-            let in_tile = self.covered.iter().filter(|face| self.faces.contains(face));
-            self.margins.foreign.extend(in_tile.map(|&face| (face, number)));
+        let mut runs_under = false;
+        if !self.covered.is_empty() {
+            floor.faces_near(Bounds::of(base), |face| {
+                runs_under |= is_under(face) && touch(&base, &usable.triangle(face))
+            });
+        }
+        if runs_under {
+            self.margins.foreign.extend(self.covered.iter().map(|&face| (face, number)));
         }
     }
-}
-
-/// Some edge of `a` has all of `b` to its right, by more than `-margin`.
-#[inline]
-fn separates(a: &[IVec2], b: &[IVec2], margin: i64) -> bool {
-    let mut from = a[a.len() - 1];
-    a.iter().any(|&to| {
-        let edge = (std::mem::replace(&mut from, to), to);
-        edge.0 != edge.1 && b.iter().all(|&point| orient(edge.0, edge.1, point) < margin)
-    })
-}
-
-/// Two convex shapes share more than points of their borders. A segment counts as a shape.
-fn overlap(a: &[IVec2], b: &[IVec2]) -> bool {
-    !separates(a, b, 1) && !separates(b, a, 1)
-}
-
-/// Two convex shapes share any point.
-pub(super) fn touch(a: &[IVec2], b: &[IVec2]) -> bool {
-    !separates(a, b, 0) && !separates(b, a, 0)
 }

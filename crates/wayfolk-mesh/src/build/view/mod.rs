@@ -5,66 +5,76 @@
 //! 3. A sheet's `contours` are its outline less its margins.
 //! 4. Where two sheets meet, `portals` are computed once and given to both, so the two sides agree exactly.
 //! 5. Each sheet is triangulated, and the triangles are merged into `convex` polygons.
+//! 6. Volumes are `carve`d into the polygons that they touch.
 //!
-//! A tile's contours depend only on the floor within the radius of it. With no radius, steps 1, 3 and 4 fall away.
+//! With no radius, steps 1, 3 and 4 fall away. A change of volumes repeats only the last step.
 
+mod carve;
 mod contours;
 mod convex;
+mod grow;
 mod margins;
+mod outline;
+mod overlap;
 mod portals;
 mod sheets;
+mod snap;
 mod usable;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use glam::IVec2;
-
+pub(super) use self::carve::carve;
 use self::contours::Contours;
 use self::convex::Pieces;
+pub(super) use self::grow::{Stamp, reach_of};
 use self::margins::{Margins, Rounding};
-use self::usable::{UsableFloor, usable_faces};
-use super::{Link, Triangulation};
+pub(super) use self::usable::UsableFloor;
+use super::{Across, Triangulation};
 use crate::floor::Floor;
 use crate::navmesh::{SizeClass, Specification};
-use crate::polygons::Outlines;
+use crate::polygons::{Kind, Outlines};
 use crate::query::Visited;
+use crate::tile::rank;
 use crate::{NONE, Workers};
 
-pub(crate) fn derive_view(
+/// Some tiles of a view, without volumes.
+pub(super) fn derive(
     floor: &Floor,
     specification: &Specification,
     class: SizeClass,
+    slots: &[u32],
     workers: &Workers,
-) -> Outlines {
-    let usable = UsableFloor { floor, faces: &usable_faces(floor, class) };
-    let faces_of = |tile: usize| {
-        tile.checked_sub(1).map_or(0, |previous| floor.tiles[previous].faces_end)..floor.tiles[tile].faces_end
-    };
-    let rise = specification.headroom_step;
+) -> Vec<Outlines> {
+    let (usable, rise) = (UsableFloor { floor, class }, specification.headroom_step);
+    if class.offset == 0 {
+        return workers.map(slots.len(), |(): &mut (), job| {
+            let sheets = sheets::gather(usable, slots[job], &Margins::default(), rise).face_sheets;
+            let pieces = whole_faces(usable, usable.faces_of(slots[job]), &sheets).merged();
+            outlines(floor, slots[job], &sheets, &pieces)
+        });
+    }
 
-    let (face_sheets, pieces): (Vec<Vec<u32>>, Vec<Pieces>) = if class.offset == 0 {
-        let merge_faces = |(): &mut (), tile| {
-            let sheets = sheets::gather(usable, faces_of(tile), &Margins::default(), rise).face_sheets;
-            let pieces = whole_faces(usable, faces_of(tile), &sheets).merged();
-            (sheets, pieces)
-        };
-        workers.map(floor.tiles.len(), merge_faces).into_iter().unzip()
-    } else {
-        let rounding = Rounding::new(class.offset, specification.cell.map(|cell| f64::from(cell / specification.step)));
-        let cut = |visited: &mut Visited, tile| {
-            let margins = Margins::cast(usable, faces_of(tile), rounding, visited);
-            let sheets = sheets::gather(usable, faces_of(tile), &margins, rise);
-            let contours = Contours::cut(usable, faces_of(tile), &sheets, &margins);
-            (sheets.face_sheets, contours)
-        };
-        let (face_sheets, contours): (_, Vec<_>) = workers.map(floor.tiles.len(), cut).into_iter().unzip();
-        let portals = portals::agree(usable, &contours);
-        let fill = |triangulation: &mut Triangulation, tile: usize| {
-            portals::fill(&contours[tile], &portals[tile], triangulation).merged()
-        };
-        (face_sheets, workers.map(floor.tiles.len(), fill))
+    let around = slots.iter().flat_map(|slot| floor.tile(*slot).neighbors.iter().chain([slot]));
+    let around: BTreeSet<_> = around.map(|&slot| (rank(floor.tile(slot).coordinates), slot)).collect();
+    let (mut positions, around) =
+        (vec![NONE; floor.tiles.len()], Vec::from_iter(around.into_iter().map(|tile| tile.1)));
+    (0..).zip(&around).for_each(|(position, &slot)| positions[slot as usize] = position);
+
+    let rounding = Rounding::new(class.offset, specification);
+    let cut = |visited: &mut Visited, job: usize| {
+        let margins = Margins::cast(usable, around[job], rounding, visited);
+        let sheets = sheets::gather(usable, around[job], &margins, rise);
+        let contours = Contours::cut(usable, usable.faces_of(around[job]), &sheets, &margins);
+        (sheets.face_sheets, contours)
     };
-    connect(face_sheets.concat(), &pieces)
+    let (face_sheets, contours): (Vec<_>, Vec<_>) = workers.map(around.len(), cut).into_iter().unzip();
+    let portals = portals::agree(usable, &contours, &positions);
+    workers.map(slots.len(), |triangulation: &mut Triangulation, job| {
+        let position = positions[slots[job] as usize] as usize;
+        let pieces = portals::fill(&contours[position], &portals[position], triangulation).merged();
+        outlines(floor, slots[job], &face_sheets[position], &pieces)
+    })
 }
 
 /// A tile's usable faces as they are. An edge between sheets is a portal, named by the lesser of it and its twin.
@@ -74,40 +84,30 @@ fn whole_faces(usable: UsableFloor<'_>, faces: Range<u32>, sheets: &[u32]) -> Pi
     let mut pieces = Pieces::default();
     for &face in &kept {
         let link = |edge: u32| match usable.twin(edge) {
-            None => Link::Wall,
-            Some(twin) if sheet_of(twin / 3) != sheet_of(face) => Link::Open(edge.min(twin)),
-            Some(twin) => Link::Inner(3 * kept.partition_point(|&other| other < twin / 3) as u32 + twin % 3),
+            None => Across::Wall,
+            Some(twin) if sheet_of(twin / 3) != sheet_of(face) => Across::Open(edge.min(twin)),
+            Some(twin) => Across::Inner(3 * kept.partition_point(|&other| other < twin / 3) as u32 + twin % 3),
         };
-        pieces.add(sheet_of(face), (3 * face..3 * face + 3).map(|edge| (usable.from(edge), link(edge))));
+        pieces.add([sheet_of(face), 0], (3 * face..3 * face + 3).map(|edge| (usable.from(edge), link(edge))));
     }
     pieces
 }
 
-/// Numbers the tiles' polygons as one list, and joins the two edges of each portal.
-fn connect(face_sheets: Vec<u32>, tiles: &[Pieces]) -> Outlines {
-    let mut outlines = Outlines { face_sheets, ..Outlines::default() };
-    let mut portals: Vec<(u32, [[i32; 2]; 2], u32)> = Vec::new();
-    for tile in tiles {
-        let first = outlines.edges.len() as u32;
-        for (sheet, edges) in tile.iter() {
-            for (side, &(from, link)) in edges.iter().enumerate() {
-                if let Link::Open(portal) = link {
-                    let ends = [from, edges[(side + 1) % edges.len()].0].map(|end: IVec2| end.to_array());
-                    portals.push((portal, [ends[0].min(ends[1]), ends[0].max(ends[1])], outlines.edges.len() as u32));
-                }
-                outlines.edges.push((from, if let Link::Inner(twin) = link { first + twin } else { NONE }));
-            }
-            outlines.polygons.push((outlines.edges.len() as u32, sheet));
-        }
-    }
-    portals.sort_unstable();
-    for sides in portals.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        if let &[(_, _, one), (_, _, other)] = sides
-            && outlines.edges[one as usize].0 != outlines.edges[other as usize].0
-        {
-            outlines.edges[one as usize].1 = other;
-            outlines.edges[other as usize].1 = one;
-        }
+/// The pieces' portals are named by an edge of the floor, on either side of them.
+fn outlines(floor: &Floor, slot: u32, face_sheets: &[u32], pieces: &Pieces) -> Outlines {
+    let faces = &floor.tile(slot).faces;
+    let mut outlines = pieces.connect(&|name| {
+        let [one, other] =
+            [name, floor.twin(name)].map(|edge| faces.contains(&(edge / 3)).then(|| edge - 3 * faces.start));
+        one.xor(other)
+    });
+    outlines
+        .face_sheets
+        .extend(face_sheets.iter().map(|&sheet| if sheet == NONE { NONE } else { sheet - faces.start }));
+    for polygon in 0..outlines.polygons.len() {
+        let [end, sheet, _] = outlines.polygons[polygon];
+        let kind = outlines.number_of(&Kind { area: floor.faces[sheet as usize].area, doors: Vec::new() });
+        outlines.polygons[polygon] = [end, sheet - faces.start, kind];
     }
     outlines
 }

@@ -1,10 +1,9 @@
-//! Gathers a tile's faces into sheets: connected sets that can be treated as one flat shape.
+//! Gathers a tile's faces into sheets: connected sets of one area that can be treated as one flat shape.
 //!
 //! Within a sheet, faces meet in plan only where they meet on the floor, and no margin covers a face of another floor.
 
-use std::ops::Range;
-
-use super::margins::{Margins, touch};
+use super::margins::Margins;
+use super::overlap::touch;
 use super::usable::UsableFloor;
 use crate::NONE;
 use crate::lattice::orient;
@@ -19,9 +18,10 @@ pub(super) struct Sheets {
 }
 
 /// `rise` is how far apart in height two corners may be and still be one.
-pub(super) fn gather(usable: UsableFloor<'_>, faces: Range<u32>, margins: &Margins, rise: f32) -> Sheets {
+pub(super) fn gather(usable: UsableFloor<'_>, slot: u32, margins: &Margins, rise: f32) -> Sheets {
+    let (faces, area_of) = (usable.faces_of(slot), |face: u32| usable.floor.faces[face as usize].area);
     let local = |face: u32| (face - faces.start) as usize;
-    let clashes = find_clashes(usable, faces.clone(), rise);
+    let clashes = find_clashes(usable, slot, rise);
     let mut sheets = Sheets { face_sheets: vec![NONE; faces.len()], faces: Vec::new(), margins: Vec::new() };
     // For each face, and for each margin, the latest sheet that bars it; and the latest that each margin holds on.
     let (mut barred_faces, mut barred, mut held) =
@@ -47,7 +47,8 @@ pub(super) fn gather(usable: UsableFloor<'_>, faces: Range<u32>, margins: &Margi
                 }
             }
             let neighbors = (3 * face..3 * face + 3).filter_map(|edge| usable.twin(edge)).map(|twin| twin / 3);
-            pending.extend(neighbors.filter(|neighbor| faces.contains(neighbor)));
+            pending
+                .extend(neighbors.filter(|&neighbor| faces.contains(&neighbor) && area_of(neighbor) == area_of(face)));
         }
     }
     sheets
@@ -60,8 +61,8 @@ pub(super) fn paired_with(pairs: &[(u32, u32)], key: u32) -> impl Iterator<Item 
 }
 
 /// The sorted pairs of faces that may not share a sheet, each both ways round.
-fn find_clashes(usable: UsableFloor<'_>, faces: Range<u32>, rise: f32) -> Vec<(u32, u32)> {
-    let floor = usable.floor;
+fn find_clashes(usable: UsableFloor<'_>, slot: u32, rise: f32) -> Vec<(u32, u32)> {
+    let (floor, tile, faces) = (usable.floor, usable.floor.tile(slot), usable.faces_of(slot));
     let on_rim = |face: u32| {
         (3 * face..3 * face + 3).any(|edge| usable.twin(edge).is_none_or(|twin| !faces.contains(&(twin / 3))))
     };
@@ -73,9 +74,9 @@ fn find_clashes(usable: UsableFloor<'_>, faces: Range<u32>, rise: f32) -> Vec<(u
     for turn in [rim, inner] {
         for face in turn {
             is_waiting[(face - faces.start) as usize] = false;
-            floor.index.near(floor.index.bounds(face), |other| {
+            tile.faces_near(tile.index.bounds(face - faces.start), |other| {
                 if is_waiting.get(other.wrapping_sub(faces.start) as usize) == Some(&true)
-                    && floor.islands[other as usize] == floor.islands[face as usize]
+                    && floor.part_of(other) == floor.part_of(face)
                     && clash(usable, face, other, rise)
                 {
                     clashes.extend([(face, other), (other, face)]);

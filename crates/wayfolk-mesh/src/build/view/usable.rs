@@ -1,47 +1,43 @@
 //! The floor less the faces that are of no use to a body. Their edges count as walls.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
 use crate::NONE;
 use crate::floor::{Floor, next_edge};
-use crate::lattice::Bounds;
 use crate::navmesh::SizeClass;
 
-/// For each face, whether it has the headroom. Islands narrower than the body, such as the tops of walls and trims, are
-/// left out too: their margins would take all of them, at some cost.
-pub(super) fn usable_faces(floor: &Floor, class: SizeClass) -> Vec<bool> {
-    let mut extents = vec![Bounds::of([]); floor.faces.len()];
-    for (face, &island) in (0..).zip(&floor.islands) {
-        let (extent, bounds) = (&mut extents[island as usize], floor.index.bounds(face));
-        *extent = Bounds { low: extent.low.min(bounds.low), high: extent.high.max(bounds.high) };
-    }
-    let is_wide = |extent: Bounds| (extent.high - extent.low).min_element() >= 2 * class.offset;
-    let faces = floor.faces.iter().zip(&floor.islands);
-    faces.map(|(face, &island)| face.headroom >= class.headroom && is_wide(extents[island as usize])).collect()
-}
-
 #[derive(Clone, Copy)]
-pub(super) struct UsableFloor<'a> {
+pub(crate) struct UsableFloor<'a> {
     pub floor: &'a Floor,
-    pub faces: &'a [bool],
+    pub class: SizeClass,
 }
 
 impl UsableFloor<'_> {
+    /// Whether a face has the headroom. Islands narrower than the body, such as the tops of walls and trims, are left
+    /// out too: their margins would take all of them, at some cost.
     #[inline]
     pub fn has(self, face: u32) -> bool {
-        self.faces[face as usize]
+        let face = &self.floor.faces[face as usize];
+        face.headroom >= self.class.headroom
+            && !face.is_pruned
+            && self.floor.tile(face.tile).widths[face.part as usize] >= 2 * self.class.offset
+    }
+
+    pub fn faces_of(self, slot: u32) -> Range<u32> {
+        self.floor.tile(slot).faces.clone()
     }
 
     /// The edge across this one; none at a wall.
     #[inline]
     pub fn twin(self, edge: u32) -> Option<u32> {
-        Some(self.floor.faces[edge as usize / 3].twins[edge as usize % 3])
-            .filter(|&twin| twin != NONE && self.has(twin / 3))
+        Some(self.floor.twin(edge)).filter(|&twin| twin != NONE && self.has(twin / 3))
     }
 
     #[inline]
     pub fn from(self, edge: u32) -> IVec2 {
-        self.floor.vertices[self.floor.faces[edge as usize / 3].corners[edge as usize % 3] as usize].at
+        self.floor.faces[edge as usize / 3].corners[edge as usize % 3].at
     }
 
     #[inline]
@@ -65,8 +61,8 @@ impl UsableFloor<'_> {
         std::iter::successors(Some(previous(wall)), |&edge| self.twin(edge).map(previous)).last().unwrap_or(wall)
     }
 
-    /// The number of the tile that a face is in.
-    pub fn tile_of(self, face: u32) -> usize {
-        self.floor.tiles.partition_point(|tile| tile.faces_end <= face)
+    /// The slot of the tile that a face is in.
+    pub fn tile_of(self, face: u32) -> u32 {
+        self.floor.faces[face as usize].tile
     }
 }

@@ -1,0 +1,143 @@
+//! The answer to "why can nobody stand here?" and "why is there no way?", on any kind of map.
+
+use std::fmt;
+
+use glam::DVec3;
+
+use crate::{LinkId, VolumeId};
+
+/// What keeps a body from a point, or from a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// There is no surface near the point.
+    NoGround,
+    /// The surface is steeper than the bake's slope.
+    TooSteep,
+    /// The surface faces down.
+    FacesDown,
+    /// The ceiling is too low for the body.
+    TooLow,
+    /// A wall or a ledge is nearer than the body's radius.
+    TooNearWall,
+    /// It is inside a solid of the level, or on a grid in a wall.
+    InsideSolid,
+    /// It is inside this obstacle, or nearer to it than the body's radius.
+    Obstacle(VolumeId),
+    /// This door is closed.
+    ClosedDoor(VolumeId),
+    /// The filter forbids this area.
+    Filtered(u8),
+    /// The object is marked unwalkable.
+    Unwalkable,
+    /// The island was pruned.
+    Pruned,
+    /// The tile is not loaded.
+    NotLoaded,
+    /// There is no floor, and the map holds no notes on why.
+    Unknown,
+    /// The way is too narrow for the body.
+    TooNarrow,
+    /// A step is higher than the bake's climb.
+    StepTooHigh,
+    /// A wall, a cliff or empty space lies between.
+    Gap,
+    /// This link leads only the other way.
+    OneWay(LinkId),
+}
+
+impl Cause {
+    /// The name used in JSON: the variant's, in snake case.
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Self::NoGround => ("no_ground", "there is no ground"),
+            Self::TooSteep => ("too_steep", "the ground is too steep"),
+            Self::FacesDown => ("faces_down", "the surface faces down"),
+            Self::TooLow => ("too_low", "the ceiling is too low"),
+            Self::TooNearWall => ("too_near_wall", "a wall or a ledge is too near"),
+            Self::InsideSolid => ("inside_solid", "the ground is inside a solid"),
+            Self::Obstacle(_) => ("obstacle", "an obstacle is in the way"),
+            Self::ClosedDoor(_) => ("closed_door", "a door is closed"),
+            Self::Filtered(_) => ("filtered", "the filter forbids the area"),
+            Self::Unwalkable => ("unwalkable", "the object is marked unwalkable"),
+            Self::Pruned => ("pruned", "the island was pruned"),
+            Self::NotLoaded => ("not_loaded", "the tiles are not loaded"),
+            Self::Unknown => ("unknown", "there is no floor, and the map's notes on why were stripped"),
+            Self::TooNarrow => ("too_narrow", "the way is too narrow"),
+            Self::StepTooHigh => ("step_too_high", "a step is too high"),
+            Self::Gap => ("gap", "there is a gap"),
+            Self::OneWay(_) => ("one_way", "a link leads only the other way"),
+        }
+    }
+}
+
+/// A cause, where it is, and what would remove it. It prints as a sentence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// What is in the way.
+    pub cause: Cause,
+    /// Where it is.
+    pub at: DVec3,
+    /// The other side of a gap or a step, or the wall that is too near.
+    pub beyond: Option<DVec3>,
+    /// A radius that would do.
+    pub radius: Option<f32>,
+    /// A height that would do.
+    pub height: Option<f32>,
+    /// A climb to bake with that would do.
+    pub climb: Option<f32>,
+    /// A slope to bake with that would do, in radians.
+    pub slope: Option<f32>,
+}
+
+/// For maps to call.
+#[doc(hidden)]
+impl Explanation {
+    pub const fn new(cause: Cause, at: DVec3) -> Self {
+        Self { cause, at, beyond: None, radius: None, height: None, climb: None, slope: None }
+    }
+
+    pub const fn with_beyond(self, beyond: Option<DVec3>) -> Self {
+        Self { beyond, ..self }
+    }
+
+    pub const fn with_size(self, radius: Option<f32>, height: Option<f32>) -> Self {
+        Self { radius, height, ..self }
+    }
+
+    pub const fn with_bake(self, climb: Option<f32>, slope: Option<f32>) -> Self {
+        Self { climb, slope, ..self }
+    }
+
+    /// A measure to two or three figures, for people to type: rounded down, or `up`.
+    pub fn tidy(value: f64, up: bool) -> f32 {
+        let scale = libm::pow(10.0, 2.0 - libm::floor(libm::log10(crate::math::max(value, 1e-9)) + 0.31));
+        let scaled = if up { libm::ceil(value * scale - 1e-4) } else { libm::floor(value * scale + 1e-4) };
+        (scaled / scale) as f32
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let point = |DVec3 { x, y, z }| format!("({x:.2}, {y:.2}, {z:.2})");
+        write!(out, "{} at {}", self.cause.words().1, point(self.at))?;
+        if let Some(beyond) = self.beyond.filter(|_| self.cause == Cause::Gap) {
+            let (across, rise) = (crate::math::plan(beyond - self.at).length(), beyond.y - self.at.y);
+            let way = if rise < 0.0 { "down" } else { "up" };
+            write!(out, ", {across:.2} across and {:.2} {way} to {}", rise.abs(), point(beyond))?;
+        }
+        let remedies = [
+            self.radius.map(|radius| format!("a radius of {radius}")),
+            self.height.map(|height| format!("a height of {height}")),
+            self.climb.map(|climb| format!("a climb of {climb}")),
+            self.slope.map(|slope| format!("a slope of {:.0}°", slope.to_degrees())),
+        ];
+        let remedies: Vec<_> = remedies.into_iter().flatten().collect();
+        if remedies.is_empty() { Ok(()) } else { write!(out, "; {} would do", remedies.join(" with ")) }
+    }
+}

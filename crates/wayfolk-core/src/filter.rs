@@ -1,0 +1,97 @@
+//! Where a character will go, and what the ground costs it.
+
+use crate::Body;
+
+/// Which areas of a map a character keeps out of, and what the others cost it. The default takes the map as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Filter {
+    costs: Vec<(u8, f32)>,
+    forbidden_areas: Vec<u8>,
+    forbidden_flags: u32,
+}
+
+static NO_FILTER: Filter = Filter::new();
+
+impl Filter {
+    /// The least and the greatest cost of walking one unit.
+    pub const COSTS: std::ops::RangeInclusive<f32> = 0.001..=1_000_000.0;
+
+    /// A filter that forbids nothing, and changes no cost.
+    pub const fn new() -> Self {
+        Self { costs: Vec::new(), forbidden_areas: Vec::new(), forbidden_flags: 0 }
+    }
+
+    /// Sets what a unit of walking in `area` costs, in place of the map's cost. It is held within [`COSTS`](Self::COSTS).
+    /// A cost that is infinite, or not a number, forbids the area.
+    pub fn cost(mut self, area: u8, cost: f32) -> Self {
+        if cost.is_nan() || cost == f32::INFINITY {
+            return self.forbid(area);
+        }
+        self.costs.retain(|entry| entry.0 != area);
+        self.costs.push((area, crate::math::clamp(cost, *Self::COSTS.start(), *Self::COSTS.end())));
+        self
+    }
+
+    /// Keeps out of `area`, and off its links.
+    pub fn forbid(mut self, area: u8) -> Self {
+        if !self.forbidden_areas.contains(&area) {
+            self.forbidden_areas.push(area);
+        }
+        self
+    }
+
+    /// Keeps out of every area that has any of these flags.
+    pub fn forbid_flags(mut self, flags: u32) -> Self {
+        self.forbidden_flags |= flags;
+        self
+    }
+
+    /// Whether it lets a character into an area that has these flags.
+    #[inline]
+    pub fn admits(&self, area: u8, flags: u32) -> bool {
+        flags & self.forbidden_flags == 0 && !self.forbidden_areas.contains(&area)
+    }
+
+    /// Whether it admits every area.
+    pub fn admits_all(&self) -> bool {
+        self.forbidden_flags == 0 && self.forbidden_areas.is_empty()
+    }
+
+    /// The areas whose costs it sets, with those costs.
+    pub fn costs(&self) -> &[(u8, f32)] {
+        &self.costs
+    }
+
+    #[doc(hidden)]
+    pub fn hash_into(&self, hasher: &mut crate::StableHasher) {
+        hasher.integer(
+            u64::from(self.forbidden_flags) << 32 | (self.costs.len() << 16 | self.forbidden_areas.len()) as u64,
+        );
+        hasher.bytes(&self.forbidden_areas);
+        self.costs.iter().for_each(|&(area, cost)| hasher.integer(u64::from(area) << 32 | u64::from(cost.to_bits())));
+    }
+}
+
+/// Whoever a [`Map`](crate::Map) is asked about. A [`Body`] converts to one with no filter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Traveler<'a> {
+    /// Its size.
+    pub body: Body,
+    /// Where it will go. A map with no areas ignores it.
+    pub filter: &'a Filter,
+}
+
+impl<'a> Traveler<'a> {
+    /// A traveler of this size, with this filter.
+    pub const fn new(body: Body, filter: &'a Filter) -> Self {
+        Self { body, filter }
+    }
+}
+
+impl From<Body> for Traveler<'static> {
+    fn from(body: Body) -> Self {
+        Self::new(body, &NO_FILTER)
+    }
+}

@@ -1,0 +1,98 @@
+//! Links: ways between two places that are not walked.
+
+use glam::DVec3;
+
+use crate::Point;
+
+/// Names a link of a map. No later link of that map gets the same number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LinkId(u32);
+
+impl LinkId {
+    /// The id with this number, which is less than `u32::MAX`. For maps and saved games: others get ids from a map.
+    pub const fn from_number(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// Its number.
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+}
+
+/// How a link is crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// In an arc.
+    Jump,
+    /// Out over an edge, and down.
+    Drop,
+    /// Straight up or down, and across at the top.
+    Ladder,
+    /// At once.
+    Teleporter,
+}
+
+impl LinkKind {
+    /// Every kind, in the order of their numbers in a file.
+    pub const ALL: &[Self] = &[Self::Jump, Self::Drop, Self::Ladder, Self::Teleporter];
+
+    /// The name used in JSON and scenarios: `jump`, `drop`, `ladder` or `teleporter`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Jump => "jump",
+            Self::Drop => "drop",
+            Self::Ladder => "ladder",
+            Self::Teleporter => "teleporter",
+        }
+    }
+}
+
+/// A way between any two places of a map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// How it is crossed.
+    pub kind: LinkKind,
+    /// Where it begins.
+    pub from: DVec3,
+    /// Where it ends.
+    pub to: DVec3,
+    /// It also leads back. Default false.
+    pub both_ways: bool,
+    /// What it costs, in units of walking. By default the distance between its ends, and for a teleporter 0.
+    pub cost: Option<f32>,
+    /// The area that filters take it for. That area's cost multiplies its own. Default 0.
+    pub area: u8,
+    /// The widest body that may use it. By default any.
+    pub max_radius: Option<f32>,
+    /// A number of the game's own. Default 0.
+    pub tag: u64,
+}
+
+impl Link {
+    /// A link that leads one way, from `from` to `to`.
+    pub fn new(kind: LinkKind, from: impl Point, to: impl Point) -> Self {
+        let (from, to) = (from.coordinates(), to.coordinates());
+        Self { kind, from, to, both_ways: false, cost: None, area: 0, max_radius: None, tag: 0 }
+    }
+
+    /// The same, leading both ways.
+    #[must_use]
+    pub fn both_ways(self) -> Self {
+        Self { both_ways: true, ..self }
+    }
+
+    /// The same, at this cost.
+    #[must_use]
+    pub fn cost(self, cost: f32) -> Self {
+        Self { cost: Some(cost), ..self }
+    }
+
+    /// The same, with this tag.
+    #[must_use]
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+}

@@ -1,0 +1,177 @@
+//! Loads, unloads and replaces tiles of the floor, and derives the views again round them.
+//!
+//! The edge of what is loaded counts as a wall. So a body keeps its radius from it, and never touches a wall that it
+//! cannot see yet. The views depend on which tiles are loaded, and not on the order in which they came.
+
+use std::collections::BTreeSet;
+
+use glam::IVec2;
+
+use super::view::derive;
+use super::workshop::{Nearby, distinct, workers_for};
+use super::{TileError, TileRange, Tiles};
+use crate::NONE;
+use crate::floor::{Face, Floor};
+use crate::lattice::Bounds;
+use crate::navmesh::{Missing, NavMesh};
+use crate::polygons::Outlines;
+use crate::tile::{LooseTile, Seam, span};
+
+impl NavMesh {
+    /// Loads a range of tiles, in place of whatever is there. Volumes and links act on them at once.
+    pub fn load_tiles(&mut self, tiles: &Tiles) -> Result<(), TileError> {
+        self.specification.check_same(&tiles.specification)?;
+        self.replace_tiles(&self.slots_in(tiles.range), tiles.tiles.clone());
+        if let Missing::Known(unloaded) = &mut self.missing {
+            unloaded.retain(|tile| !tiles.range.holds(tile.0));
+        }
+        Ok(())
+    }
+
+    /// Unloads the tiles in a range. Volumes and links there are kept, and work again when their tiles are back.
+    pub fn unload_tiles(&mut self, range: TileRange) {
+        let slots = self.slots_in(range);
+        if let Missing::Known(unloaded) = &mut self.missing {
+            unloaded
+                .extend(slots.iter().map(|&slot| self.floor.tile(slot)).map(|tile| (tile.coordinates, tile.bounds)));
+        }
+        let last_opening = self.last_opening;
+        self.replace_tiles(&slots, Vec::new());
+        self.last_opening = last_opening;
+    }
+
+    /// For the baker: puts in those of the tiles that differ and are not waiting to be loaded, and prunes again.
+    #[doc(hidden)]
+    pub fn replace_with_rebaked(
+        &mut self,
+        Tiles { specification, range, pruning, mut tiles }: Tiles,
+    ) -> Result<(), TileError> {
+        self.specification.check_same(&specification)?;
+        tiles.retain(|tile| match &self.missing {
+            Missing::Known(unloaded) => unloaded.iter().all(|other| other.0 != tile.coordinates),
+            Missing::Unknown => self.floor.slot_of(tile.coordinates).is_some(),
+        });
+        let mut old = self.slots_in(range);
+        tiles.retain(|tile| {
+            let same = self.floor.slot_of(tile.coordinates).filter(|&slot| self.floor.loose(slot) == *tile);
+            old.retain(|&slot| Some(slot) != same);
+            same.is_none()
+        });
+        self.replace_tiles(&old, tiles);
+        // A seed whose floor has gone prunes nothing.
+        let marked = pruning.mark(&mut self.floor, &self.specification).unwrap_or_default();
+        self.replace_tiles(&marked, marked.iter().map(|&slot| self.floor.loose(slot)).collect());
+        Ok(())
+    }
+
+    /// Drops what only [`View::why_at`](crate::View::why_at) and its kin need: the bake's notes on what it left out, and
+    /// the islands that it pruned. No other query changes.
+    pub fn strip_notes(&mut self) {
+        self.floor.tiles.iter_mut().for_each(|tile| tile.notes = None);
+        let has_waste = |&slot: &u32| {
+            let mut faces = self.floor.tile(slot).faces.clone();
+            faces.is_empty() || faces.any(|face| self.floor.faces[face as usize].is_pruned)
+        };
+        let slots: Vec<_> = self.floor.order.iter().copied().filter(has_waste).collect();
+        let tiles = slots.iter().map(|&slot| self.floor.loose(slot).without_pruned());
+        self.replace_tiles(&slots, tiles.filter(|tile| !tile.faces.is_empty()).collect());
+    }
+
+    fn replace_tiles(&mut self, old: &[u32], new: Vec<LooseTile>) {
+        if old.is_empty() && new.is_empty() {
+            return;
+        }
+        self.refresh();
+        let mut linked = self.with_linked_tiles(old);
+        let mut changed: Vec<Bounds> = old.iter().map(|&slot| self.floor.tile(slot).bounds).collect();
+        changed.extend(
+            new.iter().map(|tile| Bounds::of(tile.faces.iter().flat_map(|face| face.corners.map(|corner| corner.at)))),
+        );
+        let near = self.floor.slots_near(changed.iter().copied()).into_iter();
+        let beside: Vec<IVec2> = near.map(|slot| self.floor.tile(slot).coordinates).collect();
+        for &slot in old {
+            self.views.iter_mut().for_each(|view| view.polygons.forget(slot));
+            self.floor.remove(slot);
+            self.workshop.nearby[slot as usize] = Nearby::default();
+            self.workshop.free_slots.push(slot);
+        }
+        let mut slots = BTreeSet::new();
+        for tile in new {
+            let slot = self.workshop.free_slots.pop().unwrap_or(self.floor.tiles.len() as u32);
+            self.floor.insert(slot, tile);
+            slots.insert(slot);
+        }
+        let beside =
+            distinct(beside.into_iter().filter_map(|at| self.floor.slot_of(at)).chain(slots.clone()).collect());
+        self.floor.settle(&beside);
+        self.workshop.nearby.resize(self.floor.tiles.len(), Nearby::default());
+        self.workshop.enlist(&self.specification, &self.floor, &self.fixtures, &|slot| slots.contains(&slot));
+
+        linked.retain(|slot| !self.workshop.free_slots.contains(slot));
+        for view in 0..self.views.len() {
+            let derived = self.derive_round(view, &changed, &beside);
+            self.lay_links(view, &distinct([self.with_linked_tiles(&derived), linked.clone()].concat()));
+        }
+        self.raise_revision(true);
+    }
+
+    /// Derives again the tiles of a view that a change to the floor within some boxes can reach, and gives their slots.
+    fn derive_round(&mut self, view: usize, changed: &[Bounds], beside: &[u32]) -> Vec<u32> {
+        let (floor, class) = (&self.floor, self.views[view].class);
+        let reach = |bounds: Bounds| bounds.grown(class.offset + class.offset / 8 + 16);
+        let mut pending = beside.to_vec();
+        // A wall's margin is rounded by what lies at both ends of its straight run, which may span a tile.
+        if class.offset > 0 {
+            let near = floor.slots_near(changed.iter().copied().map(reach));
+            pending.extend(floor.slots_near(near.iter().map(|&slot| reach(floor.tile(slot).bounds))));
+        }
+        let workers = workers_for(pending.len(), 0);
+        let (mut slots, mut tiles) = (Vec::new(), Vec::new());
+        while !pending.is_empty() {
+            let fresh = distinct(std::mem::take(&mut pending));
+            slots.extend(&fresh);
+            for (&slot, outlines) in fresh.iter().zip(derive(floor, &self.specification, class, &fresh, &workers)) {
+                let disagrees = |&other: &u32| {
+                    !slots.contains(&other)
+                        && portals(floor, slot, &outlines, other)
+                            != portals(floor, other, &self.bare(view, other), slot)
+                };
+                pending.extend(floor.tile(slot).neighbors.iter().copied().filter(disagrees));
+                tiles.push(outlines);
+            }
+        }
+        self.install(view, &slots, tiles, &workers);
+        slots
+    }
+}
+
+/// The openings of a tile toward another, in a form that is the same from both sides.
+fn portals(floor: &Floor, slot: u32, outlines: &Outlines, toward: u32) -> BTreeSet<(u32, (i64, i64))> {
+    let portals = outlines.openings.iter().filter_map(|opening| {
+        let (seam, edge) = (3 * floor.tile(slot).faces.start + opening.seam, opening.edge as usize);
+        floor.faces.get(floor.twin(seam) as usize / 3).filter(|face| face.tile == toward)?;
+        let edges = outlines.edge_range(outlines.polygons.partition_point(|polygon| polygon[0] <= opening.edge));
+        let next = if edge + 1 == edges.end { edges.start } else { edge + 1 };
+        Some((seam.min(floor.twin(seam)), span(outlines.edges[edge].0, outlines.edges[next].0)))
+    });
+    portals.collect()
+}
+
+impl LooseTile {
+    fn without_pruned(self) -> Self {
+        let count = |count: &mut u32, face: &Face| {
+            *count += u32::from(!face.is_pruned);
+            Some((!face.is_pruned).then(|| *count - 1))
+        };
+        let numbers: Vec<Option<u32>> = self.faces.iter().scan(0, count).collect();
+        let renumbered = |edge: u32| Some(3 * (*numbers.get(edge as usize / 3)?)? + edge % 3);
+        let kept = self.faces.iter().filter(|face| !face.is_pruned);
+        Self {
+            faces: kept
+                .map(|face| Face { twins: face.twins.map(|twin| renumbered(twin).unwrap_or(NONE)), ..*face })
+                .collect(),
+            seams: self.seams.iter().filter_map(|seam| Some(Seam { edge: renumbered(seam.edge)?, ..*seam })).collect(),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! A range of tiles apart from any mesh: what a build farm bakes and merges, and what a game streams.
+
+use glam::IVec2;
+use wayfolk_core::Point;
+use wayfolk_core::math::plan;
+use wayfolk_core::way::{self, LoadError, MapKind, Writer, section};
+
+use super::Pruning;
+use crate::file::{read_specification, read_tiles, write_specification, write_tiles};
+use crate::lattice::floor;
+use crate::navmesh::{Missing, NavMesh, Specification};
+use crate::tile::{LooseTile, rank};
+
+/// A rectangle of tiles, by their x and z.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TileRange {
+    /// The least coordinates.
+    pub first: [i32; 2],
+    /// The greatest coordinates, which are included.
+    pub last: [i32; 2],
+}
+
+impl TileRange {
+    /// Every tile.
+    pub const ALL: Self = Self::new([i32::MIN; 2], [i32::MAX; 2]);
+
+    /// The tiles from `first` to `last`, both included.
+    pub const fn new(first: [i32; 2], last: [i32; 2]) -> Self {
+        Self { first, last }
+    }
+
+    /// The tiles of some width that the box between two points meets.
+    pub fn covering(corner: impl Point, opposite: impl Point, tile_size: f32) -> Self {
+        let [a, b] = [corner.coordinates(), opposite.coordinates()].map(|point| plan(point) / f64::from(tile_size));
+        let [a, b] = [a, b].map(|tile| IVec2::new(floor(tile.x), floor(tile.y)));
+        Self::new(a.min(b).into(), a.max(b).into())
+    }
+
+    /// Whether a tile is in it.
+    pub fn contains(self, tile: [i32; 2]) -> bool {
+        (0..2).all(|axis| (self.first[axis]..=self.last[axis]).contains(&tile[axis]))
+    }
+
+    /// The same, with a ring of this many tiles more.
+    #[must_use]
+    pub fn grown(self, tiles: i32) -> Self {
+        Self::new(
+            self.first.map(|value| value.saturating_sub(tiles)),
+            self.last.map(|value| value.saturating_add(tiles)),
+        )
+    }
+
+    pub(super) fn holds(self, tile: IVec2) -> bool {
+        self.contains(tile.into())
+    }
+}
+
+/// Why tiles cannot be put together.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum TileError {
+    #[error("there are no tiles to merge")]
+    NoParts,
+    #[error("the tiles were made with another `{setting}`")]
+    OtherSettings { setting: &'static str },
+    #[error("two ranges hold tile {tile:?}, and disagree on it; bake both from the same level")]
+    Conflict { tile: [i32; 2] },
+    #[error("there is no floor near {seed:?}, whose island was to be kept")]
+    SeedOffFloor { seed: [f32; 3] },
+}
+
+/// The floor of a range of tiles, with no view.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tiles {
+    pub(super) specification: Specification,
+    pub(super) range: TileRange,
+    /// What a merge is to prune, since only the whole floor shows its islands.
+    pub(super) pruning: Pruning,
+    /// In rows.
+    pub(super) tiles: Vec<LooseTile>,
+}
+
+impl Tiles {
+    /// The range that it stands for. Tiles of it that hold nothing take no room.
+    pub fn range(&self) -> TileRange {
+        self.range
+    }
+
+    /// The number of its tiles that hold any floor.
+    pub fn tile_count(&self) -> usize {
+        self.tiles.iter().filter(|tile| !tile.faces.is_empty()).count()
+    }
+
+    /// The width of a tile.
+    pub fn tile_size(&self) -> f32 {
+        self.specification.tile_size
+    }
+
+    /// The tiles as a `.way` file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut body = Writer::default();
+        body.section(section::TILES, |writer| {
+            write_specification(writer, &self.specification);
+            self.range.first.into_iter().chain(self.range.last).for_each(|value| writer.signed(value));
+            writer.float(self.pruning.min_area);
+            writer.unsigned(self.pruning.seeds.len() as u32);
+            self.pruning.seeds.as_flattened().iter().for_each(|&value| writer.float(value));
+        });
+        write_tiles(&mut body, &self.tiles);
+        way::seal(body)
+    }
+
+    /// Loads the bytes of a `.way` file that holds a range of tiles.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
+        let mut reader = way::open(bytes, MapKind::Tiles)?;
+        let (specification, range, pruning) = reader.section(section::TILES, |reader| {
+            let specification = read_specification(reader);
+            let [first, last] = [(); 2].map(|()| [reader.signed(), reader.signed()]);
+            let min_area = reader.float();
+            let seeds = (0..reader.count()).map(|_| [(); 3].map(|()| reader.float())).collect();
+            (specification, TileRange::new(first, last), Pruning { min_area, seeds })
+        })?;
+        let tiles = read_tiles(&mut reader)?;
+        reader.require(tiles.iter().all(|tile| range.holds(tile.coordinates)), "a tile is outside the range");
+        reader.require(reader.is_at_end(), "a section is missing or unknown");
+        reader.check().map(|()| Self { specification, range, pruning, tiles })
+    }
+}
+
+impl NavMesh {
+    /// Puts ranges together, in any order, into the very mesh that one bake of them all gives.
+    pub fn merge(parts: impl IntoIterator<Item = Tiles>) -> Result<Self, TileError> {
+        Self::merge_on(parts, 0)
+    }
+
+    /// As [`merge`](Self::merge), on this many threads; 0 means one for each core.
+    pub fn merge_on(parts: impl IntoIterator<Item = Tiles>, threads: usize) -> Result<Self, TileError> {
+        let mut parts = parts.into_iter();
+        let Tiles { specification, pruning, mut tiles, .. } = parts.next().ok_or(TileError::NoParts)?;
+        for part in parts {
+            specification.check_same(&part.specification)?;
+            if part.pruning != pruning {
+                let setting = if part.pruning.seeds == pruning.seeds { "min_island_area" } else { "seeds" };
+                return Err(TileError::OtherSettings { setting });
+            }
+            tiles.extend(part.tiles);
+        }
+        tiles.sort_by_key(|tile| rank(tile.coordinates));
+        tiles.dedup();
+        if let Some(pair) = tiles.windows(2).find(|pair| pair[0].coordinates == pair[1].coordinates) {
+            return Err(TileError::Conflict { tile: pair[0].coordinates.into() });
+        }
+        let has_notes = tiles.iter().any(|tile| tile.notes.is_some());
+        let mut mesh = Self::new(specification, tiles, Default::default());
+        pruning.mark(&mut mesh.floor, &specification).map_err(|seed| TileError::SeedOffFloor { seed })?;
+        if !has_notes {
+            mesh.strip_notes();
+        }
+        (mesh.revision, mesh.last_opening) = (0, 0);
+        Ok(mesh.with_own_view(threads))
+    }
+
+    /// A mesh that holds just these tiles, to load others into. Its islands are not pruned.
+    pub fn streamed(first: &Tiles) -> Self {
+        let mesh = Self::new(first.specification, first.tiles.clone(), Default::default());
+        Self { missing: Missing::Unknown, ..mesh.with_own_view(0) }
+    }
+
+    /// A copy of the loaded tiles in a range, without the volumes and links.
+    pub fn tiles(&self, range: TileRange) -> Tiles {
+        let tiles = self.slots_in(range).into_iter().map(|slot| self.floor.loose(slot)).collect();
+        Tiles { specification: self.specification, range, pruning: Pruning::default(), tiles }
+    }
+
+    /// The least range that holds every loaded tile; none if there is no tile.
+    pub fn tile_range(&self) -> Option<TileRange> {
+        let tiles = self.floor.order.iter().map(|&slot| [self.floor.tile(slot).coordinates; 2]);
+        let [first, last] = tiles.reduce(|[first, last], [tile, _]| [first.min(tile), last.max(tile)])?;
+        Some(TileRange::new(first.into(), last.into()))
+    }
+
+    pub(super) fn slots_in(&self, range: TileRange) -> Vec<u32> {
+        self.floor.order.iter().copied().filter(|&slot| range.holds(self.floor.tile(slot).coordinates)).collect()
+    }
+}
+
+impl Specification {
+    pub(super) fn check_same(&self, other: &Self) -> Result<(), TileError> {
+        let settings = |of: &Self| {
+            [
+                ("radius", of.body.radius),
+                ("height", of.body.height),
+                ("cell", of.step),
+                ("climb", of.climb),
+                ("slope", of.slope),
+                ("inset", of.inset.unwrap_or(-1.0)),
+                ("min_height", of.min_height),
+                ("max_height", of.max_height),
+                ("max_radius", of.max_radius),
+                ("tile_size", of.tile_size),
+            ]
+        };
+        let differing = settings(self).into_iter().zip(settings(other)).find(|(ours, theirs)| ours != theirs);
+        differing.map_or(Ok(()), |((setting, _), _)| Err(TileError::OtherSettings { setting }))
+    }
+}

@@ -1,0 +1,58 @@
+//! Fills outlines with triangles, even if rounding has made them cross themselves.
+
+use glam::IVec2;
+
+use super::contours::untangle;
+use crate::build::{Across, Triangle, Triangulation};
+
+/// The first point of each edge and what lies across it. Ground is on the left.
+pub(super) type Outline = Vec<(IVec2, Across)>;
+
+/// The triangles inside some outlines, with edges along the cuts. Their corners are the triangulation's vertices.
+pub(super) fn triangulate(
+    outlines: &[Outline],
+    cuts: &[[IVec2; 2]],
+    triangulation: &mut Triangulation,
+) -> Vec<Triangle> {
+    // Moving a point by a step can make a sliver cross itself.
+    let triangles = try_triangulate(outlines, cuts, triangulation);
+    triangles.or_else(|| try_triangulate(&mend(outlines), cuts, triangulation)).unwrap_or_default()
+}
+
+fn try_triangulate(
+    outlines: &[Outline],
+    cuts: &[[IVec2; 2]],
+    triangulation: &mut Triangulation,
+) -> Option<Vec<Triangle>> {
+    triangulation.clear();
+    let vertices: Vec<Vec<u32>> = outlines
+        .iter()
+        .map(|outline| outline.iter().map(|&(point, _)| triangulation.add_vertex(point)).collect())
+        .collect();
+    let cuts: Vec<_> = cuts.iter().map(|cut| cut.map(|end| triangulation.add_vertex(end))).collect();
+    for (outline, vertices) in outlines.iter().zip(&vertices) {
+        for (corner, &(_, link)) in outline.iter().enumerate() {
+            triangulation.add_edge(vertices[corner], vertices[(corner + 1) % vertices.len()], link);
+        }
+    }
+    cuts.into_iter().for_each(|[from, to]| triangulation.add_cut(from, to));
+    triangulation.triangles()
+}
+
+/// Outlines that do not cross, with each portal that came through whole.
+fn mend(outlines: &[Outline]) -> Vec<Outline> {
+    let key = |from: IVec2, to: IVec2| [from.to_array(), to.to_array()];
+    let mut links = std::collections::BTreeMap::new();
+    for outline in outlines {
+        for (corner, &(from, link)) in outline.iter().enumerate() {
+            links.insert(key(from, outline[(corner + 1) % outline.len()].0), link);
+        }
+    }
+    let points: Vec<Vec<IVec2>> =
+        outlines.iter().map(|outline| outline.iter().map(|corner| corner.0).collect()).collect();
+    let relink = |contour: Vec<IVec2>| {
+        let link = |corner: usize| links.get(&key(contour[corner], contour[(corner + 1) % contour.len()])).copied();
+        (0..contour.len()).map(|corner| (contour[corner], link(corner).unwrap_or(Across::Wall))).collect()
+    };
+    untangle(&points).into_iter().map(relink).collect()
+}

@@ -1,0 +1,39 @@
+//! Exact tests between convex shapes on the lattice, which run anticlockwise.
+
+use glam::IVec2;
+
+use crate::lattice::orient;
+
+/// Some edge of `a` has all of `b` to its right, by more than `-margin`.
+#[inline]
+fn separates(a: &[IVec2], b: &[IVec2], margin: i64) -> bool {
+    let mut from = a[a.len() - 1];
+    a.iter().any(|&to| {
+        let edge = (std::mem::replace(&mut from, to), to);
+        edge.0 != edge.1 && b.iter().all(|&point| orient(edge.0, edge.1, point) < margin)
+    })
+}
+
+/// Two convex shapes share more than points of their borders. A segment counts as a shape.
+pub(super) fn overlap(a: &[IVec2], b: &[IVec2]) -> bool {
+    !separates(a, b, 1) && !separates(b, a, 1)
+}
+
+/// Two convex shapes share any point.
+pub(super) fn touch(a: &[IVec2], b: &[IVec2]) -> bool {
+    !separates(a, b, 0) && !separates(b, a, 0)
+}
+
+/// Two convex shapes share ground, and no side of either parts them even if it is moved inward by `depth` steps. A
+/// depth below 0 also finds those that come near.
+pub(super) fn overlap_by(a: &[IVec2], b: &[IVec2], depth: f64) -> bool {
+    let parts = |a: &[IVec2], b: &[IVec2]| {
+        let mut from = a[a.len() - 1];
+        a.iter().any(|&to| {
+            let from = std::mem::replace(&mut from, to);
+            let furthest = b.iter().map(|&point| orient(from, to, point)).max().unwrap_or(0);
+            furthest as f64 <= depth * (to - from).as_dvec2().length()
+        })
+    };
+    !parts(a, b) && !parts(b, a)
+}

@@ -1,0 +1,84 @@
+//! Snap rounding (Hobby, 1999): puts the crossings of segments on the lattice without making new ones.
+//!
+//! Each end and each crossing makes its lattice point *hot*. A segment is bent through every hot point whose square it
+//! passes. All of it is exact, so two tiles bend the edge that they share in the same way.
+
+use glam::IVec2;
+
+use crate::lattice::{Bounds, dot, orient};
+
+/// Hot points, sorted.
+pub(super) struct HotPoints(Vec<IVec2>);
+
+impl HotPoints {
+    pub fn new(mut points: Vec<IVec2>) -> Self {
+        points.sort_unstable_by_key(IVec2::to_array);
+        points.dedup();
+        Self(points)
+    }
+
+    pub fn points(&self) -> &[IVec2] {
+        &self.0
+    }
+
+    /// Those whose squares a segment passes, in no order.
+    pub fn on(&self, ends: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
+        let bounds = Bounds::of(ends);
+        let column = self.0[self.0.partition_point(|point| point.x < bounds.low.x)..].iter().copied();
+        let column = column.take_while(move |point| point.x <= bounds.high.x);
+        column.filter(move |&point| (bounds.low.y..=bounds.high.y).contains(&point.y) && passes(ends, point))
+    }
+}
+
+/// A square holds its low sides, and of its corners only the lowest, as rounding does.
+fn passes([from, to]: [IVec2; 2], point: IVec2) -> bool {
+    let ([x, z], side) = ((to - from).to_array().map(i64::from), 2 * orient(from, to, point));
+    let reach = x.abs() + z.abs();
+    side.abs() < reach || (x * z < 0 && side == reach * x.signum())
+}
+
+/// A segment's first end, and then some points between its ends, in order.
+pub(super) fn bent([from, to]: [IVec2; 2], through: impl Iterator<Item = IVec2>) -> Vec<IVec2> {
+    let mut points: Vec<_> = [from].into_iter().chain(through.filter(|&point| point != from && point != to)).collect();
+    points[1..].sort_unstable_by_key(|&point| dot(point - from, to - from));
+    points.dedup();
+    points
+}
+
+/// The lattice point nearest to where two segments cross, if they do so between their ends.
+pub(super) fn crossing([a, b]: [IVec2; 2], [c, d]: [IVec2; 2]) -> Option<IVec2> {
+    let (before, after) = (orient(c, d, a), orient(c, d, b));
+    if before.signum() * after.signum() >= 0 || orient(a, b, c).signum() * orient(a, b, d).signum() >= 0 {
+        return None;
+    }
+    let (part, whole) = (i128::from(before.abs()), i128::from((before - after).abs()));
+    let nearest = |from: i32, to: i32| from + (2 * i128::from(to - from) * part + whole).div_euclid(2 * whole) as i32;
+    Some(IVec2::new(nearest(a.x, b.x), nearest(a.y, b.y)))
+}
+
+#[cfg(test)]
+mod tests {
+    use wayfolk_core::Rng;
+
+    use super::*;
+
+    #[test]
+    fn bent_segments_never_cross_even_when_crowded_into_a_few_steps() {
+        let mut rng = Rng::new(1);
+        for _ in 0..2000 {
+            let mut point = || IVec2::from([0; 2].map(|_| (rng.next_u64() % 12) as i32));
+            let segments: Vec<_> = (0..7).map(|_| [point(), point()]).filter(|ends| ends[0] != ends[1]).collect();
+            let crossings = segments.iter().flat_map(|&a| segments.iter().filter_map(move |&b| crossing(a, b)));
+            let hot = HotPoints::new(crossings.chain(segments.concat()).collect());
+            let mut parts = Vec::new();
+            for &[from, to] in &segments {
+                let way = [bent([from, to], hot.on([from, to])), vec![to]].concat();
+                let mut back = [bent([to, from], hot.on([to, from])), vec![from]].concat();
+                back.reverse();
+                assert_eq!(way, back);
+                parts.extend(way.windows(2).map(|part| [part[0], part[1]]));
+            }
+            assert!(parts.iter().all(|&a| parts.iter().all(|&b| crossing(a, b).is_none())), "{segments:?}");
+        }
+    }
+}

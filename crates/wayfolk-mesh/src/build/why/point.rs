@@ -1,0 +1,210 @@
+//! Why a body cannot stand at a point.
+
+use glam::DVec3;
+use wayfolk_core::math::{max, nearest_on_segment, plan};
+use wayfolk_core::{Cause, Explanation, Point};
+
+use super::Omission;
+use crate::NONE;
+use crate::build::Refusal;
+use crate::build::view::{Stamp, UsableFloor};
+use crate::fixtures::Role;
+use crate::floor::height_and_depth;
+use crate::lattice::Bounds;
+use crate::navmesh::SizeClass;
+use crate::polygons::Kind;
+use crate::query::{Reach, height_cost};
+use crate::view::View;
+
+/// Something straight above or below a point.
+#[derive(Clone, Copy)]
+enum Surface {
+    Floor(u32),
+    LeftOut(Omission),
+}
+
+impl View<'_> {
+    /// Why this view's body cannot stand at a point; none if it can.
+    ///
+    /// The point is taken to be on the nearest surface within [`reach`](Self::reach) above or below it. If there is
+    /// none, [`Explanation::beyond`] is the nearest one further up or down.
+    pub fn why_at(self, point: impl Point) -> Option<Explanation> {
+        let (point, reach) = (point.coordinates(), self.reach());
+        let surfaces = self.surfaces_at(point);
+        let cost = |&(y, surface): &(f64, Surface)| match surface {
+            Surface::Floor(_) => height_cost(y, point.y),
+            // The floor's straightened border may lie over cells that were left out.
+            Surface::LeftOut(_) => height_cost(y, point.y) + self.level_tolerance() / 2.0,
+        };
+        let nearest = |counts: &dyn Fn(f64) -> bool| {
+            surfaces
+                .iter()
+                .filter(|entry| counts(entry.0 - point.y))
+                .min_by(|a, b| cost(a).total_cmp(&cost(b)))
+                .copied()
+        };
+        let is_solid =
+            |entry: &(f64, Surface)| matches!(entry.1, Surface::LeftOut(Omission { refusal: Refusal::Solid, .. }));
+        let in_reach = nearest(&|rise| rise <= reach.up.into() && -rise <= reach.down.into());
+        match in_reach.or_else(|| nearest(&|rise| rise <= 0.0).filter(is_solid)) {
+            Some((y, Surface::Floor(face))) => self.why_on_face(face, point.with_y(y)),
+            Some((y, Surface::LeftOut(omission))) => Some(self.explain_omission(omission, point.with_y(y))),
+            None => Some(
+                Explanation::new(self.why_nothing(point), point)
+                    .with_beyond(nearest(&|_| true).map(|entry| point.with_y(entry.0))),
+            ),
+        }
+    }
+
+    fn surfaces_at(self, point: DVec3) -> Vec<(f64, Surface)> {
+        let (at, mut surfaces) = (self.to_lattice(point), Vec::new());
+        if !point.is_finite() {
+            return surfaces;
+        }
+        self.floor.faces_near(Bounds::around(at, 1.0), |face| {
+            let (y, depth) = height_and_depth(self.floor.corners(face), at);
+            surfaces.extend((depth >= -1.0).then_some((y, Surface::Floor(face))));
+        });
+        for omission in self
+            .floor
+            .slot_of(self.mesh.specification.tile_at(plan(point)))
+            .into_iter()
+            .flat_map(|slot| self.omissions(slot))
+        {
+            let nearest = omission.nearest(point);
+            surfaces.extend((plan(nearest) == plan(point)).then_some((nearest.y, Surface::LeftOut(omission))));
+        }
+        surfaces
+    }
+
+    pub(super) fn explain_omission(self, omission: Omission, at: DVec3) -> Explanation {
+        let (measure, plain) = (f32::from(omission.measure), |cause| Explanation::new(cause, at));
+        match omission.refusal {
+            Refusal::Steep => plain(Cause::TooSteep).with_bake(None, (measure < 90.0).then(|| measure.to_radians())),
+            Refusal::Low => {
+                let height = Explanation::tidy(f64::from(measure) / 16.0 * self.level_tolerance(), false);
+                plain(Cause::TooLow).with_size(None, (height > 0.0).then_some(height))
+            }
+            Refusal::Ledge => plain(Cause::TooNearWall),
+            Refusal::Solid => plain(Cause::InsideSolid),
+            Refusal::Marked => plain(Cause::Unwalkable),
+            Refusal::Underside => plain(Cause::FacesDown),
+        }
+    }
+
+    fn why_nothing(self, point: DVec3) -> Cause {
+        let Some(cell) = self.mesh.cell().filter(|_| point.is_finite()) else {
+            return if self.mesh.lacks_tile_at(point) { Cause::NotLoaded } else { Cause::NoGround };
+        };
+        // The cells at the foot of a wall hold nothing but the wall.
+        let (at, range, mut is_by_floor) = (self.to_lattice(point), 2.0 * f64::from(cell) / self.step, false);
+        self.floor.faces_near(Bounds::around(at, range), |face| {
+            let wall = |edge: u32| (self.floor.twin(edge) == NONE).then(|| self.nearest_on_edge(edge, point));
+            is_by_floor |= (3 * face..3 * face + 3).filter_map(wall).any(|near| {
+                plan(near - point).length() <= range * self.step
+                    && (near.y - point.y).abs() <= 2.0 * self.level_tolerance()
+            });
+        });
+        if self.mesh.lacks_tile_at(point) {
+            Cause::NotLoaded
+        } else if is_by_floor {
+            Cause::TooNearWall
+        } else if self.floor.tiles.iter().all(|tile| tile.notes.is_none()) {
+            Cause::Unknown
+        } else {
+            Cause::NoGround
+        }
+    }
+
+    fn why_on_face(self, face: u32, at: DVec3) -> Option<Explanation> {
+        let (unit, plain) = (self.mesh.specification.headroom_step, |cause| Explanation::new(cause, at));
+        let here = Reach { sideways: self.mesh.specification.step, up: unit / 2.0, down: unit / 2.0 };
+        if self.locate_within(at, here).is_some() {
+            return None;
+        }
+        if let Some(place) = self.unbarred().locate_within(at, here) {
+            return Some(plain(self.bar_of(self.polygons.kind(place.cell()))));
+        }
+        let ground = &self.floor.faces[face as usize];
+        if ground.is_pruned {
+            return Some(plain(Cause::Pruned));
+        }
+        if ground.headroom < self.prepared.class.headroom {
+            return Some(
+                plain(Cause::TooLow)
+                    .with_size(None, Some(Explanation::tidy((f32::from(ground.headroom) * unit).into(), false))),
+            );
+        }
+        let radius_for = |distance: f64| {
+            Some(Explanation::tidy(max(distance / 1.04 - 4.0 * self.step, 0.0), false)).filter(|&radius| radius > 0.0)
+        };
+        let wall = self.nearest_floor_wall(face, at);
+        let to_wall = wall.map_or(f64::INFINITY, |wall| plan(wall.0 - at).length() + f64::from(self.mesh.inset()));
+        Some(match self.nearest_obstacle(at) {
+            Some((distance, id)) if distance <= to_wall => {
+                plain(Cause::Obstacle(id)).with_size(radius_for(distance), None)
+            }
+            _ if wall.is_some_and(|wall| wall.1) => plain(Cause::NotLoaded),
+            _ => plain(Cause::TooNearWall)
+                .with_size(wall.and(radius_for(to_wall)), None)
+                .with_beyond(wall.map(|wall| wall.0)),
+        })
+    }
+
+    /// What keeps this view's body out of ground of some kind.
+    pub(super) fn bar_of(self, kind: &Kind) -> Cause {
+        let mut closed = kind
+            .doors
+            .iter()
+            .filter(|&&door| self.mesh.volume(door).is_some_and(|door| door.role == Role::CLOSED_DOOR));
+        closed.next().map_or(Cause::Filtered(kind.area), |&door| Cause::ClosedDoor(door))
+    }
+
+    /// The nearest obstacle that is at the height of a body which stands at a point, and its distance.
+    pub(super) fn nearest_obstacle(self, point: DVec3) -> Option<(f64, wayfolk_core::VolumeId)> {
+        let slots = self.floor.slots_near([Bounds::around(self.to_lattice(point), 1.0)]);
+        let volumes = slots.iter().flat_map(|&slot| &self.mesh.workshop.nearby[slot as usize].volumes);
+        let obstacles = volumes.filter_map(|&id| self.mesh.volume(id)).filter(|volume| {
+            let [low, high] = Stamp::new(volume, &self.mesh.specification, self.prepared.class).heights;
+            volume.role == Role::Obstacle
+                && low - self.level_tolerance() < point.y
+                && point.y < high + self.level_tolerance() / 8.0
+        });
+        obstacles.map(|volume| (volume.shape.distance_in_plan(point), volume.id)).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The nearest point of a wall or a low ceiling's edge, across connected floor and within the body's margin, and
+    /// whether that is the edge of what is loaded.
+    fn nearest_floor_wall(self, face: u32, point: DVec3) -> Option<(DVec3, bool)> {
+        let usable = UsableFloor { floor: self.floor, class: SizeClass { offset: 0, ..self.prepared.class } };
+        let (mut least, mut found) = ((1.1 * f64::from(self.prepared.class.offset) + 16.0) * self.step, None);
+        let (mut seen, mut pending) = (std::collections::BTreeSet::from([face]), vec![face]);
+        while let Some(face) = pending.pop() {
+            for edge in 3 * face..3 * face + 3 {
+                let near = self.nearest_on_edge(edge, point);
+                match usable.twin(edge) {
+                    _ if plan(near - point).length() > least => {}
+                    Some(twin) => pending.extend(seen.insert(twin / 3).then_some(twin / 3)),
+                    None => (least, found) = (plan(near - point).length(), Some((near, edge))),
+                }
+            }
+        }
+        found.map(|(near, edge)| {
+            let tile = self.floor.tile(usable.tile_of(edge / 3));
+            (
+                near,
+                tile.seams
+                    .iter()
+                    .any(|seam| 3 * tile.faces.start + seam.edge == edge && self.floor.slot_of(seam.toward).is_none()),
+            )
+        })
+    }
+
+    /// The point of an edge of the floor that is nearest in plan.
+    pub(super) fn nearest_on_edge(self, edge: u32, point: DVec3) -> DVec3 {
+        let [from, to] = self.floor.ends(edge);
+        let at = nearest_on_segment(self.to_lattice(point), from.at.as_dvec2(), to.at.as_dvec2());
+        let share = at.distance(from.at.as_dvec2()) / (to.at - from.at).as_dvec2().length();
+        self.to_world(at, f64::from(from.y) + f64::from(to.y - from.y) * share)
+    }
+}

@@ -1,0 +1,108 @@
+//! What a game puts on a navmesh: volumes, links, and the costs and flags of areas.
+
+use wayfolk_core::{Link, LinkId, VolumeId};
+
+use crate::navmesh::NavMesh;
+use crate::shape::Shape;
+
+/// What a volume does to the ground in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Bodies keep their radius from it.
+    Obstacle,
+    /// While it is not open, bodies keep their radius from it.
+    Door {
+        /// Whether it is open.
+        is_open: bool,
+    },
+    /// The ground in it is of this area. Where several overlap, the one added last counts.
+    Area(u8),
+}
+
+/// An obstacle, a door or a painted area.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Volume {
+    /// Its id.
+    pub id: VolumeId,
+    /// What it does.
+    pub role: Role,
+    /// The space that it takes.
+    pub shape: Shape,
+}
+
+/// What an area is to every character, unless its [`Filter`](wayfolk_core::Filter) says otherwise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Area {
+    /// What a unit of walking costs. Default 1.
+    pub cost: f32,
+    /// Bits of the game's own, by which filters forbid areas. Default 0.
+    pub flags: u32,
+}
+
+impl Area {
+    /// An area with this cost and these flags.
+    pub const fn new(cost: f32, flags: u32) -> Self {
+        Self { cost, flags }
+    }
+}
+
+impl Default for Area {
+    fn default() -> Self {
+        Self::new(1.0, 0)
+    }
+}
+
+/// Each list is sorted by id.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Fixtures {
+    pub volumes: Vec<Volume>,
+    pub links: Vec<(LinkId, Link)>,
+    /// Those that differ from the default.
+    pub areas: Vec<(u8, Area)>,
+    pub closed_doors: u32,
+}
+
+impl Fixtures {
+    pub fn volume_position(&self, id: VolumeId) -> Option<usize> {
+        self.volumes.binary_search_by_key(&id, |volume| volume.id).ok()
+    }
+
+    pub fn link_position(&self, id: LinkId) -> Option<usize> {
+        self.links.binary_search_by_key(&id, |link| link.0).ok()
+    }
+}
+
+impl Role {
+    pub(crate) const CLOSED_DOOR: Self = Self::Door { is_open: false };
+}
+
+impl NavMesh {
+    /// An obstacle, a door or a painted area; none once it is removed.
+    pub fn volume(&self, id: VolumeId) -> Option<&Volume> {
+        self.fixtures.volume_position(id).map(|position| &self.fixtures.volumes[position])
+    }
+
+    /// Every volume, oldest first.
+    pub fn volumes(&self) -> impl ExactSizeIterator<Item = &Volume> {
+        self.fixtures.volumes.iter()
+    }
+
+    /// A link; none once it is removed.
+    pub fn link(&self, id: LinkId) -> Option<Link> {
+        self.fixtures.link_position(id).map(|position| self.fixtures.links[position].1)
+    }
+
+    /// Every link, oldest first.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = (LinkId, Link)> {
+        self.fixtures.links.iter().copied()
+    }
+
+    /// The cost and the flags of an area.
+    #[inline]
+    pub fn area(&self, area: u8) -> Area {
+        self.fixtures.areas.iter().find(|entry| entry.0 == area).map_or(Area::default(), |entry| entry.1)
+    }
+}

@@ -1,0 +1,89 @@
+//! What is connected to what, as a small graph. Its nodes are *parts*: ground that is connected within one tile.
+//!
+//! The labels are worked out again only when a tile's parts or their joins change, and then depend on the ground
+//! alone, not on the changes that led to it.
+
+use crate::NONE;
+
+/// A part, by its tile's slot and its number in that tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PartId {
+    pub tile: u32,
+    pub part: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Node {
+    /// The parts that it touches.
+    pub joins: Vec<PartId>,
+    /// Its island.
+    pub label: u32,
+    /// Its number among the parts of all tiles.
+    pub number: u32,
+}
+
+impl Node {
+    pub fn join(&mut self, other: PartId) {
+        if !self.joins.contains(&other) {
+            self.joins.push(other);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Islands {
+    /// By slot.
+    tiles: Vec<Vec<Node>>,
+    /// Every part, in the order of their numbers.
+    pub parts: Vec<PartId>,
+    pub count: u32,
+    is_settled: bool,
+}
+
+impl Islands {
+    #[inline]
+    pub fn node(&self, id: PartId) -> &Node {
+        &self.tiles[id.tile as usize][id.part as usize]
+    }
+
+    /// Replaces a tile's parts. [`settle`](Self::settle) must follow.
+    pub fn set(&mut self, tile: u32, nodes: Vec<Node>) {
+        while self.tiles.len() <= tile as usize {
+            self.tiles.push(Vec::new());
+        }
+        let old = &mut self.tiles[tile as usize];
+        let is_same = |(a, b): (&Node, &Node)| {
+            a.joins.len() == b.joins.len() && a.joins.iter().all(|join| b.joins.contains(join))
+        };
+        if old.len() != nodes.len() || !old.iter().zip(&nodes).all(is_same) {
+            (*old, self.is_settled) = (nodes, false);
+        }
+    }
+
+    /// Numbers and labels the parts, taking the tiles in `order`, unless nothing has changed.
+    pub fn settle(&mut self, order: &[u32]) {
+        if std::mem::replace(&mut self.is_settled, true) {
+            return;
+        }
+        self.parts.clear();
+        for &tile in order {
+            for (part, node) in (0..).zip(&mut self.tiles[tile as usize]) {
+                (node.label, node.number) = (NONE, self.parts.len() as u32);
+                self.parts.push(PartId { tile, part });
+            }
+        }
+        let mut pending = Vec::new();
+        self.count = 0;
+        for &seed in &self.parts {
+            let label = self.count;
+            pending.push(seed);
+            while let Some(id) = pending.pop() {
+                let node = &mut self.tiles[id.tile as usize][id.part as usize];
+                if node.label == NONE {
+                    (node.label, self.count) = (label, label + 1);
+                    pending.extend_from_slice(&node.joins);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Puts tiles into a view and takes them out. The work follows those tiles and their neighbours, not the whole view.
+
+use std::ops::Range;
+
+use wayfolk_core::StableHasher;
+
+use super::{Convex, Corner, Edge, Exit, Outlines, Part, Polygons, Spoke, ViewTile};
+use crate::NONE;
+use crate::floor::Floor;
+use crate::index::BoxIndex;
+use crate::islands::Node;
+use crate::lattice::Bounds;
+
+impl Polygons {
+    /// Fills an empty slot. [`settle`](Self::settle) and then [`set_exits`](Self::set_exits) must follow.
+    pub fn insert(&mut self, floor: &Floor, slot: u32, outlines: Outlines, bare: Option<Outlines>) {
+        let polygons = self.convexes.take(outlines.polygons.len(), Convex::default());
+        let edges = self.edges.take(outlines.edges.len(), Edge::default());
+        self.owners.resize(self.edges.len(), NONE);
+        self.corners.resize(self.edges.len(), Corner::default());
+        self.face_sheets.resize(floor.faces.len(), NONE);
+        while self.tiles.len() < floor.tiles.len() {
+            self.tiles.push(ViewTile::default());
+        }
+        let shifted = |number: u32, by: u32| if number == NONE { NONE } else { number + by };
+        let faces = floor.tile(slot).faces.clone();
+        for (face, &sheet) in faces.clone().zip(&outlines.face_sheets) {
+            self.face_sheets[face as usize] = shifted(sheet, faces.start);
+        }
+
+        let (mut boxes, mut first) = (Vec::with_capacity(polygons.len()), 0);
+        for (polygon, &[end, sheet, _]) in polygons.clone().zip(&outlines.polygons) {
+            boxes.push(Bounds::of(outlines.edges[first as usize..end as usize].iter().map(|edge| edge.0)));
+            let (own, sheet) = (edges.start + first..edges.start + end, faces.start + sheet);
+            self.owners[own.start as usize..own.end as usize].fill(polygon);
+            self.convexes[polygon as usize] = Convex {
+                first: own.start,
+                end: own.end,
+                sheet,
+                tile: slot,
+                part: NONE,
+                way_out: NONE,
+                has_exits: false,
+            };
+            first = end;
+        }
+        let kind_of = |polygon: u32| outlines.polygons[(polygon - polygons.start) as usize][2];
+        let mut identity = StableHasher::default();
+        for (edge, &(from, twin)) in edges.clone().zip(&outlines.edges) {
+            let twin = shifted(twin, edges.start);
+            let neighbor = self.owners.get(twin as usize).copied().unwrap_or(NONE);
+            let is_border = twin != NONE && kind_of(neighbor) != kind_of(self.owners[edge as usize]);
+            self.edges[edge as usize] =
+                Edge { from: from.as_dvec2(), twin, neighbor, corner: NONE, into_pocket: false, is_border };
+            identity.integer((from.x as u64) << 32 ^ (from.y as u64) << 16 ^ u64::from(twin));
+        }
+        identity.integer(self.identity);
+        self.identity = identity.finish();
+
+        let mut parts = Vec::new();
+        for seed in polygons.clone() {
+            if self.convex(seed).part == NONE {
+                let members = self.flood(seed, parts.len() as u32);
+                parts.push(Part { kind: outlines.kinds[kind_of(seed) as usize].clone(), members });
+            }
+        }
+        let (index, openings) = (BoxIndex::new(boxes), outlines.openings);
+        self.tiles[slot as usize] = ViewTile { polygons, edges, index, parts, openings, exits: Vec::new(), bare };
+        for edge in self.tile(slot).edges.clone() {
+            if !self.edge(edge).is_joined() || self.edge(edge).is_border {
+                self.mark_corner(Spoke { polygon: self.owners[edge as usize], edge });
+            }
+        }
+    }
+
+    /// A tile as [`insert`](Self::insert) would take it.
+    pub fn outlines(&self, floor: &Floor, slot: u32) -> Outlines {
+        let (tile, faces) = (self.tile(slot), &floor.tile(slot).faces);
+        let local = |number: u32, range: &Range<u32>| if range.contains(&number) { number - range.start } else { NONE };
+        let mut outlines = Outlines { openings: tile.openings.clone(), ..Outlines::default() };
+        outlines.face_sheets.extend(faces.clone().map(|face| local(self.face_sheets[face as usize], faces)));
+        for polygon in tile.polygons.clone() {
+            let (convex, kind) = (self.convex(polygon), outlines.number_of(self.kind(polygon)));
+            outlines.polygons.push([convex.end - tile.edges.start, convex.sheet - faces.start, kind]);
+        }
+        let edges = tile.edges.clone().map(|edge| self.edge(edge));
+        outlines.edges.extend(edges.map(|edge| (edge.from.as_ivec2(), local(edge.twin, &tile.edges))));
+        outlines
+    }
+
+    fn flood(&mut self, seed: u32, part: u32) -> Vec<(u32, f64)> {
+        let (mut members, mut done, mut area) = (vec![(seed, 0.0)], 0, 0.0);
+        self.convexes[seed as usize].part = part;
+        while let Some(&(polygon, _)) = members.get(done) {
+            area += self.area(polygon);
+            members[done].1 = area;
+            for edge in self.convex(polygon).first..self.convex(polygon).end {
+                let Edge { neighbor, is_border, .. } = *self.edge(edge);
+                if neighbor != NONE && !is_border && self.convex(neighbor).part == NONE {
+                    self.convexes[neighbor as usize].part = part;
+                    members.push((neighbor, 0.0));
+                }
+            }
+            done += 1;
+        }
+        members
+    }
+
+    /// Empties a slot whose tile leaves the floor. [`settle`](Self::settle) must follow.
+    #[cfg(feature = "build")]
+    pub fn forget(&mut self, slot: u32) {
+        self.remove(slot);
+        self.islands.set(slot, Vec::new());
+    }
+
+    /// Empties a slot, to be filled again.
+    #[cfg(feature = "build")]
+    pub fn remove(&mut self, slot: u32) {
+        if slot as usize >= self.tiles.len() {
+            return;
+        }
+        self.set_exits(slot, Vec::new());
+        let tile = std::mem::take(&mut self.tiles[slot as usize]);
+        for opening in tile.openings {
+            let twin = self.edge(tile.edges.start + opening.edge).twin;
+            if let Some(twin) = self.edges.get_mut(twin as usize) {
+                (twin.twin, twin.neighbor, twin.is_border) = (NONE, NONE, false);
+            }
+        }
+        self.convexes[tile.polygons.start as usize..tile.polygons.end as usize].fill(Convex::default());
+        self.convexes.give_back(tile.polygons);
+        self.edges.give_back(tile.edges);
+        self.identity = self.identity.wrapping_add(1);
+    }
+
+    /// Joins some tiles to their neighbours. They must include all that were inserted, and all that border on one
+    /// that was inserted or removed.
+    pub fn settle(&mut self, floor: &Floor, slots: &[u32]) {
+        slots.iter().for_each(|&slot| self.join_openings(floor, slot));
+        for &slot in slots {
+            for position in 0..self.tile(slot).openings.len() {
+                let spoke = self.spoke(slot, self.tile(slot).openings[position].edge);
+                self.mark_corner(spoke);
+                self.mark_corner(Spoke { edge: self.convex(spoke.polygon).next(spoke.edge), ..spoke });
+            }
+            let tile = self.tile(slot);
+            let mut nodes = vec![Node::default(); tile.parts.len()];
+            for number in tile.edges.clone() {
+                let edge = self.edge(number);
+                if edge.is_border || (edge.is_joined() && !tile.edges.contains(&edge.twin)) {
+                    nodes[self.convex(self.owners[number as usize]).part as usize].join(self.part_of(edge.neighbor));
+                }
+            }
+            self.islands.set(slot, nodes);
+        }
+        self.islands.settle(&floor.order);
+    }
+
+    fn join_openings(&mut self, floor: &Floor, slot: u32) {
+        for position in 0..self.tile(slot).openings.len() {
+            let opening = self.tile(slot).openings[position];
+            let own = self.spoke(slot, opening.edge);
+            let seam = floor.twin(3 * floor.tile(slot).faces.start + opening.seam);
+            let Some(face) = floor.faces.get(seam as usize / 3).filter(|face| face.tile != slot) else { continue };
+            let (seam, (from, [along, _])) = (seam - 3 * floor.tile(face.tile).faces.start, self.sector(own));
+            let theirs = &self.tile(face.tile).openings;
+            let theirs = theirs[theirs.partition_point(|other| other.seam < seam)..].iter();
+            let is_partner = |&other: &Spoke| {
+                let (start, [back, _]) = self.sector(other);
+                start == from + along && back == -along && !self.edge(other.edge).is_joined()
+            };
+            let mut candidates =
+                theirs.take_while(|other| other.seam == seam).map(|other| self.spoke(face.tile, other.edge));
+            if let Some(other) = candidates.find(is_partner).filter(|_| !self.edge(own.edge).is_joined()) {
+                let is_border = self.kind(own.polygon) != self.kind(other.polygon);
+                for (spoke, across) in [(own, other), (other, own)] {
+                    let edge = &mut self.edges[spoke.edge as usize];
+                    (edge.twin, edge.neighbor, edge.is_border) = (across.edge, across.polygon, is_border);
+                }
+            }
+        }
+    }
+
+    /// Replaces the links that leave from a tile, and finds its dead ends.
+    pub fn set_exits(&mut self, slot: u32, exits: Vec<Exit>) {
+        self.shortcut_tiles.retain(|&other| other != slot);
+        if exits.iter().any(Exit::is_shortcut) {
+            self.shortcut_tiles.push(slot);
+        }
+        let tile = &mut self.tiles[slot as usize];
+        self.exit_count = self.exit_count + exits.len() - tile.exits.len();
+        for convex in &mut self.convexes[tile.polygons.start as usize..tile.polygons.end as usize] {
+            (convex.has_exits, convex.way_out) = (false, NONE);
+        }
+        self.edges[tile.edges.start as usize..tile.edges.end as usize]
+            .iter_mut()
+            .for_each(|edge| edge.into_pocket = false);
+        exits.iter().for_each(|exit| self.convexes[exit.from.polygon as usize].has_exits = true);
+        tile.exits = exits;
+        self.find_pockets(slot);
+    }
+
+    /// Peels off, again and again, each polygon that has only one neighbour left. No shortest path enters what is
+    /// peeled unless it ends there. One that leads out of the tile or to a link stays.
+    fn find_pockets(&mut self, slot: u32) {
+        let polygons = self.tile(slot).polygons.clone();
+        let mut stays = vec![false; polygons.len()];
+        for opening in &self.tile(slot).openings {
+            stays[(self.spoke(slot, opening.edge).polygon - polygons.start) as usize] = true;
+        }
+        for mut polygon in polygons.clone() {
+            while self.convex(polygon).way_out == NONE
+                && !self.convex(polygon).has_exits
+                && !stays[(polygon - polygons.start) as usize]
+            {
+                let mut ways = self.edges_of(polygon).iter().filter(|edge| edge.is_joined() && !edge.into_pocket);
+                let (Some(&way), None) = (ways.next(), ways.next()) else { break };
+                self.convexes[polygon as usize].way_out = way.neighbor;
+                self.edges[way.twin as usize].into_pocket = true;
+                polygon = way.neighbor;
+            }
+        }
+    }
+}

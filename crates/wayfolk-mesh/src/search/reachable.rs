@@ -1,0 +1,93 @@
+//! Where a start can get to, under a filter and by links, found on the graph of parts and not by a search.
+
+use wayfolk_core::Shortfall;
+
+use crate::islands::PartId;
+use crate::query::Visited;
+use crate::view::{Spot, View};
+
+/// A flood that goes only as far as it is asked to.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reachable {
+    /// By their numbers.
+    parts: Visited,
+    done: usize,
+}
+
+impl Reachable {
+    pub fn begin(&mut self, view: &View<'_>, starts: &[Spot]) {
+        self.parts.reset(view.polygons.islands.parts.len());
+        self.done = 0;
+        for start in starts {
+            self.parts.insert(view.polygons.islands.node(view.polygons.part_of(start.polygon)).number);
+        }
+    }
+
+    /// Whether a polygon can be reached. `view` is the one that it began on.
+    pub fn reaches(&mut self, view: &View<'_>, polygon: u32) -> bool {
+        let islands = &view.polygons.islands;
+        let goal = islands.node(view.polygons.part_of(polygon));
+        let first = self.parts.members().first().map(|&number| islands.node(islands.parts[number as usize]).label);
+        if !view.has_bars() && first == Some(goal.label) {
+            return true;
+        }
+        while !self.parts.contains(goal.number) && self.spread(view) {}
+        self.parts.contains(goal.number)
+    }
+
+    pub fn finish(&mut self, view: &View<'_>) {
+        while self.spread(view) {}
+    }
+
+    /// Once it is finished, whether a part can be reached.
+    pub fn contains(&self, view: &View<'_>, part: PartId) -> bool {
+        self.parts.contains(view.polygons.islands.node(part).number)
+    }
+
+    /// A face of the floor under each part that has been reached.
+    pub fn faces(&self, view: &View<'_>) -> impl Iterator<Item = u32> {
+        let parts = self.parts.members().iter().map(|&number| view.polygons.islands.parts[number as usize]);
+        parts.map(|id| view.polygons.convex(view.polygons.part(id).members[0].0).sheet)
+    }
+
+    fn spread(&mut self, view: &View<'_>) -> bool {
+        let (polygons, islands) = (view.polygons, &view.polygons.islands);
+        let Some(&number) = self.parts.members().get(self.done) else { return false };
+        let id = islands.parts[number as usize];
+        for &other in &islands.node(id).joins {
+            if view.admits_kind(&polygons.part(other).kind) {
+                self.parts.insert(islands.node(other).number);
+            }
+        }
+        for exit in &polygons.tile(id.tile).exits {
+            if polygons.part_of(exit.from.polygon) == id && view.admits_exit(exit) {
+                self.parts.insert(islands.node(polygons.part_of(exit.to.polygon)).number);
+            }
+        }
+        self.done += 1;
+        true
+    }
+
+    /// Why a goal on the mesh cannot be reached. It floods again, with no bars.
+    pub fn shortfall(&mut self, view: &View<'_>, starts: &[Spot], goal: u32) -> Shortfall {
+        let (view, floor) = (&view.unbarred(), view.floor);
+        self.begin(view, starts);
+        if self.reaches(view, goal) {
+            return Shortfall::Filtered;
+        }
+        let is_at_frontier = |face: u32| {
+            let PartId { tile, part } = floor.part_of(face);
+            floor.tile(tile).frontier.contains(&part)
+        };
+        let island = floor.island_of(view.polygons.convex(goal).sheet);
+        let is_on_island = self.faces(view).any(|face| floor.island_of(face) == island);
+        if self.faces(view).any(is_at_frontier) {
+            self.begin(view, &[Spot { polygon: goal, ..Spot::default() }]);
+            self.finish(view);
+            if self.faces(view).any(is_at_frontier) {
+                return Shortfall::NotLoaded;
+            }
+        }
+        if is_on_island { Shortfall::TooNarrow } else { Shortfall::Disconnected }
+    }
+}

@@ -1,0 +1,139 @@
+//! The space that a volume takes: a convex outline in plan, between two heights.
+
+use glam::{DVec2, DVec3};
+use wayfolk_core::Point;
+use wayfolk_core::math::{min, nearest_on_segment, plan};
+
+/// No measure of a shape is greater than this, so that none of the arithmetic on it overflows.
+const LARGEST: f64 = 1e12;
+
+/// An upright cylinder, box or convex prism.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    /// Anticlockwise in plan. A cylinder has one, its centre.
+    pub(crate) corners: Vec<DVec2>,
+    /// A cylinder's; otherwise 0.
+    pub(crate) radius: f64,
+    pub(crate) bottom: f64,
+    pub(crate) top: f64,
+}
+
+/// Why some numbers make no shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum ShapeError {
+    #[error("a shape's numbers must be finite, and at most 10^12")]
+    NotFinite,
+    #[error("a shape needs a width, a depth and a height above 0")]
+    Flat,
+    #[error("a prism's outline must be convex, and it is not at corner {corner}; use several prisms")]
+    NotConvex { corner: usize },
+}
+
+impl Shape {
+    /// A cylinder that stands on `base`.
+    pub fn cylinder(base: impl Point, radius: f64, height: f64) -> Result<Self, ShapeError> {
+        let base = base.coordinates();
+        Self { corners: vec![plan(base)], radius, bottom: base.y, top: base.y + height }.checked()
+    }
+
+    /// A box that stands with its middle on `base`. `size` is along x, y and z, before it is turned to `heading`, in
+    /// radians: 0 leaves it as it is, and π/2 turns its +Z to +X.
+    pub fn cuboid(base: impl Point, [width, height, depth]: [f64; 3], heading: f64) -> Result<Self, ShapeError> {
+        if width <= 0.0 || depth <= 0.0 {
+            return Err(ShapeError::Flat);
+        }
+        let (base, (sin, cos)) = (base.coordinates(), libm::sincos(heading));
+        let (right, ahead) = (DVec2::new(cos, -sin) * (width / 2.0), DVec2::new(sin, cos) * (depth / 2.0));
+        let corners = [-right - ahead, right - ahead, right + ahead, ahead - right].map(|corner| plan(base) + corner);
+        Self { corners: corners.to_vec(), radius: 0.0, bottom: base.y, top: base.y + height }.checked()
+    }
+
+    /// A prism over a convex outline, which may run either way. It rises by `height` from the lowest corner.
+    pub fn prism(outline: &[impl Point], height: f64) -> Result<Self, ShapeError> {
+        if !outline.iter().all(|corner| corner.coordinates().is_finite()) {
+            return Err(ShapeError::NotFinite);
+        }
+        let bottom = outline.iter().map(|corner| corner.coordinates().y).reduce(min).ok_or(ShapeError::Flat)?;
+        let mut corners: Vec<_> = outline.iter().map(|corner| plan(corner.coordinates())).collect();
+        let area = signed_area(&corners);
+        let turn = |corner: usize| {
+            let [a, b, c] = [corners.len() - 1, 0, 1].map(|step| corners[(corner + step) % corners.len()]);
+            // Corners that were in line before they were rounded to `f32` are let through.
+            (b - a).perp_dot(c - b) * area.signum() + 1e-5 * a.distance(b) * b.distance(c)
+        };
+        if let Some(corner) = (0..corners.len()).find(|&corner| turn(corner) < 0.0) {
+            return Err(ShapeError::NotConvex { corner });
+        }
+        if area < 0.0 {
+            corners.reverse();
+        }
+        Self { corners, radius: 0.0, bottom, top: bottom + height }.checked()
+    }
+
+    /// The same shape, shifted.
+    pub fn moved_by(&self, displacement: impl Point) -> Result<Self, ShapeError> {
+        let by = displacement.coordinates();
+        let corners = self.corners.iter().map(|&corner| corner + plan(by)).collect();
+        Self { corners, radius: self.radius, bottom: self.bottom + by.y, top: self.top + by.y }.checked()
+    }
+
+    /// Its outline at the bottom, to draw it by. A cylinder's has 24 corners.
+    pub fn outline(&self) -> Vec<DVec3> {
+        let round = (0..24).map(|corner| libm::sincos(f64::from(corner) * std::f64::consts::TAU / 24.0));
+        let round = round.map(|(sin, cos)| self.corners[0] + DVec2::new(cos, sin) * self.radius);
+        let corners = if self.radius > 0.0 { round.collect() } else { self.corners.clone() };
+        corners.into_iter().map(|corner| DVec3::new(corner.x, self.bottom, corner.y)).collect()
+    }
+
+    /// From its bottom to its top.
+    pub fn height(&self) -> f64 {
+        self.top - self.bottom
+    }
+
+    /// The distance in plan from a point to its outline; 0 inside.
+    pub fn distance_in_plan(&self, point: impl Point) -> f64 {
+        let point = plan(point.coordinates());
+        if self.radius == 0.0 && self.sides().all(|(a, b)| (b - a).perp_dot(point - a) >= 0.0) {
+            return 0.0;
+        }
+        let distances = self.sides().map(|(a, b)| nearest_on_segment(point, a, b).distance(point));
+        wayfolk_core::math::max(distances.fold(f64::INFINITY, min) - self.radius, 0.0)
+    }
+
+    #[cfg(feature = "build")]
+    pub(crate) fn distance_to_segment(&self, from: DVec2, to: DVec2) -> f64 {
+        let straddles =
+            |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
+        if self.sides().any(|(a, b)| straddles([a, b], [from, to]) && straddles([from, to], [a, b])) {
+            return 0.0;
+        }
+        let nearest = self.corners.iter().map(|&corner| nearest_on_segment(corner, from, to));
+        nearest.chain([from, to]).map(|point| self.distance_in_plan(point)).fold(f64::INFINITY, min)
+    }
+
+    fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        (0..self.corners.len()).map(|corner| (self.corners[corner], self.corners[(corner + 1) % self.corners.len()]))
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, ShapeError> {
+        let is_modest = |value: f64| value.abs() <= LARGEST;
+        if !(self.corners.iter().all(|corner| is_modest(corner.x) && is_modest(corner.y))
+            && [self.radius, self.bottom, self.top].into_iter().all(is_modest))
+        {
+            return Err(ShapeError::NotFinite);
+        }
+        let is_wide = if self.corners.len() == 1 {
+            self.radius > 0.0
+        } else {
+            self.radius == 0.0 && signed_area(&self.corners) > 0.0
+        };
+        if is_wide && self.top > self.bottom { Ok(self) } else { Err(ShapeError::Flat) }
+    }
+}
+
+/// Twice the area; positive if the corners run anticlockwise.
+fn signed_area(corners: &[DVec2]) -> f64 {
+    corners.windows(2).map(|side| (side[0] - corners[0]).perp_dot(side[1] - corners[0])).sum()
+}

@@ -1,0 +1,36 @@
+//! A tile of the floor on its own, as it is baked, stored and streamed. It names nothing in any other tile.
+
+use glam::IVec2;
+
+use crate::floor::Face;
+
+/// An edge that leads into another tile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seam {
+    /// That tile's coordinates.
+    pub toward: IVec2,
+    /// Counted from the tile's first edge.
+    pub edge: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct LooseTile {
+    pub coordinates: IVec2,
+    /// Their twins are counted from the tile's first edge, and are none at a seam.
+    pub faces: Vec<Face>,
+    /// Sorted by the tile that they lead to, by their [`span`] and direction, and from the lowest up. So the two sides list a
+    /// border in the same order.
+    pub seams: Vec<Seam>,
+    /// What the bake left out and why, packed; none if that was stripped.
+    pub notes: Option<Vec<u8>>,
+}
+
+/// The key that puts tiles in rows.
+pub(crate) fn rank(coordinates: IVec2) -> i64 {
+    (i64::from(coordinates.y) << 32) + i64::from(coordinates.x)
+}
+
+/// An edge's ends in plan, whichever way it runs.
+pub(crate) fn span(from: IVec2, to: IVec2) -> (i64, i64) {
+    (rank(from).min(rank(to)), rank(from).max(rank(to)))
+}
