@@ -11,6 +11,8 @@ const LEVEL_LIST: &str = include_str!("../../crates/wayfolk/tests/levels.tsv");
 
 pub const RECAST_LEVELS: [&str; 3] = ["recast/dungeon.obj", "recast/nav_test.obj", "recast/undulating.obj"];
 
+pub const FIELD_SIZE: f64 = 300.0;
+
 /// The folder of public data, which holds `levels` and `mesh2d`.
 pub struct Data {
     pub folder: Option<PathBuf>,
@@ -49,16 +51,17 @@ pub fn iron_harvest() -> Result<PathBuf> {
     Ok(Path::new(manifest).with_file_name("meshes/v3/scene_mp_2p_01.mesh"))
 }
 
-/// A flat field 300 units square, with 400 turned boxes on it.
-pub fn field() -> Result<Level> {
+/// A flat field `size` units square, with a turned box for each 225 square units: 400 on one of [`FIELD_SIZE`].
+pub fn field(size: f64) -> Result<Level> {
     const FACES: [[u32; 4]; 6] = [[0, 3, 2, 1], [4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 4, 7]];
     const SQUARE: [[f64; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
-    let ground = SQUARE.map(|[x, z]| [x as f32 * 150.0, 0.0, z as f32 * 150.0]);
+    let half = size / 2.0;
+    let ground = SQUARE.map(|[x, z]| [(x * half) as f32, 0.0, (z * half) as f32]);
     let mut level = Level::from_triangles(&ground, &[[0, 1, 2], [0, 2, 3]])?;
     let triangles: Vec<_> = FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
     let mut rng = Rng::new(1);
-    for _ in 0..400 {
-        let [x, z] = [(); 2].map(|()| rng.between(-144.0, 144.0));
+    for _ in 0..(size * size / 225.0).round() as usize {
+        let [x, z] = [(); 2].map(|()| rng.between(6.0 - half, half - 6.0));
         let [width, depth, height] = [(); 3].map(|()| rng.between(1.0, 4.0));
         let (sin, cos) = rng.between(0.0, std::f64::consts::PI).sin_cos();
         let corner = |y: f64, [u, v]: [f64; 2]| {

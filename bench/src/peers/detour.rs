@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 use recastnavigation_sys::*;
 use wayfolk::Vec3;
 
-use super::CORNERS_PER_POLYGON;
 use super::recast::Owned;
+use super::{CORNERS_PER_POLYGON, plan_length};
 
 /// With the usual 2,048 it leaves most long paths unfinished.
 const SEARCH_NODES: i32 = 65_535;
@@ -17,9 +17,9 @@ const FILTER: dtQueryFilter = dtQueryFilter { m_areaCost: [1.0; 64], m_includeFl
 
 pub struct Detour {
     query: Owned<dtNavMeshQuery>,
-    _mesh: Owned<dtNavMesh>,
+    pub(super) mesh: Owned<dtNavMesh>,
     corridor: Vec<dtPolyRef>,
-    corners: Vec<[f32; 3]>,
+    corners: Vec<Vec3>,
 }
 
 /// A point on Detour's mesh.
@@ -33,15 +33,24 @@ impl Detour {
     /// # Safety
     /// Each pointer in `parameters` must be null or hold as many elements as they say.
     pub(super) unsafe fn new(mut parameters: dtNavMeshCreateParams) -> Result<Self> {
-        // SAFETY: as above. The mesh takes over `data`, and is dropped after the query that refers to it.
+        // SAFETY: as above. The mesh takes over `data`.
         unsafe {
             let (mut data, mut size) = (null_mut(), 0);
             ensure!(dtCreateNavMeshData(&mut parameters, &mut data, &mut size), "Detour refused the mesh");
             let mesh = Owned(dtAllocNavMesh(), dtFreeNavMesh);
             ensure!((*mesh.0).init1(data, size, dtTileFlags_DT_TILE_FREE_DATA as i32) == DT_SUCCESS);
+            Self::over(mesh, SEARCH_NODES)
+        }
+    }
+
+    /// # Safety
+    /// `mesh` must have been initialised.
+    pub(super) unsafe fn over(mesh: Owned<dtNavMesh>, search_nodes: i32) -> Result<Self> {
+        // SAFETY: as above. The mesh is dropped after the query that refers to it.
+        unsafe {
             let query = Owned(dtAllocNavMeshQuery(), dtFreeNavMeshQuery);
-            ensure!((*query.0).init(mesh.0, SEARCH_NODES) == DT_SUCCESS);
-            Ok(Self { query, _mesh: mesh, corridor: vec![0; MAX_PATH], corners: vec![[0.0; 3]; MAX_PATH] })
+            ensure!((*query.0).init(mesh.0, search_nodes) == DT_SUCCESS);
+            Ok(Self { query, mesh, corridor: vec![0; MAX_PATH], corners: vec![Vec3::ZERO; MAX_PATH] })
         }
     }
 
@@ -118,6 +127,11 @@ impl Detour {
 
     /// The length in plan of Detour's path, if it reaches the goal.
     pub fn path_length(&mut self, from: Spot, to: Spot) -> Option<f64> {
+        self.path(from, to).map(plan_length)
+    }
+
+    /// The start, turns and end of Detour's path, if it reaches the goal.
+    pub fn path(&mut self, from: Spot, to: Spot) -> Option<&[Vec3]> {
         let (start, goal, limit) = (from.point.as_ptr(), to.point.as_ptr(), MAX_PATH as i32);
         let (corridor, corners) = (self.corridor.as_mut_ptr(), self.corners.as_mut_ptr().cast());
         let (mut polygons, mut count) = (0, 0);
@@ -141,8 +155,7 @@ impl Detour {
                 0,
             );
         }
-        let legs = self.corners[..count as usize].windows(2);
-        Some(legs.map(|leg| f64::from((leg[1][0] - leg[0][0]).hypot(leg[1][2] - leg[0][2]))).sum())
+        Some(&self.corners[..count as usize])
     }
 }
 

@@ -4,6 +4,7 @@ pub mod detour;
 pub mod pathfinding;
 pub mod recast;
 pub mod rerecast;
+pub mod tile_cache;
 
 use wayfolk::{BakeSettings, Vec3};
 
@@ -61,4 +62,9 @@ impl Recipe {
 /// The area of a triangle, seen from above.
 pub fn plan_area([a, b, c]: [Vec3; 3]) -> f64 {
     f64::from((b - a).cross(c - a).y.abs()) / 2.0
+}
+
+/// The length of a path, seen from above.
+pub fn plan_length(points: &[Vec3]) -> f64 {
+    points.windows(2).map(|leg| f64::from((leg[1].x - leg[0].x).hypot(leg[1].z - leg[0].z))).sum()
 }

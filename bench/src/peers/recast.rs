@@ -36,25 +36,42 @@ pub fn bake(level: &Level, recipe: Recipe) -> Result<RecastMesh> {
 /// The detail triangles of a level of any size. One too large for a single tile is baked as the demo's tiled sample does.
 pub fn surface(level: &Level, recipe: Recipe) -> Result<Vec<[Vec3; 3]>> {
     const WIDEST_SINGLE_TILE: f32 = 2048.0;
-    const TILE: f32 = 256.0;
+    const TILE: u16 = 256;
     let [low, high] = level.bounds().context("the level is empty")?;
     let cells = (high - low) / recipe.cell;
     if cells.x.max(cells.z) <= WIDEST_SINGLE_TILE {
         return Ok(bake(level, recipe)?.triangles());
     }
-    let border = recipe.in_voxels()[0] + 3;
     let mut triangles = Vec::new();
-    for x in (0..cells.x as u32).step_by(TILE as usize) {
-        for z in (0..cells.z as u32).step_by(TILE as usize) {
-            let corner = |offset: f32| low + Vec3::new(x as f32 + offset, 0.0, z as f32 + offset) * recipe.cell;
-            let bounds = [corner(-f32::from(border)), corner(TILE + f32::from(border)).with_y(high.y)];
-            triangles.extend(bake_tile(level, recipe, bounds, border.into())?.iter().flat_map(RecastMesh::triangles));
-        }
+    for (_, bounds) in tiles([low, high], recipe, TILE) {
+        triangles.extend(bake_tile(level, recipe, bounds, border(recipe))?.iter().flat_map(RecastMesh::triangles));
     }
     Ok(triangles)
 }
 
-fn bake_tile(level: &Level, recipe: Recipe, bounds: [Vec3; 2], border: i32) -> Result<Option<RecastMesh>> {
+/// How many cells a tile sees beyond its edges, so that it agrees with its neighbours.
+pub(super) fn border(recipe: Recipe) -> i32 {
+    i32::from(recipe.in_voxels()[0]) + 3
+}
+
+/// The column and row of each tile of `size` cells, and its bounds with the border.
+pub(super) fn tiles([low, high]: [Vec3; 2], recipe: Recipe, size: u16) -> impl Iterator<Item = ([i32; 2], [Vec3; 2])> {
+    let (cells, size, border) = ((high - low) / recipe.cell, i32::from(size), border(recipe));
+    let [columns, rows] = [cells.x, cells.z].map(|cells| (cells as i32 + size - 1) / size);
+    (0..columns).flat_map(move |x| (0..rows).map(move |z| [x, z])).map(move |[x, z]| {
+        let corner =
+            |offset| low + Vec3::new((x * size + offset) as f32, 0.0, (z * size + offset) as f32) * recipe.cell;
+        ([x, z], [corner(-border), corner(size + border).with_y(high.y)])
+    })
+}
+
+/// The voxels within `bounds` where the character's centre can be.
+pub(super) fn walkable_voxels(
+    context: &Owned<rcContext>,
+    level: &Level,
+    recipe: Recipe,
+    bounds: [Vec3; 2],
+) -> Result<Owned<rcCompactHeightfield>> {
     let [radius, height, climb] = recipe.in_voxels().map(i32::from);
     let [low, high] = bounds.map(|corner| corner.to_array());
     let (low, high, Recipe { cell, cell_height, .. }) = (low.as_ptr(), high.as_ptr(), recipe);
@@ -65,12 +82,8 @@ fn bake_tile(level: &Level, recipe: Recipe, bounds: [Vec3; 2], border: i32) -> R
 
     // SAFETY: a `Level`'s indices are in range, the counts are those of the arrays, and each object outlives its uses.
     unsafe {
-        let context = Owned(CreateContext(false), DeleteContext);
         let field = Owned(rcAllocHeightfield(), rcFreeHeightField);
         let compact = Owned(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-        let contours = Owned(rcAllocContourSet(), rcFreeContourSet);
-        let polygons = Owned(rcAllocPolyMesh(), rcFreePolyMesh);
-        let detail = Owned(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
         let log = context.0;
 
         rcCalcGridSize(low, high, cell, &mut width, &mut depth);
@@ -90,6 +103,21 @@ fn bake_tile(level: &Level, recipe: Recipe, bounds: [Vec3; 2], border: i32) -> R
         rcFilterWalkableLowHeightSpans(log, height, field.0);
         ensure!(rcBuildCompactHeightfield(log, height, climb, field.0, compact.0));
         ensure!(rcErodeWalkableArea(log, radius, compact.0));
+        Ok(compact)
+    }
+}
+
+fn bake_tile(level: &Level, recipe: Recipe, bounds: [Vec3; 2], border: i32) -> Result<Option<RecastMesh>> {
+    let Recipe { cell, cell_height, .. } = recipe;
+    // SAFETY: each object outlives its uses.
+    unsafe {
+        let context = Owned(CreateContext(false), DeleteContext);
+        let compact = walkable_voxels(&context, level, recipe, bounds)?;
+        let contours = Owned(rcAllocContourSet(), rcFreeContourSet);
+        let polygons = Owned(rcAllocPolyMesh(), rcFreePolyMesh);
+        let detail = Owned(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+        let log = context.0;
+
         ensure!(rcBuildDistanceField(log, compact.0));
         ensure!(rcBuildRegions(log, compact.0, border, MIN_REGION_AREA.into(), MERGE_REGION_AREA.into()));
         let (max_edge, flags) =

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::{Result, ensure};
 use wayfolk::{Level, Vec3};
 
-use crate::inputs::{self, Data, RECAST_LEVELS};
+use crate::inputs::{self, Data, FIELD_SIZE, RECAST_LEVELS};
 use crate::memory;
 use crate::peers::{Recipe, plan_area, recast, rerecast};
 use crate::report::{Report, Row};
@@ -21,7 +21,7 @@ pub fn run(data: &Data, report: &Report) -> Result<()> {
             against_peers(name, &data.level(name)?, recipe, report)?;
         }
     }
-    let field = inputs::field()?;
+    let field = inputs::field(FIELD_SIZE)?;
     against_peers("300 m field", &field, Recipe::RECAST_DEMO, report)?;
     for recipe in [Recipe::RECAST_DEMO, fine] {
         two_threads("300 m field", &field, recipe, report)?;

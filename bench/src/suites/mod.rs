@@ -2,6 +2,7 @@
 
 mod agreement;
 mod bake;
+mod changes;
 mod grids;
 mod paths;
 mod trees;
@@ -28,6 +29,11 @@ pub const ALL: &[Suite] = &[
         run: grids::run,
     },
     Suite { name: "bake", about: "from triangles to a mesh with heights; one thread unless stated", run: bake::run },
+    Suite {
+        name: "changes",
+        about: "one thread, from a new obstacle to a path round it; mean time of a change",
+        run: changes::run,
+    },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
     Suite {
         name: "trees",

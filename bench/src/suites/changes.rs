@@ -1,0 +1,161 @@
+//! From a new obstacle to a path round it, against Detour's tile cache.
+
+use std::f64::consts::TAU;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use wayfolk::{Level, NavMesh, Rng, Searcher, Vec3};
+
+use crate::inputs::{self, Data, FIELD_SIZE};
+use crate::peers::tile_cache::{Obstacle, TileCache};
+use crate::peers::{Recipe, plan_length};
+use crate::report::{Report, Row};
+use crate::timing::interleave_self_timed;
+
+const ROUNDS: usize = 7;
+const SPOTS: usize = 200;
+const RECIPE: Recipe = Recipe::RECAST_DEMO;
+/// In cells: the Recast demo's, and ours.
+const TILE_SIZES: [u8; 2] = [48, 128];
+const CRATE_SIDE: f32 = 1.2;
+/// From the middle of a crate to each end of its path, and to the nearest wall.
+const RUN_UP: f32 = 4.0;
+const OPEN_GROUND: f32 = 6.0;
+
+pub fn run(_: &Data, report: &Report) -> Result<()> {
+    let field = inputs::field(FIELD_SIZE)?;
+    let spots = open_spots(&field, &wayfolk::bake(&field, &RECIPE.for_wayfolk(1))?)?;
+    let [small, large] = TILE_SIZES.map(|tile| TileCache::new(&field, RECIPE, tile));
+    let (mut small, mut large) = (Rival::new(small?, &spots), Rival::new(large?, &spots));
+
+    let seconds = interleave_self_timed(ROUNDS, SPOTS, [&mut |spot| small.turn(spot), &mut |spot| large.turn(spot)]);
+    for ((tile, rival), seconds) in TILE_SIZES.into_iter().zip([small, large]).zip(seconds) {
+        let row = Row::new(format!("300 m field, Detour, tile {tile}"), seconds * 1e6 / SPOTS as f64, "µs");
+        report.add(row.note(rival.summary()));
+    }
+    Ok(())
+}
+
+/// A crate, and the ends of a straight line through it.
+struct Spot {
+    base: Vec3,
+    heading: f32,
+    from: Vec3,
+    to: Vec3,
+}
+
+fn open_spots(level: &Level, mesh: &NavMesh) -> Result<Vec<Spot>> {
+    let [low, high] = level.bounds().context("the level is empty")?;
+    let (view, mut searcher, mut rng) = (mesh.view(), Searcher::new(), Rng::new(1));
+    let tries = (0..100 * SPOTS).filter_map(|_| {
+        let [x, z] = [0, 2].map(|axis| rng.between(low[axis].into(), high[axis].into()) as f32);
+        let [heading, travel] = [(); 2].map(|()| rng.between(0.0, TAU) as f32);
+        let (base, run_up) = (Vec3::new(x, 0.0, z), Vec3::new(travel.sin(), 0.0, travel.cos()) * RUN_UP);
+        let is_open = searcher.nearest_wall(view, view.locate(base)?, OPEN_GROUND).is_none();
+        is_open.then_some(Spot { base, heading, from: base - run_up, to: base + run_up })
+    });
+    let spots: Vec<_> = tries.take(SPOTS).collect();
+    ensure!(spots.len() == SPOTS, "the field has too little open ground");
+    Ok(spots)
+}
+
+impl Spot {
+    /// The least distance in plan from a path to the crate, to within a centimetre.
+    fn clearance(&self, path: &[Vec3]) -> f32 {
+        let (sin, cos) = self.heading.sin_cos();
+        let distance = |point: Vec3| {
+            let Vec3 { x, z, .. } = point - self.base;
+            let [x, z] = [x * cos - z * sin, x * sin + z * cos].map(|along| (along.abs() - CRATE_SIDE / 2.0).max(0.0));
+            x.hypot(z)
+        };
+        let samples = path.windows(2).flat_map(|leg| {
+            let steps = (leg[0].distance(leg[1]) * 100.0) as usize + 1;
+            (0..=steps).map(move |step| leg[0].lerp(leg[1], step as f32 / steps as f32))
+        });
+        samples.map(distance).fold(f32::INFINITY, f32::min)
+    }
+}
+
+/// A mesh that crates can be put on. It is up to date after each call.
+trait Ground {
+    type Crate;
+    fn add_crate(&mut self, spot: &Spot) -> Result<Self::Crate>;
+    fn remove_crate(&mut self, added: Self::Crate) -> Result<()>;
+    fn complete_path(&mut self, spot: &Spot) -> Option<&[Vec3]>;
+}
+
+impl Ground for TileCache {
+    type Crate = Obstacle;
+
+    fn add_crate(&mut self, spot: &Spot) -> Result<Obstacle> {
+        let half_extents = Vec3::splat(CRATE_SIDE / 2.0) + Vec3::new(RECIPE.radius, 0.0, RECIPE.radius);
+        self.add_box(spot.base, half_extents, spot.heading)
+    }
+
+    fn remove_crate(&mut self, added: Obstacle) -> Result<()> {
+        self.remove(added)
+    }
+
+    fn complete_path(&mut self, spot: &Spot) -> Option<&[Vec3]> {
+        self.path(spot.from, spot.to)
+    }
+}
+
+/// A path round a crate.
+struct Answer {
+    length: f64,
+    clearance: f32,
+}
+
+struct Rival<'a, G> {
+    ground: G,
+    spots: &'a [Spot],
+    /// The length of each spot's path before any change.
+    at_first: Vec<Option<f64>>,
+    /// Each spot's first failure, or else its last answer.
+    answers: Vec<Option<Result<Answer>>>,
+}
+
+impl<'a, G: Ground> Rival<'a, G> {
+    fn new(mut ground: G, spots: &'a [Spot]) -> Self {
+        let at_first = spots.iter().map(|spot| ground.complete_path(spot).map(plan_length)).collect();
+        Self { ground, spots, at_first, answers: spots.iter().map(|_| None).collect() }
+    }
+
+    /// The time to add one crate and find a path. The checks and the removal do not count.
+    fn turn(&mut self, number: usize) -> Duration {
+        let (spot, start) = (&self.spots[number], Instant::now());
+        let added = self.ground.add_crate(spot);
+        let path = self.ground.complete_path(spot);
+        let time = start.elapsed();
+
+        let answer = path.map(|path| Answer { length: plan_length(path), clearance: spot.clearance(path) });
+        let answer = added.and_then(|added| {
+            self.ground.remove_crate(added)?;
+            let after = self.ground.complete_path(spot).map(plan_length).zip(self.at_first[number]);
+            let answer = answer.context("the path is not complete")?;
+            ensure!(answer.clearance > 0.0, "the path goes through the crate");
+            ensure!(after.is_some_and(|(now, then)| (now - then).abs() < 1e-3), "removal does not restore the path");
+            Ok(answer)
+        });
+        if !matches!(self.answers[number], Some(Err(_))) {
+            self.answers[number] = Some(answer.with_context(|| format!("at {}", spot.base)));
+        }
+        time
+    }
+
+    fn first_failure(&self) -> Option<&anyhow::Error> {
+        self.answers.iter().flatten().find_map(|answer| answer.as_ref().err())
+    }
+
+    fn summary(&self) -> String {
+        let right: Vec<_> = self.answers.iter().flatten().flatten().collect();
+        format!(
+            "{} of {SPOTS} paths go round, mean length {:.2}, least clearance {:.2}{}",
+            right.len(),
+            right.iter().map(|answer| answer.length).sum::<f64>() / right.len() as f64,
+            right.iter().map(|answer| answer.clearance).fold(f32::INFINITY, f32::min),
+            self.first_failure().map(|failure| format!("; first failure {failure:#}")).unwrap_or_default(),
+        )
+    }
+}
