@@ -1,10 +1,11 @@
-//! From a new obstacle to a path round it, against Detour's tile cache.
+//! From a new obstacle to a path round it, against Detour's tile cache, a whole bake and a larger level.
 
 use std::f64::consts::TAU;
+use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use wayfolk::{Level, NavMesh, Rng, Searcher, Vec3};
+use anyhow::{Context, Result, bail, ensure};
+use wayfolk::{Level, NavMesh, Outcome, PathOptions, Rng, Searcher, Shape, Vec3, VolumeId};
 
 use crate::inputs::{self, Data, FIELD_SIZE};
 use crate::peers::tile_cache::{Obstacle, TileCache};
@@ -23,16 +24,50 @@ const RUN_UP: f32 = 4.0;
 const OPEN_GROUND: f32 = 6.0;
 
 pub fn run(_: &Data, report: &Report) -> Result<()> {
-    let field = inputs::field(FIELD_SIZE)?;
-    let spots = open_spots(&field, &wayfolk::bake(&field, &RECIPE.for_wayfolk(1))?)?;
+    let (field, wide_field) = (inputs::field(FIELD_SIZE)?, inputs::field(FIELD_SIZE * 10_f64.sqrt())?);
+    let settings = RECIPE.for_wayfolk(1);
+    let (mesh, wide_mesh) = (wayfolk::bake(&field, &settings)?, wayfolk::bake(&wide_field, &settings)?);
+    let (spots, wide_spots) = (open_spots(&field, &mesh)?, open_spots(&wide_field, &wide_mesh)?);
+    let mut ours = Rival::new(Ours { mesh, searcher: Searcher::new() }, &spots);
+    let mut wide = Rival::new(Ours { mesh: wide_mesh, searcher: Searcher::new() }, &wide_spots);
     let [small, large] = TILE_SIZES.map(|tile| TileCache::new(&field, RECIPE, tile));
     let (mut small, mut large) = (Rival::new(small?, &spots), Rival::new(large?, &spots));
+    // One bake in a round is enough: it takes as long as many changes.
+    let mut bake = |spot| {
+        if spot > 0 {
+            return Duration::ZERO;
+        }
+        let start = Instant::now();
+        drop(black_box(wayfolk::bake(&field, &settings)));
+        start.elapsed()
+    };
 
-    let seconds = interleave_self_timed(ROUNDS, SPOTS, [&mut |spot| small.turn(spot), &mut |spot| large.turn(spot)]);
-    for ((tile, rival), seconds) in TILE_SIZES.into_iter().zip([small, large]).zip(seconds) {
-        let row = Row::new(format!("300 m field, Detour, tile {tile}"), seconds * 1e6 / SPOTS as f64, "µs");
-        report.add(row.note(rival.summary()));
+    let [changes @ .., bake_seconds] = interleave_self_timed(
+        ROUNDS,
+        SPOTS,
+        [
+            &mut |spot| ours.turn(spot),
+            &mut |spot| wide.turn(spot),
+            &mut |spot| small.turn(spot),
+            &mut |spot| large.turn(spot),
+            &mut bake,
+        ],
+    );
+    for (name, rival) in [("300 m field", &ours), ("ten times the area", &wide)] {
+        if let Some(failure) = rival.first_failure() {
+            bail!("{name}: {failure:#}");
+        }
     }
+
+    let [our_micros, wide_micros, peer_micros @ ..] = changes.map(|seconds| seconds * 1e6 / SPOTS as f64);
+    let row = || Row::new(format!("300 m field, {SPOTS} crates"), our_micros, "µs");
+    for ((tile, peer), micros) in TILE_SIZES.into_iter().zip([small, large]).zip(peer_micros) {
+        let row = row().against(format!("Detour, tile {tile}"), micros);
+        report.add(row.note(format!("theirs: {}", peer.summary())));
+    }
+    report.add(row().against("our bake", bake_seconds * 1e6).note(format!("ours: {}", ours.summary())));
+    let row = Row::new(format!("ten times the area, {SPOTS} crates"), wide_micros, "µs");
+    report.add(row.against("300 m field", our_micros).note(format!("ours: {}", wide.summary())));
     Ok(())
 }
 
@@ -82,6 +117,29 @@ trait Ground {
     fn add_crate(&mut self, spot: &Spot) -> Result<Self::Crate>;
     fn remove_crate(&mut self, added: Self::Crate) -> Result<()>;
     fn complete_path(&mut self, spot: &Spot) -> Option<&[Vec3]>;
+}
+
+struct Ours {
+    mesh: NavMesh,
+    searcher: Searcher,
+}
+
+impl Ground for Ours {
+    type Crate = VolumeId;
+
+    fn add_crate(&mut self, spot: &Spot) -> Result<VolumeId> {
+        Ok(self.mesh.add_obstacle(Shape::cuboid(spot.base, [f64::from(CRATE_SIDE); 3], f64::from(spot.heading))?)?)
+    }
+
+    fn remove_crate(&mut self, added: VolumeId) -> Result<()> {
+        self.mesh.remove_volume(added)?;
+        Ok(())
+    }
+
+    fn complete_path(&mut self, spot: &Spot) -> Option<&[Vec3]> {
+        let path = self.searcher.path(self.mesh.view(), spot.from, spot.to, &PathOptions::default());
+        (path.outcome() == Outcome::Complete).then(|| path.points())
+    }
 }
 
 impl Ground for TileCache {
