@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bake, export, info, path, run, tree};
+use crate::commands::{bake, export, info, merge, path, run, tree, why};
 
 #[derive(Parser)]
 #[command(name = "wayfolk", version, about = "Grids, navmeshes, shortest paths and characters for games")]
@@ -33,10 +33,14 @@ struct Arguments {
 enum Command {
     /// Bake a level, or convert a ready-made navmesh or a grid, to a .way file
     Bake(bake::Arguments),
+    /// Put ranges of tiles that were baked apart into one .way file
+    Merge(merge::Arguments),
     /// Show a map's size, polygons or cells, and islands, and what import mended
     Info(info::Arguments),
     /// Find one path, or one for each line of a file
     Path(path::Arguments),
+    /// Say why a point is not walkable, or two points are not connected
+    Why(why::Arguments),
     /// Write a map as OBJ, GLB, JSON or an SVG picture
     Export(export::Arguments),
     /// Check a behaviour tree and print its outline, or with --json its JSON form
@@ -51,6 +55,8 @@ fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let result = match command {
         Command::Bake(arguments) => bake::run(&arguments, json),
+        Command::Merge(arguments) => merge::run(&arguments, json),
+        Command::Why(arguments) => why::run(&arguments, json),
         Command::Info(arguments) => info::run(&arguments, json),
         Command::Path(arguments) => path::run(&arguments, json),
         Command::Export(arguments) => export::run(&arguments, json),

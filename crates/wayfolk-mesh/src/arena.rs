@@ -23,6 +23,10 @@ impl<T> Default for Arena<T> {
 impl<T: Copy> Arena<T> {
     /// Takes a run of `count` items, which the caller then overwrites. `blank` fills any new room.
     pub fn take(&mut self, count: usize, blank: T) -> Range<u32> {
+        // Any other empty run could be left beyond the end when the list shrinks.
+        if count == 0 {
+            return 0..0;
+        }
         #[cfg(feature = "build")]
         if let Some(position) = self.holes.iter().position(|hole| hole.len() >= count) {
             let hole = &mut self.holes[position];

@@ -66,6 +66,14 @@ impl Shape {
         if let Some(corner) = (0..corners.len()).find(|&corner| turn(corner) < 0.0) {
             return Err(ShapeError::NotConvex { corner });
         }
+        // A star turns the same way at every corner, but goes round more than once.
+        let is_left = |corner: usize| {
+            (corners[corner] - corners[0]).perp_dot(corners[corner + 1] - corners[0]) * area.signum()
+                >= -1e-5 * area.abs()
+        };
+        if let Some(corner) = (1..corners.len().saturating_sub(1)).find(|&corner| !is_left(corner)) {
+            return Err(ShapeError::NotConvex { corner });
+        }
         if area < 0.0 {
             corners.reverse();
         }

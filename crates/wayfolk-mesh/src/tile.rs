@@ -34,3 +34,26 @@ pub(crate) fn rank(coordinates: IVec2) -> i64 {
 pub(crate) fn span(from: IVec2, to: IVec2) -> (i64, i64) {
     (rank(from).min(rank(to)), rank(from).max(rank(to)))
 }
+
+impl LooseTile {
+    /// Without its notes and its pruned faces; none if nothing is left.
+    #[cfg(feature = "build")]
+    pub fn stripped(self) -> Option<Self> {
+        let count = |count: &mut u32, face: &Face| {
+            *count += u32::from(!face.is_pruned);
+            Some((!face.is_pruned).then(|| *count - 1))
+        };
+        let numbers: Vec<Option<u32>> = self.faces.iter().scan(0, count).collect();
+        let renumbered = |edge: u32| Some(3 * (*numbers.get(edge as usize / 3)?)? + edge % 3);
+        let kept = self.faces.iter().filter(|face| !face.is_pruned);
+        let tile = Self {
+            faces: kept
+                .map(|face| Face { twins: face.twins.map(|twin| renumbered(twin).unwrap_or(crate::NONE)), ..*face })
+                .collect(),
+            seams: self.seams.iter().filter_map(|seam| Some(Seam { edge: renumbered(seam.edge)?, ..*seam })).collect(),
+            notes: None,
+            ..self
+        };
+        (!tile.faces.is_empty()).then_some(tile)
+    }
+}

@@ -1,11 +1,12 @@
 //! `wayfolk bake`: saves any map as a `.way` file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use wayfolk::import::{Format, GridFormat};
+use wayfolk::{MapKind, TileRange, import};
 
 use super::info::Summary;
 use crate::map::{self, LoadedMap, MapArguments};
@@ -17,6 +18,12 @@ pub struct Arguments {
     /// The file to write
     #[arg(short, long, value_name = "OUT.way")]
     output: PathBuf,
+    /// Write only this range of a navmesh's tiles, to merge or to stream: the least x and z, then the greatest
+    #[arg(long, value_name = "X,Z,X,Z", value_parser = tile_range, allow_hyphen_values = true)]
+    tiles: Option<TileRange>,
+    /// Leave out the notes that `why` reads
+    #[arg(long)]
+    strip: bool,
     #[command(flatten)]
     map: MapArguments,
 }
@@ -29,20 +36,46 @@ struct Report {
     summary: Summary,
 }
 
-pub fn run(Arguments { output, map }: &Arguments, json: bool) -> Result<ExitCode> {
-    let is_foreign = Format::of(output).is_some() || GridFormat::of(output).is_some();
-    ensure!(!is_foreign, WrongUsage("`bake` writes a .way file; `export` writes others".to_owned()));
-    output::check_folder(output)?;
-    if !map::is_way_file(&map.file) {
+#[derive(Serialize)]
+struct RangeReport {
+    output: String,
+    bytes: usize,
+    tiles: usize,
+    tile_size: f32,
+    /// That of the whole map.
+    tile_range: Option<[[i32; 2]; 2]>,
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
+    let Arguments { output, map, tiles, strip } = arguments;
+    check_output(output)?;
+    if !map::is_way_file(&map.file) || tiles.is_some() {
         output::check_distinct(&map.file, output)?;
     }
-    let map = map::load(&map.file, &map.options)?;
-    let bytes = match &map {
+    if let Some(range) = *tiles {
+        return write_range(arguments, range, json);
+    }
+    let mut map = map::load(&map.file, &map.options)?;
+    match &mut map {
+        LoadedMap::Mesh(loaded) if *strip => loaded.mesh.strip_notes(),
+        _ => map::warn_of_unused(&map::given([("strip", *strip)]), "a grid"),
+    }
+    write(&map, output, json)
+}
+
+pub fn check_output(output: &Path) -> Result<()> {
+    let is_foreign = Format::of(output).is_some() || GridFormat::of(output).is_some();
+    ensure!(!is_foreign, WrongUsage("this command writes a .way file; `export` writes others".to_owned()));
+    output::check_folder(output)
+}
+
+pub fn write(map: &LoadedMap, output: &Path, json: bool) -> Result<ExitCode> {
+    let bytes = match map {
         LoadedMap::Mesh(loaded) => loaded.mesh.to_bytes(),
         LoadedMap::Grid(loaded) => loaded.grid.to_bytes(),
         LoadedMap::Voxels(voxels) => voxels.to_bytes(),
     };
-    let summary = Summary::of(&map)?;
+    let summary = Summary::of(map)?;
     output::write_file(output, &bytes)?;
 
     let report = Report { output: output.display().to_string(), bytes: bytes.len(), summary };
@@ -52,4 +85,40 @@ pub fn run(Arguments { output, map }: &Arguments, json: bool) -> Result<ExitCode
         output::print(&format!("{}\nWrote {} ({} bytes)", report.summary, report.output, report.bytes))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_range(Arguments { output, map, strip, .. }: &Arguments, range: TileRange, json: bool) -> Result<ExitCode> {
+    let is_navmesh = matches!(import::kind_of(&map.file)?, MapKind::NavMesh | MapKind::Tiles);
+    ensure!(is_navmesh, WrongUsage("only a navmesh has tiles".to_owned()));
+    let needs_whole_mesh = map.options.radius.len() > 1 || !map.options.given_for_links().is_empty();
+    ensure!(
+        !needs_whole_mesh,
+        WrongUsage("a range of tiles holds no links and no further sizes; `merge` takes --radius".to_owned())
+    );
+    let (mut tiles, whole) = map::load_tiles(&map.file, &map.options, range)?;
+    if *strip {
+        tiles.strip_notes();
+    }
+    let bytes = tiles.to_bytes();
+    output::write_file(output, &bytes)?;
+
+    let (output, tile_range) = (output.display().to_string(), whole.map(|whole| [whole.first, whole.last]));
+    let report =
+        RangeReport { output, bytes: bytes.len(), tiles: tiles.tile_count(), tile_size: tiles.tile_size(), tile_range };
+    if json {
+        output::print_json(&report)?;
+    } else {
+        let RangeReport { output, bytes, tiles, tile_size, .. } = report;
+        let whole =
+            tile_range.map(|[[a, b], [c, d]]| format!("; the whole map is {a},{b},{c},{d}")).unwrap_or_default();
+        output::print(&format!("Tiles      {tiles}, each {tile_size} wide{whole}\nWrote {output} ({bytes} bytes)"))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tile_range(text: &str) -> Result<TileRange, &'static str> {
+    match text.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[a, b, c, d]) if a <= c && b <= d => Ok(TileRange::new([a, b], [c, d])),
+        _ => Err("expected four whole numbers: the least x and z, then the greatest"),
+    }
 }

@@ -4,6 +4,8 @@ pub mod bake;
 pub mod demo;
 pub mod export;
 pub mod info;
+pub mod merge;
 pub mod path;
 pub mod run;
 pub mod tree;
+pub mod why;

@@ -1,6 +1,8 @@
 //! Loads a map of any kind.
 
+mod filter;
 mod grid;
+mod heights;
 mod navmesh;
 mod options;
 
@@ -10,9 +12,11 @@ use anyhow::{Result, bail, ensure};
 use wayfolk::grid::turns::Voxels;
 use wayfolk::{Level, MapKind, export, import};
 
+pub use self::filter::FilterArguments;
 pub use self::grid::LoadedGrid;
-pub use self::navmesh::{LoadedMesh, Origin, converted};
-pub use self::options::{MapOptions, given};
+pub use self::heights::Heights;
+pub use self::navmesh::{LoadedMesh, Origin, converted, load_tiles};
+pub use self::options::{MapOptions, given, not_negative};
 use crate::output;
 use crate::status::WrongUsage;
 
@@ -48,7 +52,7 @@ pub enum LoadedMap {
 
 pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedMap> {
     Ok(match import::kind_of(file)? {
-        MapKind::NavMesh => LoadedMap::Mesh(navmesh::load(file, options)?),
+        MapKind::NavMesh | MapKind::Tiles => LoadedMap::Mesh(navmesh::load(file, options)?),
         MapKind::Grid => LoadedMap::Grid(grid::load(file, options)?),
         MapKind::Voxels => LoadedMap::Voxels(grid::load_voxels(file, options)?),
         other => bail!("{}: this program cannot use a {other}", file.display()),

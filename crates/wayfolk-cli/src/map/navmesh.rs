@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use wayfolk::import::{self, Content, Format, Model};
-use wayfolk::{Body, Level, NavMesh, Repairs, Vec3, View};
+use wayfolk::sight::Scenery;
+use wayfolk::{Body, Level, LinkLimits, MapKind, NavMesh, Repairs, TileRange, Tiles, Vec3, View};
 
 use super::{MapOptions, is_way_file, warn_of_unused};
 use crate::text::read_bytes;
@@ -38,7 +39,7 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedMesh> {
     let (mut mesh, origin) = if is_way_file(file) {
         let unused = [options.given_for_baking(), options.given_for_ready_made(), options.given_for_geometry()];
         warn_of_unused(&unused.concat(), "a .way file");
-        (NavMesh::from_bytes(&read_bytes(file)?).with_context(name)?, Origin::WayFile)
+        (from_way_file(&read_bytes(file)?).with_context(name)?, Origin::WayFile)
     } else {
         let model = read(file, options)?;
         let make = if is_ready_made(file, &model, options) { take_ready_made } else { bake };
@@ -51,7 +52,47 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedMesh> {
     for body in [body].into_iter().chain(options.radius.iter().copied().map(sized)) {
         mesh.prepare(body).with_context(name)?;
     }
-    Ok(LoadedMesh { mesh, body, origin })
+    let mut loaded = LoadedMesh { mesh, body, origin };
+    options.link_limits().iter().try_for_each(|limits| add_links(&mut loaded, limits, options)).with_context(name)?;
+    Ok(loaded)
+}
+
+/// A range of tiles is taken as a mesh of which no more is loaded.
+fn from_way_file(bytes: &[u8]) -> Result<NavMesh> {
+    let is_range = MapKind::of(bytes)? == MapKind::Tiles;
+    Ok(if is_range { NavMesh::streamed(&Tiles::from_bytes(bytes)?) } else { NavMesh::from_bytes(bytes)? })
+}
+
+fn add_links(map: &mut LoadedMesh, limits: &LinkLimits, options: &MapOptions) -> Result<()> {
+    let links = if let Origin::Baked(model) = &map.origin {
+        map.view()?.find_links(limits, &Scenery::new(&converted(model, options)?.level))
+    } else {
+        ensure!(
+            map.mesh.cell().is_none(),
+            "links are found in the level's triangles, so ask for them when it is baked"
+        );
+        output::tell("warning", "a ready-made navmesh does not say where its walls are, so a link may go through one");
+        map.view()?.find_links(limits, &())
+    };
+    Ok(map.mesh.batch(|mesh| links.into_iter().try_for_each(|link| mesh.add_link(link).map(drop)))?)
+}
+
+/// Bakes a range of a level's tiles, or cuts it from a navmesh. It also gives the range of the whole map.
+pub fn load_tiles(file: &Path, options: &MapOptions, range: TileRange) -> Result<(Tiles, Option<TileRange>)> {
+    let (name, settings) = (|| file.display().to_string(), options.bake_settings());
+    if let Some(model) = (!is_way_file(file))
+        .then(|| read(file, options))
+        .transpose()?
+        .filter(|model| !is_ready_made(file, model, options))
+    {
+        check_for_baking(&model, options)?;
+        let tiles = wayfolk::bake_tiles(&model.level, &settings, range).with_context(name)?;
+        let bounds = converted(&model, options)?.level.bounds();
+        let whole = bounds.map(|[low, high]| TileRange::covering(low, high, tiles.tile_size()));
+        return Ok((tiles, whole));
+    }
+    let mesh = load(file, options)?.mesh;
+    Ok((mesh.tiles(range), mesh.tile_range()))
 }
 
 /// The file's own triangles, with Y up and in world units.
@@ -94,12 +135,17 @@ fn has_walls(level: &Level, up: wayfolk::Up) -> bool {
     upright > total / 50.0
 }
 
-fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
+fn check_for_baking(model: &Model, options: &MapOptions) -> Result<()> {
     warn_of_unused(&options.given_for_ready_made(), "a level that is baked");
     if let Some(slope) = options.slope {
         ensure!((0.0..=89.9).contains(&slope), "the setting `slope` is {slope}, but must be from 0 to 89.9 degrees");
     }
     warn_of_odd_shape(&model.level, options);
+    Ok(())
+}
+
+fn bake(model: Model, options: &MapOptions) -> Result<(NavMesh, Origin)> {
+    check_for_baking(&model, options)?;
     let bar = progress::bar("Baking", 0, "tiles");
     let mesh = wayfolk::bake_with_progress(&model.level, &options.bake_settings(), &|progress| {
         bar.set_length(progress.total.into());

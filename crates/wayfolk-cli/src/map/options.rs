@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Deserializer};
 use wayfolk::import::{GridFileSettings, ImportSettings};
-use wayfolk::{BakeSettings, Mark, ReadyMadeSettings, Up};
+use wayfolk::{BakeSettings, LinkLimits, Mark, ReadyMadeSettings, Up};
 
 const GRID_FILES: &str = "Grid files";
 
@@ -85,6 +85,15 @@ pub struct MapOptions {
     /// The greatest radius that the mesh is to serve [default: 4]
     #[arg(long, value_name = "RADIUS", value_parser = not_negative, allow_negative_numbers = true)]
     pub max_radius: Option<f32>,
+    /// Add links for drops as deep as this
+    #[arg(long, value_name = "HEIGHT", value_parser = not_negative, allow_negative_numbers = true)]
+    pub drop: Option<f32>,
+    /// Add links for jumps across gaps as wide as this
+    #[arg(long, value_name = "DISTANCE", value_parser = not_negative, allow_negative_numbers = true)]
+    pub jump: Option<f32>,
+    /// Add links for jumps that rise by as much as this
+    #[arg(long, value_name = "HEIGHT", value_parser = not_negative, allow_negative_numbers = true)]
+    pub rise: Option<f32>,
     /// The most triangles to read [default: 50000000]
     #[arg(long, value_name = "COUNT")]
     pub max_triangles: Option<u64>,
@@ -154,6 +163,16 @@ impl MapOptions {
         settings
     }
 
+    pub(super) fn link_limits(&self) -> Option<LinkLimits> {
+        let mut limits = LinkLimits::new(self.drop.unwrap_or(0.0), self.jump.unwrap_or(0.0));
+        limits.rise = self.rise.unwrap_or(0.0);
+        self.drop.or(self.jump).or(self.rise).map(|_| limits)
+    }
+
+    pub fn given_for_links(&self) -> Vec<&'static str> {
+        given([("drop", self.drop.is_some()), ("jump", self.jump.is_some()), ("rise", self.rise.is_some())])
+    }
+
     pub(super) fn ready_made_settings(&self) -> ReadyMadeSettings {
         let mut settings = ReadyMadeSettings::default();
         settings.inset = self.inset;
@@ -191,8 +210,14 @@ impl MapOptions {
 
     pub(super) fn given_for_navmeshes(&self) -> Vec<&'static str> {
         let kinds = given([("navmesh", self.navmesh), ("bake", self.bake)]);
-        let mut options =
-            [kinds, self.given_for_baking(), self.given_for_ready_made(), self.given_for_geometry()].concat();
+        let mut options = [
+            kinds,
+            self.given_for_baking(),
+            self.given_for_ready_made(),
+            self.given_for_geometry(),
+            self.given_for_links(),
+        ]
+        .concat();
         options.retain(|&option| option != "scale");
         options
     }
@@ -252,7 +277,7 @@ fn finite(text: &str) -> Option<f32> {
     text.trim().parse().ok().filter(|number: &f32| number.is_finite())
 }
 
-fn not_negative(text: &str) -> Result<f32, &'static str> {
+pub fn not_negative(text: &str) -> Result<f32, &'static str> {
     finite(text).filter(|&number| number >= 0.0).ok_or("expected a finite number, 0 or more")
 }
 

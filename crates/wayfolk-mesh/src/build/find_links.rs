@@ -1,7 +1,10 @@
 //! Finds the drops and jumps that a body could make, by looking out from each wall of its view.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
 use glam::{DVec2, DVec3};
-use wayfolk_core::math::{max, plan};
+use wayfolk_core::math::{max, min, plan};
 use wayfolk_core::{Link, LinkKind, Occluder, Outcome, Place};
 
 use crate::lattice::{Bounds, floor};
@@ -44,78 +47,83 @@ impl View<'_> {
         let (view, body) = (self.unbarred(), self.body());
         let spacing = if limits.spacing > 0.0 { limits.spacing } else { body.height };
         let spacing = f64::from(max(max(spacing, 2.0 * body.radius), body.height / 16.0));
-        let (mut links, mut searcher) = (Vec::new(), Searcher::new());
-        let mut taken = std::collections::BTreeMap::<[i32; 2], Vec<[DVec3; 2]>>::new();
-        for polygon in view.polygons().map(Polygon::id) {
-            for (edge, to) in view.polygons.sides(polygon).filter(|side| !side.0.is_joined()) {
-                let count =
-                    wayfolk_core::math::min(edge.from.distance(to) * self.step / spacing, MOST_TRIES) as u32 + 1;
-                for part in 0..count {
-                    let from = view
-                        .place(Spot { at: edge.from.lerp(to, (f64::from(part) + 0.5) / f64::from(count)), polygon });
-                    let Some(link) = view.look_out(from, -(to - edge.from).perp().normalize(), limits) else {
-                        continue;
-                    };
-                    let [x, z] = (plan(link.from) / spacing).to_array().map(|value| floor(value) / 2);
-                    let mut near = (-1..2)
-                        .flat_map(|dx| (-1..2).map(move |dz| [x + dx, z + dz]))
-                        .filter_map(|key| taken.get(&key))
-                        .flatten();
-                    let is_like = |ends: &[DVec3; 2]| {
-                        ends[0].distance(link.from) < 0.49 * spacing && ends[1].distance(link.to) < spacing
-                    };
-                    if !near.any(is_like)
-                        && view.has_room(&link, walls)
-                        && view.saves_a_walk(&mut searcher, from, &link)
-                    {
-                        taken.entry([x, z]).or_default().push([link.from, link.to]);
-                        links.push(link);
-                    }
+        let (mut links, mut searcher) = (Vec::<Link>::new(), Searcher::new());
+        // The links so far, by the square that they leave from.
+        let mut taken = BTreeMap::<[i32; 2], Vec<usize>>::new();
+        for (from, outward) in view.take_offs(spacing) {
+            let [x, z] = (plan(from.point()) / spacing).to_array().map(|value| floor(value) / 2);
+            for link in view.look_out(from, outward, limits) {
+                let near = (-1..2).flat_map(|dx| (-1..2).map(move |dz| [x + dx, z + dz]));
+                let is_like = |&other: &usize| {
+                    let other: &Link = &links[other];
+                    other.kind == link.kind
+                        && other.from.distance(link.from) < 0.49 * spacing
+                        && other.to.distance(link.to) < spacing
+                };
+                let is_new = !near.filter_map(|key| taken.get(&key)).flatten().any(is_like);
+                if is_new && view.has_room(&link, walls) && view.saves_a_walk(&mut searcher, from, &link) {
+                    taken.entry([x, z]).or_default().push(links.len());
+                    links.push(link);
                 }
             }
         }
         links
     }
 
-    /// The link from a place on a wall to the first ground within the limits that lies straight out from it.
-    fn look_out(self, from: Place, outward: DVec2, limits: &LinkLimits) -> Option<Link> {
+    /// Places along the walls, each with the direction out over its wall.
+    fn take_offs(self, spacing: f64) -> impl Iterator<Item = (Place, DVec2)> {
+        let sides =
+            self.polygons().map(Polygon::id).flat_map(move |id| self.polygons.sides(id).map(move |side| (id, side)));
+        sides.filter(|(_, (edge, _))| !edge.is_joined()).flat_map(move |(polygon, (edge, to))| {
+            let count = min(edge.from.distance(to) * self.step / spacing, MOST_TRIES) as u32 + 1;
+            let at = move |part| edge.from.lerp(to, (f64::from(part) + 0.5) / f64::from(count));
+            (0..count)
+                .map(move |part| (self.place(Spot { at: at(part), polygon }), -(to - edge.from).perp().normalize()))
+        })
+    }
+
+    /// The links from a place on a wall to the first ground straight out from it, and to any higher ground beyond.
+    fn look_out(self, from: Place, outward: DVec2, limits: &LinkLimits) -> Vec<Link> {
         let specification = &self.mesh.specification;
-        let (unit, climb) = (self.level_tolerance(), f64::from(specification.climb));
-        let cell = specification.cell.map_or(unit / 2.0, f64::from);
-        // Each side of a gap loses the radius, and a cell or two to the bake.
-        let margins = 2.0 * f64::from(self.inset()) + f64::from(specification.cell.unwrap_or(0.0)) * 2.0;
+        let (unit, slack) = (self.level_tolerance(), self.level_tolerance() / 8.0);
+        let (cell, step_height) =
+            (specification.cell.map_or(unit / 2.0, f64::from), max(specification.climb.into(), slack));
+        // Each side of a gap loses the radius, and about a cell to the bake.
+        let margins = 2.0 * f64::from(self.inset() + specification.cell.unwrap_or(0.0));
         let (longest_drop, longest_jump) = (margins + 2.0 * cell, margins + f64::from(max(0.0, limits.jump)));
         let stride = max(cell / 2.0, longest_jump / MOST_TRIES);
-        let [lowest, highest] = [-max(0.0, limits.drop), max(0.0, limits.rise)].map(f64::from);
+        let [mut lowest, highest] =
+            [-max(0.0, limits.drop), max(0.0, limits.rise)].map(|rise| from.point().y + f64::from(rise));
+        let (mut links, mut has_landed) = (Vec::new(), false);
         let distances = (1..=MOST_TRIES as u32).map(|count| f64::from(count) * stride);
-        let (distance, to) =
-            distances.take_while(|&distance| distance <= max(longest_drop, longest_jump)).find_map(|distance| {
-                let at = self.to_lattice(from.point()) + outward * (distance / self.step);
-                let mut landing: Option<Place> = None;
-                self.polygons_near(Bounds::around(at, 0.0), |polygon| {
-                    if self.polygons.nearest(polygon, at) == at {
-                        let place = self.place(Spot { at, polygon });
-                        let rise = place.point().y - from.point().y;
-                        if (lowest - unit / 8.0..=highest + unit / 8.0).contains(&rise)
-                            && landing.is_none_or(|best| best.point().y < place.point().y)
-                        {
-                            landing = Some(place);
-                        }
-                    }
-                });
-                landing.map(|place| (distance, place.point()))
-            })?;
-        let rise = to.y - from.point().y;
-        let kind = if distance <= longest_drop && rise < -max(climb, unit / 8.0) {
-            LinkKind::Drop
-        } else if (limits.jump > 0.0 && distance <= longest_jump) || (distance <= longest_drop && rise > unit / 8.0) {
-            LinkKind::Jump
-        } else {
-            return None;
-        };
-        let mut link = Link::new(kind, from, to);
-        link.max_radius = specification.inset.map(|_| self.body().radius);
-        Some(link)
+        for distance in distances.take_while(|&distance| distance <= max(longest_drop, longest_jump)) {
+            let at = self.to_lattice(from.point()) + outward * (distance / self.step);
+            let Some(to) = self.highest_ground(at, lowest - slack..=highest + slack) else { continue };
+            let (rise, is_higher) = (to.y - from.point().y, to.y > lowest + step_height);
+            let kind = match distance <= longest_drop {
+                _ if std::mem::replace(&mut has_landed, true) && !is_higher => None,
+                true if rise < -step_height => Some(LinkKind::Drop),
+                true if rise > slack => Some(LinkKind::Jump),
+                _ => (limits.jump > 0.0 && distance <= longest_jump).then_some(LinkKind::Jump),
+            };
+            links.extend(kind.map(|kind| Link::new(kind, from, to)));
+            lowest = to.y - step_height / 2.0;
+        }
+        links.iter_mut().for_each(|link| link.max_radius = specification.inset.map(|_| self.body().radius));
+        links
+    }
+
+    fn highest_ground(self, at: DVec2, heights: RangeInclusive<f64>) -> Option<DVec3> {
+        let mut highest: Option<DVec3> = None;
+        self.polygons_near(Bounds::around(at, 0.0), |polygon| {
+            if self.polygons.nearest(polygon, at) == at {
+                let point = self.place(Spot { at, polygon }).point();
+                if heights.contains(&point.y) && highest.is_none_or(|best| best.y < point.y) {
+                    highest = Some(point);
+                }
+            }
+        });
+        highest
     }
 
     /// Whether the body can go across at the height of the higher end, and up or down at the lower one.

@@ -10,12 +10,11 @@ use glam::IVec2;
 use super::view::derive;
 use super::workshop::{Nearby, distinct, workers_for};
 use super::{TileError, TileRange, Tiles};
-use crate::NONE;
-use crate::floor::{Face, Floor};
+use crate::floor::Floor;
 use crate::lattice::Bounds;
 use crate::navmesh::{Missing, NavMesh};
 use crate::polygons::Outlines;
-use crate::tile::{LooseTile, Seam, span};
+use crate::tile::{LooseTile, span};
 
 impl NavMesh {
     /// Loads a range of tiles, in place of whatever is there. Volumes and links act on them at once.
@@ -73,8 +72,7 @@ impl NavMesh {
             faces.is_empty() || faces.any(|face| self.floor.faces[face as usize].is_pruned)
         };
         let slots: Vec<_> = self.floor.order.iter().copied().filter(has_waste).collect();
-        let tiles = slots.iter().map(|&slot| self.floor.loose(slot).without_pruned());
-        self.replace_tiles(&slots, tiles.filter(|tile| !tile.faces.is_empty()).collect());
+        self.replace_tiles(&slots, slots.iter().filter_map(|&slot| self.floor.loose(slot).stripped()).collect());
     }
 
     fn replace_tiles(&mut self, old: &[u32], new: Vec<LooseTile>) {
@@ -155,23 +153,4 @@ fn portals(floor: &Floor, slot: u32, outlines: &Outlines, toward: u32) -> BTreeS
         Some((seam.min(floor.twin(seam)), span(outlines.edges[edge].0, outlines.edges[next].0)))
     });
     portals.collect()
-}
-
-impl LooseTile {
-    fn without_pruned(self) -> Self {
-        let count = |count: &mut u32, face: &Face| {
-            *count += u32::from(!face.is_pruned);
-            Some((!face.is_pruned).then(|| *count - 1))
-        };
-        let numbers: Vec<Option<u32>> = self.faces.iter().scan(0, count).collect();
-        let renumbered = |edge: u32| Some(3 * (*numbers.get(edge as usize / 3)?)? + edge % 3);
-        let kept = self.faces.iter().filter(|face| !face.is_pruned);
-        Self {
-            faces: kept
-                .map(|face| Face { twins: face.twins.map(|twin| renumbered(twin).unwrap_or(NONE)), ..*face })
-                .collect(),
-            seams: self.seams.iter().filter_map(|seam| Some(Seam { edge: renumbered(seam.edge)?, ..*seam })).collect(),
-            ..self
-        }
-    }
 }

@@ -97,6 +97,18 @@ impl Tiles {
         self.specification.tile_size
     }
 
+    /// Whether other tiles were made with the same settings, so that the two can be merged.
+    pub fn check_like(&self, other: &Self) -> Result<(), TileError> {
+        self.specification.check_same(&other.specification)?;
+        let setting = if self.pruning.seeds == other.pruning.seeds { "min_island_area" } else { "seeds" };
+        if self.pruning == other.pruning { Ok(()) } else { Err(TileError::OtherSettings { setting }) }
+    }
+
+    /// As [`NavMesh::strip_notes`].
+    pub fn strip_notes(&mut self) {
+        self.tiles = std::mem::take(&mut self.tiles).into_iter().filter_map(LooseTile::stripped).collect();
+    }
+
     /// The tiles as a `.way` file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut body = Writer::default();
@@ -137,15 +149,12 @@ impl NavMesh {
     /// As [`merge`](Self::merge), on this many threads; 0 means one for each core.
     pub fn merge_on(parts: impl IntoIterator<Item = Tiles>, threads: usize) -> Result<Self, TileError> {
         let mut parts = parts.into_iter();
-        let Tiles { specification, pruning, mut tiles, .. } = parts.next().ok_or(TileError::NoParts)?;
+        let mut first = parts.next().ok_or(TileError::NoParts)?;
         for part in parts {
-            specification.check_same(&part.specification)?;
-            if part.pruning != pruning {
-                let setting = if part.pruning.seeds == pruning.seeds { "min_island_area" } else { "seeds" };
-                return Err(TileError::OtherSettings { setting });
-            }
-            tiles.extend(part.tiles);
+            first.check_like(&part)?;
+            first.tiles.extend(part.tiles);
         }
+        let Tiles { specification, pruning, mut tiles, .. } = first;
         tiles.sort_by_key(|tile| rank(tile.coordinates));
         tiles.dedup();
         if let Some(pair) = tiles.windows(2).find(|pair| pair[0].coordinates == pair[1].coordinates) {
@@ -178,6 +187,14 @@ impl NavMesh {
         let tiles = self.floor.order.iter().map(|&slot| [self.floor.tile(slot).coordinates; 2]);
         let [first, last] = tiles.reduce(|[first, last], [tile, _]| [first.min(tile), last.max(tile)])?;
         Some(TileRange::new(first.into(), last.into()))
+    }
+
+    /// The tiles that the loaded floor runs on into, and that are not loaded, row after row.
+    pub fn missing_tiles(&self) -> Vec<[i32; 2]> {
+        let seams = self.floor.tiles.iter().filter(|tile| !tile.frontier.is_empty()).flat_map(|tile| &tile.seams);
+        let missing = seams.map(|seam| seam.toward).filter(|&tile| self.floor.slot_of(tile).is_none());
+        let missing: std::collections::BTreeMap<_, _> = missing.map(|tile| (rank(tile), tile.into())).collect();
+        missing.into_values().collect()
     }
 
     pub(super) fn slots_in(&self, range: TileRange) -> Vec<u32> {

@@ -171,8 +171,9 @@ impl CorridorSearch {
             let at = start + along * share;
             label.walked + label.spot.at.distance(at) + ends.estimate(|goal| goal.distance(at))
         };
-        let cut =
-            |search: &mut Self| search.cut(clamp(ways[1].2, 0.0, 1.0), &|share| whole_way(share) / along.length());
+        let [middle, foot] =
+            [ways[1].2, (aim - start).dot(along) / along.length_squared()].map(|share| clamp(share, 0.0, 1.0));
+        let cut = |search: &mut Self| search.cut(middle, foot, &|share| whole_way(share) / along.length());
         for stretch in self.stretches_of(exit.edge, cut) {
             let Stretch { shares: [low, high], estimate, .. } = self.stretches[stretch];
             if estimate < 0.0 {
@@ -207,15 +208,16 @@ impl CorridorSearch {
     }
 
     /// Cuts an edge outward from the share `middle`. `whole_way` is about the length of a way through a share, in
-    /// lengths of the edge. Each end is a stretch by itself, so that a way can bend exactly there.
-    fn cut(&mut self, middle: f64, whole_way: &dyn Fn(f64) -> f64) {
+    /// lengths of the edge. Each end is a stretch by itself, so that a way can bend exactly there. So is the `foot`, the
+    /// share nearest to the goal, which is the way in if the goal lies in costly ground.
+    fn cut(&mut self, middle: f64, foot: f64, whole_way: &dyn Fn(f64) -> f64) {
         if !self.is_fine {
             self.add_stretch([0.0, 1.0]);
             return;
         }
         let length = |share: f64| max(FINENESS * whole_way(share), 1e-4);
         let mut ends = [max(middle - length(middle) / 2.0, 0.0), min(middle + length(middle) / 2.0, 1.0)];
-        for shares in [ends, [0.0; 2], [1.0; 2]] {
+        for shares in [ends, [0.0; 2], [1.0; 2]].into_iter().chain((0.0 < foot && foot < 1.0).then_some([foot; 2])) {
             self.add_stretch(shares);
         }
         while ends[0] > 0.0 {

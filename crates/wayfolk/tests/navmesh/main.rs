@@ -2,6 +2,7 @@
 
 mod allocation;
 mod baking;
+mod changing;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;

@@ -22,6 +22,10 @@ pub struct MeshSummary {
     area: f32,
     polygons: usize,
     tiles: usize,
+    tile_size: f32,
+    tile_range: Option<[[i32; 2]; 2]>,
+    links: usize,
+    volumes: usize,
     islands: usize,
     island_list: Vec<Island>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,6 +79,10 @@ impl MeshSummary {
             area: islands.iter().fold(0.0, |sum, island| sum + f64::from(island.area)) as f32,
             polygons: view.polygon_count(),
             tiles: mesh.tile_count(),
+            tile_size: mesh.tile_size(),
+            tile_range: mesh.tile_range().map(|range| [range.first, range.last]),
+            links: mesh.links().len(),
+            volumes: mesh.volumes().len(),
             islands: islands.len(),
             island_list: islands,
             repairs: model.zip(repairs).map(|(model, repairs)| Mended {
@@ -105,6 +113,12 @@ impl fmt::Display for MeshSummary {
         }
         write!(out, "\nArea       {} at radius {}", brief(self.area), self.radius)?;
         write!(out, "\nPolygons   {}\nTiles      {}", self.polygons, self.tiles)?;
+        if let Some([[a, b], [c, d]]) = self.tile_range {
+            write!(out, ", each {} wide, in the range {a},{b},{c},{d}", brief(self.tile_size))?;
+        }
+        for (name, count) in [("Links", self.links), ("Volumes", self.volumes)].into_iter().filter(|line| line.1 > 0) {
+            write!(out, "\n{name:11}{count}")?;
+        }
         let describe = |island: &Island| format!("area {} at {}", brief(island.area), brief_point(island.point));
         list_islands(out, self.island_list.iter().map(describe))?;
         self.repairs.iter().try_for_each(|repairs| write!(out, "\n{repairs}"))

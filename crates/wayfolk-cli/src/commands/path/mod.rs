@@ -16,7 +16,7 @@ use self::grid::{GridArguments, OnGrid};
 use self::navmesh::OnMesh;
 use self::report::Report;
 use self::voxels::InVoxels;
-use crate::map::{LoadedMap, MapArguments, given};
+use crate::map::{FilterArguments, LoadedMap, MapArguments, given};
 use crate::queries::{self, GivenPoint, Query};
 use crate::status::WrongUsage;
 use crate::{output, progress, status};
@@ -57,6 +57,8 @@ pub struct Arguments {
     #[arg(long)]
     no_smooth: bool,
     #[command(flatten)]
+    filter: FilterArguments,
+    #[command(flatten)]
     grid: GridArguments,
     #[command(flatten)]
     map: MapArguments,
@@ -89,7 +91,7 @@ impl Arguments {
     }
 
     fn given_for_navmeshes(&self) -> Vec<&'static str> {
-        given([("follow-ground", self.follow_ground), ("polygons", self.polygons)])
+        [given([("follow-ground", self.follow_ground), ("polygons", self.polygons)]), self.filter.given()].concat()
     }
 }
 

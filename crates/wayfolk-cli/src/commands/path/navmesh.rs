@@ -1,20 +1,19 @@
 //! Paths on a navmesh.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use wayfolk::export::{self, Picture};
-use wayfolk::{DVec3, Method, Path, PathOptions, Reach, Searcher, View};
+use wayfolk::{DVec3, Filter, Method, Path, PathOptions, Searcher, View};
 
-use super::report::{Corner, Report};
+use super::report::{Corner, Report, TakenLink};
 use super::{Arguments, Finder, Search};
-use crate::map::{LoadedMesh, warn_of_unused};
+use crate::map::{Heights, LoadedMesh, warn_of_unused};
 use crate::queries::GivenPoint;
 
 pub struct OnMesh<'a> {
     view: View<'a>,
     options: PathOptions,
-    /// Just below and just above all the ground.
-    heights: [f32; 2],
-    is_flat: bool,
+    filter: Filter,
+    heights: Heights,
 }
 
 impl<'a> OnMesh<'a> {
@@ -25,53 +24,41 @@ impl<'a> OnMesh<'a> {
         }
         (options.follow_ground, options.list_polygons) = (arguments.follow_ground, arguments.polygons);
         warn_of_unused(&arguments.grid.given(), "a navmesh");
-        let [low, high] = view.bounds().unwrap_or_default().map(|corner| corner.y);
-        let margin = view.body().height + high - low;
-        Ok(Self { view, options, heights: [low - margin, high + margin], is_flat: low == high })
+        Ok(Self { view, options, filter: arguments.filter.filter(), heights: Heights::of(view) })
     }
-}
 
-fn report(path: &Path) -> Report {
-    let mut report =
-        Report::new(path.outcome(), path.length(), path.points().iter().map(|&point| Corner::Single(point.into())));
-    report.polygons = path.polygons().to_vec();
-    report
+    fn view(&self) -> View<'_> {
+        self.view.with_filter(&self.filter)
+    }
+
+    fn report(&self, path: &Path) -> Report {
+        let mut report =
+            Report::new(path.outcome(), path.length(), path.points().iter().map(|&point| Corner::Single(point.into())));
+        report.polygons = path.polygons().to_vec();
+        report.cost = Some(path.cost()).filter(|cost| (cost - path.length()).abs() > 1e-6 * cost.abs() + 1e-3);
+        let links = path.links().filter_map(|(point, id)| Some((point, self.view.mesh().link(id)?)));
+        report.links = links.map(|(point, link)| TakenLink { point, kind: link.kind.name(), tag: link.tag }).collect();
+        report
+    }
 }
 
 impl Finder for OnMesh<'_> {
     type End = DVec3;
     type Memory = Searcher;
 
-    /// Supplies a height that was left out.
-    fn place(&self, GivenPoint { x, y, z, .. }: GivenPoint) -> Result<DVec3> {
-        let middle = f64::from(self.heights[0] + self.heights[1]) / 2.0;
-        if y.is_some() || self.is_flat {
-            return Ok(DVec3::new(x, y.unwrap_or(middle), z));
-        }
-        let (reach, span) = (self.view.reach(), self.heights[1] - self.heights[0]);
-        let ground = |from: f32, sideways| {
-            let place = self.view.locate_within([x, from.into(), z], Reach { sideways, up: span, down: span });
-            place.map(|place| place.point().y)
-        };
-        let [lowest, highest] = self.heights.map(|from| ground(from, reach.sideways / 1000.0));
-        if let (Some(lowest), Some(highest)) = (lowest, highest) {
-            ensure!(
-                highest - lowest < reach.up.into(),
-                "there are floors at heights {lowest:.2} and {highest:.2} over {x},{z}; give the point as x,y,z"
-            );
-        }
-        Ok(DVec3::new(x, lowest.or_else(|| ground(self.heights[0], reach.sideways)).unwrap_or(middle), z))
+    fn place(&self, point: GivenPoint) -> Result<DVec3> {
+        self.heights.place(self.view, point)
     }
 
     fn find(&self, searcher: &mut Searcher, [from, to]: [DVec3; 2]) -> Report {
-        report(searcher.path(self.view, from, to, &self.options))
+        self.report(searcher.path(self.view(), from, to, &self.options))
     }
 
     fn draw(&self, [from, to]: [DVec3; 2], name: &str) -> Result<String> {
         let (mut searcher, mut on_the_ground, mut picture) = (Searcher::new(), self.options, Picture::default());
         on_the_ground.follow_ground = true;
-        let path = searcher.path(self.view, from, to, &on_the_ground);
-        (picture.title, picture.path) = (format!("{name}: {}", report(path).headline()), path.points().to_vec());
-        Ok(export::svg(self.view, &picture))
+        let path = searcher.path(self.view(), from, to, &on_the_ground);
+        (picture.title, picture.path) = (format!("{name}: {}", self.report(path).headline()), path.points().to_vec());
+        Ok(export::svg(self.view(), &picture))
     }
 }

@@ -16,6 +16,14 @@ pub enum Corner {
 }
 
 #[derive(Serialize)]
+pub struct TakenLink {
+    /// The position of its entrance among the points.
+    pub point: usize,
+    pub kind: &'static str,
+    pub tag: u64,
+}
+
+#[derive(Serialize)]
 pub struct Report {
     #[serde(serialize_with = "by_name")]
     pub outcome: Outcome,
@@ -29,6 +37,8 @@ pub struct Report {
     pub expanded: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     points: Vec<Corner>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<TakenLink>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub polygons: Vec<u32>,
 }
@@ -48,6 +58,7 @@ impl Report {
             cost: None,
             expanded: None,
             points,
+            links: Vec::new(),
             polygons: Vec::new(),
         }
     }
@@ -63,9 +74,15 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.headline())?;
-        self.points.iter().try_for_each(|&corner| match corner {
-            Corner::Single(point) => write!(out, "\n  {}", brief_point(point)),
-            Corner::Double(point) => write!(out, "\n  {}", brief_point(point)),
+        self.points.iter().enumerate().try_for_each(|(position, &corner)| {
+            match corner {
+                Corner::Single(point) => write!(out, "\n  {}", brief_point(point)),
+                Corner::Double(point) => write!(out, "\n  {}", brief_point(point)),
+            }?;
+            self.links
+                .iter()
+                .filter(|link| link.point == position)
+                .try_for_each(|link| write!(out, ", then a {}", link.kind))
         })
     }
 }

@@ -19,7 +19,10 @@ use crate::lattice::{Bounds, orient};
 use crate::polygons::{Kind, Outlines};
 
 /// Rounding moves a volume's side by less than this, in steps.
-const BLUR: f64 = 1.5;
+const BLUR: f64 = 4.0;
+/// A point this near to a vertex, in x and in z, is taken as that vertex. Otherwise two edges from the vertex could both
+/// be bent through it, and leave a slit between the ground on their far sides.
+const WELD: i32 = 2;
 
 /// A tile with some volumes cut in; none if they touch nothing. The stamps are in the order of their ids.
 pub(crate) fn carve(
@@ -32,7 +35,7 @@ pub(crate) fn carve(
     let points: Vec<_> = bare.edges.iter().map(|edge| edge.0).collect();
     let is_touched = |polygon: usize| {
         let corners = &points[bare.edge_range(polygon)];
-        let bounds = Bounds::of(corners.iter().copied()).grown(2);
+        let bounds = Bounds::of(corners.iter().copied()).grown(BLUR as i32);
         stamps.iter().any(|stamp| stamp.bounds.meets(bounds) && overlap_by(corners, &stamp.corners, -BLUR))
     };
     let touched: Vec<_> = (0..bare.polygons.len()).map(is_touched).collect();
@@ -141,16 +144,17 @@ impl<'a> Carver<'a> {
         let [_, sheet, kind] = self.bare.polygons[region[0]];
         let ends = |edge: usize| [edge, self.next(edge)].map(|edge| self.bare.edges[edge].0);
         let (loops, mut hot) = (self.loops(region), self.hot.points().to_vec());
-        let bounds = Bounds::of(loops.iter().flatten().map(|&edge| ends(edge)[0])).grown(2);
+        let bounds = Bounds::of(loops.iter().flatten().map(|&edge| ends(edge)[0])).grown(BLUR as i32);
         for &edge in loops.iter().flatten() {
             hot.extend(crossings(ends(edge), self.stamps).chain([ends(edge)[0]]));
         }
         let hot = HotPoints::new(hot);
         let bend = |&edge: &usize| {
             let (ends, across) = (ends(edge), self.across(edge));
+            let is_apart = |point: &IVec2| !ends.iter().any(|&end| is_near(*point, end));
             let points = match across {
-                Across::Wall => bent(ends, hot.on(ends)),
-                _ => bent(ends, self.hot.on(ends).chain(crossings(ends, self.stamps))),
+                Across::Wall => bent(ends, hot.on(ends).filter(is_apart)),
+                _ => bent(ends, self.hot.on(ends).chain(crossings(ends, self.stamps)).filter(is_apart)),
             };
             points.into_iter().map(move |point| (point, across))
         };
@@ -158,10 +162,14 @@ impl<'a> Carver<'a> {
 
         let acts = |stamp: &&Stamp| stamp.bounds.meets(bounds) && self.reaches_ground(stamp, sheet, &stamp.corners);
         let stamps: Vec<&Stamp> = self.stamps.iter().filter(acts).collect();
-        let mut cuts = Vec::new();
+        let (mut cuts, vertices) =
+            (Vec::new(), HotPoints::new(loops.iter().flatten().map(|&edge| ends(edge)[0]).collect()));
+        let welded = |point: IVec2| vertices.nearest(point, WELD).unwrap_or(point);
         for side in stamps.iter().flat_map(|stamp| stamp.sides()).filter(|&side| Bounds::of(side).meets(bounds)) {
             let points = bent(side, hot.on(side));
-            cuts.extend(points.iter().zip(points[1..].iter().chain([&side[1]])).map(|(&from, &to)| [from, to]));
+            cuts.extend(
+                points.iter().zip(points[1..].iter().chain([&side[1]])).map(|(&from, &to)| [from, to].map(welded)),
+            );
         }
 
         let triangles = triangulate(&outlines, &cuts, triangulation);
@@ -232,4 +240,8 @@ impl<'a> Carver<'a> {
 fn crossings(ends: [IVec2; 2], stamps: &[Stamp]) -> impl Iterator<Item = IVec2> {
     let near = stamps.iter().filter(move |stamp| stamp.bounds.meets(Bounds::of(ends)));
     near.flat_map(Stamp::sides).filter_map(move |side| crossing(ends, side))
+}
+
+fn is_near(a: IVec2, b: IVec2) -> bool {
+    (a - b).abs().max_element() <= WELD
 }

@@ -23,10 +23,17 @@ impl HotPoints {
 
     /// Those whose squares a segment passes, in no order.
     pub fn on(&self, ends: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
-        let bounds = Bounds::of(ends);
-        let column = self.0[self.0.partition_point(|point| point.x < bounds.low.x)..].iter().copied();
-        let column = column.take_while(move |point| point.x <= bounds.high.x);
-        column.filter(move |&point| (bounds.low.y..=bounds.high.y).contains(&point.y) && passes(ends, point))
+        self.within(Bounds::of(ends)).filter(move |&point| passes(ends, point))
+    }
+
+    /// The nearest that is within `reach` of a point, in x and in z.
+    pub fn nearest(&self, to: IVec2, reach: i32) -> Option<IVec2> {
+        self.within(Bounds::of([to]).grown(reach)).min_by_key(|&point| dot(point - to, point - to))
+    }
+
+    fn within(&self, Bounds { low, high }: Bounds) -> impl Iterator<Item = IVec2> {
+        let column = self.0[self.0.partition_point(|point| point.x < low.x)..].iter().copied();
+        column.take_while(move |point| point.x <= high.x).filter(move |point| (low.y..=high.y).contains(&point.y))
     }
 }
 

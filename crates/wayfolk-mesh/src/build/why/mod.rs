@@ -34,6 +34,9 @@ impl View<'_> {
                 let near = corner + DVec2::new(x.into(), z.into()) * cell;
                 let far = near + DVec2::new(length.into(), 1.0) * cell;
                 let [bottom, top] = heights.map(|height| f64::from(height) * f64::from(Note::UNIT) * cell);
+                // A cell's height is that of its highest point.
+                let slope = if refusal == Refusal::Steep { f64::from(measure.min(85)).to_radians() } else { 0.0 };
+                let bottom = bottom - cell * libm::tan(slope);
                 Omission {
                     refusal,
                     measure,

@@ -1,0 +1,45 @@
+//! `wayfolk merge`: puts ranges of tiles together into the file that one bake would give.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use wayfolk::{Body, NavMesh, Tiles};
+
+use super::bake;
+use crate::map::{LoadedMap, LoadedMesh, Origin, not_negative};
+use crate::output;
+use crate::text::read_bytes;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files from `bake --tiles`, in any order
+    #[arg(value_name = "RANGE.way", required = true)]
+    ranges: Vec<PathBuf>,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT.way")]
+    output: PathBuf,
+    /// A further size to store ready for use (may be repeated)
+    #[arg(long, value_parser = not_negative, allow_negative_numbers = true)]
+    radius: Vec<f32>,
+    /// Threads to work on [default: one for each core]
+    #[arg(long)]
+    threads: Option<usize>,
+}
+
+pub fn run(Arguments { ranges, output, radius, threads }: &Arguments, json: bool) -> Result<ExitCode> {
+    bake::check_output(output)?;
+    ranges.iter().try_for_each(|file| output::check_distinct(file, output))?;
+    let read = |file: &PathBuf| Tiles::from_bytes(&read_bytes(file)?).with_context(|| file.display().to_string());
+    let parts = ranges.iter().map(read).collect::<Result<Vec<_>>>()?;
+    for (file, part) in ranges.iter().zip(&parts) {
+        parts[0].check_like(part).with_context(|| format!("{}, against {}", file.display(), ranges[0].display()))?;
+    }
+    let mut mesh = NavMesh::merge_on(parts, threads.unwrap_or(0))?;
+    if let Some([x, z]) = mesh.missing_tiles().first() {
+        output::tell("warning", &format!("the floor runs on into tiles that no range holds, such as {x},{z}"));
+    }
+    let body = mesh.body();
+    radius.iter().try_for_each(|&radius| mesh.prepare(Body::new(radius, body.height)))?;
+    bake::write(&LoadedMap::Mesh(LoadedMesh { mesh, body, origin: Origin::WayFile }), output, json)
+}
