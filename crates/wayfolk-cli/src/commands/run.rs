@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use wayfolk::{Event, EventKind, Map};
+use wayfolk::{Event, EventKind, Link, LinkId, Map};
 
 use crate::output::{self, WholeFile};
 use crate::progress;
@@ -39,7 +39,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     }
 }
 
-fn play(mut scenario: Scenario<impl Shown + 'static>, arguments: &Arguments, json: bool) -> Result<ExitCode> {
+fn play(mut scenario: Scenario<impl Shown>, arguments: &Arguments, json: bool) -> Result<ExitCode> {
     let Arguments { scenario: path, html, trace } = arguments;
     let outputs = || html.iter().chain(trace);
     for input in &scenario.inputs {
@@ -61,6 +61,7 @@ fn play(mut scenario: Scenario<impl Shown + 'static>, arguments: &Arguments, jso
             recorder.record(&scenario, tick)?;
         }
     }
+    scenario.warn_of_useless_links();
 
     if let Some((file, recorder)) = html.as_ref().zip(recorder) {
         let title = path.file_name().unwrap_or_default().to_string_lossy();
@@ -125,6 +126,8 @@ impl fmt::Display for Report<'_> {
 struct Tracer<'a> {
     file: WholeFile,
     path: &'a Path,
+    /// Those that anyone has entered: a link may be gone from the map by the time that it is left.
+    links: BTreeMap<LinkId, Link>,
 }
 
 #[derive(Serialize)]
@@ -142,11 +145,15 @@ struct TraceEvent<'a> {
     index: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Option<u64>,
 }
 
 impl<'a> Tracer<'a> {
     fn create(path: &'a Path) -> Result<Self> {
-        Ok(Self { file: WholeFile::create(path)?, path })
+        Ok(Self { file: WholeFile::create(path)?, path, links: BTreeMap::new() })
     }
 
     fn write(&mut self, Scenario { world, actors, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
@@ -157,7 +164,22 @@ impl<'a> Tracer<'a> {
                 EventKind::Arrived { fallback: true } => (None, Some("goal_off_map")),
                 _ => (None, None),
             };
-            TraceEvent { agent: &actors[event.agent.index() as usize].name, kind: event.kind.name(), index, reason }
+            let link = match event.kind {
+                EventKind::EnteredLink(id) | EventKind::LeftLink(id) => {
+                    self.links.extend(world.map().link(id).map(|link| (id, link)));
+                    self.links.get(&id)
+                }
+                _ => None,
+            };
+            let (link, tag) = link.map(|link| (link.kind.name(), link.tag)).unzip();
+            TraceEvent {
+                agent: &actors[event.agent.index() as usize].name,
+                kind: event.kind.name(),
+                index,
+                reason,
+                link,
+                tag,
+            }
         };
         let positions = world.agents().map(|agent| agent.position().into()).collect();
         let line = serde_json::to_string(&TraceLine {

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use wayfolk::behavior::BoundTree;
 use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Schedule, Target, Traveler, Value, World};
 
-use super::Plan;
 use super::fields::{Fault, Field, Result};
 use super::groups::Group;
 use crate::output;
@@ -60,13 +59,14 @@ impl Names {
 
 pub(super) fn populate<M: Map>(
     world: &mut World<M>,
-    plan: &Plan,
+    groups: &[Group],
+    seed: u64,
     trees: &BTreeMap<&str, BoundTree<Agent, Scene<M>>>,
 ) -> Result<(Vec<Actor>, Schedules)> {
     let (mut actors, mut schedules, mut names) = (Vec::new(), Vec::new(), Names(BTreeMap::new()));
     // Not the world's own seed, whose first numbers become the agents' seeds.
-    let mut random = Rng::new(!plan.settings.seed);
-    for (index, group) in plan.groups.iter().enumerate() {
+    let mut random = Rng::new(!seed);
+    for (index, group) in groups.iter().enumerate() {
         let members = spawn(world, group, &mut random)?;
         for (number, &id) in (1..).zip(&members) {
             let mut name = group.name.clone();
@@ -78,7 +78,7 @@ pub(super) fn populate<M: Map>(
         }
         names.add(&group.name, members, group)?;
     }
-    for group in &plan.groups {
+    for group in groups {
         let mut blackboard = group.blackboard.clone();
         if let Some(target) = group.target() {
             blackboard.set("target", names.targets(target)?);

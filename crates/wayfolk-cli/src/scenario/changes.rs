@@ -1,79 +1,130 @@
-//! A scenario's `[[change]]` tables: what happens at set times.
+//! Reads the `[[change]]` tables: what happens at set times.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
-use anyhow::Result;
-use wayfolk::{AgentId, DVec3, Map, Schedule, World};
+use wayfolk::{DVec3, Shape};
 
-use super::fields::{self, Fault, Field};
+use super::areas::{self, Areas};
+use super::fields::{Fault, Field, Result, Span, Table};
+use super::fixtures::{Fixtures, Kind};
 
-enum Effect {
+/// Each change's key, and then those that go with it.
+const KINDS: [&[&str]; 11] = [
+    &["phase"],
+    &["noise", "range"],
+    &["add"],
+    &["remove"],
+    &["move", "to"],
+    &["open"],
+    &["close"],
+    &["area", "cost"],
+    &["unload"],
+    &["load"],
+    &["rebake", "region"],
+];
+
+/// A change to a navmesh. An obstacle, a door or a link is given by its index among the fixtures.
+pub enum Edit {
+    Add(usize),
+    Remove(usize),
+    Move(usize, Shape),
+    Door { index: usize, is_open: bool },
+    Cost { area: u8, cost: f32 },
+    Unload([DVec3; 2]),
+    Load([DVec3; 2]),
+    Rebake { file: String, region: [DVec3; 2] },
+}
+
+pub enum Effect {
     Phase(String),
     Noise { position: DVec3, range: f64 },
+    Edit(Edit),
 }
 
 pub struct Change {
     /// How many ticks run before it.
-    tick: u64,
-    effect: Effect,
+    pub tick: u64,
+    pub effect: Effect,
+    pub span: Span,
 }
 
 impl Change {
-    /// `phases` are those of every schedule in the file.
-    pub fn read(field: Field, tick_rate: f64, phases: &BTreeSet<&str>) -> fields::Result<Self> {
-        let table = field.table(&["time", "phase", "noise", "range"])?;
-        let effect = match (table.get("phase"), table.get("noise"), table.get("range")) {
-            (Some(phase), None, None) if phases.contains(phase.text()?) => Effect::Phase(phase.text()?.to_owned()),
-            (Some(phase), None, None) => {
-                return Err(Fault::unknown(&phase.span(), "phase", phase.text()?, phases.iter().copied()));
-            }
-            (None, Some(noise), _) => {
-                Effect::Noise { position: noise.point()?, range: table.required("range")?.amount()? }
-            }
-            _ => return Err(field.must_be("either a `phase`, or a `noise` with its `range`")),
-        };
-        Ok(Self { tick: (table.required("time")?.amount()? * tick_rate).round() as u64, effect })
+    pub fn edit(&self) -> Option<&Edit> {
+        if let Effect::Edit(edit) = &self.effect { Some(edit) } else { None }
     }
 }
 
-/// The changes that are yet to come, and the schedules that they drive.
-pub struct Timeline {
-    changes: VecDeque<Change>,
-    schedules: Vec<(AgentId, Schedule)>,
+/// What a change can name.
+pub struct Known<'a> {
+    /// Those of every schedule in the file.
+    pub phases: BTreeSet<&'a str>,
+    pub fixtures: &'a Fixtures,
+    pub areas: &'a Areas,
 }
 
-impl Timeline {
-    pub fn new(mut changes: Vec<Change>, schedules: Vec<(AgentId, Schedule)>) -> Self {
-        changes.sort_by_key(|change| change.tick);
-        Self { changes: changes.into(), schedules }
+/// In the order of their ticks, and within a tick in that of the file.
+pub fn read(tables: Vec<Field>, tick_rate: f64, known: &Known) -> Result<Vec<Change>> {
+    let keys = [&["time"], &KINDS.concat()[..]].concat();
+    let one_kind = format!("a change needs exactly one of {}", KINDS.map(|keys| keys[0]).join(", "));
+    let mut changes = Vec::new();
+    for field in tables {
+        let table = field.table(&keys)?;
+        let subject = table.choice(&KINDS, &one_kind)?;
+        let tick = (table.required("time")?.amount()? * tick_rate).round() as u64;
+        changes.push(Change { tick, effect: read_effect(subject, &table, known)?, span: subject.span() });
     }
+    changes.sort_by_key(|change| change.tick);
+    check_presence(&changes, known.fixtures).map(|()| changes)
+}
 
-    /// The phases that are yet to begin, each with the ticks that run before it.
-    pub fn phases(&self) -> impl Iterator<Item = (u64, &str)> {
-        self.changes.iter().filter_map(|Change { tick, effect }| match effect {
-            Effect::Phase(phase) => Some((*tick, phase.as_str())),
-            Effect::Noise { .. } => None,
-        })
-    }
+fn read_effect(subject: Field, table: &Table, known: &Known) -> Result<Effect> {
+    Ok(match subject.key {
+        "phase" if known.phases.contains(subject.text()?) => Effect::Phase(subject.text()?.to_owned()),
+        "phase" => return Err(Fault::unknown(&subject.span(), "phase", subject.text()?, known.phases.iter().copied())),
+        "noise" => Effect::Noise { position: subject.point()?, range: table.required("range")?.amount()? },
+        _ => Effect::Edit(read_edit(subject, table, known)?),
+    })
+}
 
-    /// The phase that the first agent with one is in.
-    pub fn phase(&self) -> Option<&str> {
-        self.schedules.iter().find_map(|(_, schedule)| schedule.phase())
-    }
-
-    /// Makes the changes that are due when `ticks` have run.
-    pub fn apply(&mut self, world: &mut World<impl Map>, ticks: u32) -> Result<()> {
-        while let Some(change) = self.changes.pop_front_if(|change| change.tick <= ticks.into()) {
-            match change.effect {
-                Effect::Noise { position, range } => world.make_noise(position, range)?,
-                // An agent whose schedule lacks the phase carries on.
-                Effect::Phase(phase) => {
-                    for (id, schedule) in &mut self.schedules {
-                        schedule.apply(&phase, world.agent_mut(*id)?);
-                    }
-                }
-            }
+fn read_edit(subject: Field, table: &Table, Known { fixtures, areas, .. }: &Known) -> Result<Edit> {
+    Ok(match subject.key {
+        "add" => Edit::Add(fixtures.find(subject, &["obstacle", "link"])?),
+        "remove" => Edit::Remove(fixtures.find(subject, &["obstacle", "link"])?),
+        "move" => {
+            let index = fixtures.find(subject, &["obstacle"])?;
+            let Kind::Obstacle { placed, .. } = &fixtures.all[index].kind else {
+                return Err(subject.must_be("an obstacle"));
+            };
+            Edit::Move(index, placed.moved_to(table.required("to")?)?)
         }
-        Ok(())
+        "open" | "close" => Edit::Door { index: fixtures.find(subject, &["door"])?, is_open: subject.key == "open" },
+        "area" => Edit::Cost { area: areas.find(subject)?, cost: areas::read_cost(table.required("cost")?)? },
+        "unload" => Edit::Unload(read_corners(subject)?),
+        "load" => Edit::Load(read_corners(subject)?),
+        _ => Edit::Rebake { file: subject.text()?.to_owned(), region: read_corners(table.required("region")?)? },
+    })
+}
+
+fn read_corners(field: Field) -> Result<[DVec3; 2]> {
+    match field.items().as_deref() {
+        Some(&[corner, opposite]) if corner.items().is_some() => Ok([corner.point()?, opposite.point()?]),
+        _ => Err(field.must_be("two opposite corners: [point, point]")),
     }
+}
+
+/// Nothing is added while it is there, or removed while it is not.
+fn check_presence(changes: &[Change], fixtures: &Fixtures) -> Result<()> {
+    let mut present: Vec<_> = fixtures.all.iter().map(|fixture| fixture.is_present).collect();
+    for change in changes {
+        let (index, is_added, mistake) = match change.edit() {
+            Some(&Edit::Add(index)) => (index, true, "is already there by then; does it lack `present = false`?"),
+            Some(&Edit::Remove(index)) => (index, false, "is not there by then"),
+            _ => continue,
+        };
+        if std::mem::replace(&mut present[index], is_added) == is_added {
+            let name = fixtures.all[index].name.as_deref().unwrap_or_default();
+            return Err(Fault::new(&change.span, format!("`{name}` {mistake}")));
+        }
+    }
+    Ok(())
 }

@@ -72,6 +72,26 @@ impl<'a> Table<'a> {
     pub fn required(&self, key: &'a str) -> Result<Field<'a>> {
         self.get(key).ok_or_else(|| Fault::new(&self.span, format!("the key `{key}` is missing")))
     }
+
+    /// The items of a list, which must be `what`; none if the key is missing.
+    pub fn list(&self, key: &'a str, what: &str) -> Result<Vec<Field<'a>>> {
+        Ok(self.optional(key, |list| list.items().ok_or_else(|| list.must_be(what)))?.unwrap_or_default())
+    }
+
+    pub fn tables(&self, key: &'a str) -> Result<Vec<Field<'a>>> {
+        self.list(key, &format!("written as [[{key}]]"))
+    }
+
+    /// The value under the first key of the one form that the table has. The keys of other forms must be missing.
+    pub fn choice(&self, forms: &[&[&'a str]], if_not_one: &str) -> Result<Field<'a>> {
+        let [form] = forms.iter().filter(|form| self.get(form[0]).is_some()).collect::<Vec<_>>()[..] else {
+            return Err(Fault::new(&self.span, if_not_one));
+        };
+        match forms.concat().into_iter().filter(|key| !form.contains(key)).find_map(|key| self.get(key)) {
+            Some(other) => Err(Fault::new(&other.span(), format!("`{}` is not an option of `{}`", other.key, form[0]))),
+            None => self.required(form[0]),
+        }
+    }
 }
 
 impl<'a> Field<'a> {

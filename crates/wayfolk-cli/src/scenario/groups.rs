@@ -1,8 +1,9 @@
 //! Reads an `[[agent]]` table: one agent, or a group of like ones.
 
 use wayfolk::behavior::steering::Replanning;
-use wayfolk::{AgentDef, Blackboard, DVec3, Order, Schedule, Target};
+use wayfolk::{AgentDef, Blackboard, DVec3, Filter, Order, Schedule, Target};
 
+use super::areas::Areas;
 use super::fields::{Fault, Field, Result, Span, Table};
 use crate::map::MapOptions;
 
@@ -29,6 +30,8 @@ const KEYS: &[&str] = &[
     "hearing_range",
     "blackboard",
     "color",
+    "forbid",
+    "costs",
 ];
 
 /// Each order's key, and then those of its options.
@@ -46,6 +49,7 @@ pub struct Group<'a> {
     table: Table<'a>,
     radius: Option<f64>,
     height: Option<f64>,
+    filter: Filter,
     pub name: String,
     /// Where to point if the name is at fault.
     pub span: Span,
@@ -68,7 +72,7 @@ pub struct Group<'a> {
 
 impl<'a> Group<'a> {
     /// Its size is that of `[map]`, unless it states its own.
-    pub fn read(field: Field<'a>, number: usize, map: &MapOptions) -> Result<Self> {
+    pub fn read(field: Field<'a>, number: usize, map: &MapOptions, areas: &Areas) -> Result<Self> {
         let table = field.table(KEYS)?;
         let at = table.required("at")?;
         let avoid = table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))?;
@@ -77,6 +81,7 @@ impl<'a> Group<'a> {
             span: table.get("name").unwrap_or(field).span(),
             radius: table.optional("radius", Field::amount)?.or(map.radius.first().copied().map(f64::from)),
             height: table.optional("height", Field::positive)?.or(map.height.map(f64::from)),
+            filter: areas.filter(&table)?,
             at: at.point()?,
             at_span: at.span(),
             count: table.optional("count", |count| count.whole_number(1, u32::MAX.into()))?.map(|count| count as u32),
@@ -115,12 +120,17 @@ impl<'a> Group<'a> {
         })
     }
 
+    /// One of its keys that are about areas, if it has any.
+    pub fn filter_key(&self) -> Option<Field<'a>> {
+        self.table.get("forbid").or(self.table.get("costs"))
+    }
+
     pub fn target(&self) -> Option<Field<'a>> {
         self.table.get("target")
     }
 
     pub fn definition(&self, at: DVec3) -> Result<AgentDef> {
-        let (table, mut agent) = (&self.table, AgentDef::at(at));
+        let (table, mut agent) = (&self.table, AgentDef::at(at).filter(self.filter.clone()));
         agent = with(agent, self.radius, |agent, radius| agent.radius(radius as f32));
         agent = with(agent, self.height, |agent, height| agent.height(height as f32));
         agent = with(agent, table.optional("speed", Field::amount)?, AgentDef::speed);
@@ -163,13 +173,7 @@ fn read_order(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Result<Or
     let one_order = || field.must_be("a table with exactly one of go_to, patrol, wander, follow, flee and idle");
     _ = field.entries().map_err(|_| one_order())?;
     let table = field.table(&ORDERS.concat())?;
-    let [keys] = ORDERS.into_iter().filter(|keys| table.get(keys[0]).is_some()).collect::<Vec<_>>()[..] else {
-        return Err(one_order());
-    };
-    if let Some(foreign) = field.entries()?.find(|entry| !keys.contains(&entry.key)) {
-        return Err(Fault::new(&foreign.span(), format!("`{}` is not an option of `{}`", foreign.key, keys[0])));
-    }
-    let subject = table.required(keys[0])?;
+    let subject = table.choice(&ORDERS, &one_order().message)?;
     let target = || if subject.is_text() { find(subject) } else { subject.point().map(Target::from) };
     let mut order = match subject.key {
         "go_to" => Order::go_to(subject.point()?),

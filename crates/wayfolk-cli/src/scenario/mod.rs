@@ -2,27 +2,40 @@
 //!
 //! All that can be checked without the map is checked before it is loaded, since that may mean a long bake.
 
+mod areas;
 mod cast;
 mod changes;
+mod editor;
 mod fields;
+mod fixtures;
 mod groups;
+mod props;
+mod shapes;
 mod source;
+mod terrain;
+mod timeline;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use toml::de::DeTable;
 use wayfolk::behavior::{Tree, TreeSettings};
-use wayfolk::sight::Scenery;
-use wayfolk::{Grid, Level, Map, NavMesh, World, WorldSettings};
+use wayfolk::{Grid, Level, Map, MapKind, NavMesh, World, WorldSettings, import};
 
+use self::areas::Areas;
 pub use self::cast::Actor;
-use self::changes::{Change, Timeline};
+use self::changes::{Change, Edit, Known};
+use self::editor::Editor;
+pub use self::editor::{Ground, Names};
 use self::fields::{Fault, Field, Table};
+use self::fixtures::Fixtures;
 use self::groups::Group;
 use self::source::Source;
+use self::terrain::Terrain;
+use self::timeline::Timeline;
 use crate::map::{self, LoadedMap, LoadedMesh, MapOptions, Origin};
 use crate::{output, trees};
 
@@ -35,6 +48,10 @@ const KEYS: &[&str] = &[
     "max_nodes",
     "map",
     "agent",
+    "obstacle",
+    "door",
+    "area",
+    "link",
     "change",
     "subtrees",
     "colors",
@@ -55,11 +72,11 @@ pub struct Scenario<M: Map> {
     pub tick_rate: f64,
     /// Every file that it names, and itself.
     pub inputs: Vec<PathBuf>,
-    /// The triangles that the map was baked from, if it was.
-    pub level: Option<Level>,
-    /// The replay's colour for objects of the level, by name.
+    /// The replay's colour for objects of the level and for what is on the mesh, by name.
     pub colors: BTreeMap<String, String>,
     pub timeline: Timeline,
+    pub editor: Editor,
+    source: Source,
 }
 
 /// What the file says.
@@ -70,7 +87,11 @@ struct Plan<'a> {
     map_file: &'a str,
     map_options: MapOptions,
     groups: Vec<Group<'a>>,
+    areas: Areas,
+    fixtures: Fixtures,
     changes: Vec<Change>,
+    /// What is wrong with it if its map is a grid.
+    fault_on_grid: Option<Fault>,
     tree_settings: TreeSettings,
     /// Each name, and its file.
     subtrees: Vec<(&'a str, &'a str)>,
@@ -81,21 +102,34 @@ impl AnyScenario {
     pub fn load(path: &Path) -> Result<Self> {
         let source = Source::read(path)?;
         let document = DeTable::parse(&source.text).map_err(|error| source.error(error.into()))?;
-        let plan = Plan::read(document.get_ref()).map_err(|fault| source.error(fault))?;
+        let mut plan = Plan::read(document.get_ref()).map_err(|fault| source.error(fault))?;
         let trees = read_trees(&source, &plan)?;
         if plan.groups.iter().any(|group| group.asks_for_avoidance) {
             output::tell("warning", "`avoid` has no effect: this version has no avoidance, so agents can overlap");
         }
 
-        Ok(match map::load(&source.sibling(plan.map_file), &plan.map_options)? {
+        let file = source.sibling(plan.map_file);
+        if let Some(fault) = plan.fault_on_grid.take()
+            && import::kind_of(&file)? == MapKind::Grid
+        {
+            return Err(source.error(fault));
+        }
+        let mut terrain =
+            Terrain::read(&source, &plan.changes, &plan.map_options).map_err(|fault| source.error(fault))?;
+
+        Ok(match map::load(&file, &plan.map_options)? {
             LoadedMap::Mesh(LoadedMesh { mesh, origin, .. }) => {
-                let level = match origin {
-                    Origin::Baked(model) => Some(map::converted(&model, &plan.map_options)?.level),
-                    _ => None,
-                };
-                Self::OnMesh(Box::new(Scenario::stage(mesh, level, &source, plan, &trees)?))
+                let is_rebake = |change: &&Change| matches!(change.edit(), Some(Edit::Rebake { .. }));
+                if let Origin::Baked(model) = origin {
+                    terrain.level = Some(Rc::new(map::converted(&model, &plan.map_options)?.level));
+                } else if let Some(change) = plan.changes.iter().find(is_rebake) {
+                    let message =
+                        format!("`rebake` needs a level that the scenario bakes, and {} is a navmesh", plan.map_file);
+                    return Err(source.error(Fault::new(&change.span, message)));
+                }
+                Self::OnMesh(Box::new(Scenario::stage(mesh, terrain, &source, plan, &trees)?))
             }
-            LoadedMap::Grid(map) => Self::OnGrid(Box::new(Scenario::stage(map.grid, None, &source, plan, &trees)?)),
+            LoadedMap::Grid(map) => Self::OnGrid(Box::new(Scenario::stage(map.grid, terrain, &source, plan, &trees)?)),
             LoadedMap::Voxels(_) => {
                 bail!("{}: agents need ground to walk on, and a voxel grid has none", plan.map_file)
             }
@@ -103,30 +137,44 @@ impl AnyScenario {
     }
 }
 
-impl<M: Map + 'static> Scenario<M> {
-    fn stage(map: M, level: Option<Level>, source: &Source, plan: Plan, trees: &BTreeMap<&str, Tree>) -> Result<Self> {
+impl<M: Ground> Scenario<M> {
+    fn stage(mut map: M, terrain: Terrain, source: &Source, plan: Plan, trees: &BTreeMap<&str, Tree>) -> Result<Self> {
+        let mut editor = Editor::new(terrain, plan.areas, plan.fixtures);
+        map.mesh_mut().map(|mesh| editor.furnish(mesh)).transpose()?;
         let mut world = World::with_settings(map, &plan.settings);
         let (leaves, mut bound) = (world.leaves(), BTreeMap::new());
         for (&name, tree) in trees {
             bound.insert(name, tree.bind(&leaves).with_context(|| source.sibling(name).display().to_string())?);
         }
-        let (actors, schedules) = cast::populate(&mut world, &plan, &bound).map_err(|fault| source.error(fault))?;
+        let cast = cast::populate(&mut world, &plan.groups, plan.settings.seed, &bound);
+        let (actors, schedules) = cast.map_err(|fault| source.error(fault))?;
+        editor.begin(&mut world).map_err(|fault| source.error(fault))?;
 
-        level.iter().for_each(|level| world.set_scenery(Scenery::new(level)));
-        let has_object = |name: &str| level.iter().flat_map(Level::objects).any(|(object, _)| object == name);
-        for name in plan.colors.keys().filter(|name| level.is_some() && !has_object(name)) {
+        for name in plan.colors.keys().filter(|name| editor.terrain.level.is_some() && !editor.knows(name)) {
             output::tell("warning", &format!("`[colors]` names `{name}`, but the level has no such object"));
         }
-        let files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file)).chain([&plan.map_file]);
-        let inputs = files.map(|name| source.sibling(name)).chain([source.path.clone()]).collect();
+        let files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file)).chain([&plan.map_file]).copied();
+        let inputs =
+            files.chain(editor.terrain.files()).map(|name| source.sibling(name)).chain([source.path.clone()]).collect();
         let Plan { ticks, tick_rate, colors, changes, .. } = plan;
-        Ok(Self { world, actors, ticks, tick_rate, inputs, level, colors, timeline: Timeline::new(changes, schedules) })
+        let timeline = Timeline::new(changes, schedules);
+        Ok(Self { world, actors, ticks, tick_rate, inputs, colors, timeline, editor, source: source.clone() })
     }
 
     /// Runs the tick with this number, counted from 1.
     pub fn step(&mut self, tick: u32) -> Result<()> {
-        self.timeline.apply(&mut self.world, tick - 1)?;
+        self.timeline.apply(&mut self.world, &mut self.editor, tick - 1).map_err(|fault| self.source.error(fault))?;
         Ok(self.world.step(1.0 / self.tick_rate)?)
+    }
+
+    /// The triangles that the map was last baked from, if it was.
+    pub fn level(&self) -> Option<&Rc<Level>> {
+        self.editor.terrain.level.as_ref()
+    }
+
+    /// For the end of the run, since a door or a rebake may clear the way for a link at any time.
+    pub fn warn_of_useless_links(&self) {
+        self.editor.useless_links().for_each(|fault| output::tell("warning", &self.source.error(fault).to_string()));
     }
 }
 
@@ -144,14 +192,11 @@ impl<'a> Plan<'a> {
         if let Some(limit) = top.get("max_agents") {
             settings.max_agents = limit.whole_number(0, u32::MAX.into())? as u32;
         }
-        let tables = |key| {
-            let list =
-                top.optional(key, |list| list.items().ok_or_else(|| list.must_be(&format!("written as [[{key}]]"))));
-            list.map(Option::unwrap_or_default)
-        };
+        let areas = Areas::read(top.tables("area")?)?;
+        let fixtures = Fixtures::read(&top, &areas)?;
         let (mut groups, mut agents) = (Vec::new(), 0);
-        for table in tables("agent")? {
-            let group = Group::read(table, groups.len() + 1, &map_options)?;
+        for table in top.tables("agent")? {
+            let group = Group::read(table, groups.len() + 1, &map_options, &areas)?;
             agents += u64::from(group.count.unwrap_or(1));
             if agents > settings.max_agents.into() {
                 let message = format!("this makes {agents} agents, but `max_agents` is {}", settings.max_agents);
@@ -161,8 +206,9 @@ impl<'a> Plan<'a> {
         }
 
         let phases = groups.iter().flat_map(Group::phases).collect();
-        let changes = tables("change")?.into_iter().map(|table| Change::read(table, tick_rate, &phases));
-        let changes = changes.collect::<fields::Result<_>>()?;
+        let changes =
+            changes::read(top.tables("change")?, tick_rate, &Known { phases, fixtures: &fixtures, areas: &areas })?;
+        let fault_on_grid = fault_on_grid(&top, &groups, &changes);
 
         let mut tree_settings = TreeSettings::default();
         for (key, limit) in [("max_depth", &mut tree_settings.max_depth), ("max_nodes", &mut tree_settings.max_nodes)] {
@@ -174,8 +220,37 @@ impl<'a> Plan<'a> {
 
         let colors = top.optional("colors", Field::entries)?.into_iter().flatten();
         let colors = colors.map(|entry| Ok((entry.key.to_owned(), entry.color()?))).collect::<fields::Result<_>>()?;
-        Ok(Self { ticks, tick_rate, settings, map_file, map_options, groups, changes, tree_settings, subtrees, colors })
+        Ok(Self {
+            ticks,
+            tick_rate,
+            settings,
+            map_file,
+            map_options,
+            groups,
+            areas,
+            fixtures,
+            changes,
+            fault_on_grid,
+            tree_settings,
+            subtrees,
+            colors,
+        })
     }
+}
+
+/// Points to something that only a navmesh has.
+fn fault_on_grid(top: &Table, groups: &[Group], changes: &[Change]) -> Option<Fault> {
+    let tables = ["obstacle", "door", "area", "link"].into_iter().filter_map(|key| top.get(key));
+    let keys = tables
+        .chain(groups.iter().filter_map(Group::filter_key))
+        .map(|field| (field.span(), format!("`{}`", field.key)));
+    let edits = changes
+        .iter()
+        .filter(|change| change.edit().is_some())
+        .map(|change| (change.span.clone(), "this change".to_owned()));
+    keys.chain(edits)
+        .next()
+        .map(|(span, what)| Fault::new(&span, format!("{what} needs a navmesh, and the map is a grid")))
 }
 
 /// The keys of `[map]` are the flags of the command line, and two more.

@@ -9,6 +9,7 @@ use super::fields::Fault;
 /// How many characters of a long line are shown on each side of a fault.
 const CONTEXT: usize = 60;
 
+#[derive(Clone)]
 pub struct Source {
     pub path: PathBuf,
     pub text: String,

@@ -12,6 +12,23 @@
  *   from the actor's position; or -1 for the same as before.
  */
 /**
+ * @typedef {object} PackedLevel
+ * @property {number} time
+ * @property {PackedMesh} mesh
+ * @property {{ triangles: number, color: string }[]} paints Runs of its triangles.
+ */
+/**
+ * @typedef {object} Spell A time for which an obstacle, a door, a painted area or a link stays as it is.
+ * @property {number} from
+ * @property {number | null} until
+ * @property {string | null} name
+ * @property {string} color
+ * @property {string} kind `obstacle`, `open` or `closed` for a door, `area`, or a link's kind.
+ * @property {Vector[]} points The outline at its foot, clockwise from above; an area's triangles; or a link's ends.
+ * @property {number} [height] An obstacle's or a door's.
+ * @property {boolean} [bothWays] A link's.
+ */
+/**
  * @typedef {object} Recording
  * @property {string} title
  * @property {number} seconds
@@ -20,17 +37,25 @@
  * @property {Actor[]} actors
  * @property {{ time: number, name: string }[]} phases Those of the schedules, in order.
  * @property {{ frameSeconds: number, watchers: PackedCone[] }} cones
- * @property {PackedMesh} level
- * @property {{ triangles: number, color: string }[]} paints Runs of the level's triangles.
- * @property {PackedMesh} navmesh
+ * @property {PackedLevel[]} levels Each holds until the next one.
+ * @property {{ time: number, mesh: PackedMesh }[]} navmeshes Likewise.
+ * @property {Spell[]} fixtures
  */
 
 /** @param {string} base64 */
-export function unpack(base64) {
+function unpack(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return bytes.buffer;
+}
+
+/**
+ * @param {PackedMesh} mesh
+ * @returns {import("./figures.js").Shape}
+ */
+export function unpackMesh({ vertices, triangles }) {
+  return { vertices: new Float32Array(unpack(vertices)), triangles: new Uint32Array(unpack(triangles)) };
 }
 
 /**
@@ -43,17 +68,27 @@ export function channels(color) {
 }
 
 /**
+ * The entry that holds at a time.
+ * @template {{ time: number }} T
+ * @param {T[]} entries In order, from time 0.
+ * @param {number} time
+ */
+export function entryAt(entries, time) {
+  let [low, high] = [0, entries.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (entries[middle].time <= time) low = middle;
+    else high = middle;
+  }
+  return entries[low];
+}
+
+/**
  * @param {Actor} actor
  * @param {number} time
  */
 export function noteAt({ notes }, time) {
-  let [low, high] = [0, notes.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (notes[middle].time <= time) low = middle;
-    else high = middle;
-  }
-  return notes[low];
+  return entryAt(notes, time);
 }
 
 /** Where everyone is, between frames too. */

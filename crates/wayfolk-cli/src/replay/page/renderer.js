@@ -1,13 +1,19 @@
-// Draws the level, its navmesh and the characters with WebGL 2, under one sun that casts shadows.
+// Draws the level, its navmesh, what is on that, and the characters with WebGL 2, under one sun that casts shadows.
 //
 // One program draws everything, as instances. A character that something hides shows through it, faintly.
 
 import { Camera } from "./camera.js";
 import { footprint, pawn } from "./figures.js";
-import { channels, unpack } from "./recording.js";
+import { channels, unpackMesh } from "./recording.js";
 
 /** @typedef {{ array: WebGLVertexArrayObject, corners: WebGLBuffer, indices: number }} Mesh */
-/** @typedef {{ shape: import("./figures.js").Shape, paint: number[] }} Cone */
+/** @typedef {import("./fixtures.js").Painted} Layer */
+/**
+ * @typedef {object} Setting What seldom changes. Each part is the same object for as long as it does not.
+ * @property {import("./recording.js").PackedLevel} level
+ * @property {import("./recording.js").PackedMesh} navmesh
+ * @property {{ solids: Layer[], films: Layer[] }} fixtures
+ */
 
 const SHADOW_SIZE = 2048;
 /** An instance is x, y, z and heading; radius and height; red, green, blue and opacity. */
@@ -56,20 +62,20 @@ void main() {
 export class Renderer {
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {import("./recording.js").Recording} recording
    * @param {Float32Array} vertices The level's.
+   * @param {number} bodyHeight
    */
-  constructor(gl, { level, navmesh, paints, actors }, vertices) {
+  constructor(gl, vertices, bodyHeight) {
     this.gl = gl;
-    this.paints = paints;
     this.program = this.link();
     this.instances = gl.createBuffer();
-    this.level = this.upload({ vertices, triangles: new Uint32Array(unpack(level.triangles)) });
-    this.navmesh = this.upload({
-      vertices: new Float32Array(unpack(navmesh.vertices)),
-      triangles: new Uint32Array(unpack(navmesh.triangles)),
-    });
-    this.navmeshLift = (actors[0]?.height ?? 1) * 0.06;
+    /** @type {Setting | null} */
+    this.setting = null;
+    this.level = this.upload(footprint());
+    this.navmesh = this.upload(footprint());
+    /** @type {Mesh[]} One for each of the setting's solids, and then for each of its films. */
+    this.fixtures = [];
+    this.navmeshLift = bodyHeight * 0.06;
     this.pawn = this.upload(pawn());
     this.footprint = this.upload(footprint());
     this.cone = this.upload(footprint());
@@ -89,9 +95,23 @@ export class Renderer {
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
   }
 
+  /** @param {Setting} setting */
+  set(setting) {
+    const [before, { level, navmesh, fixtures }] = [this.setting, setting];
+    this.setting = setting;
+    if (level !== before?.level) this.fill(this.level, unpackMesh(level.mesh));
+    if (navmesh !== before?.navmesh) this.fill(this.navmesh, unpackMesh(navmesh));
+    if (fixtures !== before?.fixtures) {
+      [...fixtures.solids, ...fixtures.films].forEach(({ shape }, index) => {
+        this.fill((this.fixtures[index] ??= this.upload(footprint())), shape);
+      });
+    }
+    if (level !== before?.level || fixtures !== before?.fixtures) this.shadowCut = NaN;
+  }
+
   /**
    * @param {Camera} camera
-   * @param {{ pawns: number[], footprints: number[], cones: Cone[], cut: number, showNavmesh: boolean }} frame
+   * @param {{ pawns: number[], footprints: number[], cones: Layer[], cut: number, showNavmesh: boolean }} frame
    */
   draw(camera, { pawns, footprints, cones, cut, showNavmesh }) {
     const { gl } = this;
@@ -104,6 +124,10 @@ export class Renderer {
     }
     this.drawLevel(null, camera, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.depthMask(false);
+    const { solids = [], films = [] } = this.setting?.fixtures ?? {};
+    films.forEach(({ paint }, index) => {
+      this.drawMesh(this.fixtures[solids.length + index], [0, this.navmeshLift / 2, 0, 0, 1, 1, ...paint]);
+    });
     if (showNavmesh) this.drawMesh(this.navmesh, [0, this.navmeshLift, 0, 0, 1, 1, 0.1, 0.85, 0.9, 0.45]);
     for (const { shape, paint } of cones) {
       this.fill(this.cone, shape);
@@ -134,10 +158,13 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.uniformMatrix4fv(this.uniform("view"), false, camera.matrix(width, height));
     let first = 0;
-    for (const { triangles, color } of this.paints) {
+    for (const { triangles, color } of this.setting?.level.paints ?? []) {
       this.drawMesh(this.level, [0, 0, 0, 0, 1, 1, ...channels(color), 1], first, triangles * 3);
       first += triangles * 3;
     }
+    this.setting?.fixtures.solids.forEach(({ paint }, index) => {
+      this.drawMesh(this.fixtures[index], [0, 0, 0, 0, 1, 1, ...paint]);
+    });
   }
 
   /**

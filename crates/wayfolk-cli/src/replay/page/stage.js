@@ -2,7 +2,8 @@
 // on top.
 
 import { Camera } from "./camera.js";
-import { ConeTrack, Poses, channels, noteAt, unpack } from "./recording.js";
+import { Fixtures, middleOf } from "./fixtures.js";
+import { ConeTrack, Poses, channels, entryAt, noteAt, unpackMesh } from "./recording.js";
 import { Renderer } from "./renderer.js";
 
 /** With more characters than this, only the followed one has a name and a trail. */
@@ -24,7 +25,7 @@ export class Stage {
   constructor(recording, scene, labels) {
     const [gl, ink] = [scene.getContext("webgl2"), labels.getContext("2d")];
     if (!gl || !ink) throw new Error("this browser has no WebGL 2");
-    const vertices = new Float32Array(unpack(recording.level.vertices));
+    const { vertices } = unpackMesh(recording.levels[0].mesh);
     const heights = vertices.filter((_, index) => index % 3 === 1);
     this.bottom = heights.reduce((a, b) => Math.min(a, b));
     this.top = heights.reduce((a, b) => Math.max(a, b));
@@ -32,7 +33,11 @@ export class Stage {
     this.poses = new Poses(recording);
     this.cones = recording.cones.watchers.map((packed) => new ConeTrack(packed, recording.cones.frameSeconds));
     this.camera = new Camera(vertices, 0.42, 0.66);
-    this.renderer = new Renderer(gl, recording, vertices);
+    const bodyHeight = recording.actors[0]?.height ?? 1;
+    this.levels = recording.levels;
+    this.navmeshes = recording.navmeshes;
+    this.fixtures = new Fixtures(recording.fixtures, bodyHeight);
+    this.renderer = new Renderer(gl, vertices, bodyHeight);
     this.scene = scene;
     this.ink = ink;
   }
@@ -47,6 +52,8 @@ export class Stage {
     if (followed !== null) this.camera.center = this.poses.at(followed, time).position;
     const everyone = [...this.actors.keys()];
     const labelled = everyone.filter((index) => everyone.length <= MOST_LABELS || index === followed);
+    const fixtures = this.fixtures.at(time);
+    this.renderer.set({ level: entryAt(this.levels, time), navmesh: entryAt(this.navmeshes, time).mesh, fixtures });
     this.renderer.draw(this.camera, {
       pawns: everyone.flatMap((index) => this.pawn(index, time)),
       footprints: labelled.flatMap((index) => this.trail(index, time)),
@@ -56,6 +63,8 @@ export class Stage {
     });
     this.ink.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.ink.clearRect(0, 0, width, height);
+    const named = fixtures.spells.filter(({ name, points }) => name !== null && points.length > 0);
+    if (named.length <= MOST_LABELS) for (const spell of named) this.drawCaption(spell);
     for (const index of labelled) this.drawSight(index, time);
     /** @type {DOMRect[]} */
     const taken = [];
@@ -115,6 +124,22 @@ export class Stage {
   pixel(index, time, share) {
     const [x, y, z] = this.poses.at(index, time).position;
     return this.camera.project([x, y + this.size(index)[1] * share, z], this.scene.clientWidth, this.scene.clientHeight);
+  }
+
+  /** @param {import("./recording.js").Spell} spell */
+  drawCaption(spell) {
+    const { ink } = this;
+    const text = `${spell.name}${spell.kind === "open" || spell.kind === "closed" ? ` · ${spell.kind}` : ""}`;
+    const [x, y] = this.camera.project(middleOf(spell), this.scene.clientWidth, this.scene.clientHeight);
+    ink.font = "italic 11px system-ui, sans-serif";
+    const left = x - Math.min(ink.measureText(text).width, LABEL_WIDTH) / 2;
+    ink.setLineDash([]);
+    ink.lineWidth = 3;
+    ink.lineJoin = "round";
+    ink.strokeStyle = "#171c26";
+    ink.strokeText(text, left, y - 10, LABEL_WIDTH);
+    ink.fillStyle = "#fff";
+    ink.fillText(text, left, y - 10, LABEL_WIDTH);
   }
 
   /**

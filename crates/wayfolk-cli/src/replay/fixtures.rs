@@ -1,0 +1,87 @@
+//! Records the volumes and links of a navmesh, whether the scenario put them there or they came with the map.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use wayfolk::{DVec3, Level, Link, LinkId, Role, Volume, VolumeId};
+
+use super::patch;
+use crate::scenario::{Ground, Names, Scenario};
+
+const OBSTACLE_COLOR: &str = "#d9822b";
+const DOOR_COLOR: &str = "#9c2f24";
+const LINK_COLOR: &str = "#e040c8";
+const AREA_COLORS: [&str; 6] = ["#ffffff", "#2f8fe0", "#8a5a2b", "#d9c21c", "#8a4fd8", "#1f9d55"];
+
+/// A time for which a volume or a link stays as it is.
+#[derive(Serialize)]
+pub struct Spell {
+    from: f64,
+    until: Option<f64>,
+    name: Option<String>,
+    color: String,
+    #[serde(flatten)]
+    form: Value,
+}
+
+#[derive(Default)]
+pub struct Fixtures {
+    pub spells: Vec<Spell>,
+    /// What is on the mesh, each with the index of its spell.
+    volumes: BTreeMap<VolumeId, (Volume, usize)>,
+    links: BTreeMap<LinkId, usize>,
+    revision: Option<u64>,
+}
+
+impl Fixtures {
+    /// Areas are painted on `level`.
+    pub fn record(&mut self, scenario: &Scenario<impl Ground>, level: &Level, time: f64) {
+        let Some(mesh) = scenario.world.map().mesh() else { return };
+        if self.revision.replace(mesh.revision()) == Some(mesh.revision()) {
+            return;
+        }
+        let Self { spells, volumes, links, .. } = self;
+        let changed = volumes.extract_if(.., |&id, (volume, _)| mesh.volume(id) != Some(volume)).map(|entry| entry.1.1);
+        let removed = links.extract_if(.., |&id, _| mesh.link(id).is_none()).map(|entry| entry.1);
+        changed.chain(removed).for_each(|spell| spells[spell].until = Some(time));
+
+        let mut begin = |name: Option<&&str>, usual_color: &str, form| {
+            let color = name.and_then(|&name| scenario.colors.get(name)).map_or(usual_color, String::as_str).to_owned();
+            spells.push(Spell { from: time, until: None, name: name.map(|&name| name.to_owned()), color, form });
+            spells.len() - 1
+        };
+        let Names { volumes: volume_names, links: link_names, areas: area_names } = scenario.editor.names();
+        for volume in mesh.volumes() {
+            volumes.entry(volume.id).or_insert_with(|| {
+                let (name, form) = (volume_names.get(&volume.id), |kind| solid(kind, volume));
+                let spell = match volume.role {
+                    Role::Area(area) => {
+                        let ground = patch::ground_in(&volume.shape, level, f64::from(mesh.body().height) / 8.0);
+                        let color = AREA_COLORS[usize::from(area) % AREA_COLORS.len()];
+                        begin(area_names.get(&area), color, json!({ "kind": "area", "points": ground }))
+                    }
+                    Role::Door { is_open } => begin(name, DOOR_COLOR, form(if is_open { "open" } else { "closed" })),
+                    _ => begin(name, OBSTACLE_COLOR, form("obstacle")),
+                };
+                (volume.clone(), spell)
+            });
+        }
+        for (id, link) in mesh.links() {
+            links.entry(id).or_insert_with(|| begin(link_names.get(&id), LINK_COLOR, way(&link)));
+        }
+    }
+}
+
+fn solid(kind: &str, Volume { shape, .. }: &Volume) -> Value {
+    json!({ "kind": kind, "points": rounded(&shape.outline()), "height": shape.height() })
+}
+
+fn way(link: &Link) -> Value {
+    json!({ "kind": link.kind.name(), "points": rounded(&[link.from, link.to]), "bothWays": link.both_ways })
+}
+
+/// To a ten-thousandth, which keeps the page small.
+fn rounded(points: &[DVec3]) -> Vec<[f64; 3]> {
+    points.iter().map(|&point| ((point * 1e4).round() / 1e4).into()).collect()
+}

@@ -1,0 +1,154 @@
+//! Furnishes a navmesh as a scenario says, and changes it during the run.
+
+use std::collections::BTreeMap;
+
+use wayfolk::sight::Scenery;
+use wayfolk::{Area, Body, ChangeError, Grid, LinkId, Map, NavMesh, VolumeId, World};
+
+use super::areas::Areas;
+use super::changes::{Change, Edit};
+use super::fields::{Fault, Result};
+use super::fixtures::Fixtures;
+use super::props::Prop;
+use super::terrain::Terrain;
+
+/// A kind of map that a scenario can run on.
+pub trait Ground: Map + 'static {
+    fn mesh(&self) -> Option<&NavMesh> {
+        None
+    }
+
+    fn mesh_mut(&mut self) -> Option<&mut NavMesh> {
+        None
+    }
+}
+
+impl Ground for Grid {}
+
+impl Ground for NavMesh {
+    fn mesh(&self) -> Option<&NavMesh> {
+        Some(self)
+    }
+
+    fn mesh_mut(&mut self) -> Option<&mut NavMesh> {
+        Some(self)
+    }
+}
+
+pub struct Editor {
+    pub terrain: Terrain,
+    areas: Areas,
+    props: Vec<Prop>,
+    /// The agents' sizes.
+    bodies: Vec<Body>,
+}
+
+/// What the scenario calls the things that are on the mesh.
+pub struct Names<'a> {
+    pub volumes: BTreeMap<VolumeId, &'a str>,
+    pub links: BTreeMap<LinkId, &'a str>,
+    pub areas: BTreeMap<u8, &'a str>,
+}
+
+impl Editor {
+    pub fn new(terrain: Terrain, areas: Areas, fixtures: Fixtures) -> Self {
+        Self { terrain, areas, props: fixtures.all.into_iter().map(Prop::new).collect(), bodies: Vec::new() }
+    }
+
+    /// Puts on the mesh all that is there at the start.
+    pub fn furnish(&mut self, mesh: &mut NavMesh) -> anyhow::Result<()> {
+        mesh.batch(|mesh| {
+            self.areas.costs.iter().try_for_each(|(&area, &cost)| set_cost(mesh, area, cost))?;
+            for (area, shape) in &self.areas.paints {
+                mesh.paint_area(shape.clone(), *area)?;
+            }
+            self.props.iter_mut().filter(|prop| prop.fixture.is_present).try_for_each(|prop| prop.add(mesh))
+        })
+    }
+
+    /// Readies a world on the furnished mesh, once its agents are in it.
+    pub fn begin(&mut self, world: &mut World<impl Ground>) -> Result<()> {
+        let bodies = world.agents().map(|agent| agent.body(world.map()));
+        let sizes: BTreeMap<_, _> = bodies.map(|body| ([body.radius, body.height].map(f32::to_bits), body)).collect();
+        self.bodies = sizes.into_values().collect();
+        self.settle(world, 0..self.props.len(), true)
+    }
+
+    /// Makes the edits among some changes, as one.
+    pub fn apply(&mut self, world: &mut World<impl Ground>, changes: &[Change]) -> Result<()> {
+        let edits = || changes.iter().filter_map(|change| Some((change.edit()?, &change.span)));
+        if edits().next().is_none() {
+            return Ok(());
+        }
+        let edit_all = |mesh: &mut NavMesh| {
+            edits().try_for_each(|(edit, span)| self.edit(mesh, edit).map_err(|error| Fault::new(span, error)))
+        };
+        world.edit_map(|map| map.mesh_mut().map_or(Ok(()), |mesh| mesh.batch(edit_all)))?;
+        let touched = edits().filter_map(|(edit, _)| match *edit {
+            Edit::Add(index) | Edit::Remove(index) | Edit::Move(index, _) | Edit::Door { index, .. } => Some(index),
+            _ => None,
+        });
+        self.settle(world, touched, edits().any(|(edit, _)| matches!(edit, Edit::Rebake { .. })))
+    }
+
+    fn edit(&mut self, mesh: &mut NavMesh, edit: &Edit) -> anyhow::Result<()> {
+        match *edit {
+            Edit::Add(index) => self.props[index].add(mesh)?,
+            Edit::Remove(index) => self.props[index].remove(mesh)?,
+            Edit::Move(index, ref shape) => self.props[index].reshape(mesh, shape)?,
+            Edit::Door { index, is_open } => self.props[index].set_open(mesh, is_open)?,
+            Edit::Cost { area, cost } => set_cost(mesh, area, cost)?,
+            Edit::Unload(corners) => self.terrain.unload(mesh, corners),
+            Edit::Load(corners) => self.terrain.load(mesh, corners)?,
+            Edit::Rebake { ref file, region } => self.terrain.rebake(mesh, file, region)?,
+        }
+        Ok(())
+    }
+
+    /// Brings what blocks sight up to date with the mesh, and notes which links can be used.
+    fn settle(
+        &mut self,
+        world: &mut World<impl Ground>,
+        mut touched: impl Iterator<Item = usize>,
+        has_new_level: bool,
+    ) -> Result<()> {
+        // With no scenery, whatever stops a walk already blocks sight.
+        if let Some(level) = &self.terrain.level {
+            if has_new_level {
+                world.set_scenery(Scenery::new(level));
+            }
+            touched.try_for_each(|index| self.props[index].block_sight(world.sight_obstacles_mut()))?;
+        }
+        if let Some(mesh) = world.map().mesh() {
+            self.props.iter_mut().for_each(|prop| prop.try_link(mesh, &self.bodies));
+        }
+        Ok(())
+    }
+
+    /// The links that have been on the mesh, and never on any agent's view of it.
+    pub fn useless_links(&self) -> impl Iterator<Item = Fault> {
+        let message = "no agent could ever use this link: an end is off the ground, something is in the way, or \
+                       `max_radius` is too small";
+        self.props.iter().filter(|prop| prop.is_useless_link()).map(move |prop| Fault::new(&prop.fixture.span, message))
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        let named = || self.props.iter().filter_map(|prop| Some((prop, prop.fixture.name.as_deref()?)));
+        Names {
+            volumes: named().filter_map(|(prop, name)| Some((prop.volume?, name))).collect(),
+            links: named().filter_map(|(prop, name)| Some((prop.link?, name))).collect(),
+            areas: self.areas.names().map(|(name, number)| (number, name)).collect(),
+        }
+    }
+
+    /// Whether an object of a level, an obstacle, a door, a link or an area has this name.
+    pub fn knows(&self, name: &str) -> bool {
+        let objects = self.terrain.levels().flat_map(|level| level.objects().map(|object| object.0));
+        let props = self.props.iter().filter_map(|prop| prop.fixture.name.as_deref());
+        objects.chain(props).chain(self.areas.names().map(|area| area.0)).any(|known| known == name)
+    }
+}
+
+fn set_cost(mesh: &mut NavMesh, area: u8, cost: f32) -> std::result::Result<(), ChangeError> {
+    mesh.set_area(area, Area::new(cost, mesh.area(area).flags))
+}

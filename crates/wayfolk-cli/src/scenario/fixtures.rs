@@ -1,0 +1,112 @@
+//! Reads the `[[obstacle]]`, `[[door]]` and `[[link]]` tables.
+
+use std::collections::BTreeMap;
+
+use wayfolk::{Link, LinkKind};
+
+use super::areas::Areas;
+use super::fields::{Fault, Field, Result, Span, Table};
+use super::shapes::{self, Placed};
+
+const LINK_KEYS: &[&str] = &["name", "kind", "from", "to", "both_ways", "cost", "area", "max_radius", "tag", "present"];
+
+pub enum Kind {
+    Obstacle { placed: Placed, blocks_sight: bool },
+    Door { placed: Placed, is_open: bool },
+    Link(Link),
+}
+
+impl Kind {
+    /// The key of its tables.
+    fn key(&self) -> &'static str {
+        match self {
+            Self::Obstacle { .. } => "obstacle",
+            Self::Door { .. } => "door",
+            Self::Link(_) => "link",
+        }
+    }
+}
+
+/// An obstacle, a door or a link.
+pub struct Fixture {
+    pub name: Option<String>,
+    pub kind: Kind,
+    /// Whether it is there at the start.
+    pub is_present: bool,
+    pub span: Span,
+}
+
+#[derive(Default)]
+pub struct Fixtures {
+    pub all: Vec<Fixture>,
+    indices: BTreeMap<String, usize>,
+}
+
+impl Fixtures {
+    pub fn read(top: &Table, areas: &Areas) -> Result<Self> {
+        let mut fixtures = Self::default();
+        for field in top.tables("obstacle")? {
+            let table = shapes::table(field, &["name", "present", "blocks_sight"])?;
+            let blocks_sight = table.optional("blocks_sight", Field::flag)?.unwrap_or(false);
+            fixtures.add(field, &table, Kind::Obstacle { placed: shapes::required(&table)?, blocks_sight })?;
+        }
+        for field in top.tables("door")? {
+            let table = shapes::table(field, &["name", "open"])?;
+            table.required("name")?;
+            let is_open = table.optional("open", Field::flag)?.unwrap_or(false);
+            fixtures.add(field, &table, Kind::Door { placed: shapes::required(&table)?, is_open })?;
+        }
+        for field in top.tables("link")? {
+            let table = field.table(LINK_KEYS)?;
+            fixtures.add(field, &table, Kind::Link(read_link(&table, areas)?))?;
+        }
+        Ok(fixtures)
+    }
+
+    fn add(&mut self, field: Field, table: &Table, kind: Kind) -> Result<()> {
+        let (name, span) = (table.optional("name", Field::text)?, table.get("name").unwrap_or(field).span());
+        let is_present = table.optional("present", Field::flag)?.unwrap_or(true);
+        match name {
+            Some(name) if self.indices.insert(name.to_owned(), self.all.len()).is_some() => {
+                return Err(Fault::new(&span, format!("the name `{name}` is used twice")));
+            }
+            None if !is_present => {
+                return Err(Fault::new(&span, "with `present = false` it needs a `name` to add it by"));
+            }
+            _ => self.all.push(Fixture { name: name.map(str::to_owned), kind, is_present, span }),
+        }
+        Ok(())
+    }
+
+    /// The index of the one that a field names, which must be from a table with one of these keys.
+    pub fn find(&self, field: Field, keys: &[&str]) -> Result<usize> {
+        let (name, wanted) = (field.text()?, keys.join(" or "));
+        let fits = |index: usize| keys.contains(&self.all[index].kind.key());
+        match self.indices.get(name) {
+            Some(&index) if fits(index) => Ok(index),
+            Some(&index) => {
+                let message =
+                    format!("`{name}` is the name of a [[{}]], and of no {wanted}", self.all[index].kind.key());
+                Err(Fault::new(&field.span(), message))
+            }
+            None => {
+                let known = self.indices.iter().filter(|entry| fits(*entry.1)).map(|entry| entry.0.as_str());
+                Err(Fault::unknown(&field.span(), &wanted, name, known))
+            }
+        }
+    }
+}
+
+fn read_link(table: &Table, areas: &Areas) -> Result<Link> {
+    let (field, kinds) = (table.required("kind")?, LinkKind::ALL.iter().copied());
+    let name = field.text()?;
+    let kind = kinds.clone().find(|kind| kind.name() == name);
+    let kind = kind.ok_or_else(|| Fault::unknown(&field.span(), "kind of link", name, kinds.map(LinkKind::name)))?;
+    let mut link = Link::new(kind, table.required("from")?.point()?, table.required("to")?.point()?);
+    link.both_ways = table.optional("both_ways", Field::flag)?.unwrap_or(false);
+    link.cost = table.optional("cost", Field::amount)?.map(|cost| cost as f32);
+    link.area = table.optional("area", |area| areas.find(area))?.unwrap_or(0);
+    link.max_radius = table.optional("max_radius", Field::amount)?.map(|radius| radius as f32);
+    link.tag = table.optional("tag", |tag| tag.whole_number(0, u64::MAX))?.unwrap_or(0);
+    Ok(link)
+}
