@@ -92,7 +92,9 @@ fn treasury(keep: &mut Solids) {
     keep.block("gold", [13.0, 14.4], [UPSTAIRS, UPSTAIRS + 0.9], [-14.1, -13.3]);
     railing(keep, [8.0, 8.15], [-14.4, -9.4]);
     railing(keep, [8.0, 8.15], [-6.4, -5.0]);
-    railing(keep, [8.0, 15.4], [-5.15, -5.0]);
+    // The gap between these two is the ledge that the thief jumps from.
+    railing(keep, [8.0, 9.2], [-5.15, -5.0]);
+    railing(keep, [11.4, 15.4], [-5.15, -5.0]);
     railing(keep, [18.85, 19.0], [-9.4, -5.0]);
     stair(keep, [15.4, 18.4], -5.0);
 }
