@@ -1,0 +1,106 @@
+//! The demo and the examples tell their stories.
+
+use serde_json::Value;
+use wayfolk::DVec3;
+
+use crate::trace::Trace;
+use crate::{Folder, distance_in_plan, messages, recording, report};
+
+#[test]
+fn in_the_demo_guards_patrol_chase_and_return_and_the_thief_gets_upstairs() {
+    let folder = Folder::empty();
+    let output = folder.wayfolk(&["demo", "--json", "--trace", "trace.jsonl"]);
+    assert_eq!((report(&output)["ticks"].as_u64(), messages(&output).as_str()), (Some(2700), ""));
+    let recording = recording(&folder.read("wayfolk-demo.html"));
+    let mut stories = recording["actors"].as_array().unwrap().iter().map(|actor| {
+        let mut story: Vec<_> =
+            actor["notes"].as_array().unwrap().iter().filter_map(|note| note["doing"].as_str()).collect();
+        story.retain(|doing| ["Patrol", "Follow", "GoTo"].contains(doing));
+        story.dedup();
+        story.join(" ")
+    });
+    assert!(stories.any(|story| story.contains("Patrol Follow GoTo Patrol")));
+
+    let trace = folder.read("trace.jsonl");
+    let thief = |line| serde_json::from_str::<Value>(line).unwrap()["positions"][3].take();
+    assert!(trace.lines().map(thief).any(|at| distance_in_plan(&at, 13.7, -12.4) < 0.1 && at[1].as_f64() > Some(3.0)));
+    assert!(!trace.contains("skipped") && !trace.contains("stuck"));
+}
+
+#[test]
+fn the_demos_files_run_to_the_same_hash_and_edits_are_never_replaced() {
+    let folder = Folder::empty();
+    let demo = report(&folder.wayfolk(&["demo", "--json", "--files", "keep"]));
+    assert_eq!(report(&folder.wayfolk(&["run", "keep/demo.toml", "--json"])), demo);
+    folder.write("keep/guard.mdsl", "root { wait }");
+    assert_eq!(folder.wayfolk(&["demo", "--files", "keep"]).status.code(), Some(1));
+    assert_eq!(folder.read("keep/guard.mdsl"), "root { wait }");
+}
+
+#[test]
+fn the_stealth_examples_replay_has_each_guards_cone_and_running_node() {
+    let (folder, scenario) =
+        (Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/stealth/stealth.toml"));
+    let thief = &report(&folder.wayfolk(&["run", scenario, "--html", "replay.html", "--json"]))["agents"][2];
+    assert!(distance_in_plan(&thief["position"], 29.0, 25.0) < 1e-3);
+    let recording = recording(&folder.read("replay.html"));
+    let watchers = recording["cones"]["watchers"].as_array().unwrap();
+    assert_eq!(watchers.iter().map(|watcher| watcher["actor"].as_u64().unwrap()).collect::<Vec<_>>(), [0, 1]);
+    assert!(watchers.iter().all(|watcher| watcher["corners"].as_str().unwrap().len() > 10_000));
+    let notes = recording["actors"][1]["notes"].to_string();
+    let mut story = ["Patrol", "GoToLastHeard", "MoveToTargetAvoiding", "GoToLastSeen", "Turn", "Patrol"].into_iter();
+    assert!(story.try_fold(&*notes, |rest, node| Some(rest.split_once(node)?.1)).is_some(), "{notes}");
+}
+
+#[test]
+fn the_villagers_work_by_day_and_are_at_home_by_night() {
+    let (folder, scenario) =
+        (Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village/village.toml"));
+    report(&folder.wayfolk(&["run", scenario, "--html", "replay.html", "--trace", "trace", "--json"]));
+    let trace = folder.read("trace");
+    assert!(!trace.contains("failed") && !trace.contains("skipped"));
+    let distance = |second: usize, agent: usize, x, z| {
+        let line: Value = serde_json::from_str(trace.lines().nth(30 * second).unwrap()).unwrap();
+        distance_in_plan(&line["positions"][agent], x, z)
+    };
+    assert!(distance(30, 2, 34.0, 25.0) <= 4.0 && distance(30, 7, 40.5, 11.5) == 0.0);
+    assert!(
+        distance(90, 0, 5.5, 8.5) == 0.0 && distance(90, 2, 14.5, 26.5) <= 2.0 && distance(90, 7, 40.5, 11.5) > 5.0
+    );
+    let phases = recording(&folder.read("replay.html"))["phases"].clone();
+    assert!(phases.as_array().unwrap().iter().map(|phase| &phase["name"]).eq(["day", "evening", "night", "day"]));
+}
+
+fn demo_trace() -> Trace {
+    let folder = Folder::empty();
+    Trace::of(&folder.wayfolk(&["demo", "--json", "--trace", "trace"]), &folder)
+}
+
+#[test]
+fn the_page_makes_for_the_door_and_goes_round_when_it_shuts() {
+    let (trace, door, bunk) = (demo_trace(), DVec3::new(-10.0, 0.0, 7.7), DVec3::new(-12.0, 0.0, 7.5));
+    let page = trace.walk("page");
+    let arrival = page.iter().position(|at| at.distance(bunk) < 0.2).unwrap();
+    let (shut, there) = (10 * 30, &page[..arrival]);
+    let heading = (page[shut - 1] - page[shut - 2]).normalize();
+    assert!(heading.dot((door - page[shut - 1]).normalize()) > 0.95);
+    assert!(there.iter().all(|at| at.distance(door) > 1.0) && there.iter().any(|at| at.x < -15.0));
+    assert!(page[arrival..].iter().any(|at| at.distance(door) < 1.0), "it is used once it is open again");
+}
+
+#[test]
+fn the_thief_jumps_from_the_ledge_and_no_guard_does() {
+    let trace = demo_trace();
+    let ([start, end], thief) = (["entered_link", "left_link"].map(|kind| trace.events(kind)), trace.walk("thief"));
+    assert!(start.iter().all(|(_, event)| event["agent"] == "thief" && event["link"] == "jump"));
+    assert!(thief[start[0].0].y > 3.0 && thief[end[0].0].y < 0.5);
+}
+
+#[test]
+fn the_ogre_goes_round_the_crates_that_the_page_walks_past() {
+    let trace = demo_trace();
+    let abreast = |name| trace.walk(name).into_iter().filter(|at| (10.9..11.4).contains(&at.x)).map(|at| at.z);
+    let is_in_gap = |z| (0.8..3.4).contains(&z);
+    assert!(abreast("page").any(is_in_gap) && !abreast("ogre").any(is_in_gap));
+    assert!(abreast("ogre").count() > 0 && trace.walk("ogre").iter().any(|at| at.x < 6.5));
+}
