@@ -1,5 +1,6 @@
 //! The levels and meshes that the suites share.
 
+use std::f64::consts::PI;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -12,6 +13,9 @@ const LEVEL_LIST: &str = include_str!("../../crates/wayfolk/tests/levels.tsv");
 pub const RECAST_LEVELS: [&str; 3] = ["recast/dungeon.obj", "recast/nav_test.obj", "recast/undulating.obj"];
 
 pub const FIELD_SIZE: f64 = 300.0;
+pub const WORLD_SIZE: f64 = 4000.0;
+
+const SQUARE: [[f64; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
 
 /// The folder of public data, which holds `levels` and `mesh2d`.
 pub struct Data {
@@ -53,23 +57,50 @@ pub fn iron_harvest() -> Result<PathBuf> {
 
 /// A flat field `size` units square, with a turned box for each 225 square units: 400 on one of [`FIELD_SIZE`].
 pub fn field(size: f64) -> Result<Level> {
-    const FACES: [[u32; 4]; 6] = [[0, 3, 2, 1], [4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 4, 7]];
-    const SQUARE: [[f64; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
     let half = size / 2.0;
     let ground = SQUARE.map(|[x, z]| [(x * half) as f32, 0.0, (z * half) as f32]);
-    let mut level = Level::from_triangles(&ground, &[[0, 1, 2], [0, 2, 3]])?;
-    let triangles: Vec<_> = FACES.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
-    let mut rng = Rng::new(1);
+    let (mut level, mut rng) = (Level::from_triangles(&ground, &[[0, 1, 2], [0, 2, 3]])?, Rng::new(1));
     for _ in 0..(size * size / 225.0).round() as usize {
-        let [x, z] = [(); 2].map(|()| rng.between(6.0 - half, half - 6.0));
+        let center = [(); 2].map(|()| rng.between(6.0 - half, half - 6.0));
         let [width, depth, height] = [(); 3].map(|()| rng.between(1.0, 4.0));
-        let (sin, cos) = rng.between(0.0, std::f64::consts::PI).sin_cos();
-        let corner = |y: f64, [u, v]: [f64; 2]| {
-            let [u, v] = [u * width, v * depth];
-            [x + u * cos - v * sin, y, z + u * sin + v * cos].map(|value| value as f32)
-        };
-        let corners = [-0.5, 1.0 + height].map(|y| SQUARE.map(|at| corner(y, at)));
-        level.add_object("obstacle", corners.as_flattened(), &triangles)?;
+        add_box(&mut level, center, [width, depth], [-0.5, 1.0 + height], rng.between(0.0, PI))?;
     }
     Ok(level)
+}
+
+/// Hills [`WORLD_SIZE`] square from the origin, in squares of 8 units, with 10,000 turned buildings.
+pub fn world() -> Result<Level> {
+    const SIDE: u32 = 500;
+    let vertex = |at: u32| {
+        let [x, z] = [at % (SIDE + 1), at / (SIDE + 1)].map(|square| f64::from(square) * WORLD_SIZE / f64::from(SIDE));
+        [x, world_height(x, z), z].map(|value| value as f32)
+    };
+    let squares = (0..SIDE * (SIDE + 1)).filter(|at| at % (SIDE + 1) < SIDE);
+    let triangles = squares.flat_map(|at| [[at, at + SIDE + 1, at + SIDE + 2], [at, at + SIDE + 2, at + 1]]);
+    let vertices: Vec<_> = (0..(SIDE + 1) * (SIDE + 1)).map(vertex).collect();
+    let (mut level, mut rng) = (Level::from_triangles(&vertices, &triangles.collect::<Vec<_>>())?, Rng::new(1));
+    for _ in 0..10_000 {
+        let [x, z] = [(); 2].map(|()| rng.between(30.0, WORLD_SIZE - 30.0));
+        let (half_sizes, ground) = ([(); 2].map(|()| rng.between(3.0, 10.0)), world_height(x, z));
+        add_box(&mut level, [x, z], half_sizes, [ground - 8.0, ground + 10.0], rng.between(0.0, PI))?;
+    }
+    Ok(level)
+}
+
+pub fn world_height(x: f64, z: f64) -> f64 {
+    40.0 * (x / 310.0).sin() * (z / 270.0).cos()
+        + 6.0 * ((x + z) / 53.0).sin()
+        + 1.5 * (x / 17.0).cos() * (z / 13.0).sin()
+}
+
+fn add_box(level: &mut Level, [x, z]: [f64; 2], [width, depth]: [f64; 2], heights: [f64; 2], turn: f64) -> Result<()> {
+    const FACES: [[u32; 4]; 6] = [[0, 3, 2, 1], [4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 4, 7]];
+    let (sin, cos) = turn.sin_cos();
+    let corner = |y: f64, [u, v]: [f64; 2]| {
+        let [u, v] = [u * width, v * depth];
+        [x + u * cos - v * sin, y, z + u * sin + v * cos].map(|value| value as f32)
+    };
+    let corners = heights.map(|y| SQUARE.map(|at| corner(y, at)));
+    let triangles = FACES.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    Ok(level.add_object("obstacle", corners.as_flattened(), triangles.as_flattened())?)
 }

@@ -8,8 +8,9 @@ use wayfolk::BakeSettings;
 use crate::inputs::Data;
 use crate::suites;
 
-/// The job that searches a huge grid. Any other is the name of a level to read and bake.
+/// The jobs that search a huge grid, and bake and cross a huge world. Any other is the name of a level to read and bake.
 pub const HUGE_GRID: &str = "huge-grid";
+pub const HUGE_WORLD: &str = "huge-world";
 
 pub fn peak_megabytes(data: &Data, job: &str) -> Result<f64> {
     let mut child = Command::new(std::env::current_exe()?);
@@ -23,6 +24,8 @@ pub fn peak_megabytes(data: &Data, job: &str) -> Result<f64> {
 pub fn work_and_print_peak(data: &Data, job: &str) -> Result<()> {
     if job == HUGE_GRID {
         suites::search_huge_grid()?;
+    } else if job == HUGE_WORLD {
+        suites::bake_and_cross()?;
     } else {
         let mesh = wayfolk::bake(&data.level(job)?, &BakeSettings::default())?;
         ensure!(mesh.view().polygon_count() > 0, "{job} baked to nothing");

@@ -5,9 +5,11 @@ mod bake;
 mod changes;
 mod grids;
 mod paths;
+mod streaming;
 mod trees;
 
 pub use self::grids::search_huge_grid;
+pub use self::streaming::bake_and_cross;
 use crate::inputs::Data;
 use crate::report::Report;
 
@@ -33,6 +35,11 @@ pub const ALL: &[Suite] = &[
         name: "changes",
         about: "one thread, from a new obstacle to a path round it; mean time of a change",
         run: changes::run,
+    },
+    Suite {
+        name: "streaming",
+        about: "a world 4 km square, at the default settings, on every core",
+        run: streaming::run,
     },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
     Suite {

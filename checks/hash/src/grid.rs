@@ -28,8 +28,8 @@ pub fn hash_queries(hasher: &mut StableHasher) {
         hasher.bytes(path.outcome().name().as_bytes());
         hasher.integer(path.expanded());
         let body = grid.default_body();
-        let start = grid.nearest(body, from.coordinates()).expect("the grid has ground");
-        let stop = grid.slide(body, start, to.coordinates() - start.point()).point().to_array();
+        let start = grid.nearest(body.into(), from.coordinates()).expect("the grid has ground");
+        let stop = grid.slide(body.into(), start, to.coordinates() - start.point()).point().to_array();
         let numbers = path.points().iter().flat_map(|point| point.to_array()).chain(stop).chain([path.cost()]);
         numbers.for_each(|number| hasher.number(number));
     }

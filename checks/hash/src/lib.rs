@@ -1,10 +1,11 @@
-//! One hash of a baked map, a grid and queries on them, which must be the same on every platform and thread count.
+//! One hash of a baked map, changes to it, a grid and queries on them, which must be the same on every platform and thread count.
 
+mod changes;
 mod grid;
 mod level;
 
 use wayfolk::import::{self, Format, ImportSettings};
-use wayfolk::{BakeSettings, Body, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, View};
+use wayfolk::{BakeError, BakeSettings, Body, Filter, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, View};
 use wayfolk_core::StableHasher;
 
 const LARGE_BODY: Body = Body::new(0.9, 2.5);
@@ -16,6 +17,10 @@ pub fn bake(threads: usize) -> NavMesh {
     let model = import::bytes(&file, Format::Gltf, &ImportSettings::default(), no_buffers).expect("the level reads");
     let mut settings = BakeSettings::default();
     settings.threads = threads;
+    // A refusal must leave the module usable, where a panic or a failed allocation would not.
+    let mut too_fine = settings.clone();
+    (too_fine.cell, too_fine.max_columns) = (Some(0.002), 1 << 20);
+    assert!(matches!(wayfolk::bake(&model.level, &too_fine), Err(BakeError::TooLarge { .. })));
     let mut mesh = wayfolk::bake(&model.level, &settings).expect("the level bakes");
     mesh.prepare(LARGE_BODY).expect("the bake serves a large body");
     assert!(mesh.tile_count() >= 4, "the level must have seams");
@@ -29,6 +34,10 @@ pub extern "C" fn bake_and_path_hash(threads: usize) -> u64 {
     hasher.bytes(&mesh.to_bytes());
     hash_queries(mesh.view(), &mut hasher);
     hash_queries(mesh.view_for(LARGE_BODY).expect("it was prepared"), &mut hasher);
+    let changed = changes::applied_to(mesh);
+    hasher.bytes(&changed.to_bytes());
+    hash_queries(changed.view(), &mut hasher);
+    hash_queries(changed.view().with_filter(&Filter::new().cost(1, 3.0).cost(2, 0.5)), &mut hasher);
     grid::hash_queries(&mut hasher);
     hasher.finish()
 }

@@ -90,7 +90,7 @@ impl<'a> Traveler<'a> {
     }
 }
 
-impl From<Body> for Traveler<'static> {
+impl From<Body> for Traveler<'_> {
     fn from(body: Body) -> Self {
         Self::new(body, &NO_FILTER)
     }

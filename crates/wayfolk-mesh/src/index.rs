@@ -7,7 +7,7 @@ use glam::IVec2;
 use crate::lattice::Bounds;
 
 /// The grid is as fine as it can be while items lie in this many cells on average.
-const CELLS_PER_ITEM: u64 = 8;
+const CELLS_PER_ITEM: f64 = 8.0;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BoxIndex {
@@ -25,14 +25,14 @@ impl BoxIndex {
     pub fn new(boxes: Vec<Bounds>) -> Self {
         let count = boxes.len() as u64;
         let mut index = Self { boxes, side: (64 - count.leading_zeros()).div_ceil(2), ..Self::default() };
-        for bit in [16, 8, 4, 2, 1] {
-            index.shift += bit;
-            let cells = index.boxes.iter().fold(0u64, |sum, &bounds| sum.saturating_add(index.cell_count(bounds)));
-            if cells <= CELLS_PER_ITEM * count {
-                index.shift -= bit;
-            }
+        // With cells `width` wide, a box lies in about (x / width + 1) (z / width + 1) of them.
+        let sizes = index.boxes.iter().map(|bounds| (bounds.high - bounds.low).max(IVec2::ZERO).as_dvec2());
+        let (area, sides) =
+            sizes.fold((0.0, 0.0), |(area, sides), size| (area + size.x * size.y, sides + size.x + size.y));
+        let mut width = 1.0;
+        while (area / width + sides) / width > (CELLS_PER_ITEM - 1.0) * count as f64 {
+            (index.shift, width) = (index.shift + 1, 2.0 * width);
         }
-        index.shift += 1;
 
         let mut starts = vec![0u32; (1 << (2 * index.side)) + 1];
         for &bounds in &index.boxes {

@@ -46,6 +46,7 @@ pub fn round(point: DVec2) -> IVec2 {
 
 /// The anticlockwise turn from one direction to another, on a scale where 2 is half a turn and 4 a whole one.
 /// It rises with the true angle, and sums of it count turns, with no trigonometry.
+#[cfg(feature = "build")]
 pub(crate) fn quarter_turns(from: DVec2, to: DVec2) -> f64 {
     let bearing = |direction: DVec2| {
         let share = direction.x / (direction.x.abs() + direction.y.abs());

@@ -20,7 +20,10 @@ impl NavMesh {
         Body::new(wayfolk_core::math::min(body.radius, widest), body.height)
     }
 
-    fn agent_view<'a>(&'a self, Traveler { body, filter, .. }: Traveler<'a>) -> Result<View<'a>, BodyError> {
+    /// The view that an agent walks on, with its filter. It is that of [`view_for`](Self::view_for), except on a
+    /// ready-made mesh of unknown inset, where agents keep no distance from the border.
+    pub fn agent_view<'a>(&'a self, traveler: impl Into<Traveler<'a>>) -> Result<View<'a>, BodyError> {
+        let Traveler { body, filter, .. } = traveler.into();
         let view = match self.view_of_class(self.agent_class(body)?) {
             Err(_) if self.specification.inset.is_none() && self.fixtures.volumes.is_empty() => self.view(),
             view => view?,
@@ -43,7 +46,7 @@ impl Map for NavMesh {
     }
 
     fn check(&self, body: Body) -> Result<(), BodyError> {
-        self.agent_view(body.into()).map(drop)
+        self.agent_view(body).map(drop)
     }
 
     fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {

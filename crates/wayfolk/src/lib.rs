@@ -103,6 +103,7 @@ pub use wayfolk_mesh::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Re
 /// Compiles the examples in the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/changes.md")]
 #[doc = include_str!("../../../docs/formats.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/turns.md")]

@@ -44,6 +44,7 @@ impl MapArguments {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum LoadedMap {
     Mesh(LoadedMesh),
     Grid(LoadedGrid),

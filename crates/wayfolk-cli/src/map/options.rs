@@ -61,6 +61,9 @@ pub struct MapOptions {
     /// Join a ready-made navmesh's edges whose heights differ by this much [default: 0.05]
     #[arg(long, value_name = "HEIGHT", value_parser = not_negative, allow_negative_numbers = true)]
     pub weld_height: Option<f32>,
+    /// The width of a ready-made navmesh's tiles [default: as holds about 2000 faces]
+    #[arg(long, value_name = "WIDTH", value_parser = positive, allow_negative_numbers = true)]
+    pub tile_size: Option<f32>,
     /// Put no navmesh on the object of this name (may be repeated)
     #[arg(long, value_name = "NAME")]
     pub unwalkable: Vec<String>,
@@ -141,7 +144,7 @@ impl MapOptions {
         settings
     }
 
-    pub(super) fn bake_settings(&self) -> BakeSettings {
+    pub fn bake_settings(&self) -> BakeSettings {
         let mut settings = BakeSettings::default();
         settings.radius = self.radius.first().copied().unwrap_or(settings.radius);
         settings.height = self.height.unwrap_or(settings.height);
@@ -175,7 +178,7 @@ impl MapOptions {
 
     pub(super) fn ready_made_settings(&self) -> ReadyMadeSettings {
         let mut settings = ReadyMadeSettings::default();
-        settings.inset = self.inset;
+        (settings.inset, settings.tile_size) = (self.inset, self.tile_size);
         settings.weld = self.weld.unwrap_or(settings.weld);
         settings.weld_height = self.weld_height.unwrap_or(settings.weld_height);
         settings.height = self.height.unwrap_or(settings.height);
@@ -241,6 +244,7 @@ impl MapOptions {
     pub(super) fn given_for_ready_made(&self) -> Vec<&'static str> {
         given([
             ("inset", self.inset.is_some()),
+            ("tile-size", self.tile_size.is_some()),
             ("weld", self.weld.is_some()),
             ("weld-height", self.weld_height.is_some()),
         ])

@@ -68,8 +68,7 @@ impl Prop {
 
     pub fn try_link(&mut self, mesh: &NavMesh, bodies: &[Body]) {
         if let Some(id) = self.link.filter(|_| self.was_usable != Some(true) && !bodies.is_empty()) {
-            // A size with no view of its own, as on a ready-made mesh of unknown inset, tells nothing against the link.
-            let is_unusable = |&body| mesh.view_for(body).is_ok_and(|view| view.link_ends(id).is_none());
+            let is_unusable = |&body| mesh.agent_view(body).is_ok_and(|view| view.link_ends(id).is_none());
             self.was_usable = Some(!bodies.iter().all(is_unusable));
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use wayfolk::{BakeSettings, DVec3, Level, Mark, NavMesh, TileRange};
+use wayfolk::{BakeSettings, DVec3, Level, NavMesh, TileRange, Up};
 
 use super::changes::{Change, Edit};
 use super::fields::{self, Fault};
@@ -74,21 +74,7 @@ impl Terrain {
 
 /// The settings of the first bake, for a level that has Y up and is in world units.
 fn rebake_settings(options: &MapOptions) -> BakeSettings {
-    let mut settings = BakeSettings::default();
-    settings.radius = options.radius.first().copied().unwrap_or(settings.radius);
-    settings.height = options.height.unwrap_or(settings.height);
-    settings.climb = options.climb.unwrap_or(settings.climb);
-    settings.slope = options.slope.map_or(settings.slope, f32::to_radians);
-    settings.cell = options.cell;
-    settings.threads = options.threads.unwrap_or(settings.threads);
-    settings.solids = !options.no_solids;
-    settings.marks.extend(options.area.iter().map(|(name, area)| (name.clone(), Mark::Area(*area))));
-    settings.marks.extend(options.unwalkable.iter().map(|name| (name.clone(), Mark::Unwalkable)));
-    settings.min_island_area = options.min_island_area.unwrap_or(settings.min_island_area);
-    settings.seeds = options.keep.clone();
-    settings.min_height = options.min_height;
-    settings.max_height = options.max_height;
-    settings.max_radius = options.max_radius.unwrap_or(settings.max_radius);
-    settings.max_columns = options.max_columns.unwrap_or(settings.max_columns);
+    let mut settings = options.bake_settings();
+    (settings.up, settings.scale) = (Up::Y, 1.0);
     settings
 }

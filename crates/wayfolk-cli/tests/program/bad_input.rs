@@ -118,7 +118,7 @@ fn wrong_usage_has_its_own_status() {
     let sandbox = Sandbox::new();
     for (line, words) in [
         ("bake yard.obj", "--output"),
-        ("bake yard.obj -o yard.obj", "`bake` writes a .way file"),
+        ("bake yard.obj -o yard.obj", "writes a .way file"),
         ("export yard.obj -o yard.obj", "is the input"),
         ("export yard.obj -o yard.png", "writes .obj, .glb, .json or .svg"),
         ("info yard.obj --radius nan", "finite number"),

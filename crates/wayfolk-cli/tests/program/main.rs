@@ -6,7 +6,9 @@ mod export;
 mod grids;
 mod path;
 mod public_data;
+mod tiles;
 mod tree;
+mod why;
 
 use std::collections::BTreeMap;
 use std::fs;

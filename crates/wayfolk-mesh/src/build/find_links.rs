@@ -52,7 +52,7 @@ impl View<'_> {
         let mut taken = BTreeMap::<[i32; 2], Vec<usize>>::new();
         for (from, outward) in view.take_offs(spacing) {
             let [x, z] = (plan(from.point()) / spacing).to_array().map(|value| floor(value) / 2);
-            for link in view.look_out(from, outward, limits) {
+            for link in view.look_out(from, outward, limits, walls) {
                 let near = (-1..2).flat_map(|dx| (-1..2).map(move |dz| [x + dx, z + dz]));
                 let is_like = |&other: &usize| {
                     let other: &Link = &links[other];
@@ -61,7 +61,7 @@ impl View<'_> {
                         && other.to.distance(link.to) < spacing
                 };
                 let is_new = !near.filter_map(|key| taken.get(&key)).flatten().any(is_like);
-                if is_new && view.has_room(&link, walls) && view.saves_a_walk(&mut searcher, from, &link) {
+                if is_new && view.saves_a_walk(&mut searcher, from, &link) {
                     taken.entry([x, z]).or_default().push(links.len());
                     links.push(link);
                 }
@@ -83,7 +83,7 @@ impl View<'_> {
     }
 
     /// The links from a place on a wall to the first ground straight out from it, and to any higher ground beyond.
-    fn look_out(self, from: Place, outward: DVec2, limits: &LinkLimits) -> Vec<Link> {
+    fn look_out(self, from: Place, outward: DVec2, limits: &LinkLimits, walls: &impl Occluder) -> Vec<Link> {
         let specification = &self.mesh.specification;
         let (unit, slack) = (self.level_tolerance(), self.level_tolerance() / 8.0);
         let (cell, step_height) =
@@ -95,19 +95,24 @@ impl View<'_> {
         let [mut lowest, highest] =
             [-max(0.0, limits.drop), max(0.0, limits.rise)].map(|rise| from.point().y + f64::from(rise));
         let (mut links, mut has_landed) = (Vec::new(), false);
-        let distances = (1..=MOST_TRIES as u32).map(|count| f64::from(count) * stride);
+        // Nearer than this, the body is not clear of the edge, though there may be ground below.
+        let least = 2.0 * f64::from(self.inset());
+        let distances = (1..=MOST_TRIES as u32).map(|count| least + (f64::from(count) - 0.5) * stride);
         for distance in distances.take_while(|&distance| distance <= max(longest_drop, longest_jump)) {
             let at = self.to_lattice(from.point()) + outward * (distance / self.step);
             let Some(to) = self.highest_ground(at, lowest - slack..=highest + slack) else { continue };
             let (rise, is_higher) = (to.y - from.point().y, to.y > lowest + step_height);
             let kind = match distance <= longest_drop {
-                _ if std::mem::replace(&mut has_landed, true) && !is_higher => None,
+                _ if has_landed && !is_higher => None,
                 true if rise < -step_height => Some(LinkKind::Drop),
                 true if rise > slack => Some(LinkKind::Jump),
                 _ => (limits.jump > 0.0 && distance <= longest_jump).then_some(LinkKind::Jump),
             };
-            links.extend(kind.map(|kind| Link::new(kind, from, to)));
-            lowest = to.y - step_height / 2.0;
+            match kind.map(|kind| Link::new(kind, from, to)) {
+                Some(link) if !self.has_room(&link, walls) => continue,
+                link => links.extend(link),
+            }
+            (lowest, has_landed) = (to.y - step_height / 2.0, true);
         }
         links.iter_mut().for_each(|link| link.max_radius = specification.inset.map(|_| self.body().radius));
         links

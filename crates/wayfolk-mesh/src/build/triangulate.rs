@@ -27,11 +27,17 @@ pub struct Triangle {
 }
 
 /// Vertices and outline edges, from which the triangles inside the outline can be had at any time.
-#[derive(Default)]
 pub struct Triangulation {
     /// Each directed edge of the outline holds its link.
     delaunay: ConstrainedDelaunayTriangulation<Point2<f64>, Option<Across>>,
     is_tangled: bool,
+}
+
+impl Default for Triangulation {
+    /// It has room for a few dozen vertices.
+    fn default() -> Self {
+        Self { delaunay: ConstrainedDelaunayTriangulation::with_capacity(64, 192, 128), is_tangled: false }
+    }
 }
 
 impl Triangulation {

@@ -81,9 +81,11 @@ impl Floor {
         distinct(slots)
     }
 
-    /// Some tiles, and those that their seams lead to.
-    pub(super) fn with_neighbors(&self, slots: &[u32]) -> Vec<u32> {
-        distinct(slots.iter().flat_map(|slot| self.tile(*slot).neighbors.iter().chain([slot])).copied().collect())
+    /// The other tiles that the seams of some lead to.
+    fn neighbors_of(&self, slots: &[u32]) -> Vec<u32> {
+        let own = distinct(slots.to_vec());
+        let neighbors = slots.iter().flat_map(|&slot| &self.tile(slot).neighbors);
+        distinct(neighbors.filter(|slot| own.binary_search(slot).is_err()).copied().collect())
     }
 }
 
@@ -167,7 +169,7 @@ impl NavMesh {
                 None => polygons.insert(&self.floor, slot, bare, None),
             }
         }
-        polygons.settle(&self.floor, &self.floor.with_neighbors(slots));
+        polygons.settle(&self.floor, slots, &self.floor.neighbors_of(slots));
     }
 
     /// Notes a change, which `may_open` a better way for someone.

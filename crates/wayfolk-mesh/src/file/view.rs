@@ -56,7 +56,7 @@ pub(super) fn read(reader: &mut Reader<'_>, mesh: &NavMesh) -> PreparedView {
         }
         polygons.insert(floor, slot, outlines, bare);
     }
-    polygons.settle(floor, &floor.order);
+    polygons.settle(floor, &floor.order, &[]);
     for &slot in &floor.order {
         let mut exits = Vec::new();
         for _ in 0..reader.count() {

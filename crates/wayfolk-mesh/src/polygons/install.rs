@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use wayfolk_core::StableHasher;
-
-use super::{Convex, Corner, Edge, Exit, Outlines, Part, Polygons, Spoke, ViewTile};
+use super::{Convex, Corner, Edge, Exit, Kind, Outlines, Part, Polygons, Spoke, ViewTile};
 use crate::NONE;
 use crate::floor::Floor;
 use crate::index::BoxIndex;
@@ -45,23 +43,21 @@ impl Polygons {
             first = end;
         }
         let kind_of = |polygon: u32| outlines.polygons[(polygon - polygons.start) as usize][2];
-        let mut identity = StableHasher::default();
         for (edge, &(from, twin)) in edges.clone().zip(&outlines.edges) {
             let twin = shifted(twin, edges.start);
             let neighbor = self.owners.get(twin as usize).copied().unwrap_or(NONE);
-            let is_border = twin != NONE && kind_of(neighbor) != kind_of(self.owners[edge as usize]);
+            let is_border =
+                outlines.kinds.len() > 1 && twin != NONE && kind_of(neighbor) != kind_of(self.owners[edge as usize]);
             self.edges[edge as usize] =
                 Edge { from: from.as_dvec2(), twin, neighbor, corner: NONE, into_pocket: false, is_border };
-            identity.integer((from.x as u64) << 32 ^ (from.y as u64) << 16 ^ u64::from(twin));
+            let bits = (from.x as u64) << 32 ^ (from.y as u64) << 16 ^ u64::from(twin);
+            self.identity = (self.identity.rotate_left(5) ^ bits).wrapping_mul(0x517c_c1b7_2722_0a95);
         }
-        identity.integer(self.identity);
-        self.identity = identity.finish();
 
         let mut parts = Vec::new();
         for seed in polygons.clone() {
             if self.convex(seed).part == NONE {
-                let members = self.flood(seed, parts.len() as u32);
-                parts.push(Part { kind: outlines.kinds[kind_of(seed) as usize].clone(), members });
+                parts.push(self.flood(seed, parts.len() as u32, outlines.kinds[kind_of(seed) as usize].clone()));
             }
         }
         let (index, openings) = (BoxIndex::new(boxes), outlines.openings);
@@ -79,31 +75,34 @@ impl Polygons {
         let local = |number: u32, range: &Range<u32>| if range.contains(&number) { number - range.start } else { NONE };
         let mut outlines = Outlines { openings: tile.openings.clone(), ..Outlines::default() };
         outlines.face_sheets.extend(faces.clone().map(|face| local(self.face_sheets[face as usize], faces)));
+        outlines.polygons.reserve_exact(tile.polygons.len());
         for polygon in tile.polygons.clone() {
             let (convex, kind) = (self.convex(polygon), outlines.number_of(self.kind(polygon)));
             outlines.polygons.push([convex.end - tile.edges.start, convex.sheet - faces.start, kind]);
         }
-        let edges = tile.edges.clone().map(|edge| self.edge(edge));
+        let edges = self.edges[tile.edges.start as usize..tile.edges.end as usize].iter();
         outlines.edges.extend(edges.map(|edge| (edge.from.as_ivec2(), local(edge.twin, &tile.edges))));
         outlines
     }
 
-    fn flood(&mut self, seed: u32, part: u32) -> Vec<(u32, f64)> {
-        let (mut members, mut done, mut area) = (vec![(seed, 0.0)], 0, 0.0);
+    fn flood(&mut self, seed: u32, part: u32, kind: Kind) -> Part {
+        let (mut members, mut borders, mut done, mut area) = (vec![(seed, 0.0)], Vec::new(), 0, 0.0);
         self.convexes[seed as usize].part = part;
         while let Some(&(polygon, _)) = members.get(done) {
             area += self.area(polygon);
             members[done].1 = area;
             for edge in self.convex(polygon).first..self.convex(polygon).end {
                 let Edge { neighbor, is_border, .. } = *self.edge(edge);
-                if neighbor != NONE && !is_border && self.convex(neighbor).part == NONE {
+                if is_border {
+                    borders.push(edge);
+                } else if neighbor != NONE && self.convex(neighbor).part == NONE {
                     self.convexes[neighbor as usize].part = part;
                     members.push((neighbor, 0.0));
                 }
             }
             done += 1;
         }
-        members
+        Part { kind, members, borders }
     }
 
     /// Empties a slot whose tile leaves the floor. [`settle`](Self::settle) must follow.
@@ -119,8 +118,9 @@ impl Polygons {
         if slot as usize >= self.tiles.len() {
             return;
         }
-        self.set_exits(slot, Vec::new());
         let tile = std::mem::take(&mut self.tiles[slot as usize]);
+        self.exit_count -= tile.exits.len();
+        self.shortcut_tiles.retain(|&other| other != slot);
         for opening in tile.openings {
             let twin = self.edge(tile.edges.start + opening.edge).twin;
             if let Some(twin) = self.edges.get_mut(twin as usize) {
@@ -133,22 +133,24 @@ impl Polygons {
         self.identity = self.identity.wrapping_add(1);
     }
 
-    /// Joins some tiles to their neighbours. They must include all that were inserted, and all that border on one
-    /// that was inserted or removed.
-    pub fn settle(&mut self, floor: &Floor, slots: &[u32]) {
-        slots.iter().for_each(|&slot| self.join_openings(floor, slot));
-        for &slot in slots {
-            for position in 0..self.tile(slot).openings.len() {
-                let spoke = self.spoke(slot, self.tile(slot).openings[position].edge);
-                self.mark_corner(spoke);
-                self.mark_corner(Spoke { edge: self.convex(spoke.polygon).next(spoke.edge), ..spoke });
+    /// Joins the tiles that were `inserted` to their neighbours. `beside` holds the other tiles that border on one that
+    /// was inserted or removed.
+    pub fn settle(&mut self, floor: &Floor, inserted: &[u32], beside: &[u32]) {
+        inserted.iter().for_each(|&slot| self.join_openings(floor, slot));
+        for (position, &slot) in inserted.iter().chain(beside).enumerate() {
+            let mut nodes = vec![Node::default(); self.tile(slot).parts.len()];
+            for (node, part) in nodes.iter_mut().zip(&self.tile(slot).parts) {
+                part.borders.iter().for_each(|&edge| node.join(self.part_of(self.edge(edge).neighbor)));
             }
-            let tile = self.tile(slot);
-            let mut nodes = vec![Node::default(); tile.parts.len()];
-            for number in tile.edges.clone() {
-                let edge = self.edge(number);
-                if edge.is_border || (edge.is_joined() && !tile.edges.contains(&edge.twin)) {
-                    nodes[self.convex(self.owners[number as usize]).part as usize].join(self.part_of(edge.neighbor));
+            for opening in 0..self.tile(slot).openings.len() {
+                let spoke = self.spoke(slot, self.tile(slot).openings[opening].edge);
+                let (convex, edge) = (*self.convex(spoke.polygon), *self.edge(spoke.edge));
+                if edge.is_joined() {
+                    nodes[convex.part as usize].join(self.part_of(edge.neighbor));
+                }
+                if position < inserted.len() || !edge.is_joined() {
+                    self.mark_corner(spoke);
+                    self.mark_corner(Spoke { edge: convex.next(spoke.edge), ..spoke });
                 }
             }
             self.islands.set(slot, nodes);
@@ -190,11 +192,14 @@ impl Polygons {
         let tile = &mut self.tiles[slot as usize];
         self.exit_count = self.exit_count + exits.len() - tile.exits.len();
         for convex in &mut self.convexes[tile.polygons.start as usize..tile.polygons.end as usize] {
+            if convex.way_out != NONE {
+                let way = self.edges[convex.first as usize..convex.end as usize]
+                    .iter()
+                    .find(|edge| edge.neighbor == convex.way_out);
+                way.map(|way| way.twin).into_iter().for_each(|twin| self.edges[twin as usize].into_pocket = false);
+            }
             (convex.has_exits, convex.way_out) = (false, NONE);
         }
-        self.edges[tile.edges.start as usize..tile.edges.end as usize]
-            .iter_mut()
-            .for_each(|edge| edge.into_pocket = false);
         exits.iter().for_each(|exit| self.convexes[exit.from.polygon as usize].has_exits = true);
         tile.exits = exits;
         self.find_pockets(slot);

@@ -127,6 +127,8 @@ pub(crate) struct Part {
     pub kind: Kind,
     /// Each polygon, with the plan area of all up to and including it.
     pub members: Vec<(u32, f64)>,
+    /// Its edges to other parts of the tile.
+    pub borders: Vec<u32>,
 }
 
 impl Part {
@@ -242,7 +244,17 @@ impl Polygons {
         (at, [self.edge(convex.next(spoke.edge)).from - at, self.edge(convex.previous(spoke.edge)).from - at])
     }
 
-    /// A spoke and those that follow it round its vertex, as far as an edge that is not `open`, or once round.
+    /// The next polygon round a spoke's vertex, if the edge between is open.
+    #[inline]
+    pub fn rotate(&self, spoke: Spoke, anticlockwise: bool, is_open: impl Fn(&Edge) -> bool) -> Option<Spoke> {
+        let crossed =
+            self.edge(if anticlockwise { self.convex(spoke.polygon).previous(spoke.edge) } else { spoke.edge });
+        let beyond = is_open(crossed).then(|| self.convex(crossed.neighbor))?;
+        let edge = if anticlockwise { crossed.twin } else { beyond.next(crossed.twin) };
+        Some(Spoke { polygon: crossed.neighbor, edge })
+    }
+
+    /// A spoke and those that follow it round its vertex, as far as an edge that is not open, or once round.
     #[inline]
     pub fn fan(
         &self,
@@ -251,11 +263,7 @@ impl Polygons {
         is_open: impl Fn(&Edge) -> bool,
     ) -> impl Iterator<Item = Spoke> {
         std::iter::successors(Some(first), move |&spoke| {
-            let crossed =
-                self.edge(if anticlockwise { self.convex(spoke.polygon).previous(spoke.edge) } else { spoke.edge });
-            let beyond = is_open(crossed).then(|| self.convex(crossed.neighbor))?;
-            let edge = if anticlockwise { crossed.twin } else { beyond.next(crossed.twin) };
-            Some(Spoke { polygon: crossed.neighbor, edge }).filter(|&next| next != first)
+            self.rotate(spoke, anticlockwise, &is_open).filter(|&next| next != first)
         })
     }
 
@@ -277,8 +285,12 @@ impl Polygons {
     }
 
     pub fn area(&self, polygon: u32) -> f64 {
-        let origin = self.edges_of(polygon)[0].from;
-        self.sides(polygon).map(|(edge, to)| (edge.from - origin).perp_dot(to - origin)).sum::<f64>() / 2.0
+        let edges = self.edges_of(polygon);
+        edges[1..]
+            .windows(2)
+            .map(|side| (side[0].from - edges[0].from).perp_dot(side[1].from - edges[0].from))
+            .sum::<f64>()
+            / 2.0
     }
 
     pub fn middle(&self, polygon: u32) -> DVec2 {

@@ -255,7 +255,8 @@ impl ShortestSearch {
         let cost = root.cost + onward.length() - if is_all_round { 4.0 * TIE } else { 0.0 };
         let Some(slot) = self.improve(name, cost) else { return };
         // There is a shadow only if both walls lie on one side of the line.
-        let [first, last] = corner.walls.map(|wall| onward.perp_dot(wall));
+        let [first, last] =
+            corner.walls.map(|wall| onward.perp_dot(wall) / (wall.abs().element_sum() + f64::MIN_POSITIVE));
         let sides = [first <= 0.0 && last <= 16.0 * TOUCH, last >= 0.0 && first >= -16.0 * TOUCH];
         if sides != [false; 2] {
             self.roots.push(Root { at, cost, slot, source, landing: NONE });

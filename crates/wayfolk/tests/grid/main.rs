@@ -14,3 +14,4 @@ mod published;
 mod sizes;
 mod truth;
 mod turns;
+mod why;

@@ -62,12 +62,6 @@ fn the_stored_sample_of_tiles_opens_whole() {
 }
 
 #[test]
-fn write_fixtures() {
-    std::fs::write("tests/fixtures/version-1.way", sample().to_bytes()).unwrap();
-    std::fs::write("tests/fixtures/tiles-1.way", sample().tiles(TileRange::new([0, 0], [0, 0])).to_bytes()).unwrap();
-}
-
-#[test]
 fn damage_is_named() {
     let bytes = sample().to_bytes();
     let error = |bytes: &[u8]| NavMesh::from_bytes(bytes).unwrap_err();

@@ -10,7 +10,7 @@ use super::convex::Pieces;
 use super::grow::Stamp;
 use super::outline::{Outline, triangulate};
 use super::overlap::{overlap, overlap_by};
-use super::snap::{HotPoints, bent, crossing};
+use super::snap::{HotPoints, bends, crossing};
 use crate::NONE;
 use crate::build::{Across, Triangle, Triangulation};
 use crate::fixtures::Role;
@@ -23,6 +23,9 @@ const BLUR: f64 = 4.0;
 /// A point this near to a vertex, in x and in z, is taken as that vertex. Otherwise two edges from the vertex could both
 /// be bent through it, and leave a slit between the ground on their far sides.
 const WELD: i32 = 2;
+
+/// The polygons that a few volumes add.
+const ROOM: usize = 64;
 
 /// A tile with some volumes cut in; none if they touch nothing. The stamps are in the order of their ids.
 pub(crate) fn carve(
@@ -99,12 +102,13 @@ impl<'a> Carver<'a> {
     fn untouched(&self) -> Pieces {
         let is_kept = |edge: usize| self.owners.get(edge).is_some_and(|&polygon| !self.touched[polygon]);
         let count = |count: &mut u32, edge| Some(std::mem::replace(count, *count + u32::from(is_kept(edge))));
-        let numbers: Vec<u32> = (0..self.owners.len()).scan(0, count).collect();
+        let mut numbers = Vec::with_capacity(self.owners.len());
+        numbers.extend((0..self.owners.len()).scan(0, count));
         let renumbered = |edge: usize| {
             let (from, twin) = self.bare.edges[edge];
             (from, if is_kept(twin as usize) { Across::Inner(numbers[twin as usize]) } else { self.across(edge) })
         };
-        let mut pieces = Pieces::default();
+        let mut pieces = Pieces::with_room(self.touched.len() + ROOM, self.owners.len() + 4 * ROOM);
         for (polygon, &[_, sheet, kind]) in self.bare.polygons.iter().enumerate().filter(|entry| !self.touched[entry.0])
         {
             pieces.add([sheet, kind], self.bare.edge_range(polygon).map(renumbered));
@@ -149,16 +153,19 @@ impl<'a> Carver<'a> {
             hot.extend(crossings(ends(edge), self.stamps).chain([ends(edge)[0]]));
         }
         let hot = HotPoints::new(hot);
-        let bend = |&edge: &usize| {
-            let (ends, across) = (ends(edge), self.across(edge));
-            let is_apart = |point: &IVec2| !ends.iter().any(|&end| is_near(*point, end));
-            let points = match across {
-                Across::Wall => bent(ends, hot.on(ends).filter(is_apart)),
-                _ => bent(ends, self.hot.on(ends).chain(crossings(ends, self.stamps)).filter(is_apart)),
-            };
-            points.into_iter().map(move |point| (point, across))
-        };
-        let outlines: Vec<Outline> = loops.iter().map(|edges| edges.iter().flat_map(bend).collect()).collect();
+        let mut outlines = Vec::new();
+        for edges in &loops {
+            let mut outline: Outline = Vec::with_capacity(2 * edges.len());
+            for (ends, across) in edges.iter().map(|&edge| (ends(edge), self.across(edge))) {
+                let is_apart = |point: &IVec2| !ends.iter().any(|&end| is_near(*point, end));
+                let points = match across {
+                    Across::Wall => bends(ends, hot.on(ends).filter(is_apart)),
+                    _ => bends(ends, self.hot.on(ends).chain(crossings(ends, self.stamps)).filter(is_apart)),
+                };
+                outline.extend([ends[0]].into_iter().chain(points).map(|point| (point, across)));
+            }
+            outlines.push(outline);
+        }
 
         let acts = |stamp: &&Stamp| stamp.bounds.meets(bounds) && self.reaches_ground(stamp, sheet, &stamp.corners);
         let stamps: Vec<&Stamp> = self.stamps.iter().filter(acts).collect();
@@ -166,10 +173,10 @@ impl<'a> Carver<'a> {
             (Vec::new(), HotPoints::new(loops.iter().flatten().map(|&edge| ends(edge)[0]).collect()));
         let welded = |point: IVec2| vertices.nearest(point, WELD).unwrap_or(point);
         for side in stamps.iter().flat_map(|stamp| stamp.sides()).filter(|&side| Bounds::of(side).meets(bounds)) {
-            let points = bent(side, hot.on(side));
-            cuts.extend(
-                points.iter().zip(points[1..].iter().chain([&side[1]])).map(|(&from, &to)| [from, to].map(welded)),
-            );
+            let mut from = welded(side[0]);
+            for to in bends(side, hot.on(side)).into_iter().chain([side[1]]).map(welded) {
+                cuts.push([std::mem::replace(&mut from, to), to]);
+            }
         }
 
         let triangles = triangulate(&outlines, &cuts, triangulation);
@@ -186,7 +193,7 @@ impl<'a> Carver<'a> {
             }
             other => other,
         };
-        let mut pieces = Pieces::default();
+        let mut pieces = Pieces::with_room(triangles.len(), 3 * triangles.len());
         for (triangle, (kind, _)) in
             triangles.iter().zip(&kinds).filter_map(|(triangle, &kind)| Some((triangle, kind?)))
         {

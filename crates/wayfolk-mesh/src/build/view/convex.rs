@@ -19,6 +19,10 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
+    pub fn with_room(polygons: usize, edges: usize) -> Self {
+        Self { edges: Vec::with_capacity(edges), polygons: Vec::with_capacity(polygons) }
+    }
+
     pub fn add(&mut self, sheet_and_kind: [u32; 2], edges: impl Iterator<Item = (IVec2, Across)>) {
         self.edges.extend(edges);
         self.polygons.push((sheet_and_kind, self.edge_count()));
@@ -38,8 +42,9 @@ impl Pieces {
 
     /// Joins the two edges of each portal. One that `seam_of` gives a seam for leads out of the tile.
     pub fn connect(&self, seam_of: &dyn Fn(u32) -> Option<u32>) -> Outlines {
-        let (mut outlines, mut portals) = (Outlines::default(), Vec::new());
+        let (mut outlines, mut portals) = (Outlines::default(), Vec::with_capacity(64));
         outlines.edges.reserve_exact(self.edges.len());
+        outlines.polygons.reserve_exact(self.polygons.len());
         for &([sheet, kind], end) in &self.polygons {
             let first = outlines.edges.len() as u32;
             for edge in first..end {
@@ -82,7 +87,8 @@ impl Pieces {
             }
             _ => None,
         };
-        let mut diagonals: Vec<_> = (0..count).filter_map(diagonal).collect();
+        let mut diagonals = Vec::with_capacity(count / 2);
+        diagonals.extend((0..count).filter_map(diagonal));
         diagonals.sort_unstable();
 
         let mut is_taken = vec![false; count];
@@ -98,7 +104,7 @@ impl Pieces {
             }
         }
 
-        let (mut merged, mut numbers) = (Self::default(), vec![NONE; count]);
+        let (mut merged, mut numbers) = (Self::with_room(count / 3, count), vec![NONE; count]);
         let is_wall = |edge: usize| self.edges[edge].1 == Across::Wall;
         for first in 0..count {
             let (mut edge, before) = (first, merged.edge_count());

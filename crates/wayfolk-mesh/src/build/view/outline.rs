@@ -29,7 +29,13 @@ fn try_triangulate(
         .iter()
         .map(|outline| outline.iter().map(|&(point, _)| triangulation.add_vertex(point)).collect())
         .collect();
-    let cuts: Vec<_> = cuts.iter().map(|cut| cut.map(|end| triangulation.add_vertex(end))).collect();
+    // Most cuts begin where the last one ended.
+    let mut last = None;
+    let mut vertex = |at| match last {
+        Some((known, vertex)) if known == at => vertex,
+        _ => last.insert((at, triangulation.add_vertex(at))).1,
+    };
+    let cuts: Vec<_> = cuts.iter().map(|cut| cut.map(&mut vertex)).collect();
     for (outline, vertices) in outlines.iter().zip(&vertices) {
         for (corner, &(_, link)) in outline.iter().enumerate() {
             triangulation.add_edge(vertices[corner], vertices[(corner + 1) % vertices.len()], link);

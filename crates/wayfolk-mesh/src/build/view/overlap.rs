@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use crate::lattice::orient;
+use crate::lattice::{dot, orient};
 
 /// Some edge of `a` has all of `b` to its right, by more than `-margin`.
 #[inline]
@@ -31,8 +31,8 @@ pub(super) fn overlap_by(a: &[IVec2], b: &[IVec2], depth: f64) -> bool {
         let mut from = a[a.len() - 1];
         a.iter().any(|&to| {
             let from = std::mem::replace(&mut from, to);
-            let furthest = b.iter().map(|&point| orient(from, to, point)).max().unwrap_or(0);
-            furthest as f64 <= depth * (to - from).as_dvec2().length()
+            let furthest = b.iter().map(|&point| orient(from, to, point)).max().unwrap_or(0) as f64;
+            furthest * furthest.abs() <= depth * depth.abs() * dot(to - from, to - from) as f64
         })
     };
     !parts(a, b) && !parts(b, a)

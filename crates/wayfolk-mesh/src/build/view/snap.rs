@@ -44,10 +44,10 @@ fn passes([from, to]: [IVec2; 2], point: IVec2) -> bool {
     side.abs() < reach || (x * z < 0 && side == reach * x.signum())
 }
 
-/// A segment's first end, and then some points between its ends, in order.
-pub(super) fn bent([from, to]: [IVec2; 2], through: impl Iterator<Item = IVec2>) -> Vec<IVec2> {
-    let mut points: Vec<_> = [from].into_iter().chain(through.filter(|&point| point != from && point != to)).collect();
-    points[1..].sort_unstable_by_key(|&point| dot(point - from, to - from));
+/// Those of some points that are not a segment's ends, in order along it.
+pub(super) fn bends([from, to]: [IVec2; 2], through: impl Iterator<Item = IVec2>) -> Vec<IVec2> {
+    let mut points: Vec<_> = through.filter(|&point| point != from && point != to).collect();
+    points.sort_unstable_by_key(|&point| dot(point - from, to - from));
     points.dedup();
     points
 }
@@ -79,8 +79,8 @@ mod tests {
             let hot = HotPoints::new(crossings.chain(segments.concat()).collect());
             let mut parts = Vec::new();
             for &[from, to] in &segments {
-                let way = [bent([from, to], hot.on([from, to])), vec![to]].concat();
-                let mut back = [bent([to, from], hot.on([to, from])), vec![from]].concat();
+                let way = [vec![from], bends([from, to], hot.on([from, to])), vec![to]].concat();
+                let mut back = [vec![to], bends([to, from], hot.on([to, from])), vec![from]].concat();
                 back.reverse();
                 assert_eq!(way, back);
                 parts.extend(way.windows(2).map(|part| [part[0], part[1]]));
