@@ -6,6 +6,11 @@ use std::cell::RefCell;
 
 use wayfolk::{NavMesh, PathOptions, Place, Rng, Searcher, View};
 
+/// It is 3 KB smaller, gzipped, than the standard one.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();
+
 #[derive(Default)]
 struct State {
     file: Vec<u8>,

@@ -6,7 +6,7 @@ use wayfolk_behavior::steering::Replan;
 use wayfolk_behavior::{Runner, Status};
 use wayfolk_core::math::max;
 use wayfolk_core::{
-    AgentId, Blackboard, Body, DVec3, Filter, LinkId, Map, Place, Point, Random, Rng, StableHasher, Traveler, Vec3,
+    AgentId, Blackboard, Body, DVec3, Filter, Map, Place, Point, Random, Rng, StableHasher, Traveler, Vec3,
 };
 
 use crate::conduct::{Conduct, Progress};
@@ -73,15 +73,15 @@ pub struct Agent {
     /// It has yet to check its footing and its route against its filter.
     has_new_filter: bool,
     /// The order under which it last entered a link.
-    link_order: OrderId,
+    pub(crate) link_order: OrderId,
     random: Rng,
     standing: Option<Standing>,
-    orders_given: u64,
+    pub(crate) orders_given: u64,
     /// The last order that ended by itself, for the leaf that gave it.
     pub(crate) last_finished: Option<(OrderId, EventKind)>,
     reached: Option<u32>,
     /// Those of the last update, then those of calls made since.
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
     published: u32,
 }
 
@@ -284,36 +284,6 @@ impl Agent {
     /// Gives it another filter. At its next update it is moved clear of what that forbids, and plans again.
     pub fn set_filter(&mut self, filter: Filter) {
         (self.filter, self.has_new_filter, self.upsets) = (filter, true, self.upsets.wrapping_add(1));
-    }
-
-    /// The link that it is on, with the points where it entered and where it will land.
-    pub fn link(&self) -> Option<(LinkId, [DVec3; 2])> {
-        self.walker.crossing.map(|crossing| (crossing.link, [crossing.from, crossing.to.point()]))
-    }
-
-    /// For a host that animates links: puts it at a point on the way. Off a link it does nothing.
-    pub fn move_on_link(&mut self, position: impl Point) -> Result<(), AgentError> {
-        let position = check_point("position", position.coordinates())?;
-        if self.walker.crossing.is_some() {
-            self.walker.hover_at(position);
-        }
-        Ok(())
-    }
-
-    /// Lands it at the end of its link, and says whether it was on one.
-    pub fn finish_link(&mut self) -> bool {
-        let left = self.walker.leave_link();
-        left.into_iter().for_each(|kind| self.report_link(kind));
-        left.is_some()
-    }
-
-    /// Logs an event of a link that no order is carrying it across.
-    pub(crate) fn report_link(&mut self, kind: EventKind) {
-        match kind {
-            EventKind::EnteredLink(_) => self.link_order = OrderId(self.orders_given),
-            _ => self.upsets = self.upsets.wrapping_add(1),
-        }
-        self.events.push(Event { agent: self.id, order: self.link_order, kind });
     }
 
     /// The corners of its route that it has yet to reach.

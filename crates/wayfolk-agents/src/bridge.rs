@@ -2,10 +2,10 @@
 
 use wayfolk_behavior::steering::{Bridge, Planned, Replan, Route, SteeringSettings};
 use wayfolk_core::math::max;
-use wayfolk_core::{DVec3, Map, Occluder, Outcome, Place, Point, Shortfall, Traveler, Value};
+use wayfolk_core::{DVec3, Map, Occluder, Outcome, Point, Shortfall, Traveler, Value};
 
 use crate::error::check_point;
-use crate::walker::{Ground, SAME_PLACE};
+use crate::walker::Ground;
 use crate::{Agent, EventKind, Scene};
 
 impl<M: Map> Bridge<Scene<M>> for Agent {
@@ -87,25 +87,5 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
 
     fn sees_target(&self, _: &Scene<M>) -> bool {
         Agent::sees_target(self)
-    }
-}
-
-impl Agent {
-    /// Steering knows only points. So the agent itself takes a link of its route, when it is at the entrance and a
-    /// step leads on toward the far end. It tells whether the agent is on a link.
-    fn takes_steered_link(&mut self, map: &impl Map, step_to: DVec3) -> bool {
-        let (here, traveler) = (self.walker.point(), Traveler::new(self.body(map), &self.filter));
-        let is_due = |[from, to]: &mut [Place; 2]| {
-            here.distance(from.point()) <= self.arrive_radius + SAME_PLACE
-                && (step_to - here).dot(to.point() - here) >= 0.0
-        };
-        if self.walker.crossing.is_none()
-            && let Some([from, to]) = self.steered_link.take_if(is_due)
-            && map.can_cross(traveler, from, to)
-            && let Some(entered) = self.walker.enter_link(map, to)
-        {
-            self.report_link(entered);
-        }
-        self.walker.crossing.is_some()
     }
 }

@@ -118,15 +118,14 @@ impl Floor {
     }
 
     /// Calls `visit` with the slot of each tile whose faces or polygons may meet `query`.
-    #[inline]
-    pub fn tiles_near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
-        self.index.near(query, |position| visit(self.order[position as usize]));
+    pub fn tiles_near(&self, query: Bounds, visit: &mut dyn FnMut(u32)) {
+        self.index.near(query, &mut |position| visit(self.order[position as usize]));
     }
 
     /// Calls `visit` with each face whose box meets `query`.
     #[inline]
     pub fn faces_near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
-        self.tiles_near(query, |slot| self.tile(slot).faces_near(query, &mut visit));
+        self.tiles_near(query, &mut |slot| self.tile(slot).faces_near(query, &mut visit));
     }
 
     /// The height at a point of some faces of a tile that do not overlap, and the face there.
@@ -271,7 +270,7 @@ impl Tile {
     /// Calls `visit` with each of its faces whose box meets `query`.
     #[inline]
     pub fn faces_near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
-        self.index.near(query, |face| visit(self.faces.start + face));
+        self.index.near(query, &mut |face| visit(self.faces.start + face));
     }
 }
 

@@ -59,7 +59,7 @@ impl BoxIndex {
 
     /// Calls `visit` once for each item whose box meets `query`.
     #[inline]
-    pub fn near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
+    pub fn near(&self, query: Bounds, visit: &mut dyn FnMut(u32)) {
         if self.cell_count(query) > self.boxes.len() as u64 {
             (0..self.boxes.len() as u32).filter(|&item| self.bounds(item).meets(query)).for_each(visit);
             return;
@@ -112,7 +112,7 @@ mod tests {
             let index = BoxIndex::new(boxes.clone());
             for size in [0.0, 500.0, 3e4].repeat(50) {
                 let (query, mut found) = (random_box(size), Vec::new());
-                index.near(query, |item| found.push(item));
+                index.near(query, &mut |item| found.push(item));
                 found.sort_unstable();
                 assert_eq!(found, (0..count).filter(|&item| boxes[item as usize].meets(query)).collect::<Vec<_>>());
             }

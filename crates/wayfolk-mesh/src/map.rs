@@ -106,7 +106,7 @@ impl Map for NavMesh {
         let Ok(view) = self.agent_view(traveler) else { return false };
         let is_at = |at: glam::DVec2, place: Place| at.distance(view.to_lattice(place.point())) < 1.0;
         let mut found = false;
-        view.floor.tiles_near(crate::lattice::Bounds::around(view.to_lattice(from.point()), 1.0), |slot| {
+        view.floor.tiles_near(crate::lattice::Bounds::around(view.to_lattice(from.point()), 1.0), &mut |slot| {
             found |= view.polygons.tile(slot).exits.iter().any(|exit| {
                 Some(exit.link) == to.link()
                     && is_at(exit.from.at, from)

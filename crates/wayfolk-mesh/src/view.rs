@@ -129,11 +129,10 @@ impl<'a> View<'a> {
     }
 
     /// Calls `visit` with each polygon whose box meets `query`.
-    #[inline]
-    pub(crate) fn polygons_near(self, query: Bounds, mut visit: impl FnMut(u32)) {
-        self.floor.tiles_near(query, |slot| {
+    pub(crate) fn polygons_near(self, query: Bounds, visit: &mut dyn FnMut(u32)) {
+        self.floor.tiles_near(query, &mut |slot| {
             let tile = self.polygons.tile(slot);
-            tile.index.near(query, |polygon| visit(tile.polygons.start + polygon));
+            tile.index.near(query, &mut |polygon| visit(tile.polygons.start + polygon));
         });
     }
 

@@ -63,23 +63,23 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         _ => unreachable!("the argument parser asks for --at or for both points"),
     };
     let (map, filter, name) = (arguments.map.load()?, arguments.filter.filter(), arguments.map.name());
-    let titled = |mut picture: Picture| {
+    let answer = |mut picture: Picture, draw: &dyn Fn(&Picture) -> String| {
         picture.title = format!("{name}: {}", headline(question, picture.explanation).replace('_', " "));
-        picture
+        arguments.svg.iter().try_for_each(|svg| output::write_file(svg, draw(&picture).as_bytes()))?;
+        anyhow::Ok(picture.explanation)
     };
-    let (picture, draw): (_, Box<dyn Fn(&Picture) -> String>) = match &map {
+    let explanation = match &map {
         LoadedMap::Mesh(mesh) => {
             let view = mesh.view()?.with_filter(&filter);
-            (titled(ask_mesh(view, question)?), Box::new(move |picture| export::svg(view, picture)))
+            answer(ask_mesh(view, question)?, &|picture| export::svg(view, picture))?
         }
         LoadedMap::Grid(grid) => {
             warn_of_unused(&arguments.filter.given(), "a grid");
-            (titled(ask_grid(grid, question)?), Box::new(|picture| export::grid_svg(&grid.grid, picture)))
+            answer(ask_grid(grid, question)?, &|picture| export::grid_svg(&grid.grid, picture))?
         }
         LoadedMap::Voxels(_) => bail!("{name}: `why` answers on navmeshes and flat grids, and this is a voxel grid"),
     };
-    arguments.svg.iter().try_for_each(|svg| output::write_file(svg, draw(&picture).as_bytes()))?;
-    let report = Report::new(question, picture.explanation);
+    let report = Report::new(question, explanation);
     if json { output::print_json(&report) } else { output::print(&report.message) }?;
     Ok(ExitCode::SUCCESS)
 }

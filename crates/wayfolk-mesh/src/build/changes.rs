@@ -132,9 +132,9 @@ impl NavMesh {
     /// may not see them.
     pub fn batch<R>(&mut self, changes: impl FnOnce(&mut Self) -> R) -> R {
         let before = self.revision;
-        self.workshop.batch_depth += 1;
+        self.workshop.batch_depth.0 += 1;
         let result = changes(self);
-        self.workshop.batch_depth = self.workshop.batch_depth.saturating_sub(1);
+        self.workshop.batch_depth.0 = self.workshop.batch_depth.0.saturating_sub(1);
         if self.revision != before {
             self.finish_change(self.last_opening > before);
         }
@@ -165,7 +165,7 @@ impl NavMesh {
 
     fn finish_change(&mut self, may_open: bool) {
         self.raise_revision(may_open);
-        if self.workshop.batch_depth == 0 {
+        if self.workshop.batch_depth.0 == 0 {
             self.refresh();
         }
     }

@@ -120,7 +120,7 @@ impl View<'_> {
 
     fn highest_ground(self, at: DVec2, heights: RangeInclusive<f64>) -> Option<DVec3> {
         let mut highest: Option<DVec3> = None;
-        self.polygons_near(Bounds::around(at, 0.0), |polygon| {
+        self.polygons_near(Bounds::around(at, 0.0), &mut |polygon| {
             if self.polygons.nearest(polygon, at) == at {
                 let point = self.place(Spot { at, polygon }).point();
                 if heights.contains(&point.y) && highest.is_none_or(|best| best.y < point.y) {

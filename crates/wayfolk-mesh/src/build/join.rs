@@ -73,7 +73,7 @@ impl FloorBuilder {
         for (position, (&edge, &[a, b])) in edges.iter().zip(&ends).enumerate() {
             let (along, whole) = (b.at - a.at, dot(b.at - a.at, b.at - a.at));
             junctions.clear();
-            index.near(index.bounds(position as u32).grown(gap as i32 + 1), |other| {
+            index.near(index.bounds(position as u32).grown(gap as i32 + 1), &mut |other| {
                 let [c, d] = ends[other as usize];
                 if dot(d.at - c.at, along) >= 0 || edges[other as usize] / 3 == edge / 3 {
                     return;

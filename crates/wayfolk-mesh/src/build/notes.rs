@@ -53,7 +53,7 @@ pub(super) fn pack(notes: &[Note]) -> Vec<u8> {
         let (old_heights, old_measure) = std::mem::replace(&mut last[refusal as usize], (heights, measure));
         let flags = [(NEW_ROW, z != row), (NEW_HEIGHTS, heights != old_heights), (NEW_MEASURE, measure != old_measure)];
         writer.bytes.extend([
-            flags.iter().fold(refusal as u8, |head, flag| head | flag.0 * u8::from(flag.1)),
+            flags.iter().fold(refusal as u8, |head, flag| head | (flag.0 * u8::from(flag.1))),
             x,
             length,
         ]);

@@ -36,7 +36,17 @@ pub(crate) struct Workshop {
     pub(super) stale_shapes: Vec<Shape>,
     /// The tiles whose links must be laid again.
     pub(super) stale_exits: Vec<u32>,
-    pub(super) batch_depth: u32,
+    pub(super) batch_depth: Depth,
+}
+
+/// How many batches are open. A copy of a mesh is in none, since nothing would ever end them.
+#[derive(Debug, Default)]
+pub(super) struct Depth(pub u32);
+
+impl Clone for Depth {
+    fn clone(&self) -> Self {
+        Self(0)
+    }
 }
 
 impl Workshop {
@@ -77,7 +87,7 @@ impl Floor {
     /// The tiles that meet any of some boxes, each once.
     pub(super) fn slots_near(&self, boxes: impl IntoIterator<Item = Bounds>) -> Vec<u32> {
         let mut slots = Vec::new();
-        boxes.into_iter().for_each(|bounds| self.tiles_near(bounds, |slot| slots.push(slot)));
+        boxes.into_iter().for_each(|bounds| self.tiles_near(bounds, &mut |slot| slots.push(slot)));
         distinct(slots)
     }
 

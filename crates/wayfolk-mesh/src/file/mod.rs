@@ -56,8 +56,10 @@ pub(crate) fn write_specification(writer: &mut Writer, specification: &Specifica
 }
 
 pub(crate) fn read_specification(reader: &mut Reader<'_>) -> Specification {
+    let mut values = [0.0; 12];
+    values.iter_mut().for_each(|value| *value = reader.float());
     let [radius, height, step, cell, inset, headroom_step, min_height, max_height, max_radius, tile_size, climb, slope] =
-        std::array::from_fn(|_| reader.float());
+        values;
     let (cell, inset) = ((cell >= 0.0).then_some(cell), (inset >= 0.0).then_some(inset));
     let body = Body::new(radius, height);
     let specification = Specification {

@@ -75,7 +75,7 @@ impl View<'_> {
         // Ground straight below is found first, and it bounds how far aside anything better can be.
         let mut range = 0.0;
         loop {
-            self.polygons_near(Bounds::around(at, range / self.step), |polygon| {
+            self.polygons_near(Bounds::around(at, range / self.step), &mut |polygon| {
                 let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
                 let aside = spot.at.distance(at) * self.step;
                 if aside <= range && aside < least && self.admits(polygon) {
@@ -141,7 +141,7 @@ impl View<'_> {
         let mut range = f64::from(self.body().height) / self.step + 1.0;
         while point.is_finite() {
             let query = Bounds::around(at, range);
-            self.polygons_near(query, |polygon| {
+            self.polygons_near(query, &mut |polygon| {
                 if self.polygons.bounds(polygon).distance_squared(at) * self.step * self.step < least
                     && counts(self.polygons.part_of(polygon))
                 {

@@ -164,7 +164,7 @@ fn find_touching(view: View<'_>, spot: Spot, across_pinches: bool, visited: &mut
     });
     if on_vertex && across_pinches {
         let height = view.ground(spot).0;
-        view.polygons_near(Bounds::around(spot.at, TOUCH), |polygon| {
+        view.polygons_near(Bounds::around(spot.at, TOUCH), &mut |polygon| {
             if view.polygons.edges_of(polygon).iter().any(|edge| touches(edge.from))
                 && view.admits(polygon)
                 && (view.ground(Spot { polygon, ..spot }).0 - height).abs() <= view.step

@@ -83,7 +83,7 @@ impl Contours {
         }
         let index = BoxIndex::new(seams.iter().map(|&seam| Bounds::of(usable.ends(seam)).grown(DRIFT)).collect());
         for (edge, &ends) in self.edges.iter().enumerate().skip(first_edge) {
-            index.near(Bounds::of(ends), |position| {
+            index.near(Bounds::of(ends), &mut |position| {
                 let seam = seams[position as usize];
                 if runs_along(ends, usable.ends(seam)) {
                     self.along_seams.push((seam, edge as u32));

@@ -257,6 +257,16 @@ fn a_paused_search_sees_an_obstacle_that_came_since() {
 }
 
 #[test]
+fn a_copy_made_in_a_batch_catches_up_at_its_next_change() {
+    let mut mesh = squares(9, 9).ready_made();
+    let mut copy = mesh.batch(|mesh| mesh.add_obstacle(slab([1.0, 2.0], [1.0, 2.0])).map(|_| mesh.clone())).unwrap();
+    for mesh in [&mut mesh, &mut copy] {
+        mesh.add_obstacle(slab([5.0, 6.0], [1.0, 2.0])).unwrap();
+    }
+    assert!(copy.to_bytes() == mesh.to_bytes());
+}
+
+#[test]
 fn bad_shapes_and_dead_ids_are_errors_that_change_nothing() {
     let notched = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [2.0, 1.0], [0.0, 4.0]];
     let star =
