@@ -1,4 +1,5 @@
-//! One hash of a baked map, changes to it, a grid and queries on them, which must be the same on every platform and thread count.
+//! One hash of a baked map, changes to it, a grid and queries on them, which must be the same on every platform and
+//! thread count.
 
 mod changes;
 mod grid;

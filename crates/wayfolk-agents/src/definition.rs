@@ -87,7 +87,8 @@ impl AgentDef {
         Self { filter, ..self }
     }
 
-    /// Leaves the crossing of links to the host: the agent waits on each until [`Agent::finish_link`](crate::Agent::finish_link).
+    /// Leaves the crossing of links to the host: the agent waits on each until
+    /// [`Agent::finish_link`](crate::Agent::finish_link).
     pub fn host_crosses_links(self) -> Self {
         Self { host_crosses_links: true, ..self }
     }

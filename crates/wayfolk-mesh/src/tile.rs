@@ -18,8 +18,8 @@ pub(crate) struct LooseTile {
     pub coordinates: IVec2,
     /// Their twins are counted from the tile's first edge, and are none at a seam.
     pub faces: Vec<Face>,
-    /// Sorted by the tile that they lead to, by their [`span`] and direction, and from the lowest up. So the two sides list a
-    /// border in the same order.
+    /// Sorted by the tile that they lead to, by their [`span`] and direction, and from the lowest up. So the two sides
+    /// list a border in the same order.
     pub seams: Vec<Seam>,
     /// What the bake left out and why, packed; none if that was stripped.
     pub notes: Option<Vec<u8>>,

@@ -16,7 +16,8 @@ use crate::queries::GivenPoint;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The point to ask about: x,y,z, or x,z where there is one floor
-    #[arg(long, value_name = "POINT", allow_hyphen_values = true, conflicts_with_all = ["from", "to"], required_unless_present = "from")]
+    #[arg(long, value_name = "POINT", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["from", "to"], required_unless_present = "from")]
     at: Option<GivenPoint>,
     /// The start of a way to ask about
     #[arg(long, value_name = "POINT", allow_hyphen_values = true, requires = "to")]
