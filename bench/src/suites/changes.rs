@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use wayfolk::{Level, NavMesh, Outcome, PathOptions, Rng, Searcher, Shape, Vec3, VolumeId};
+use wayfolk::{Area, Level, NavMesh, Outcome, PathOptions, Rng, Searcher, Shape, Vec3, VolumeId};
 
 use crate::inputs::{self, Data, FIELD_SIZE};
 use crate::peers::tile_cache::{Obstacle, TileCache};
@@ -68,6 +68,29 @@ pub fn run(_: &Data, report: &Report) -> Result<()> {
     report.add(row().against("our bake", bake_seconds * 1e6).note(format!("ours: {}", ours.summary())));
     let row = Row::new(format!("ten times the area, {SPOTS} crates"), wide_micros, "µs");
     report.add(row.against("300 m field", our_micros).note(format!("ours: {}", wide.summary())));
+    weigh(&ours.ground.mesh, &spots, report)
+}
+
+/// What costs add to the time of a path across the field, with a dear area round one spot in five.
+fn weigh(plain: &NavMesh, spots: &[Spot], report: &Report) -> Result<()> {
+    let mut weighted = plain.clone();
+    for (spot, (area, cost)) in spots.iter().step_by(5).zip([(1, 2.0), (2, 5.0), (3, 20.0)].into_iter().cycle()) {
+        weighted.paint_area(Shape::cylinder(spot.base, 10.0, 2.0)?, area)?;
+        weighted.set_area(area, Area::new(cost, 0))?;
+    }
+    let cross = |mesh: &NavMesh, searcher: &mut Searcher, spot: usize| {
+        let start = Instant::now();
+        black_box(searcher.path(mesh.view(), spots[spot].from, spots[spot + 1].to, &PathOptions::default()));
+        start.elapsed()
+    };
+    let ([mut one, mut other], count) = ([(); 2].map(|()| Searcher::new()), SPOTS / 4);
+    let seconds = interleave_self_timed(
+        3,
+        count,
+        [&mut |spot| cross(&weighted, &mut one, spot), &mut |spot| cross(plain, &mut other, spot)],
+    );
+    let [weighted, plain] = seconds.map(|seconds| seconds * 1e6 / count as f64);
+    report.add(Row::new(format!("{count} paths among areas with costs"), weighted, "µs").against("no costs", plain));
     Ok(())
 }
 

@@ -69,7 +69,7 @@ impl Cause {
             Self::Unknown => ("unknown", "there is no floor, and the map's notes on why were stripped"),
             Self::TooNarrow => ("too_narrow", "the way is too narrow"),
             Self::StepTooHigh => ("step_too_high", "a step is too high"),
-            Self::Gap => ("gap", "there is a gap"),
+            Self::Gap => ("gap", "there is a wall or a gap"),
             Self::OneWay(_) => ("one_way", "a link leads only the other way"),
         }
     }
@@ -89,9 +89,9 @@ pub struct Explanation {
     pub radius: Option<f32>,
     /// A height that would do.
     pub height: Option<f32>,
-    /// A climb to bake with that would do.
+    /// A climb to bake with that should do.
     pub climb: Option<f32>,
-    /// A slope to bake with that would do, in radians.
+    /// A slope to bake with that should do, in radians.
     pub slope: Option<f32>,
 }
 
@@ -131,6 +131,9 @@ impl fmt::Display for Explanation {
             let way = if rise < 0.0 { "down" } else { "up" };
             write!(out, ", {across:.2} across and {:.2} {way} to {}", rise.abs(), point(beyond))?;
         }
+        if let Some(rise) = self.beyond.filter(|_| self.cause == Cause::NoGround).map(|beyond| beyond.y - self.at.y) {
+            write!(out, "; the nearest surface is {:.2} {}", rise.abs(), if rise < 0.0 { "below" } else { "above" })?;
+        }
         let remedies = [
             self.radius.map(|radius| format!("a radius of {radius}")),
             self.height.map(|height| format!("a height of {height}")),
@@ -138,6 +141,8 @@ impl fmt::Display for Explanation {
             self.slope.map(|slope| format!("a slope of {:.0}°", slope.to_degrees())),
         ];
         let remedies: Vec<_> = remedies.into_iter().flatten().collect();
-        if remedies.is_empty() { Ok(()) } else { write!(out, "; {} would do", remedies.join(" with ")) }
+        // Only a bake could try a climb or a slope.
+        let verb = if self.climb.or(self.slope).is_some() { "should" } else { "would" };
+        if remedies.is_empty() { Ok(()) } else { write!(out, "; {} {verb} do", remedies.join(" with ")) }
     }
 }

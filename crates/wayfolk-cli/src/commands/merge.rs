@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use wayfolk::{Body, NavMesh, Tiles};
 
 use super::bake;
@@ -36,6 +36,7 @@ pub fn run(Arguments { ranges, output, radius, threads }: &Arguments, json: bool
         parts[0].check_like(part).with_context(|| format!("{}, against {}", file.display(), ranges[0].display()))?;
     }
     let mut mesh = NavMesh::merge_on(parts, threads.unwrap_or(0))?;
+    ensure!(mesh.tile_count() > 0, "no range holds any floor; `bake --tiles` prints the range that the map covers");
     if let Some([x, z]) = mesh.missing_tiles().first() {
         output::tell("warning", &format!("the floor runs on into tiles that no range holds, such as {x},{z}"));
     }

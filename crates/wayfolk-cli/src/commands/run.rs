@@ -61,7 +61,7 @@ fn play(mut scenario: Scenario<impl Shown>, arguments: &Arguments, json: bool) -
             recorder.record(&scenario, tick)?;
         }
     }
-    scenario.warn_of_useless_links();
+    scenario.warn_of_useless_props();
 
     if let Some((file, recorder)) = html.as_ref().zip(recorder) {
         let title = path.file_name().unwrap_or_default().to_string_lossy();

@@ -64,12 +64,15 @@ fn from_way_file(bytes: &[u8]) -> Result<NavMesh> {
 }
 
 fn add_links(map: &mut LoadedMesh, limits: &LinkLimits, options: &MapOptions) -> Result<()> {
+    if options.rise.is_some() && options.jump.is_none() {
+        output::tell("warning", "`rise` is for jumps, and `jump` does not say how far they may go");
+    }
     let links = if let Origin::Baked(model) = &map.origin {
         map.view()?.find_links(limits, &Scenery::new(&converted(model, options)?.level))
     } else {
         ensure!(
             map.mesh.cell().is_none(),
-            "links are found in the level's triangles, so ask for them when it is baked"
+            "links are found in the level's triangles, so ask for them when the whole level is baked"
         );
         output::tell("warning", "a ready-made navmesh does not say where its walls are, so a link may go through one");
         map.view()?.find_links(limits, &())

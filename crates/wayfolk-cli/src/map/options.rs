@@ -94,7 +94,7 @@ pub struct MapOptions {
     /// Add links for jumps across gaps as wide as this
     #[arg(long, value_name = "DISTANCE", value_parser = not_negative, allow_negative_numbers = true)]
     pub jump: Option<f32>,
-    /// Add links for jumps that rise by as much as this
+    /// Let those jumps rise by as much as this
     #[arg(long, value_name = "HEIGHT", value_parser = not_negative, allow_negative_numbers = true)]
     pub rise: Option<f32>,
     /// The most triangles to read [default: 50000000]

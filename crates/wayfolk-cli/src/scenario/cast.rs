@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfolk::behavior::BoundTree;
-use wayfolk::{Agent, AgentId, DVec3, Map, Outcome, Rng, Scene, Schedule, Target, Traveler, Value, World};
+use wayfolk::{Agent, AgentId, DVec3, Outcome, Rng, Scene, Schedule, Target, Traveler, Value, World};
 
+use super::editor::Ground;
 use super::fields::{Fault, Field, Result};
 use super::groups::Group;
 use crate::output;
@@ -57,7 +58,7 @@ impl Names {
     }
 }
 
-pub(super) fn populate<M: Map>(
+pub(super) fn populate<M: Ground>(
     world: &mut World<M>,
     groups: &[Group],
     seed: u64,
@@ -115,9 +116,13 @@ pub(super) fn populate<M: Map>(
 }
 
 /// The first member stands at the group's point, and the others at random spots that it could walk to.
-fn spawn<M: Map>(world: &mut World<M>, group: &Group, random: &mut Rng) -> Result<Vec<AgentId>> {
+fn spawn<M: Ground>(world: &mut World<M>, group: &Group, random: &mut Rng) -> Result<Vec<AgentId>> {
     let fault = |error| Fault::new(&group.at_span, format!("`{}` cannot be placed: {error}", group.name));
-    let first = world.spawn(group.definition(group.at)?).map_err(fault)?;
+    let first = world.spawn(group.definition(group.at)?).map_err(|error| {
+        let why = world.map().mesh().and_then(|mesh| group.why_unplaced(mesh));
+        let Fault { message, .. } = fault(error);
+        Fault::new(&group.at_span, why.iter().fold(message, |message, why| format!("{message}: {why}")))
+    })?;
     let leader = world.agent(first).map_err(fault)?;
     let (place, filter) = (leader.place(), leader.filter().clone());
     let traveler = Traveler::new(leader.body(world.map()), &filter);

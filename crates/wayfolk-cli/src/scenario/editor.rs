@@ -105,7 +105,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Brings what blocks sight up to date with the mesh, and notes which links can be used.
+    /// Brings what blocks sight up to date with the mesh, and notes which props are of use.
     fn settle(
         &mut self,
         world: &mut World<impl Ground>,
@@ -120,16 +120,13 @@ impl Editor {
             touched.try_for_each(|index| self.props[index].block_sight(world.sight_obstacles_mut()))?;
         }
         if let Some(mesh) = world.map().mesh() {
-            self.props.iter_mut().for_each(|prop| prop.try_link(mesh, &self.bodies));
+            self.props.iter_mut().for_each(|prop| prop.try_out(mesh, &self.bodies));
         }
         Ok(())
     }
 
-    /// The links that have been on the mesh, and never on any agent's view of it.
-    pub fn useless_links(&self) -> impl Iterator<Item = Fault> {
-        let message = "no agent could ever use this link: an end is off the ground, something is in the way, or \
-                       `max_radius` is too small";
-        self.props.iter().filter(|prop| prop.is_useless_link()).map(move |prop| Fault::new(&prop.fixture.span, message))
+    pub fn useless_props(&self) -> impl Iterator<Item = Fault> {
+        self.props.iter().filter_map(Prop::uselessness)
     }
 
     pub fn names(&self) -> Names<'_> {

@@ -86,7 +86,7 @@ impl Fixtures {
             Some(&index) if fits(index) => Ok(index),
             Some(&index) => {
                 let message =
-                    format!("`{name}` is the name of a [[{}]], and of no {wanted}", self.all[index].kind.key());
+                    format!("`{name}` is the name of one [[{}]], and of no {wanted}", self.all[index].kind.key());
                 Err(Fault::new(&field.span(), message))
             }
             None => {

@@ -1,7 +1,7 @@
 //! Reads an `[[agent]]` table: one agent, or a group of like ones.
 
 use wayfolk::behavior::steering::Replanning;
-use wayfolk::{AgentDef, Blackboard, DVec3, Filter, Order, Schedule, Target};
+use wayfolk::{AgentDef, Blackboard, Body, DVec3, Explanation, Filter, NavMesh, Order, Schedule, Target};
 
 use super::areas::Areas;
 use super::fields::{Fault, Field, Result, Span, Table};
@@ -141,6 +141,13 @@ impl<'a> Group<'a> {
         agent = with(agent, table.optional("arrive_radius", Field::amount)?, AgentDef::arrive_radius);
         let field_of_view = table.optional("field_of_view", Field::amount)?;
         Ok(with(agent, field_of_view.map(f64::to_radians), AgentDef::field_of_view))
+    }
+
+    /// What keeps its body from its point.
+    pub fn why_unplaced(&self, mesh: &NavMesh) -> Option<Explanation> {
+        let or_own = |size: Option<f64>, own| size.map_or(own, |size| size as f32);
+        let body = Body::new(or_own(self.radius, mesh.body().radius), or_own(self.height, mesh.body().height));
+        mesh.agent_view(body).ok()?.with_filter(&self.filter).why_at(self.at)
     }
 
     /// The first order, with its place. `find` gives the agent that a field names.

@@ -153,6 +153,10 @@ impl<M: Ground> Scenario<M> {
         for name in plan.colors.keys().filter(|name| editor.terrain.level.is_some() && !editor.knows(name)) {
             output::tell("warning", &format!("`[colors]` names `{name}`, but the level has no such object"));
         }
+        for change in plan.changes.iter().filter(|change| change.tick > plan.ticks.into()) {
+            let fault = Fault::new(&change.span, "this change comes after the run has ended");
+            output::tell("warning", &source.error(fault).to_string());
+        }
         let files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file)).chain([&plan.map_file]).copied();
         let inputs =
             files.chain(editor.terrain.files()).map(|name| source.sibling(name)).chain([source.path.clone()]).collect();
@@ -173,8 +177,8 @@ impl<M: Ground> Scenario<M> {
     }
 
     /// For the end of the run, since a door or a rebake may clear the way for a link at any time.
-    pub fn warn_of_useless_links(&self) {
-        self.editor.useless_links().for_each(|fault| output::tell("warning", &self.source.error(fault).to_string()));
+    pub fn warn_of_useless_props(&self) {
+        self.editor.useless_props().for_each(|fault| output::tell("warning", &self.source.error(fault).to_string()));
     }
 }
 

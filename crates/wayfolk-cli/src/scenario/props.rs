@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use wayfolk::sight::{ObstacleId, Obstacles};
-use wayfolk::{Body, LinkId, NavMesh, Shape, VolumeId};
+use wayfolk::{Body, DVec3, LinkId, NavMesh, Shape, View, VolumeId};
 
 use super::fields::Fault;
 use super::fixtures::{Fixture, Kind};
@@ -14,13 +14,13 @@ pub struct Prop {
     pub volume: Option<VolumeId>,
     pub link: Option<LinkId>,
     blind: Option<ObstacleId>,
-    /// For a link that has been on the mesh, whether any agent's size could use it at any time.
-    was_usable: Option<bool>,
+    /// Once it has been on the mesh, whether any agent's size could use it or meet it at any time.
+    was_of_use: Option<bool>,
 }
 
 impl Prop {
     pub fn new(fixture: Fixture) -> Self {
-        Self { fixture, volume: None, link: None, blind: None, was_usable: None }
+        Self { fixture, volume: None, link: None, blind: None, was_of_use: None }
     }
 
     pub fn add(&mut self, mesh: &mut NavMesh) -> Result<()> {
@@ -66,14 +66,36 @@ impl Prop {
         Ok(())
     }
 
-    pub fn try_link(&mut self, mesh: &NavMesh, bodies: &[Body]) {
-        if let Some(id) = self.link.filter(|_| self.was_usable != Some(true) && !bodies.is_empty()) {
-            let is_unusable = |&body| mesh.agent_view(body).is_ok_and(|view| view.link_ends(id).is_none());
-            self.was_usable = Some(!bodies.iter().all(is_unusable));
+    pub fn try_out(&mut self, mesh: &NavMesh, bodies: &[Body]) {
+        if self.was_of_use == Some(true) || bodies.is_empty() || (self.link.is_none() && self.volume.is_none()) {
+            return;
         }
+        let matters = |view: View<'_>| match self.volume.and_then(|id| mesh.volume(id)) {
+            Some(volume) => is_near_ground(&volume.shape, view),
+            None => self.link.is_some_and(|id| view.link_ends(id).is_some()),
+        };
+        self.was_of_use = Some(bodies.iter().any(|&body| mesh.agent_view(body).map_or(true, matters)));
     }
 
-    pub fn is_useless_link(&self) -> bool {
-        self.was_usable == Some(false)
+    /// A warning, if it has been on the mesh and never mattered to any agent's size.
+    pub fn uselessness(&self) -> Option<Fault> {
+        let message = match self.fixture.kind {
+            Kind::Link(_) => {
+                "no agent could ever use this link: an end is off the ground, something is in the way, or \
+                 `max_radius` is too small"
+            }
+            _ => "this was never near ground that an agent could stand on",
+        };
+        (self.was_of_use == Some(false)).then(|| Fault::new(&self.fixture.span, message))
     }
+}
+
+fn is_near_ground(shape: &Shape, view: View<'_>) -> bool {
+    let (outline, Body { radius, height, .. }) = (shape.outline(), view.body());
+    let middle = outline.iter().sum::<DVec3>() / outline.len() as f64;
+    let sideways = outline.iter().map(|corner| corner.distance(middle)).fold(0.0, |a, b| if b > a { b } else { a });
+    let mut reach = view.reach();
+    reach.sideways += sideways as f32 + 2.0 * radius;
+    (reach.up, reach.down) = (shape.height() as f32 + height, 4.0 * height);
+    view.locate_within(middle, reach).is_some()
 }

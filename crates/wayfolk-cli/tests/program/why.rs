@@ -54,7 +54,7 @@ fn drops_are_found_when_baking_and_listed_in_a_path() {
     let path = sandbox.json("path yard.way --from 7,4,-7 --to 7,0,2");
     assert_eq!(path["links"], json!([{"point": 1, "kind": "drop", "tag": 0}]));
     assert_eq!(sandbox.json("why yard.way --from 7,0,2 --to 7,4,-7")["cause"], "one_way");
-    sandbox.assert_fails("bake yard.way -o more.way --jump 2", 1, "when it is baked");
+    sandbox.assert_fails("bake yard.way -o more.way --jump 2", 1, "when the whole level is baked");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_mistake_about_the_changing_map_shows_before_the_map_is_loaded() {
         (change("open = 'gate', close = 'gate'"), "a change needs exactly one of"),
         (change("open = 'gate', to = [1, 1]"), "`to` is not an option of `open`"),
         (change("open = 'gat'"), "line 4, column 30: unknown door `gat`; did you mean `gate`?"),
-        (change("remove = 'gate'"), "`gate` is the name of a [[door]], and of no obstacle or link"),
+        (change("remove = 'gate'"), "`gate` is the name of one [[door]], and of no obstacle or link"),
         (change("add = 'cart'"), "`cart` is already there by then"),
         (change("remove = 'cart' }, { time = 0, remove = 'cart'"), "column 32: `cart` is not there by then"),
         (change("move = 'cart'"), "the key `to` is missing"),
@@ -132,4 +132,20 @@ fn a_grid_refuses_what_needs_a_navmesh_and_a_navmesh_what_needs_a_level() {
         assert!(output.status.code() == Some(1) && messages(&output).contains(cause), "{}", messages(&output));
     }
     assert_eq!(folder.run(format!("{HEAD}{rebake}"), &["--trace", "new.obj"]).status.code(), Some(2));
+}
+
+#[test]
+fn what_has_no_effect_is_warned_of_and_what_keeps_an_agent_out_is_named() {
+    let folder = Folder::empty();
+    folder.write("floor.obj", FLOOR);
+    let (walker, barrel) = ("[[agent]]\nat = [5, 5]\n", "[[obstacle]]\nname = 'a'\nheight = 1\nradius = 3\nat = ");
+    for (tables, cause) in [
+        (format!("{barrel}[5, 50, 5]"), "never near ground"),
+        (format!("{barrel}[-100, 0, 5]"), "never near ground"),
+        (format!("{barrel}[5, 0, 5]"), "not on the map: an obstacle is in the way"),
+        ("[[change]]\ntime = 400\nnoise = [1, 1]\nrange = 1".into(), "after the run has ended"),
+    ] {
+        let messages = messages(&folder.run(format!("{HEAD}{walker}{tables}"), &[]));
+        assert!(messages.contains(cause), "wanted: {cause}\ngot: {messages}");
+    }
 }

@@ -3,6 +3,7 @@
 //! A remedy is tried before it is offered, wherever that needs no bake. So an answer may take as long as preparing a
 //! dozen sizes: it is for tools, and not for every frame.
 
+mod apart;
 mod point;
 mod steps;
 mod way;

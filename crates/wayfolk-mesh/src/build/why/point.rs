@@ -81,15 +81,18 @@ impl View<'_> {
         let (measure, plain) = (f32::from(omission.measure), |cause| Explanation::new(cause, at));
         match omission.refusal {
             Refusal::Steep => plain(Cause::TooSteep).with_bake(None, (measure < 90.0).then(|| measure.to_radians())),
-            Refusal::Low => {
-                let height = Explanation::tidy(f64::from(measure) / 16.0 * self.level_tolerance(), false);
-                plain(Cause::TooLow).with_size(None, (height > 0.0).then_some(height))
-            }
+            Refusal::Low => plain(Cause::TooLow).with_size(None, self.height_under(omission.measure)),
             Refusal::Ledge => plain(Cause::TooNearWall),
             Refusal::Solid => plain(Cause::InsideSolid),
             Refusal::Marked => plain(Cause::Unwalkable),
             Refusal::Underside => plain(Cause::FacesDown),
         }
+    }
+
+    /// The height that fits under a ceiling, from its note's measure.
+    pub(super) fn height_under(self, measure: u8) -> Option<f32> {
+        Some(Explanation::tidy(f64::from(measure) / 16.0 * self.level_tolerance(), false))
+            .filter(|&height| height > 0.0)
     }
 
     fn why_nothing(self, point: DVec3) -> Cause {

@@ -96,7 +96,12 @@ impl View<'_> {
             }
         }
 
-        let path = probe.view(fits, headroom).way(from, to)?;
+        // No size is a remedy while a door or the filter bars the way too.
+        let smaller = View { filter: self.filter, heeds_doors: self.heeds_doors, ..probe.view(fits, headroom) };
+        let Some(path) = smaller.way(from, to) else {
+            let ends = [from, to].map(|end| smaller.unbarred().locate(end));
+            return smaller.first_bar(ends[0]?, ends[1]?);
+        };
         let is_low = headroom < own.headroom;
         let tight = if is_low { probe.view(fits, headroom + 1) } else { probe.view(sticks, headroom) };
         let at = tight.where_it_sticks(&path, f64::from(2 * (sticks - fits) + 8) * self.step, is_low);

@@ -203,3 +203,59 @@ fn what_was_put_in_the_way_is_named() {
     mesh.unload_tiles(TileRange::new([2, 0], [2, 0]));
     assert_eq!(cross(&scene, &mesh, 0.0).0.cause, Cause::NotLoaded);
 }
+
+#[test]
+fn no_radius_is_offered_while_a_door_bars_the_way_too() {
+    let mut scene = squares(30, 10);
+    scene.block([10.0, 11.0], [-1.0, 5.0], [0.0, 4.0]).block([10.0, 11.0], [5.7, 11.0], [0.0, 4.0]);
+    let mut mesh = bake(&scene, |settings| settings.cell = Some(0.05));
+    let door = mesh.add_door(slab([20.0, 21.0], [-1.0, 11.0]), false).unwrap();
+    let why = cross(&scene, &mesh, 0.0).0;
+    assert_eq!((why.cause, why.radius), (Cause::ClosedDoor(door), None));
+    mesh.set_door_open(door, true).unwrap();
+    assert_eq!(cross(&scene, &mesh, 0.0).0.cause, Cause::TooNarrow);
+}
+
+#[test]
+fn a_bake_with_the_offered_climb_and_slope_joins_the_floors_of_real_levels() {
+    let Some(data) = crate::common::data_folder() else { return };
+    let changed = |settings: &BakeSettings, climb: Option<f32>, slope: Option<f32>| {
+        let mut settings = settings.clone();
+        (settings.climb, settings.slope) = (climb.unwrap_or(settings.climb), slope.unwrap_or(settings.slope));
+        settings
+    };
+    let [mut offers, mut joined, mut walked, mut missed] = [0; 4];
+    for (name, scale) in include_str!("../../levels.tsv").lines().filter_map(|line| line.split_once('\t')) {
+        let level = wayfolk::import::level(data.join("levels").join(name)).unwrap();
+        let mut settings = settings(|settings| settings.scale = scale.parse().unwrap());
+        let (mesh, mut rng) = (wayfolk::bake(&level, &settings).unwrap(), wayfolk::Rng::new(3));
+        settings.cell = mesh.cell();
+        let agile = wayfolk::bake(&level, &changed(&settings, Some(1.2), Some(1.1))).unwrap();
+        let mut tried = Vec::new();
+        let mut groups: Vec<_> = (0..).zip(mesh.view().groups()).collect();
+        groups.sort_by(|a, b| b.1.area.total_cmp(&a.1.area));
+        for group in groups.iter().skip(1).take(8) {
+            let [from, to] =
+                [groups[0].0, group.0].map(|group| mesh.view().random_point_in_group(group, &mut rng).unwrap().point());
+            let Some(why) = mesh.view().why_between(from, to) else { continue };
+            if why.cause == Cause::Gap && is_complete(agile.view(), from, to) {
+                eprintln!("{name}: {why}, but a climb of 1.2 and a slope of 63° cross it");
+                missed += 1;
+            }
+            if why.climb.or(why.slope).is_none() || why.height.is_some() || tried.contains(&why.at) {
+                continue;
+            }
+            tried.push(why.at);
+            let after =
+                wayfolk::bake(&level, &changed(&settings, why.climb, why.slope)).unwrap().view().why_between(from, to);
+            let is_joined =
+                after.is_none_or(|why| why.radius.or(why.height).is_some() && why.climb.or(why.slope).is_none());
+            (offers, joined, walked) = (offers + 1, joined + u32::from(is_joined), walked + u32::from(after.is_none()));
+            if !is_joined {
+                eprintln!("{name}: {why}, but then {}", after.unwrap());
+            }
+        }
+    }
+    eprintln!("Of {offers} offers, {joined} join the floors and {walked} give a whole path; {missed} are missed");
+    assert!(offers >= 10 && joined * 4 >= offers * 3 && missed * 4 <= offers);
+}
