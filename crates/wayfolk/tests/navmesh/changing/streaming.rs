@@ -185,3 +185,24 @@ fn a_region_baked_again_gives_the_mesh_of_a_whole_bake_and_keeps_what_was_put_on
         }
     }
 }
+
+#[test]
+fn every_kind_of_change_raises_the_revision() {
+    let mut mesh = squares(30, 10).tiled(Some(10.0));
+    let (range, mut last) = (TileRange::new([2, 0], [2, 0]), mesh.revision());
+    let mut assert_raised = |mesh: &NavMesh| assert!(std::mem::replace(&mut last, mesh.revision()) < mesh.revision());
+    let (tiles, door) = (mesh.tiles(range), mesh.add_door(slab([4.0, 5.0], [1.0, 3.0]), true).unwrap());
+    assert_raised(&mesh);
+    mesh.set_door_open(door, false).unwrap();
+    assert_raised(&mesh);
+    mesh.set_area(1, wayfolk::Area::new(2.0, 0)).unwrap();
+    assert_raised(&mesh);
+    let link = mesh.add_link(Link::new(LinkKind::Jump, [1.0, 0.0, 8.0], [8.0, 0.0, 8.0])).unwrap();
+    assert_raised(&mesh);
+    mesh.remove_link(link).unwrap();
+    assert_raised(&mesh);
+    mesh.unload_tiles(range);
+    assert_raised(&mesh);
+    mesh.load_tiles(&tiles).unwrap();
+    assert_raised(&mesh);
+}
