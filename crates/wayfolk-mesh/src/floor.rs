@@ -128,6 +128,16 @@ impl Floor {
         self.tiles_near(query, &mut |slot| self.tile(slot).faces_near(query, &mut visit));
     }
 
+    /// Calls `visit` with each face that is within about a step of a point in plan, and its height there.
+    pub fn faces_at(&self, at: DVec2, mut visit: impl FnMut(u32, f64)) {
+        self.faces_near(Bounds::around(at, 1.0), |face| {
+            let (y, depth) = height_and_depth(self.corners(face), at);
+            if depth >= -1.0 {
+                visit(face, y);
+            }
+        });
+    }
+
     /// The height at a point of some faces of a tile that do not overlap, and the face there.
     #[inline]
     pub fn ground(&self, slot: u32, at: DVec2, counts: impl Fn(u32) -> bool) -> (f64, u32) {

@@ -162,7 +162,12 @@ impl<'a> View<'a> {
                 return Some(spot);
             }
         }
-        self.locate(place).map(|place| Spot { at: self.to_lattice(place.point()), polygon: place.cell() })
+        self.locate(place).map(|place| self.as_spot(place))
+    }
+
+    /// The same, unchecked, for a place that this view has just given.
+    pub(crate) fn as_spot(self, place: Place) -> Spot {
+        Spot { at: self.to_lattice(place.point()), polygon: place.cell() }
     }
 
     /// The height of the floor at a spot, and the face there.

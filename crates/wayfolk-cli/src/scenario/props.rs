@@ -93,7 +93,7 @@ impl Prop {
 fn is_near_ground(shape: &Shape, view: View<'_>) -> bool {
     let (outline, Body { radius, height, .. }) = (shape.outline(), view.body());
     let middle = outline.iter().sum::<DVec3>() / outline.len() as f64;
-    let sideways = outline.iter().map(|corner| corner.distance(middle)).fold(0.0, |a, b| if b > a { b } else { a });
+    let sideways = outline.iter().map(|corner| corner.distance(middle)).max_by(f64::total_cmp).unwrap_or(0.0);
     let mut reach = view.reach();
     reach.sideways += sideways as f32 + 2.0 * radius;
     (reach.up, reach.down) = (shape.height() as f32 + height, 4.0 * height);

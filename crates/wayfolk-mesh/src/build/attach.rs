@@ -91,9 +91,7 @@ impl View<'_> {
             max(from.y, to.y) + 0.999 * unit * f64::from(self.prepared.class.headroom),
         );
         let [near, far] = [from, to].map(|end| Bounds::around(self.to_lattice(end), 1.0));
-        let slots = self.floor.slots_near([near.with(far)]);
-        let volumes = slots.iter().flat_map(|&slot| &self.mesh.workshop.nearby[slot as usize].volumes);
-        volumes.filter_map(|&id| self.mesh.volume(id)).any(|volume| {
+        self.mesh.volumes_near(near.with(far)).any(|volume| {
             [Role::Obstacle, Role::CLOSED_DOOR].contains(&volume.role)
                 && volume.shape.bottom < high
                 && volume.shape.top > low

@@ -7,7 +7,7 @@ use wayfolk_core::{Body, BodyError, Link, LinkId, LinkKind, VolumeId};
 use super::Triangulation;
 use super::view::{Stamp, carve, reach_of};
 use crate::Workers;
-use crate::fixtures::Fixtures;
+use crate::fixtures::{Fixtures, Volume};
 use crate::floor::{Floor, OVERHANG};
 use crate::lattice::Bounds;
 use crate::navmesh::{NavMesh, PreparedView, SizeClass, Specification};
@@ -156,6 +156,16 @@ impl NavMesh {
         }
     }
 
+    /// The volumes that may touch a tile, oldest first.
+    fn volumes_by(&self, slot: u32) -> impl Iterator<Item = &Volume> {
+        self.workshop.nearby[slot as usize].volumes.iter().filter_map(|&id| self.volume(id))
+    }
+
+    /// Those of every tile that meets a box. One may come more than once.
+    pub(super) fn volumes_near(&self, bounds: Bounds) -> impl Iterator<Item = &Volume> {
+        self.floor.slots_near([bounds]).into_iter().flat_map(|slot| self.volumes_by(slot))
+    }
+
     /// A tile of a view, without its volumes.
     pub(super) fn bare(&self, view: usize, slot: u32) -> Outlines {
         let polygons = &self.views[view].polygons;
@@ -166,8 +176,7 @@ impl NavMesh {
     pub(super) fn install(&mut self, view: usize, slots: &[u32], bare: Vec<Outlines>, workers: &Workers) {
         let class = self.views[view].class;
         let carved = workers.map(slots.len(), |triangulation: &mut Triangulation, job| {
-            let volumes = self.workshop.nearby[slots[job] as usize].volumes.iter().filter_map(|&id| self.volume(id));
-            let stamps = volumes.map(|volume| Stamp::new(volume, &self.specification, class));
+            let stamps = self.volumes_by(slots[job]).map(|volume| Stamp::new(volume, &self.specification, class));
             let stamps: Vec<_> = stamps.filter(|stamp| !stamp.corners.is_empty()).collect();
             (!stamps.is_empty()).then(|| carve(&self.floor, slots[job], &bare[job], &stamps, triangulation)).flatten()
         });

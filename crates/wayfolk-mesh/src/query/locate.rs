@@ -6,7 +6,6 @@ use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
 use crate::NONE;
-use crate::floor::height_and_depth;
 use crate::islands::PartId;
 use crate::lattice::{Bounds, TOUCH};
 use crate::view::{Spot, View};
@@ -163,10 +162,9 @@ impl View<'_> {
     /// The face of the floor that a body at `point` stands on, whether or not it fits there, and its height.
     pub(crate) fn floor_under(self, point: DVec3) -> Option<(u32, f64)> {
         let (at, reach, mut best, mut least) = (self.to_lattice(point), self.reach(), None, f64::INFINITY);
-        self.floor.faces_near(Bounds::around(at, 1.0), |face| {
-            let (y, depth) = height_and_depth(self.floor.corners(face), at);
+        self.floor.faces_at(at, |face, y| {
             let cost = height_cost(y, point.y);
-            if depth >= -1.0 && cost < least && y - point.y <= reach.up.into() && point.y - y <= reach.down.into() {
+            if cost < least && y - point.y <= reach.up.into() && point.y - y <= reach.down.into() {
                 (best, least) = (Some((face, y)), cost);
             }
         });
@@ -182,10 +180,7 @@ impl View<'_> {
             self.admits_kind(&part.kind)
                 && self.floor.island_of(self.polygons.convex(part.members[0].0).sheet) == self.floor.island_of(face)
         };
-        let is_on_this_side = |place: Place| {
-            let spot = Spot { at: self.to_lattice(place.point()), polygon: place.cell() };
-            !self.is_walled_off(spot, place.point().y, point)
-        };
+        let is_on_this_side = |place: Place| !self.is_walled_off(self.as_spot(place), place.point().y, point);
         self.nearest_among(point, &counts, &is_on_this_side).or_else(|| self.nearest_among(point, &counts, &|_| true))
     }
 }

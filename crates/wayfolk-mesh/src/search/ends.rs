@@ -60,7 +60,7 @@ impl Ends {
             if let Some(place) = view.nearest_among(goal, &|part| self.reachable.contains(&view, part), &|_| true) {
                 let distance = place.point().distance_squared(goal);
                 if distance < least {
-                    (least, nearest, missed) = (distance, as_spot(view, place), Some((number, goal, located)));
+                    (least, nearest, missed) = (distance, view.as_spot(place), Some((number, goal, located)));
                 }
             }
         }
@@ -148,10 +148,6 @@ impl Ends {
         }
         reachable
     }
-}
-
-fn as_spot(view: View<'_>, place: Place) -> Spot {
-    Spot { at: view.to_lattice(place.point()), polygon: place.cell() }
 }
 
 /// Fills `visited` with the polygons that hold a spot. A pinch is a vertex where separate fans meet.

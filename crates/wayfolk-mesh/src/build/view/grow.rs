@@ -40,7 +40,7 @@ impl Stamp {
 
 /// An area paints the ground that it holds or lies on. The others stop a body that they would touch. The slack allows
 /// for the floor's heights, which are not exact.
-fn heights_of(shape: &Shape, role: Role, specification: &Specification, class: SizeClass) -> [f64; 2] {
+pub(crate) fn heights_of(shape: &Shape, role: Role, specification: &Specification, class: SizeClass) -> [f64; 2] {
     let unit = f64::from(specification.headroom_step);
     match role {
         Role::Area(_) => [shape.bottom - unit / 2.0, shape.top + unit / 8.0],

@@ -7,9 +7,8 @@ use wayfolk_core::{Cause, Explanation, Point};
 use super::Omission;
 use crate::NONE;
 use crate::build::Refusal;
-use crate::build::view::{Stamp, UsableFloor};
+use crate::build::view::{UsableFloor, heights_of};
 use crate::fixtures::Role;
-use crate::floor::height_and_depth;
 use crate::lattice::Bounds;
 use crate::navmesh::SizeClass;
 use crate::polygons::Kind;
@@ -61,10 +60,7 @@ impl View<'_> {
         if !point.is_finite() {
             return surfaces;
         }
-        self.floor.faces_near(Bounds::around(at, 1.0), |face| {
-            let (y, depth) = height_and_depth(self.floor.corners(face), at);
-            surfaces.extend((depth >= -1.0).then_some((y, Surface::Floor(face))));
-        });
+        self.floor.faces_at(at, |face, y| surfaces.push((y, Surface::Floor(face))));
         for omission in self
             .floor
             .slot_of(self.mesh.specification.tile_at(plan(point)))
@@ -165,10 +161,8 @@ impl View<'_> {
 
     /// The nearest obstacle that is at the height of a body which stands at a point, and its distance.
     pub(super) fn nearest_obstacle(self, point: DVec3) -> Option<(f64, wayfolk_core::VolumeId)> {
-        let slots = self.floor.slots_near([Bounds::around(self.to_lattice(point), 1.0)]);
-        let volumes = slots.iter().flat_map(|&slot| &self.mesh.workshop.nearby[slot as usize].volumes);
-        let obstacles = volumes.filter_map(|&id| self.mesh.volume(id)).filter(|volume| {
-            let [low, high] = Stamp::new(volume, &self.mesh.specification, self.prepared.class).heights;
+        let obstacles = self.mesh.volumes_near(Bounds::around(self.to_lattice(point), 1.0)).filter(|volume| {
+            let [low, high] = heights_of(&volume.shape, volume.role, &self.mesh.specification, self.prepared.class);
             volume.role == Role::Obstacle
                 && low - self.level_tolerance() < point.y
                 && point.y < high + self.level_tolerance() / 8.0

@@ -12,8 +12,7 @@ use wayfolk_core::{Cause, Explanation, MinHeap};
 
 use super::Omission;
 use crate::build::Refusal;
-use crate::floor::height_and_depth;
-use crate::lattice::{Bounds, floor};
+use crate::lattice::floor;
 use crate::view::View;
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -146,14 +145,10 @@ impl View<'_> {
         }
         // The floor's straightened border may lie a cell over what was left out, or a cell short of it.
         for distance in [1.0, 2.0].into_iter().take(if column.is_empty() { 2 } else { 1 }) {
-            let at = self.to_lattice(from.point + ahead * distance);
-            self.floor.faces_near(Bounds::around(at, 1.0), |face| {
-                let (y, depth) = height_and_depth(self.floor.corners(face), at);
-                if depth >= -1.0 {
-                    let allowed = if from.degrees() > 0 { blur(from) + distance * width } else { 0.0 };
-                    let dislike = distance * self.level_tolerance() / 2.0;
-                    offer(cells.len() as u32 + self.floor.island_of(face), y, allowed, dislike);
-                }
+            let allowed = if from.degrees() > 0 { blur(from) + distance * width } else { 0.0 };
+            let dislike = distance * self.level_tolerance() / 2.0;
+            self.floor.faces_at(self.to_lattice(from.point + ahead * distance), |face, y| {
+                offer(cells.len() as u32 + self.floor.island_of(face), y, allowed, dislike);
             });
         }
         best.map(|best| best.1)
