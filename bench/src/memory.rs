@@ -35,3 +35,14 @@ pub fn work_and_print_peak(data: &Data, job: &str) -> Result<()> {
     println!("{}", peak.context("the system reports no peak memory")?);
     Ok(())
 }
+
+/// What this process has allocated and not freed, in Rust and in C++ alike. It needs glibc.
+pub fn bytes_in_use() -> usize {
+    unsafe extern "C" {
+        safe fn mallinfo2() -> Statistics;
+    }
+    #[repr(C)]
+    struct Statistics([usize; 10]);
+    let Statistics([_, _, _, _, mapped, _, _, in_heap, ..]) = mallinfo2();
+    mapped + in_heap
+}

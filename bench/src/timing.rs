@@ -32,7 +32,7 @@ fn take_turns<const N: usize>(rounds: usize, pieces: usize, mut run: impl FnMut(
     times.map(|pieces| pieces.into_iter().map(median).sum())
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
+pub fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
 }

@@ -23,7 +23,7 @@ pub fn check(pin: bool) -> Result<()> {
     let pinned = fs::read_to_string(root().join(PINNED))?;
     ensure!(
         pinned.trim() == hash,
-        "{PINNED} holds {}. If baking or paths were meant to change, run `cargo xtask check-hash --pin`",
+        "{PINNED} holds {}. If baking, paths or agents were meant to change, run `cargo xtask check-hash --pin`",
         pinned.trim()
     );
     Ok(())

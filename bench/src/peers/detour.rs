@@ -25,7 +25,7 @@ pub struct Detour {
 /// A point on Detour's mesh.
 #[derive(Clone, Copy)]
 pub struct Spot {
-    polygon: dtPolyRef,
+    pub(super) polygon: dtPolyRef,
     point: [f32; 3],
 }
 

@@ -1,6 +1,7 @@
 //! The other libraries, each behind a small safe interface, and the settings that all the bakers share.
 
 pub mod detour;
+pub mod detour_crowd;
 pub mod pathfinding;
 pub mod recast;
 pub mod rerecast;

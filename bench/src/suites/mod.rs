@@ -3,6 +3,7 @@
 mod agreement;
 mod bake;
 mod changes;
+mod crowds;
 mod grids;
 mod paths;
 mod streaming;
@@ -42,6 +43,7 @@ pub const ALL: &[Suite] = &[
         run: streaming::run,
     },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
+    Suite { name: "crowds", about: "at 30 Hz, on one thread unless stated; median time of a step", run: crowds::run },
     Suite {
         name: "trees",
         about: "10,000 agents on one tree of 20 nodes; mean time of an agent's tick",

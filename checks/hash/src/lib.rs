@@ -1,12 +1,13 @@
-//! One hash of a baked map, changes to it, a grid and queries on them, which must be the same on every platform and
-//! thread count.
+//! One hash of a baked map, changes to it, a grid, queries on them and a busy world, which must be the same on every
+//! platform and thread count.
 
 mod changes;
 mod grid;
 mod level;
+mod town;
 
 use wayfolk::import::{self, Format, ImportSettings};
-use wayfolk::{BakeError, BakeSettings, Body, Filter, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, View};
+use wayfolk::{BakeError, BakeSettings, Body, Filter, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, Snapshot, View};
 use wayfolk_core::StableHasher;
 
 const LARGE_BODY: Body = Body::new(0.9, 2.5);
@@ -29,18 +30,39 @@ pub fn bake(threads: usize) -> NavMesh {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn bake_and_path_hash(threads: usize) -> u64 {
+pub extern "C" fn hash_of_everything(threads: usize) -> u64 {
     let mesh = bake(threads);
     let mut hasher = StableHasher::default();
     hasher.bytes(&mesh.to_bytes());
     hash_queries(mesh.view(), &mut hasher);
     hash_queries(mesh.view_for(LARGE_BODY).expect("it was prepared"), &mut hasher);
+    hash_town(&mesh, threads, &mut hasher);
     let changed = changes::applied_to(mesh);
     hasher.bytes(&changed.to_bytes());
     hash_queries(changed.view(), &mut hasher);
     hash_queries(changed.view().with_filter(&Filter::new().cost(1, 3.0).cost(2, 0.5)), &mut hasher);
     grid::hash_queries(&mut hasher);
     hasher.finish()
+}
+
+/// Halfway, a new world takes over from a snapshot.
+#[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
+fn hash_town(mesh: &NavMesh, threads: usize, hasher: &mut StableHasher) {
+    let (level, mut saved) = (level::generate(), None::<Vec<u8>>);
+    for ticks in [0..town::TICKS / 2, town::TICKS / 2..town::TICKS] {
+        let mut town = town::Town::empty(&level, mesh.clone());
+        #[cfg(not(target_arch = "wasm32"))]
+        town.world.set_threads(threads);
+        if let Some(bytes) = saved {
+            let snapshot = Snapshot::from_bytes(&bytes).expect("it was just written");
+            town.world.restore(&snapshot, &town.trees).expect("it is of this map");
+        }
+        for tick in ticks {
+            town.play(tick);
+            hasher.integer(town.world.state_hash());
+        }
+        hasher.bytes(saved.insert(town.world.snapshot().to_bytes()));
+    }
 }
 
 fn hash_queries(view: View, hasher: &mut StableHasher) {

@@ -9,8 +9,11 @@ fn main() -> io::Result<()> {
     if let Some(folder) = env::args_os().nth(1) {
         return write_sample(Path::new(&folder));
     }
-    let hash = hash_check::bake_and_path_hash(1);
-    assert_eq!(hash, hash_check::bake_and_path_hash(3), "the number of threads changed the result");
+    let hash = hash_check::hash_of_everything(1);
+    // Emulation is slow, so there it makes one run with threads.
+    for threads in [8, 2].into_iter().take(if cfg!(target_arch = "aarch64") { 1 } else { 2 }) {
+        assert_eq!(hash, hash_check::hash_of_everything(threads), "{threads} threads changed the result");
+    }
     println!("{hash:016x}");
     Ok(())
 }

@@ -2,11 +2,21 @@
 
 use wayfolk_behavior::steering::{Bridge, Planned, Replan, Route, SteeringSettings};
 use wayfolk_core::math::max;
-use wayfolk_core::{DVec3, Map, Occluder, Outcome, Point, Shortfall, Traveler, Value};
+use wayfolk_core::{DVec3, Map, Occluder, Outcome, Place, Point, Shortfall, Traveler, Value};
 
 use crate::error::check_point;
-use crate::walker::Ground;
-use crate::{Agent, EventKind, Scene};
+use crate::ground::Ground;
+use crate::{Agent, EventKind, Scene, Target};
+
+/// What an agent keeps for its steering leaves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reins {
+    /// Where a crowd agent stood before they moved it in this tick.
+    pub from: Option<Place>,
+    pub replan: Option<Replan>,
+    /// The ends of the first link on the route that they were last given.
+    pub link: Option<[Place; 2]>,
+}
 
 impl<M: Map> Bridge<Scene<M>> for Agent {
     type Point = DVec3;
@@ -27,6 +37,8 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
             self.end_order(EventKind::Replaced);
             self.walker.moved &= self.steered > 0.0;
             if !self.takes_steered_link(&scene.map, position) {
+                let from = &mut self.reins.to_mut().from;
+                *from = from.or(self.walker.place().ok().filter(|_| self.walker.is_in_crowd()));
                 self.steered +=
                     self.walker.steer(&scene.map, Traveler::new(self.body(&scene.map), &self.filter), position);
             }
@@ -39,6 +51,12 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
 
     fn target(&self, scene: &Scene<M>) -> Option<DVec3> {
         scene.position_of(self.senses.focus?)
+    }
+
+    fn touches_target(&self, scene: &Scene<M>) -> bool {
+        let figure = if let Some(Target::Agent(id)) = self.senses.focus { scene.figure(id) } else { None };
+        figure
+            .is_some_and(|other| other.position.distance(self.walker.point()) <= self.least_distance(&scene.map, other))
     }
 
     fn footing(&self, scene: &Scene<M>, point: DVec3) -> DVec3 {
@@ -59,10 +77,10 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
 
     fn find_path(&mut self, scene: &Scene<M>, to: DVec3, route: Route<'_>) -> Planned {
         scene.with_scratch(|scratch, corners| {
-            let mut ground =
-                Ground { map: &scene.map, scratch, traveler: Traveler::new(self.body(&scene.map), &self.filter) };
+            let mut ground = Ground::new(&scene.map, scratch, Traveler::new(self.body(&scene.map), &self.filter));
             let outcome = ground.plan(self.walker.place(), to, corners);
-            self.steered_link = corners.windows(2).find(|leg| leg[1].link().is_some()).map(|leg| [leg[0], leg[1]]);
+            self.reins.to_mut().link =
+                corners.windows(2).find(|leg| leg[1].link().is_some()).map(|leg| [leg[0], leg[1]]);
             match outcome {
                 Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => route.through(corners.iter().copied()),
                 _ => Planned::NoRoute,
@@ -75,7 +93,7 @@ impl<M: Map> Bridge<Scene<M>> for Agent {
     }
 
     fn replanned(&mut self, replan: Replan) {
-        self.replan = Some(replan);
+        self.reins.to_mut().replan = Some(replan);
     }
 
     fn property(&self, scene: &Scene<M>, name: &str) -> Value {

@@ -1,7 +1,7 @@
 //! An agent on a link: where it is on the way, and the calls that enter and finish one outside an order.
 
 use wayfolk_core::math::{max, min, plan};
-use wayfolk_core::{DVec3, LinkId, LinkKind, Map, Place, Point, StableHasher, Traveler};
+use wayfolk_core::{DVec3, LinkId, LinkKind, Map, Place, Point, Traveler, stored};
 
 use crate::error::check_point;
 use crate::walker::SAME_PLACE;
@@ -44,14 +44,9 @@ impl Crossing {
         };
         self.from + (way * along).with_y(up)
     }
-
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        hasher.integer(u64::from(self.link.number()) << 8 | self.kind as u64);
-        hasher.point(self.from);
-        hasher.point(self.to.point());
-        hasher.number(self.done);
-    }
 }
+
+stored!(struct Crossing { link, kind, from, to, done });
 
 impl Agent {
     /// The link that it is on, with the points where it entered and where it will land.
@@ -93,7 +88,7 @@ impl Agent {
                 && (step_to - here).dot(to.point() - here) >= 0.0
         };
         if self.walker.crossing.is_none()
-            && let Some([from, to]) = self.steered_link.take_if(is_due)
+            && let Some([from, to]) = self.reins.if_present().and_then(|reins| reins.link.take_if(is_due))
             && map.can_cross(traveler, from, to)
             && let Some(entered) = self.walker.enter_link(map, to)
         {

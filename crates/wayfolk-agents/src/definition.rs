@@ -2,10 +2,34 @@
 
 use std::f64::consts::TAU;
 
-use wayfolk_core::{Blackboard, Body, BodyError, DVec3, Filter, Map, Point, Value};
+use wayfolk_core::{Blackboard, Body, BodyError, DVec3, Filter, Map, Point, Value, stored};
 
 use crate::AgentError;
 use crate::error::{check_amount, check_point};
+use crate::sidestep::Sidestep;
+
+/// How an agent keeps clear of others. Whichever it is, those that avoid keep clear of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Avoidance {
+    /// It walks its route exactly, and is only an obstacle to others.
+    #[default]
+    None,
+    /// It bends each step round whoever is ahead.
+    Sidestep(Sidestep),
+    /// It shares the avoiding with others, takes turns and makes way. It needs a [`World`](crate::World).
+    Crowd,
+}
+
+stored!(enum Avoidance { 0 => None {}, 1 => Sidestep { 0: settings }, 2 => Crowd {} } else Self::None);
+stored!(struct Size { radius, height });
+
+impl Avoidance {
+    /// A sidestep with the default settings.
+    pub fn sidestep() -> Self {
+        Self::Sidestep(Sidestep::default())
+    }
+}
 
 /// How an agent starts out. Its numbers are checked when the agent is made.
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +41,10 @@ pub struct AgentDef {
     pub(crate) size: Size,
     pub(crate) filter: Filter,
     pub(crate) host_crosses_links: bool,
+    pub(crate) avoidance: Avoidance,
+    pub(crate) priority: u8,
+    pub(crate) acceleration: Option<f64>,
+    pub(crate) moved_by_host: bool,
     pub(crate) sight_range: f64,
     pub(crate) field_of_view: f64,
     pub(crate) eye_height: Option<f64>,
@@ -50,6 +78,10 @@ impl AgentDef {
             size: Size::default(),
             filter: Filter::new(),
             host_crosses_links: false,
+            avoidance: Avoidance::None,
+            priority: 0,
+            acceleration: None,
+            moved_by_host: false,
             sight_range: f32::MAX.into(),
             field_of_view: TAU,
             eye_height: None,
@@ -93,6 +125,27 @@ impl AgentDef {
         Self { host_crosses_links: true, ..self }
     }
 
+    /// How it keeps clear of others. By default it does not.
+    pub fn avoid(self, avoidance: Avoidance) -> Self {
+        Self { avoidance, ..self }
+    }
+
+    /// In a crowd, a walker makes way for one of higher priority. The default is 0.
+    pub fn priority(self, priority: u8) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// In a crowd, the most that its velocity changes in a second. The default is four times its speed.
+    pub fn acceleration(self, acceleration: impl Into<f64>) -> Self {
+        Self { acceleration: Some(acceleration.into()), ..self }
+    }
+
+    /// Puts it in the crowd, but leaves the moving to the host, which reads [`Agent::velocity`](crate::Agent::velocity)
+    /// after each step and answers with [`World::move_to`](crate::World::move_to).
+    pub fn moved_by_host(self) -> Self {
+        Self { moved_by_host: true, avoidance: Avoidance::Crowd, ..self }
+    }
+
     /// How far it sees. By default there is no limit.
     pub fn sight_range(self, range: impl Into<f64>) -> Self {
         Self { sight_range: range.into(), ..self }
@@ -113,7 +166,7 @@ impl AgentDef {
         Self { hearing_range: range.into(), ..self }
     }
 
-    /// For the steering leaves: how near a goal counts as there. The default is 0.1.
+    /// How near a goal counts as there, for the steering leaves and when others are in the way. The default is 0.1.
     pub fn arrive_radius(self, radius: impl Into<f64>) -> Self {
         Self { arrive_radius: radius.into(), ..self }
     }
@@ -138,6 +191,13 @@ impl AgentDef {
         check_amount("eye height", self.eye_height.unwrap_or(0.0))?;
         check_amount("hearing range", self.hearing_range)?;
         check_amount("arrive radius", self.arrive_radius)?;
+        check_amount("acceleration", self.acceleration.unwrap_or(0.0))?;
+        match self.avoidance {
+            Avoidance::Crowd => {}
+            _ if self.moved_by_host => return Err(AgentError::NotInCrowd),
+            Avoidance::Sidestep(sidestep) => sidestep.check()?,
+            Avoidance::None => {}
+        }
         let Size { radius, height } = self.size;
         let valid = radius.is_none_or(|radius| radius.is_finite() && radius >= 0.0)
             && height.is_none_or(|height| height.is_finite() && height > 0.0);

@@ -23,6 +23,10 @@ pub enum AgentError {
     OffMap(DVec3),
     #[error("the world already has {0} agents; the limit is the setting `max_agents`")]
     TooManyAgents(u32),
+    #[error("a crowd agent needs a world; a lone agent can sidestep")]
+    NeedsWorld,
+    #[error("an agent that is `moved_by_host` must avoid as a crowd; any other can be moved with `move_to`")]
+    NotInCrowd,
     #[error("the schedule has no phase {0:?}")]
     NoSuchPhase(String),
     #[error(transparent)]

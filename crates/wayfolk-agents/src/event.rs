@@ -1,6 +1,6 @@
 //! What agents report about their orders.
 
-use wayfolk_core::{AgentId, LinkId, Outcome};
+use wayfolk_core::{AgentId, LinkId, Outcome, stored};
 
 use crate::OrderId;
 
@@ -39,6 +39,22 @@ pub enum EventKind {
     EnteredLink(LinkId),
     /// The agent is across a link, or was taken off it.
     LeftLink(LinkId),
+    /// A crowd agent has not gained its radius on its route in about 5 seconds. The order stands.
+    Blocked(Blocker),
+}
+
+/// What holds a crowd agent up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blocker {
+    /// Another agent.
+    Agent(AgentId),
+    /// A wall.
+    Wall,
+    /// It is still waiting for its turn to plan.
+    Planning,
+    /// Nothing is in its way: it is too slow, or the host does not move it.
+    OwnSpeed,
 }
 
 /// Why an agent gave up.
@@ -57,7 +73,7 @@ pub enum Failure {
 
 impl EventKind {
     /// The name used in JSON: `arrived`, `failed`, `replaced`, `cancelled`, `reached`, `skipped`,
-    /// `entered_link` or `left_link`.
+    /// `entered_link`, `left_link` or `blocked`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Arrived { .. } => "arrived",
@@ -68,6 +84,7 @@ impl EventKind {
             Self::Skipped(_) => "skipped",
             Self::EnteredLink(_) => "entered_link",
             Self::LeftLink(_) => "left_link",
+            Self::Blocked(_) => "blocked",
         }
     }
 
@@ -89,3 +106,24 @@ impl Failure {
         }
     }
 }
+
+impl Blocker {
+    /// The name used in JSON: `agent`, `wall`, `planning` or `own_speed`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agent(_) => "agent",
+            Self::Wall => "wall",
+            Self::Planning => "planning",
+            Self::OwnSpeed => "own_speed",
+        }
+    }
+}
+
+stored!(struct Event { agent, order, kind });
+stored!(enum EventKind {
+    0 => Arrived { fallback: fallback }, 1 => Failed { 0: failure }, 2 => Replaced {}, 3 => Cancelled {},
+    4 => Reached { 0: index }, 5 => Skipped { 0: index }, 6 => EnteredLink { 0: link }, 7 => LeftLink { 0: link },
+    8 => Blocked { 0: blocker },
+} else Self::Cancelled);
+stored!(enum Failure { 0 => NoPath { 0: outcome }, 1 => Stuck {}, 2 => Cornered {}, 3 => TargetGone {} } else Self::Stuck);
+stored!(enum Blocker { 0 => Agent { 0: id }, 1 => Wall {}, 2 => Planning {}, 3 => OwnSpeed {} } else Self::Wall);

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use wayfolk_core::{DVec3, Point, StableHasher, Target, Value};
+use wayfolk_core::stored::Stored;
+use wayfolk_core::way::{Reader, Writer};
+use wayfolk_core::{DVec3, Point, Target, Value, stored};
 
 use crate::AgentError;
 use crate::error::{check_amount, check_point};
@@ -193,20 +195,26 @@ impl Order {
         };
         amounts.iter().try_for_each(|&(what, value)| check_amount(what, value).map(drop))
     }
+}
 
-    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
-        let (subject, numbers) = match self.task {
-            Task::Idle => (Value::Null, [0.0; 3]),
-            Task::GoTo { goal } => (goal.into(), [0.0; 3]),
-            Task::Patrol { ref waypoints, pause, back_and_forth } => {
-                (Value::List(waypoints.clone()), [pause, back_and_forth.into(), 0.0])
-            }
-            Task::Wander { center, radius, pause } => (center.into(), [radius, pause[0], pause[1]]),
-            Task::Follow { target, distance, interval } => (target.into(), [distance, interval, 0.0]),
-            Task::Flee { threat, distance } => (threat.into(), [distance, 0.0, 0.0]),
-        };
-        hasher.integer(self.kind() as u64);
-        hasher.value(&subject);
-        hasher.point(numbers.into());
+stored!(struct OrderId { 0 });
+stored!(enum Task {
+    0 => Idle {},
+    1 => GoTo { goal: goal },
+    2 => Patrol { waypoints: waypoints, pause: pause, back_and_forth: back_and_forth },
+    3 => Wander { center: center, radius: radius, pause: pause },
+    4 => Follow { target: target, distance: distance, interval: interval },
+    5 => Flee { threat: threat, distance: distance },
+} else Self::Idle);
+
+impl Stored for Order {
+    fn write(&self, out: &mut Writer) {
+        self.task.write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Self {
+        let order = Self::new(Task::read(input));
+        input.require(order.check().is_ok(), "an order is not valid");
+        order
     }
 }

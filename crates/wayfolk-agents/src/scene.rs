@@ -5,10 +5,11 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use wayfolk_core::{AgentId, DVec2, DVec3, Map, Occluder, Place};
+use wayfolk_core::{AgentId, DVec2, DVec3, Map, Occluder, Place, Vec2, stored};
 use wayfolk_sight::{Obstacles, Scenery};
 
 use crate::Target;
+use crate::crowd::Bodies;
 use crate::senses::Noises;
 
 /// An agent as the others perceive it.
@@ -17,7 +18,12 @@ pub(crate) struct Figure {
     pub id: AgentId,
     pub position: DVec3,
     pub eye_height: f64,
+    pub radius: f32,
+    /// How it moved between the beginnings of the last step and of this one.
+    pub velocity: Vec2,
 }
+
+stored!(struct Figure { id, position, eye_height, radius, velocity });
 
 /// The map, what blocks sight, and where everyone stood when the step began. A leaf gets it from `call.shared()`.
 pub struct Scene<M: Map> {
@@ -27,6 +33,8 @@ pub struct Scene<M: Map> {
     pub(crate) time: f64,
     /// By slot.
     pub(crate) figures: Vec<Option<Figure>>,
+    /// Filled only while anyone avoids.
+    pub(crate) bodies: Bodies,
     pub(crate) obstacles: Obstacles,
     pub(crate) scenery: Option<Scenery>,
     pub(crate) noises: Noises,
@@ -42,8 +50,8 @@ impl<M: Map> fmt::Debug for Scene<M> {
 
 impl<M: Map> Scene<M> {
     pub(crate) fn new(map: M) -> Self {
-        let (obstacles, noises, scratch) = Default::default();
-        Self { map, edits: 0, time: 0.0, figures: Vec::new(), obstacles, scenery: None, noises, scratch }
+        let (figures, bodies, obstacles, noises, scratch) = Default::default();
+        Self { map, edits: 0, time: 0.0, figures, bodies, obstacles, scenery: None, noises, scratch }
     }
 
     /// The world's map.

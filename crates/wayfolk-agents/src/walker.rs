@@ -4,10 +4,14 @@
 //! leaves it.
 
 use wayfolk_core::math::{max, min, plan};
-use wayfolk_core::{DVec2, DVec3, LinkKind, Map, Outcome, Place, StableHasher, Traveler};
+use wayfolk_core::stored::{Stored, write_list};
+use wayfolk_core::way::{Reader, Writer};
+use wayfolk_core::{DVec2, DVec3, LinkKind, Map, Outcome, Place, Traveler, stored};
 
-use crate::EventKind;
 use crate::crossing::Crossing;
+use crate::crowd::Gait;
+use crate::ground::Ground;
+use crate::{AgentDef, Avoidance, EventKind};
 
 /// Points this close are the same place: it covers a host's rounding to `f32`.
 pub(crate) const SAME_PLACE: f64 = 1e-3;
@@ -16,33 +20,7 @@ pub(crate) const ROUNDING: f64 = 1e-9;
 /// A move this short has no trustworthy direction.
 pub(crate) const TINY_MOVE: f64 = 1e-6;
 /// Room for the corners of most routes, so that planning seldom has to grow the list.
-const USUAL_CORNERS: usize = 16;
-
-/// A map as one body uses it. All of an agent's searches go through here.
-pub(crate) struct Ground<'a, M: Map> {
-    pub map: &'a M,
-    pub scratch: &'a mut M::Scratch,
-    pub traveler: Traveler<'a>,
-}
-
-impl<M: Map> Ground<'_, M> {
-    /// Plans from `from`, or from the nearest place on the map when `from` is only a point.
-    pub fn plan(&mut self, from: Result<Place, DVec3>, to: DVec3, route: &mut Vec<Place>) -> Outcome {
-        let Some(start) = from.map_or_else(|point| self.place_for(point), Some) else {
-            route.clear();
-            return Outcome::StartOffMap;
-        };
-        self.map.plan(self.scratch, self.traveler, start, to, route)
-    }
-
-    pub fn place_for(&self, point: DVec3) -> Option<Place> {
-        self.map.locate(self.traveler, point).or_else(|| self.map.nearest(self.traveler, point))
-    }
-
-    pub fn length(&self, route: &[Place]) -> f64 {
-        route.windows(2).map(|leg| self.map.distance(leg[0].point(), leg[1].point())).sum()
-    }
-}
+const USUAL_CORNERS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Footing {
@@ -52,6 +30,8 @@ enum Footing {
     /// It stands where it cannot walk. Its next route starts with a straight walk to the map.
     OffMap,
 }
+
+stored!(enum Footing { 0 => Unknown {}, 1 => OnMap {}, 2 => OffMap {} } else Self::Unknown);
 
 /// Why a walk stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,14 +91,36 @@ pub(crate) struct Walker {
     pub is_outdated: bool,
     pub crossing: Option<Crossing>,
     pub host_crosses_links: bool,
+    pub avoidance: Avoidance,
+    pub priority: u8,
+    pub acceleration: Option<f32>,
+    pub moved_by_host: bool,
+    /// Avoidance has taken it to where its route no longer serves.
+    pub is_astray: bool,
+    /// It has been moved off its route since it planned, so a wall may stand before the next corner.
+    pub has_left_route: bool,
+    /// The seconds for which a sidestep has found every way blocked.
+    pub held_for: f64,
+    /// If it is waiting for its turn to plan, how many steps it has waited.
+    pub waited: Option<u32>,
+    pub gait: Gait,
 }
 
+stored!(in Walker, write_lasting, read_lasting {
+    place, footing, facing, speed, goal, crossing, host_crosses_links, avoidance, priority, acceleration, moved_by_host,
+    gait.is_settled
+});
+stored!(in Walker, write_motion, read_motion {
+    moved, next_corner, is_outdated, is_astray, has_left_route, held_for, waited, gait
+});
+
 impl Walker {
-    pub fn new(position: DVec3, heading: f64, speed: f64) -> Self {
+    pub fn new(definition: &AgentDef) -> Self {
+        let AgentDef { position, speed, host_crosses_links, avoidance, priority, moved_by_host, .. } = *definition;
         Self {
             place: Place::new(position, 0),
             footing: Footing::Unknown,
-            facing: facing(heading),
+            facing: facing(definition.heading),
             speed,
             moved: false,
             route: Vec::with_capacity(USUAL_CORNERS),
@@ -127,8 +129,32 @@ impl Walker {
             goal: position,
             is_outdated: false,
             crossing: None,
-            host_crosses_links: false,
+            host_crosses_links,
+            avoidance,
+            priority,
+            acceleration: definition.acceleration.map(|acceleration| acceleration as f32),
+            moved_by_host,
+            is_astray: false,
+            has_left_route: false,
+            held_for: 0.0,
+            waited: None,
+            gait: Gait::default(),
         }
+    }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        let own =
+            (self.place.cell(), self.is_in_crowd(), self.crossing.is_some(), self.revision, self.goal.x, self.waited);
+        std::hint::black_box((own, self.gait.prefetch(), self.corners_ahead().first().map(|corner| corner.cell())));
+    }
+
+    pub fn is_in_crowd(&self) -> bool {
+        matches!(self.avoidance, Avoidance::Crowd)
+    }
+
+    pub fn corners_passed(&self) -> usize {
+        self.next_corner as usize
     }
 
     pub fn point(&self) -> DVec3 {
@@ -147,6 +173,8 @@ impl Walker {
 
     pub fn put_at(&mut self, point: DVec3) {
         (self.place, self.footing) = (Place::new(point, 0), Footing::Unknown);
+        (self.gait.velocity, self.gait.post, self.gait.is_settled) = (DVec2::ZERO, None, false);
+        self.gait.forget_walls();
         self.route.clear();
     }
 
@@ -166,6 +194,7 @@ impl Walker {
 
     /// Finds its footing on a map that has changed, and drops its route if that is no longer clear.
     pub fn look_again(&mut self, map: &impl Map, traveler: Traveler<'_>) {
+        self.gait.forget_walls();
         let regained = |point| place_at(map, traveler, point).or_else(|| map.move_clear(traveler, point));
         if let Some(crossing) = &mut self.crossing {
             crossing.to = regained(crossing.to.point()).unwrap_or(crossing.to);
@@ -192,8 +221,18 @@ impl Walker {
     }
 
     pub fn plan_to(&mut self, ground: &mut Ground<impl Map>, goal: DVec3) -> Outcome {
-        (self.next_corner, self.goal, self.is_outdated) = (0, goal, false);
+        self.begin_route();
+        // What a new route gains or loses is not the agent's doing.
+        (self.goal, self.is_outdated, self.gait.remaining, self.gait.is_near_enough) = (goal, false, None, false);
         ground.plan(self.place(), goal, &mut self.route)
+    }
+
+    pub fn begin_route(&mut self) {
+        (self.next_corner, self.is_astray, self.has_left_route, self.gait.beyond_corner) = (0, false, false, None);
+    }
+
+    fn pass_corner(&mut self) {
+        (self.next_corner, self.gait.beyond_corner) = (self.next_corner + 1, None);
     }
 
     /// Sets out across the link that a route's corner names, if it names one.
@@ -208,6 +247,7 @@ impl Walker {
     pub fn leave_link(&mut self) -> Option<EventKind> {
         let crossing = self.crossing.take()?;
         self.stand_on(crossing.to);
+        self.gait.forget_walls();
         Some(EventKind::LeftLink(crossing.link))
     }
 
@@ -240,54 +280,85 @@ impl Walker {
     }
 
     /// Walks on, and takes the time that it used from `time`.
+    ///
+    /// A crowd agent only takes aim, and the crowd then moves it.
     pub fn walk(
         &mut self,
-        ground: &Ground<impl Map>,
+        ground: &mut Ground<impl Map>,
         time: &mut f64,
         stop: Option<Nearness>,
         report: &mut dyn FnMut(EventKind),
     ) -> Walk {
         while self.cross(time, report) {
-            let Some(&corner) = self.route.get(self.next_corner as usize) else {
+            let is_near_enough = std::mem::take(&mut self.gait.is_near_enough);
+            let Some(&corner) = self.corners_ahead().first().filter(|_| !is_near_enough) else {
+                self.gait.is_settled |= !self.route.is_empty();
                 self.route.clear();
                 return Walk::Finished;
             };
             if let Some(entered) = self.enter_link(ground.map, corner) {
                 report(entered);
-                self.next_corner += 1;
-                continue;
-            }
-            let (here, offset) = (self.point(), corner.point() - self.point());
-            let length = ground.map.distance(here, corner.point());
-            let stop_at = stop.and_then(|ball| {
-                ball.entry(here, corner.point())
-                    .filter(|&share| self.could_walk_to(ground, offset * share, ball.center))
-            });
-            let reach = self.speed * *time;
-            if stop_at.is_none() && length <= reach + ROUNDING {
+            } else if !self.is_in_crowd() || (self.place().is_err() && !self.moved_by_host) {
+                if let Some(ended) = self.walk_toward(ground, corner, time, stop) {
+                    return ended;
+                }
+            } else if !self.has_passed(ground, corner) {
+                (ground.aim, *time) = (self.take_aim(ground, corner, stop), 0.0);
+                break;
+            } else if self.corners_ahead().len() == 1 {
                 self.stand_on(corner);
-                self.next_corner += 1;
-                self.record_move(offset, length, time);
-                continue;
             }
-            let step = min(reach, length * stop_at.unwrap_or(1.0));
-            if step <= 0.0 {
-                return Walk::Paused;
-            }
-            let displacement = offset * (step / length);
-            self.place = match self.place() {
-                Ok(place) => ground.map.slide(ground.traveler, place, displacement),
-                Err(point) => Place::new(point + displacement, 0),
-            };
-            let gained = length - ground.map.distance(self.point(), corner.point());
-            self.record_move(offset, step, time);
-            if step > TINY_MOVE && gained < step * 0.1 {
-                self.route.clear();
-                return Walk::Stuck;
-            }
-            return Walk::Paused;
+            self.pass_corner();
         }
         Walk::Paused
+    }
+
+    /// Gives why it stopped, unless it has reached the corner.
+    fn walk_toward(
+        &mut self,
+        ground: &Ground<impl Map>,
+        corner: Place,
+        time: &mut f64,
+        stop: Option<Nearness>,
+    ) -> Option<Walk> {
+        let (here, offset) = (self.point(), corner.point() - self.point());
+        let length = ground.map.distance(here, corner.point());
+        let stop_at = stop.and_then(|ball| {
+            ball.entry(here, corner.point()).filter(|&share| self.could_walk_to(ground, offset * share, ball.center))
+        });
+        let mut reach = self.speed * *time;
+        if let Avoidance::Sidestep(settings) = self.avoidance
+            && stop_at != Some(0.0)
+        {
+            let Some(clear) = self.sidestep(ground, settings, corner.point(), time) else { return Some(Walk::Paused) };
+            reach = min(reach, clear);
+        }
+        let is_hidden = |place| self.has_left_route && !ground.map.is_clear(ground.traveler, place, corner.point());
+        if stop_at.is_none() && length <= reach + ROUNDING && !self.place().is_ok_and(is_hidden) {
+            self.stand_on(corner);
+            self.has_left_route = false;
+            self.record_move(offset, length, time);
+            return None;
+        }
+        let step = min(reach, length * stop_at.unwrap_or(1.0));
+        if step <= 0.0 {
+            self.is_astray |= length == 0.0 && stop_at.is_none();
+            return Some(Walk::Paused);
+        }
+        let displacement = offset * (step / length);
+        self.place = match self.place() {
+            Ok(place) => ground.map.slide(ground.traveler, place, displacement),
+            Err(point) => Place::new(point + displacement, 0),
+        };
+        let gained = length - ground.map.distance(self.point(), corner.point());
+        self.record_move(offset, step, time);
+        let is_stuck = step > TINY_MOVE && gained < step * if self.has_left_route { 0.5 } else { 0.1 };
+        if is_stuck && !self.has_left_route {
+            self.route.clear();
+            return Some(Walk::Stuck);
+        }
+        self.is_astray |= is_stuck;
+        Some(Walk::Paused)
     }
 
     /// Steps straight toward `goal`, or if it is off the map, as far toward the map. It gives the seconds spent.
@@ -311,7 +382,7 @@ impl Walker {
         angle.is_finite()
     }
 
-    fn record_move(&mut self, toward: DVec3, distance: f64, time: &mut f64) {
+    pub fn record_move(&mut self, toward: DVec3, distance: f64, time: &mut f64) {
         if distance > ROUNDING {
             self.moved = true;
             *time = max(*time - distance / self.speed, 0.0);
@@ -322,25 +393,32 @@ impl Walker {
         }
     }
 
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        let flags =
-            [self.moved, self.route.is_empty(), self.is_outdated, self.host_crosses_links, self.crossing.is_some()];
-        hasher.bytes(&[self.footing as u8]);
-        hasher.bytes(&flags.map(u8::from));
-        hasher.point(self.facing.extend(self.speed));
-        hasher.point(self.goal);
-        self.crossing.iter().for_each(|crossing| crossing.hash_into(hasher));
-        hasher.integer(self.corners_ahead().len() as u64);
-        // Cells are left out: a navmesh's numbers depend on the changes that it has been through.
-        for place in [self.place].iter().chain(self.corners_ahead()) {
-            hasher.point(place.point());
-            hasher.integer(place.link().map_or(0, |link| u64::from(link.number()) + 1));
-        }
+    /// Its own place, those of its route, and where its link lands.
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
+        [&self.place].into_iter().chain(&self.route).chain(self.crossing.as_ref().map(|crossing| &crossing.to))
+    }
+
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
+        [&mut self.place]
+            .into_iter()
+            .chain(&mut self.route)
+            .chain(self.crossing.as_mut().map(|crossing| &mut crossing.to))
+    }
+
+    pub fn write_exact(&self, out: &mut Writer) {
+        self.write_motion(out);
+        write_list(&self.route, out);
+    }
+
+    pub fn read_exact(&mut self, input: &mut Reader<'_>) {
+        self.read_motion(input);
+        self.route.extend(Vec::<Place>::read(input));
+        input.require(self.route.is_empty() || self.corners_passed() <= self.route.len(), "a corner does not exist");
     }
 }
 
 /// The ground right under or over a point, and not merely near it.
-fn place_at(map: &impl Map, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+pub(crate) fn place_at(map: &impl Map, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
     map.locate(traveler, point).filter(|place| plan(place.point() - point).length() <= SAME_PLACE)
 }
 

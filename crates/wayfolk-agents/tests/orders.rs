@@ -42,7 +42,7 @@ fn a_wander_draws_angle_then_distance_then_pause() {
     let mut agent = ordered(at(0, 0), Order::wander(at(0, 0), 4).pause_between(1, 3));
     // To (0, 2) in 2 s, a pause of 2.5 s, and then toward (0, -4).
     let mut random = scripted(&[0.25, 0.25, 0.75, 0.75, 1.0]);
-    let status = agent.update_with_random(&OpenGround, &mut (), &mut random, 5.0).unwrap();
+    let status = agent.update_among(&OpenGround, &mut (), &[], Some(&mut random), 5.0).unwrap();
     assert_at(status.position, at(0, 1.5));
     assert_eq!(status.reached, Some(0));
 }
@@ -51,7 +51,7 @@ fn a_wander_draws_angle_then_distance_then_pause() {
 fn a_wander_with_a_fixed_pause_draws_none() {
     let mut agent = ordered(at(0, 0), Order::wander(at(0, 0), 2).pause(1));
     let mut random = scripted(&[0.0, 1.0, 0.5, 1.0]);
-    assert_at(agent.update_with_random(&OpenGround, &mut (), &mut random, 4).unwrap().position, at(1, 0));
+    assert_at(agent.update_among(&OpenGround, &mut (), &[], Some(&mut random), 4).unwrap().position, at(1, 0));
 }
 
 #[test]
@@ -60,10 +60,10 @@ fn a_wander_draws_again_up_to_five_times_when_there_is_no_path() {
     let (cut_off, near) = ([0.0, 1.0], [0.0, 1.0 / 16.0]);
     let mut agent = ordered(at(0, 0), Order::wander(at(0, 0), 4));
     let draws = [cut_off.repeat(5), near.to_vec()].concat();
-    assert_at(agent.update_with_random(&map, &mut (), &mut scripted(&draws), 0.5).unwrap().position, at(0.5, 0));
+    assert_at(agent.update_among(&map, &mut (), &[], Some(&mut scripted(&draws)), 0.5).unwrap().position, at(0.5, 0));
 
     let mut agent = ordered(at(0, 0), Order::wander(at(0, 0), 4));
-    let status = agent.update_with_random(&map, &mut (), &mut scripted(&cut_off.repeat(6)), 0.4).unwrap();
+    let status = agent.update_among(&map, &mut (), &[], Some(&mut scripted(&cut_off.repeat(6))), 0.4).unwrap();
     assert_eq!((status.is_moving, status.order), (false, OrderKind::Wander));
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use wayfolk_core::{Random, Rng, StableHasher};
+use wayfolk_core::{Random, Rng};
 
 use crate::bound::{Closures, NO_TURN};
 use crate::definition::Children;
@@ -187,8 +187,9 @@ impl<C, S> Runner<C, S> {
         self.trace.iter_mut().for_each(|trace| trace.history.clear());
     }
 
+    /// For a world that is restored: takes over the observer and the history of the runner that this one replaces.
     #[doc(hidden)]
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        self.write_state(&mut |number| hasher.integer(number));
+    pub fn take_diagnostics(&mut self, replaced: &mut Self) {
+        self.trace = replaced.trace.take();
     }
 }

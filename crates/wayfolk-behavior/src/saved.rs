@@ -2,13 +2,15 @@
 //!
 //! It goes node by node, so it does not depend on how a state's words are laid out.
 
+use wayfolk_core::stored::Stored;
+use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::{DVec3, Rng, StableHasher};
 
 use crate::definition::Kind;
 use crate::state::{MAX_DRAWN, Words};
-use crate::steering::{Chase, Follower, LastPlan};
+use crate::steering::{Chase, Follower, LastPlan, Replanning};
 use crate::tree::Program;
-use crate::{Runner, Status};
+use crate::{BoundTree, Runner, Status};
 
 const MAGIC: u64 = u64::from_le_bytes(*b"WAYFTREE");
 const VERSION: u64 = 1;
@@ -39,6 +41,22 @@ fn shape(program: &Program) -> u64 {
     hasher.finish()
 }
 
+impl<C, S> BoundTree<C, S> {
+    /// For a world's snapshot: a hash of the tree's shape, and one of its numbers and arguments too.
+    #[doc(hidden)]
+    pub fn fingerprints(&self) -> [u64; 2] {
+        let Program { nodes, guards, calls, weights, .. } = &*self.tree().program;
+        let calls: Vec<_> = calls.iter().map(|call| (&call.name, &call.arguments)).collect();
+        [shape(&self.tree().program), checksum(format!("{nodes:?}{guards:?}{calls:?}{weights:?}").as_bytes())]
+    }
+
+    /// A number that only its clones share, while it lives.
+    #[doc(hidden)]
+    pub fn address(&self) -> usize {
+        std::sync::Arc::as_ptr(&self.0).addr()
+    }
+}
+
 fn checksum(bytes: &[u8]) -> u64 {
     let mut hasher = StableHasher::default();
     hasher.bytes(bytes);
@@ -54,7 +72,7 @@ impl<C, S> Runner<C, S> {
         bytes
     }
 
-    pub(crate) fn write_state(&self, write: &mut dyn FnMut(u64)) {
+    fn write_state(&self, write: &mut dyn FnMut(u64)) {
         let (program, mut words) = (&*self.tree.tree().program, self.words.clone());
         let state = Words::of(&mut words);
         for number in [self.steps, self.random.state(), program.clock.map_or(0, |clock| state.memory(clock))] {
@@ -78,22 +96,44 @@ impl<C, S> Runner<C, S> {
     ///
     /// No function is called, so restore the character with it.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), RestoreError> {
-        let program = &*self.tree.tree().program;
         let (chunks, extra) = bytes.as_chunks();
         let numbers: Vec<_> = chunks.iter().copied().map(u64::from_le_bytes).collect();
-        let (saved_shape, [steps, random, clock], rest) = match numbers[..] {
-            [MAGIC, version, ..] if version > VERSION => return Err(RestoreError::TooNew(version)),
-            [MAGIC, VERSION, shape, steps, random, clock, ref rest @ .., sum]
+        match numbers[..] {
+            [MAGIC, version, ..] if version > VERSION => Err(RestoreError::TooNew(version)),
+            [MAGIC, VERSION, saved_shape, ref state @ .., sum]
                 if extra.is_empty() && sum == checksum(&bytes[..bytes.len() - 8]) =>
             {
-                (shape, [steps, random, clock], rest)
+                let fits = saved_shape == shape(&self.tree.tree().program);
+                if fits { self.read_state(state) } else { Err(RestoreError::OtherTree) }
             }
-            [MAGIC, ..] => return Err(RestoreError::Damaged),
-            _ => return Err(RestoreError::NotAState),
-        };
-        if saved_shape != shape(program) {
-            return Err(RestoreError::OtherTree);
+            [MAGIC, ..] => Err(RestoreError::Damaged),
+            _ => Err(RestoreError::NotAState),
         }
+    }
+
+    /// For a world's snapshot: the state, and the replanning options.
+    #[doc(hidden)]
+    pub fn store(&self, out: &mut Writer) {
+        let mut numbers = Vec::new();
+        self.write_state(&mut |number| numbers.push(number));
+        let options = self.follower.as_ref().and_then(|follower| follower.options);
+        let options = options.map(|own| [own.max_age, own.target_move_distance, own.retry_after].map(f64::to_bits));
+        (numbers, options).write(out);
+    }
+
+    /// Reads what [`store`](Self::store) wrote.
+    #[doc(hidden)]
+    pub fn load(&mut self, input: &mut Reader<'_>) {
+        let (numbers, options) = <(Vec<u64>, Option<[u64; 3]>)>::read(input);
+        input.require(self.read_state(&numbers).is_ok(), "a tree's state does not fit the tree");
+        if let Some([max_age, target_move_distance, retry_after]) = options.map(|bits| bits.map(f64::from_bits)) {
+            self.set_replanning(Some(Replanning { max_age, target_move_distance, retry_after }));
+        }
+    }
+
+    fn read_state(&mut self, numbers: &[u64]) -> Result<(), RestoreError> {
+        let program = &*self.tree.tree().program;
+        let &[steps, random, clock, ref rest @ ..] = numbers else { return Err(RestoreError::Damaged) };
         let (nodes, chase) = rest.split_at_checked(2 * program.nodes.len()).ok_or(RestoreError::Damaged)?;
         let (words, chase) = read_words(program, clock, nodes).zip(read_chase(chase)).ok_or(RestoreError::Damaged)?;
         (self.words, self.steps, self.random) = (words, steps, Rng::new(random));

@@ -1,6 +1,8 @@
 //! Where a character will go, and what the ground costs it.
 
 use crate::Body;
+use crate::stored::Stored;
+use crate::way::{Reader, Writer};
 
 /// Which areas of a map a character keeps out of, and what the others cost it. The default takes the map as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -70,6 +72,19 @@ impl Filter {
         );
         hasher.bytes(&self.forbidden_areas);
         self.costs.iter().for_each(|&(area, cost)| hasher.integer(u64::from(area) << 32 | u64::from(cost.to_bits())));
+    }
+}
+
+impl Stored for Filter {
+    fn write(&self, out: &mut Writer) {
+        self.costs.write(out);
+        self.forbidden_areas.write(out);
+        self.forbidden_flags.write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Self {
+        let filter = Vec::read(input).into_iter().fold(Self::new(), |filter, (area, cost)| filter.cost(area, cost));
+        Vec::read(input).into_iter().fold(filter, Self::forbid).forbid_flags(Stored::read(input))
     }
 }
 

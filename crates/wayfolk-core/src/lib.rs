@@ -2,6 +2,7 @@
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
+mod circle;
 mod explanation;
 mod filter;
 mod hash;
@@ -15,10 +16,12 @@ mod occluder;
 mod outcome;
 mod point;
 mod rng;
+pub mod stored;
 mod target;
 mod value;
 pub mod way;
 
+pub use circle::Circle;
 pub use explanation::{Cause, Explanation};
 pub use filter::{Filter, Traveler};
 pub use glam::{DVec2, DVec3, Vec2, Vec3};

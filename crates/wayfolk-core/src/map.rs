@@ -1,7 +1,8 @@
 //! The one trait through which agents use every kind of map.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 
+use crate::way::LoadError;
 use crate::{Link, LinkId, Occluder, Outcome, Point, Traveler};
 
 /// The size of a character: an upright cylinder.
@@ -137,6 +138,12 @@ pub trait Map {
         route: &mut Vec<Place>,
     ) -> Outcome;
 
+    /// What the last [`plan`](Self::plan) in `scratch` cost, for a world's planning budget. A unit is about one polygon
+    /// crossed. By default every plan costs 1,000.
+    fn work(&self, _scratch: &Self::Scratch) -> u64 {
+        1000
+    }
+
     /// Moves by `displacement`, along any wall in the way, and never off the map.
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place;
 
@@ -153,6 +160,23 @@ pub trait Map {
             if self.is_clear(traveler, from, middle) { [middle, blocked] } else { [clear, middle] }
         };
         (0..16).fold([from.point(), to], halve)[0]
+    }
+
+    /// For a crowd: adds the walls of a place's own floor that are within `range`, as ends in x and z. From the first
+    /// end to the second, [`DVec2::perp`] points to the ground. By default there are none.
+    fn walls_near(
+        &self,
+        _scratch: &mut Self::Scratch,
+        _traveler: Traveler<'_>,
+        _place: Place,
+        _range: f64,
+        _walls: &mut Vec<[DVec2; 2]>,
+    ) {
+    }
+
+    /// How far a crowd keeps a body's centre from those walls. It is 0 where they already stand back by its radius.
+    fn wall_margin(&self, _body: Body) -> f64 {
+        0.0
     }
 
     /// A number that changes whenever the map does. An agent that sees it change checks its footing and its route.
@@ -188,5 +212,31 @@ pub trait Map {
     /// The length of a straight walk between two neighbouring corners of a route. By default it is measured in plan.
     fn distance(&self, from: DVec3, to: DVec3) -> f64 {
         crate::math::plan(to - from).length()
+    }
+
+    /// For snapshots: a hash of the map as it was made or loaded, which no change alters.
+    fn base_hash(&self) -> u64 {
+        0
+    }
+
+    /// For snapshots: how the map differs from its base. Equal maps give equal bytes, whatever led to them.
+    fn save_changes(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Becomes the map of the same base that gave these [`save_changes`](Self::save_changes). If it fails, it changes
+    /// nothing.
+    fn restore_changes(&mut self, _changes: &[u8]) -> Result<(), LoadError> {
+        Ok(())
+    }
+
+    /// For snapshots: a name for a cell that is the same in every equal map. By default, its number.
+    fn cell_name(&self, _body: Body, cell: u32) -> u64 {
+        cell.into()
+    }
+
+    /// The cell with a [`cell_name`](Self::cell_name). For a name that no cell has, any number will do.
+    fn cell_named(&self, _body: Body, name: u64) -> u32 {
+        name as u32
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use crate::{AgentId, Point, StableHasher};
+use crate::{AgentId, Point};
 
 /// Something a character knows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -130,53 +130,6 @@ impl Blackboard {
     }
 }
 
-impl StableHasher {
-    /// Feeds in a point.
-    pub fn point(&mut self, point: DVec3) {
-        point.to_array().into_iter().for_each(|coordinate| self.number(coordinate));
-    }
-
-    /// Feeds in a value, with its type.
-    pub fn value(&mut self, value: &Value) {
-        match value {
-            Value::Null => self.bytes(&[0]),
-            Value::Bool(value) => self.bytes(&[1, u8::from(*value)]),
-            Value::Integer(value) => self.tagged(2, *value as u64),
-            Value::Number(value) => self.tagged(3, value.to_bits()),
-            Value::Text(text) => self.text(text),
-            Value::Vector(vector) => {
-                self.bytes(&[5]);
-                self.point(*vector);
-            }
-            Value::Entity(id) => self.tagged(6, u64::from(id.index()) << 32 | u64::from(id.generation())),
-            Value::List(items) => {
-                self.tagged(7, items.len() as u64);
-                items.iter().for_each(|item| self.value(item));
-            }
-            Value::Map(entries) => self.blackboard(entries),
-        }
-    }
-
-    /// Feeds in every name and value of a blackboard.
-    pub fn blackboard(&mut self, blackboard: &Blackboard) {
-        self.tagged(8, blackboard.entries.len() as u64);
-        for (name, value) in blackboard.iter() {
-            self.text(name);
-            self.value(value);
-        }
-    }
-
-    fn text(&mut self, text: &str) {
-        self.tagged(4, text.len() as u64);
-        self.bytes(text.as_bytes());
-    }
-
-    fn tagged(&mut self, tag: u8, bits: u64) {
-        self.bytes(&[tag]);
-        self.integer(bits);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -192,16 +145,5 @@ mod tests {
         assert_eq!(first, second);
         assert_eq!(first.remove("gold"), Some(Value::Integer(3)));
         assert_eq!((first.get("gold"), first.get("mood").as_text()), (&Value::Null, Some("calm")));
-    }
-
-    #[test]
-    fn values_that_look_alike_hash_apart() {
-        let values = [0.into(), 0.0.into(), false.into(), "".into(), Value::Null, Value::list([""]), Value::list([0])];
-        let hash = |value: Value| {
-            let mut hasher = StableHasher::default();
-            hasher.value(&value);
-            hasher.finish()
-        };
-        assert_eq!(std::collections::BTreeSet::from(values.map(hash)).len(), 7);
     }
 }

@@ -3,41 +3,17 @@
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
-use wayfolk_core::Point;
+use wayfolk_core::Circle;
 
 use crate::frame::Frame;
 use crate::walls::{Walls, is_wall_in_packed};
 use crate::{Cell, Grid, GridError, GridSettings};
 
-/// A round obstacle.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Circle {
-    /// The x of its centre.
-    pub x: f64,
-    /// The z of its centre.
-    pub z: f64,
-    /// Its radius.
-    pub radius: f64,
-}
-
-impl Circle {
-    /// The circle round a point.
-    pub fn new(center: impl Point, radius: impl Into<f64>) -> Self {
-        let center = center.coordinates();
-        Self { x: center.x, z: center.z, radius: radius.into() }
-    }
-
-    /// The circle of each collider, which is a position and a radius.
-    pub fn from_colliders(colliders: impl IntoIterator<Item = (impl Point, impl Into<f64>)>) -> Vec<Self> {
-        colliders.into_iter().map(|(position, radius)| Self::new(position, radius)).collect()
-    }
-
-    /// The cells whose centres are within its radius and the margin.
-    fn cells(self, frame: Frame, margin: f64) -> impl Iterator<Item = IVec2> {
-        let (center, reach) = (DVec2::new(self.x, self.z), self.radius + margin);
-        let window = frame.window_over([frame.spot(center - reach), frame.spot(center + reach)]);
-        window.cells().filter(move |&cell| frame.center(cell).distance_squared(center) <= reach * reach)
-    }
+/// The cells whose centres are within a circle's radius and the margin.
+fn cells_in(circle: Circle, frame: Frame, margin: f64) -> impl Iterator<Item = IVec2> {
+    let (center, reach) = (DVec2::new(circle.x, circle.z), circle.radius + margin);
+    let window = frame.window_over([frame.spot(center - reach), frame.spot(center + reach)]);
+    window.cells().filter(move |&cell| frame.center(cell).distance_squared(center) <= reach * reach)
 }
 
 fn check(circles: &[Circle]) -> Result<(), GridError> {
@@ -61,7 +37,7 @@ impl Origins {
             Some(is_wall) => Walls::from_fn(frame.size, |cell| is_wall(cell.into())),
             None => Walls::open(frame.size),
         };
-        for cell in circles.iter().flat_map(|circle| circle.cells(frame, self.agent_radius)) {
+        for cell in circles.iter().flat_map(|circle| cells_in(*circle, frame, self.agent_radius)) {
             if walls.is_open(cell) {
                 walls.flip(cell);
             }
@@ -130,7 +106,7 @@ impl Grid {
     /// Makes a wall of each cell whose centre is within the circle's radius plus the agent radius.
     pub fn block_circle(&mut self, circle: Circle) -> Result<(), GridError> {
         check(&[circle])?;
-        circle.cells(self.frame, self.agent_radius()).for_each(|cell| self.set_open(cell, false));
+        cells_in(circle, self.frame, self.agent_radius()).for_each(|cell| self.set_open(cell, false));
         Ok(())
     }
 

@@ -2,6 +2,9 @@
 //!
 //! Cells are stored as plain bits, so the memory that loading takes is in proportion to the file.
 
+use std::iter::{repeat, repeat_n};
+
+use wayfolk_core::stored::Stored;
 use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
 
 use crate::clearance::Wider;
@@ -20,12 +23,7 @@ impl Grid {
             [origin.x, origin.y, self.cell_size(), self.agent_radius()].into_iter().for_each(|n| writer.double(n));
             self.size().into_iter().for_each(|side| writer.unsigned(side as u32));
             self.walls.rows().for_each(|row| writer.bytes.extend(row));
-            let runs = self.cost_runs();
-            writer.unsigned(runs.len() as u32);
-            for (length, cost) in runs {
-                writer.unsigned(length);
-                writer.float(cost);
-            }
+            self.cost_runs().write(writer);
             writer.unsigned(self.wider.len() as u32);
             self.wider.iter().for_each(|wider| writer.unsigned(wider.span as u32));
         });
@@ -37,7 +35,7 @@ impl Grid {
         only_section(bytes, MapKind::Grid, section::GRID, read_grid)
     }
 
-    fn cost_runs(&self) -> Vec<(u32, f32)> {
+    pub(crate) fn cost_runs(&self) -> Vec<(u32, f32)> {
         let mut runs: Vec<(u32, f32)> = Vec::new();
         let area = if self.costs.is_uniform() { 0 } else { self.frame.window().area() };
         for cost in (0..area).map(|index| self.costs.get(index)) {
@@ -47,6 +45,21 @@ impl Grid {
             }
         }
         runs
+    }
+
+    pub(crate) fn read_cost_runs(&self, reader: &mut Reader<'_>) -> Vec<(u32, f32)> {
+        let runs = Vec::<(u32, f32)>::read(reader);
+        let fits = runs.iter().map(|run| u64::from(run.0)).sum::<u64>() <= self.frame.window().area() as u64;
+        reader.require(fits && runs.iter().all(|run| costs::VALID.contains(&run.1)), "a run of costs is out of range");
+        runs
+    }
+
+    /// Cells after the last run cost 1.
+    pub(crate) fn set_cost_runs(&mut self, runs: &[(u32, f32)]) {
+        let window = self.frame.window();
+        let area = if runs.is_empty() && self.costs.is_uniform() { 0 } else { window.area() };
+        let costs = runs.iter().flat_map(|&(length, cost)| repeat_n(cost, length as usize)).chain(repeat(1.0));
+        (0..area).zip(costs).for_each(|(index, cost)| self.store_cost(window.cell(index), cost));
     }
 }
 
@@ -91,15 +104,9 @@ fn read_grid(reader: &mut Reader<'_>) -> Option<Grid> {
     reader.check().ok()?;
     let mut grid = Grid::from_fn(&settings, |cell| is_wall_in_packed(rows, width, cell)).ok()?;
 
-    let (window, mut done) = (grid.frame.window(), 0);
-    for _ in 0..reader.count() {
-        let (length, cost) = (reader.unsigned() as usize, reader.float());
-        reader
-            .require(length <= window.area() - done && costs::VALID.contains(&cost), "a run of costs is out of range");
-        reader.check().ok()?;
-        (done..done + length).for_each(|index| grid.store_cost(window.cell(index), cost));
-        done += length;
-    }
+    let runs = grid.read_cost_runs(reader);
+    reader.check().ok()?;
+    grid.set_cost_runs(&runs);
     for _ in 0..reader.count() {
         let span = reader.unsigned() as i32;
         reader.require((2..=grid.widest_span()).contains(&span), "a body's size is out of range");

@@ -1,6 +1,7 @@
 //! The grid: what it holds, and edits to single cells.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use wayfolk_core::Point;
@@ -34,6 +35,8 @@ pub struct Grid {
     /// How many cells wide the body is that this grid is for.
     pub(crate) span: i32,
     pub(crate) revision: u64,
+    /// From the first edit on, the rows of walls that it was made with.
+    pub(crate) base_rows: Option<Arc<[u8]>>,
     islands: Islands,
 }
 
@@ -53,7 +56,8 @@ impl PartialEq for Grid {
 impl Grid {
     pub(crate) fn assemble(frame: Frame, walls: Walls, origins: Origins) -> Self {
         let islands = Islands::new(&walls);
-        Self { frame, walls, costs: Costs::default(), origins, wider: Vec::new(), span: 1, revision: 0, islands }
+        let (costs, wider) = (Costs::default(), Vec::new());
+        Self { frame, walls, costs, origins, wider, span: 1, revision: 0, base_rows: None, islands }
     }
 
     /// How many cells it has along x and along z.
@@ -142,6 +146,7 @@ impl Grid {
 
     pub(crate) fn set_open(&mut self, cell: IVec2, open: bool) {
         if self.frame.window().contains(cell) && self.walls.is_open(cell) != open {
+            self.keep_base();
             self.walls.flip(cell);
             self.islands.forget(cell);
             self.revision += 1;
@@ -151,6 +156,7 @@ impl Grid {
 
     pub(crate) fn replace_walls(&mut self, walls: Walls) {
         if walls != self.walls {
+            self.keep_base();
             (self.islands, self.walls) = (Islands::new(&walls), walls);
             self.revision += 1;
             self.wider.iter_mut().for_each(Wider::forget);

@@ -3,6 +3,7 @@
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod build;
+mod changes;
 mod clearance;
 mod costs;
 mod distances;
@@ -25,7 +26,6 @@ mod walls;
 mod why;
 mod window;
 
-pub use build::Circle;
 pub use clearance::ClearanceMap;
 pub use distances::DistanceMap;
 pub use error::GridError;

@@ -1,10 +1,15 @@
 //! A grid as the ground that agents walk on. A place's cell is numbered row by row, in the grid for its body.
 
 use glam::{DVec2, DVec3, IVec2};
-use wayfolk_core::math::plan;
+use wayfolk_core::math::{clamp, min, plan};
+use wayfolk_core::way::LoadError;
 use wayfolk_core::{Body, BodyError, Map, Occluder, Outcome, Place, Shortfall, Traveler};
 
+use crate::walls::WAYS;
 use crate::{Grid, PathOptions, Searcher};
+
+/// However fast an agent is, it looks no more cells than this around it for walls.
+const FARTHEST_WALL: f64 = 16.0;
 
 impl Grid {
     fn place(&self, point: DVec2, cell: IVec2) -> Place {
@@ -79,6 +84,11 @@ impl Map for Grid {
         }
     }
 
+    /// Smoothing looks at each cell of the path.
+    fn work(&self, searcher: &Searcher) -> u64 {
+        searcher.last_path().expanded() + searcher.last_path().cells().len() as u64
+    }
+
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         let Ok(grid) = self.for_radius(traveler.body.radius) else { return from };
         let (start, along) = (grid.frame.spot(from), plan(displacement) / grid.cell_size());
@@ -96,11 +106,47 @@ impl Map for Grid {
         self.for_radius(traveler.body.radius).is_ok_and(|grid| grid.has_line_of_sight(from, to))
     }
 
+    fn walls_near(
+        &self,
+        _: &mut Searcher,
+        traveler: Traveler<'_>,
+        place: Place,
+        range: f64,
+        walls: &mut Vec<[DVec2; 2]>,
+    ) {
+        let Ok(grid) = self.for_radius(traveler.body.radius) else { return };
+        let (spot, reach) = (grid.frame.spot(place), min(range / grid.cell_size(), FARTHEST_WALL));
+        for cell in grid.frame.window_over([spot - reach, spot + reach]).cells().filter(|&at| grid.walls.is_open(at)) {
+            for way in WAYS.into_iter().filter(|&way| !grid.walls.is_open(cell + way)) {
+                let (middle, half) = (cell.as_dvec2() + (way.as_dvec2() + 1.0) / 2.0, way.perp().as_dvec2() / 2.0);
+                walls.push([middle - half, middle + half].map(|end| grid.frame.point(end)));
+            }
+        }
+    }
+
+    /// Each cell of a body's span beyond the first already keeps it half a cell from the walls.
+    fn wall_margin(&self, body: Body) -> f64 {
+        let span = self.span_for(body.radius.into()).unwrap_or(1);
+        clamp(f64::from(body.radius) - f64::from(span - 1) * self.cell_size() / 2.0, 0.0, 0.45 * self.cell_size())
+    }
+
     fn revision(&self) -> u64 {
         self.revision
     }
 
     fn occluder(&self) -> Option<&dyn Occluder> {
         Some(self)
+    }
+
+    fn base_hash(&self) -> u64 {
+        self.hash_base()
+    }
+
+    fn save_changes(&self) -> Vec<u8> {
+        self.write_changes()
+    }
+
+    fn restore_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
+        self.read_changes(changes)
     }
 }

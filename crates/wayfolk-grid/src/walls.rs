@@ -118,12 +118,20 @@ impl Walls {
 
     /// The cells that differ from those of `other`, which is of the same size.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = IVec2> + 'a {
-        let rows = (0..).zip(self.rows().zip(other.rows())).filter(|(_, (ours, theirs))| ours != theirs);
-        rows.flat_map(|(z, (ours, theirs))| {
-            let bytes = (0..).zip(ours.iter().zip(theirs).map(|(a, b)| a ^ b)).filter(|&(_, changed)| changed != 0);
-            bytes.flat_map(move |(byte, changed)| ones(changed.into()).map(move |bit| IVec2::new(8 * byte + bit, z)))
-        })
+        differing_cells(self.rows(), other.rows())
     }
+}
+
+/// The cells that differ between two sets of [`rows`](Walls::rows), row by row.
+pub(crate) fn differing_cells<'a>(
+    ours: impl Iterator<Item = &'a [u8]>,
+    theirs: impl Iterator<Item = &'a [u8]>,
+) -> impl Iterator<Item = IVec2> {
+    let rows = (0..).zip(ours.zip(theirs)).filter(|(_, (ours, theirs))| ours != theirs);
+    rows.flat_map(|(z, (ours, theirs))| {
+        let bytes = (0..).zip(ours.iter().zip(theirs).map(|(a, b)| a ^ b)).filter(|&(_, changed)| changed != 0);
+        bytes.flat_map(move |(byte, changed)| ones(changed.into()).map(move |bit| IVec2::new(8 * byte + bit, z)))
+    })
 }
 
 /// The places of the set bits, lowest first.

@@ -73,6 +73,21 @@ impl Fixtures {
     pub fn link_position(&self, id: LinkId) -> Option<usize> {
         self.links.binary_search_by_key(&id, |link| link.0).ok()
     }
+
+    pub fn volume(&self, id: VolumeId) -> Option<&Volume> {
+        self.volume_position(id).map(|position| &self.volumes[position])
+    }
+
+    pub fn link(&self, id: LinkId) -> Option<Link> {
+        self.link_position(id).map(|position| self.links[position].1)
+    }
+
+    /// The numbers after those of the last volume and the last link.
+    pub fn least_next_ids(&self) -> [u32; 2] {
+        let lasts =
+            [self.volumes.last().map(|volume| volume.id.number()), self.links.last().map(|link| link.0.number())];
+        lasts.map(|last| last.map_or(0, |number| number + 1))
+    }
 }
 
 impl Role {
@@ -82,7 +97,7 @@ impl Role {
 impl NavMesh {
     /// An obstacle, a door or a painted area; none once it is removed.
     pub fn volume(&self, id: VolumeId) -> Option<&Volume> {
-        self.fixtures.volume_position(id).map(|position| &self.fixtures.volumes[position])
+        self.fixtures.volume(id)
     }
 
     /// Every volume, oldest first.
@@ -92,7 +107,7 @@ impl NavMesh {
 
     /// A link; none once it is removed.
     pub fn link(&self, id: LinkId) -> Option<Link> {
-        self.fixtures.link_position(id).map(|position| self.fixtures.links[position].1)
+        self.fixtures.link(id)
     }
 
     /// Every link, oldest first.

@@ -1,6 +1,7 @@
 //! A navmesh as the ground that agents walk on.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
+use wayfolk_core::way::LoadError;
 use wayfolk_core::{Body, BodyError, Link, LinkId, Map, Outcome, Place, Traveler};
 
 use crate::navmesh::SizeClass;
@@ -28,7 +29,8 @@ impl NavMesh {
             Err(_) if self.specification.inset.is_none() && self.fixtures.volumes.is_empty() => self.view(),
             view => view?,
         };
-        Ok(view.with_filter(filter))
+        // Which body first prepared a class must not show in what an agent does.
+        Ok(View { body: self.agent_size(body), filter, ..view })
     }
 }
 
@@ -74,6 +76,10 @@ impl Map for NavMesh {
         path.outcome()
     }
 
+    fn work(&self, searcher: &Searcher) -> u64 {
+        searcher.work()
+    }
+
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         self.agent_view(traveler).map_or(from, |view| view.slide(from, displacement))
     }
@@ -83,7 +89,27 @@ impl Map for NavMesh {
     }
 
     fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
-        self.agent_view(traveler).map_or(from, |view| view.raycast(from, to).end).point()
+        self.agent_view(traveler).map_or(from, |view| view.cast(from, to).0).point()
+    }
+
+    fn walls_near(
+        &self,
+        searcher: &mut Searcher,
+        traveler: Traveler<'_>,
+        place: Place,
+        range: f64,
+        walls: &mut Vec<[DVec2; 2]>,
+    ) {
+        let Ok(view) = self.agent_view(traveler) else { return };
+        let Some(from) = view.spot(place) else { return };
+        let reach = range / view.step;
+        view.spread(from, &mut searcher.visited, &mut |edge, to, nearest| {
+            let is_near = nearest.at.distance_squared(from.at) <= reach * reach;
+            if is_near && !view.is_open(edge) {
+                walls.push([edge.from * view.step, to * view.step]);
+            }
+            is_near
+        });
     }
 
     fn revision(&self) -> u64 {
@@ -104,7 +130,7 @@ impl Map for NavMesh {
 
     fn can_cross(&self, traveler: Traveler<'_>, from: Place, to: Place) -> bool {
         let Ok(view) = self.agent_view(traveler) else { return false };
-        let is_at = |at: glam::DVec2, place: Place| at.distance(view.to_lattice(place.point())) < 1.0;
+        let is_at = |at: DVec2, place: Place| at.distance(view.to_lattice(place.point())) < 1.0;
         let mut found = false;
         view.floor.tiles_near(crate::lattice::Bounds::around(view.to_lattice(from.point()), 1.0), &mut |slot| {
             found |= view.polygons.tile(slot).exits.iter().any(|exit| {
@@ -115,5 +141,35 @@ impl Map for NavMesh {
             });
         });
         found
+    }
+
+    fn base_hash(&self) -> u64 {
+        self.hash_base()
+    }
+
+    fn save_changes(&self) -> Vec<u8> {
+        self.write_changes()
+    }
+
+    fn restore_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
+        self.read_changes(changes)
+    }
+
+    /// The position of its tile among the rows, and its own in the tile.
+    fn cell_name(&self, body: Body, cell: u32) -> u64 {
+        let name = |view: View<'_>| {
+            let slot = view.polygon(cell).map(|_| view.polygons.convex(cell).tile)?;
+            let position = self.floor.position_of(self.floor.tile(slot).coordinates).ok()?;
+            Some((position as u64 + 1) << 32 | u64::from(cell - view.polygons.tile(slot).polygons.start))
+        };
+        self.agent_view(body).ok().and_then(name).unwrap_or(0)
+    }
+
+    fn cell_named(&self, body: Body, name: u64) -> u32 {
+        let cell = |view: View<'_>| {
+            let slot = *self.floor.order.get(((name >> 32) as usize).checked_sub(1)?)?;
+            view.polygons.tile(slot).polygons.clone().nth(name as u32 as usize)
+        };
+        self.agent_view(body).ok().and_then(cell).unwrap_or(crate::NONE)
     }
 }

@@ -2,6 +2,7 @@
 
 use wayfolk_core::{Body, BodyError, math};
 
+use crate::file::Base;
 use crate::fixtures::Fixtures;
 use crate::floor::Floor;
 use crate::lattice::{Bounds, RANGE, floor};
@@ -71,6 +72,7 @@ pub struct NavMesh {
     pub(crate) views: Vec<PreparedView>,
     pub(crate) fixtures: Fixtures,
     pub(crate) missing: Missing,
+    pub(crate) base: Base,
     pub(crate) revision: u64,
     pub(crate) last_opening: u64,
     #[cfg(feature = "build")]
@@ -130,6 +132,7 @@ impl NavMesh {
             views: Vec::new(),
             fixtures,
             missing: if is_whole { Missing::Known(Vec::new()) } else { Missing::Unknown },
+            base: Base::default(),
             revision: 0,
             last_opening: 0,
         }

@@ -17,6 +17,7 @@ use crate::polygons::Polygons;
 pub struct View<'a> {
     pub(crate) mesh: &'a NavMesh,
     pub(crate) prepared: &'a PreparedView,
+    pub(crate) body: Body,
     pub(crate) polygons: &'a Polygons,
     pub(crate) floor: &'a Floor,
     pub(crate) step: f64,
@@ -56,7 +57,7 @@ impl<'a> View<'a> {
     pub(crate) fn new(mesh: &'a NavMesh, prepared: &'a PreparedView) -> Self {
         let (polygons, step) = (&prepared.polygons, mesh.specification.step.into());
         let filter = Traveler::from(prepared.body).filter;
-        Self { mesh, prepared, polygons, floor: &mesh.floor, step, filter, heeds_doors: true }
+        Self { mesh, prepared, body: prepared.body, polygons, floor: &mesh.floor, step, filter, heeds_doors: true }
     }
 
     /// The same view, for a character with this filter. Every query on it takes what the filter forbids as a wall.
@@ -72,7 +73,7 @@ impl<'a> View<'a> {
 
     /// The size that this view was prepared for.
     pub fn body(self) -> Body {
-        self.prepared.body
+        self.body
     }
 
     /// How far this view's border is from the true walls, as far as is known.
@@ -143,7 +144,7 @@ impl<'a> View<'a> {
 
     #[inline]
     pub(crate) fn place(self, spot: Spot) -> Place {
-        self.place_at_height(spot, self.ground(spot).0)
+        self.place_at_height(spot, self.height(spot))
     }
 
     #[inline]
@@ -157,7 +158,7 @@ impl<'a> View<'a> {
         if self.polygons.exists(polygon) && self.admits(polygon) {
             let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
             // After a change, its number may have gone to a polygon on another floor.
-            let is_level = || (self.ground(spot).0 - place.point().y).abs() <= self.level_tolerance();
+            let is_level = || (self.height(spot) - place.point().y).abs() <= self.level_tolerance();
             if spot.at.distance_squared(at) < 1e-6 && (self.mesh.revision == 0 || is_level()) {
                 return Some(spot);
             }
@@ -168,6 +169,12 @@ impl<'a> View<'a> {
     /// The same, unchecked, for a place that this view has just given.
     pub(crate) fn as_spot(self, place: Place) -> Spot {
         Spot { at: self.to_lattice(place.point()), polygon: place.cell() }
+    }
+
+    #[inline]
+    pub(crate) fn height(self, spot: Spot) -> f64 {
+        let level = self.polygons.convex(spot.polygon).level;
+        if level.is_nan() { self.ground(spot).0 } else { level.into() }
     }
 
     /// The height of the floor at a spot, and the face there.

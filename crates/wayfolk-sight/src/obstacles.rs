@@ -5,7 +5,9 @@ use std::f64::consts::PI;
 
 use rstar::{AABB, RTree, RTreeObject};
 use wayfolk_core::math::{nearest_on_segment, plan};
-use wayfolk_core::{DVec2, DVec3, Occluder, Point, StableHasher};
+use wayfolk_core::stored::{Stored, write_list};
+use wayfolk_core::way::{Reader, Writer};
+use wayfolk_core::{DVec2, DVec3, Occluder, Point, stored};
 
 use crate::index::{self, ordered, passes_through};
 
@@ -172,19 +174,32 @@ impl Obstacles {
     pub fn is_empty(&self) -> bool {
         self.shapes.is_empty()
     }
+}
 
-    #[doc(hidden)]
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        hasher.integer(self.added);
+stored!(enum Piece {
+    0 => Segment { 0: ends }, 1 => Circle { center: center, radius: radius }
+} else Self::Segment([DVec2::ZERO; 2]));
+
+impl Stored for Obstacles {
+    fn write(&self, out: &mut Writer) {
+        out.unsigned(self.shapes.len() as u32);
         for (id, pieces) in &self.shapes {
-            hasher.integer(id.0);
-            for &piece in pieces {
-                match piece {
-                    Piece::Segment(ends) => ends.into_iter().for_each(|end| hasher.point(end.extend(0.0))),
-                    Piece::Circle { center, radius } => hasher.point(center.extend(radius)),
-                }
-            }
+            id.0.write(out);
+            write_list(pieces, out);
         }
+        self.added.write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Self {
+        let mut obstacles = Self::new();
+        for (id, pieces) in Vec::<(u64, Vec<Piece>)>::read(input) {
+            input.require(id > obstacles.added, "the obstacles are out of order");
+            obstacles.added = id.saturating_sub(1);
+            obstacles.add(pieces.into());
+        }
+        let added = u64::read(input);
+        input.require((obstacles.added..1 << 63).contains(&added), "an id is out of range");
+        Self { added, ..obstacles }
     }
 }
 

@@ -32,20 +32,21 @@
 //! | `sight` | Cones, and what blocks them |
 //! | `behavior` | Behaviour trees and steering |
 //! | `agents` | Agents and the world |
-//! | `parallel` | Threads, for baking and batches |
+//! | `parallel` | Threads, for baking, batches and worlds |
 
 pub use wayfolk_core::way::{LoadError, MapKind};
 pub use wayfolk_core::{
-    Body, BodyError, Cause, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId, LinkKind,
-    Map, Outcome, Place, Point, Random, Rng, Shortfall, Traveler, Up, Vec2, Vec3, VolumeId,
+    Body, BodyError, Cause, Circle, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId,
+    LinkKind, Map, Outcome, Place, Point, Random, Rng, Shortfall, Traveler, Up, Vec2, Vec3, VolumeId,
 };
 #[cfg(feature = "import")]
 pub use wayfolk_import::{read as import, write as export};
 
 #[cfg(feature = "agents")]
 pub use wayfolk_agents::{
-    Agent, AgentDef, AgentError, AgentStatus, Event, EventKind, Failure, OpenGround, Order, OrderId, OrderKind,
-    Perception, PhaseChange, Planner, Scene, Schedule, World, WorldSettings,
+    Agent, AgentDef, AgentError, AgentStatus, Avoidance, Blocker, Event, EventKind, Failure, OpenGround, Order,
+    OrderId, OrderKind, Perception, PhaseChange, Planner, Scene, Schedule, Snapshot, SnapshotError, World,
+    WorldSettings, sidestep,
 };
 #[cfg(feature = "behavior")]
 pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
@@ -71,8 +72,8 @@ pub mod behavior {
 #[cfg(feature = "grid")]
 pub mod grid {
     pub use wayfolk_grid::{
-        Cell, Circle, ClearanceMap, DistanceMap, Grid, GridError, GridSettings, Hierarchy, HierarchySettings, Method,
-        Moves, Path, PathOptions, Searcher, turns,
+        Cell, ClearanceMap, DistanceMap, Grid, GridError, GridSettings, Hierarchy, HierarchySettings, Method, Moves,
+        Path, PathOptions, Searcher, turns,
     };
 }
 #[cfg(feature = "grid")]

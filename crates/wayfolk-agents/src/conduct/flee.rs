@@ -8,6 +8,7 @@ use wayfolk_core::math::{clamp, max, min, plan};
 use wayfolk_core::{DVec2, DVec3, Map, Outcome, Place, Shortfall};
 
 use super::{Conduct, MAX_LEGS, RETRY_SECONDS};
+use crate::ground::length;
 use crate::walker::{ROUNDING, Walk};
 use crate::{EventKind, Failure};
 
@@ -26,14 +27,17 @@ impl<M: Map> Conduct<'_, M> {
         let threat = self.progress.target?;
         for _ in 0..MAX_LEGS {
             let reconsiders = self.progress.wait <= ROUNDING && self.progress.target_has_moved(threat);
-            if reconsiders || self.walker.route.is_empty() {
+            if (reconsiders || self.walker.route.is_empty()) && self.may_plan() {
                 (self.progress.planned_for, self.progress.wait) = (Some(threat), RETRY_SECONDS);
                 if let Some(ending) = self.choose_refuge(threat, distance) {
                     return Some(ending);
                 }
             }
+            if self.walker.route.is_empty() {
+                break;
+            }
             let before = self.time;
-            let walk = self.walker.walk(&self.ground, &mut self.time, None, self.report);
+            let walk = self.walker.walk(&mut self.ground, &mut self.time, None, self.report);
             self.progress.wait = max(self.progress.wait - (before - self.time), 0.0);
             match walk {
                 // No walk is shorter than the straight line.
@@ -68,7 +72,7 @@ impl<M: Map> Conduct<'_, M> {
             if route.windows(2).any(|leg| distance_to_leg(threat, leg[0].point(), leg[1].point()) < berth) {
                 continue;
             }
-            let running = self.ground.length(route);
+            let running = length(self.ground.map, route);
             let safety = self.walking_distance(lair, refuge);
             let score = min(safety, distance * AMPLE) - running * COST_OF_RUNNING;
             if safety > away + LEAST_GAIN && best.is_none_or(|(top, _)| score > top + ROUNDING) {
@@ -85,7 +89,7 @@ impl<M: Map> Conduct<'_, M> {
     /// Infinite if there is no way.
     fn walking_distance(&mut self, from: Result<Place, DVec3>, to: DVec3) -> f64 {
         match self.ground.plan(from, to, &mut self.walker.route) {
-            Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => self.ground.length(&self.walker.route),
+            Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => length(self.ground.map, &self.walker.route),
             _ => f64::INFINITY,
         }
     }

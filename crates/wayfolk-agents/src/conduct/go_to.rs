@@ -6,14 +6,15 @@ use super::{Conduct, RETRY_SECONDS};
 use crate::walker::Walk;
 use crate::{EventKind, Failure};
 
-const TRIES: u32 = 3;
+pub(super) const TRIES: u32 = 3;
 
 impl<M: Map> Conduct<'_, M> {
     pub(super) fn go_to(&mut self, goal: DVec3) -> Option<EventKind> {
-        while self.wait_out() {
+        while self.wait_out() && (!self.walker.route.is_empty() || self.may_plan()) {
             let planned = if self.walker.route.is_empty() { self.plan_toward(goal, true).map(drop) } else { Ok(()) };
             let before = self.time;
-            let failure = match planned.map(|()| self.walker.walk(&self.ground, &mut self.time, None, self.report)) {
+            let failure = match planned.map(|()| self.walker.walk(&mut self.ground, &mut self.time, None, self.report))
+            {
                 Ok(Walk::Paused) => {
                     // Each new hold-up on the way gets its own tries.
                     if self.time < before {
@@ -29,7 +30,7 @@ impl<M: Map> Conduct<'_, M> {
                 Err(outcome) => Failure::NoPath(outcome),
             };
             self.progress.setbacks += 1;
-            if self.progress.setbacks == TRIES {
+            if self.progress.setbacks >= TRIES {
                 return Some(EventKind::Failed(failure));
             }
             self.progress.wait = RETRY_SECONDS;

@@ -10,11 +10,12 @@ mod go_to;
 mod rounds;
 
 use wayfolk_core::math::max;
-use wayfolk_core::{DVec3, Map, Outcome, Random, Shortfall, StableHasher, Value};
+use wayfolk_core::{DVec3, Map, Outcome, Random, Shortfall, stored};
 
 use crate::EventKind;
+use crate::ground::{Ground, Leave};
 use crate::order::Task;
-use crate::walker::{Ground, ROUNDING, Walker};
+use crate::walker::{ROUNDING, Walker};
 
 const MAX_LEGS: u32 = 10_000;
 /// The seconds an agent stands after finding no way.
@@ -41,6 +42,8 @@ pub(crate) struct Progress {
     pub target: Option<DVec3>,
     /// Where the target was at the last plan.
     pub planned_for: Option<DVec3>,
+    /// How near the target's body lets an agent that avoids come.
+    pub least_distance: f64,
 }
 
 impl Progress {
@@ -48,16 +51,17 @@ impl Progress {
         self.planned_for.is_none_or(|before| before.distance(target) > TARGET_MOVED)
     }
 
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        let Self { wait, setbacks, leg, fallback, awaits_tiles, settled_for, target, planned_for } = *self;
-        hasher.number(wait);
-        hasher.number(settled_for);
-        [setbacks, leg, fallback.into(), awaits_tiles.into()]
-            .into_iter()
-            .for_each(|count| hasher.integer(count.into()));
-        [target, planned_for].into_iter().for_each(|point| hasher.value(&point.map_or(Value::Null, Value::from)));
+    /// Whether it could be that of this task.
+    pub fn fits(&self, task: &Task) -> bool {
+        let legs = match *task {
+            Task::Patrol { ref waypoints, back_and_forth, .. } => rounds::legs(waypoints.len() as u32, back_and_forth),
+            _ => 1,
+        };
+        self.leg < legs && self.setbacks <= legs.saturating_add(go_to::TRIES + rounds::WANDER_DRAWS) && self.wait >= 0.0
     }
 }
+
+stored!(struct Progress { wait, setbacks, leg, fallback, awaits_tiles, settled_for, target, planned_for, least_distance });
 
 /// One update of one order.
 pub(crate) struct Conduct<'a, M: Map> {
@@ -75,6 +79,14 @@ impl<M: Map> Conduct<'_, M> {
     /// Gives the event that ends the order, if it has ended.
     pub fn carry_out(&mut self, task: &Task) -> Option<EventKind> {
         self.look_for_shortcut(task);
+        let ending = self.do_task(task);
+        if ending.is_none() && self.walker.is_astray {
+            self.find_way_back(task);
+        }
+        ending
+    }
+
+    fn do_task(&mut self, task: &Task) -> Option<EventKind> {
         match *task {
             Task::GoTo { goal } => return self.go_to(goal),
             Task::Flee { distance, .. } => return self.flee(distance),
@@ -89,14 +101,37 @@ impl<M: Map> Conduct<'_, M> {
     /// Plans again if the map may have opened a better way. Follow and flee do so by their own rules.
     fn look_for_shortcut(&mut self, task: &Task) {
         self.progress.settled_for = max(self.progress.settled_for - self.time, 0.0);
-        if self.walker.is_outdated && !self.walker.route.is_empty() && self.progress.settled_for == 0.0 {
+        let is_due = self.walker.is_outdated && !self.walker.route.is_empty() && self.progress.settled_for == 0.0;
+        if is_due && task_has_fixed_goal(task) && self.may_plan() {
             self.progress.settled_for = RETRY_SECONDS;
-            match task {
-                Task::GoTo { goal } => _ = self.plan_toward(*goal, true),
-                Task::Patrol { .. } | Task::Wander { .. } => _ = self.plan_whole_way(self.walker.goal),
-                _ => {}
-            }
+            self.plan_again(task);
         }
+    }
+
+    fn find_way_back(&mut self, task: &Task) {
+        if self.walker.route.is_empty() {
+            self.walker.is_astray = false;
+        } else if self.may_plan() && !self.walker.mend_route(&mut self.ground) {
+            self.plan_again(task);
+        }
+    }
+
+    /// With no path it drops its route, and the order's own rules take over.
+    fn plan_again(&mut self, task: &Task) {
+        match task {
+            Task::GoTo { goal } => _ = self.plan_toward(*goal, true),
+            Task::Follow { .. } => _ = self.walker.plan_to(&mut self.ground, self.walker.goal),
+            _ => _ = self.plan_whole_way(self.walker.goal),
+        }
+    }
+
+    /// If it may not, it joins the queue.
+    fn may_plan(&mut self) -> bool {
+        let must_wait = matches!(self.ground.leave, Leave::NotYet);
+        if must_wait {
+            self.walker.waited = Some(0);
+        }
+        !must_wait
     }
 
     /// Stands through as much of the wait as there is time for. True if it is over.
@@ -127,4 +162,8 @@ impl<M: Map> Conduct<'_, M> {
             }
         }
     }
+}
+
+fn task_has_fixed_goal(task: &Task) -> bool {
+    matches!(task, Task::GoTo { .. } | Task::Patrol { .. } | Task::Wander { .. })
 }

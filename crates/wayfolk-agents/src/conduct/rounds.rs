@@ -12,14 +12,19 @@ use crate::walker::{SAME_PLACE, Walk};
 /// How near a blocked waypoint a patrol must be able to get, for it to count as reached.
 const NEAR_WAYPOINT: f64 = 2.0;
 /// A first point, and up to five more.
-const WANDER_DRAWS: u32 = 6;
+pub(super) const WANDER_DRAWS: u32 = 6;
+
+/// How many legs a patrol's round has.
+pub(super) fn legs(waypoints: u32, back_and_forth: bool) -> u32 {
+    if back_and_forth { (2 * waypoints).saturating_sub(2).max(1) } else { waypoints }
+}
 
 impl<M: Map> Conduct<'_, M> {
     pub(super) fn patrol(&mut self, waypoints: &[Value], pause: f64, back_and_forth: bool) {
         let count = waypoints.len() as u32;
-        let round = if back_and_forth { (2 * count - 2).max(1) } else { count };
+        let round = legs(count, back_and_forth);
         for _ in 0..MAX_LEGS {
-            if !self.wait_out() {
+            if !self.wait_out() || (self.walker.route.is_empty() && !self.may_plan()) {
                 return;
             }
             let index = if self.progress.leg < count { self.progress.leg } else { round - self.progress.leg };
@@ -51,7 +56,7 @@ impl<M: Map> Conduct<'_, M> {
 
     pub(super) fn wander(&mut self, center: DVec3, radius: f64, [least, most]: [f64; 2]) {
         for _ in 0..MAX_LEGS {
-            if !self.wait_out() {
+            if !self.wait_out() || (self.walker.route.is_empty() && !self.may_plan()) {
                 return;
             }
             let has_route =
@@ -93,7 +98,7 @@ impl<M: Map> Conduct<'_, M> {
 
     fn walk_leg(&mut self) -> Walk {
         let before = self.time;
-        let walk = self.walker.walk(&self.ground, &mut self.time, None, self.report);
+        let walk = self.walker.walk(&mut self.ground, &mut self.time, None, self.report);
         if walk != Walk::Stuck && self.time < before {
             self.progress.setbacks = 0;
         }

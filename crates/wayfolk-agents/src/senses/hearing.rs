@@ -1,7 +1,7 @@
 //! Hearing: a noise is heard in the step after it is made, by every other agent within range, whatever lies between.
 
 use wayfolk_core::math::{max, min};
-use wayfolk_core::{DVec3, Map, StableHasher};
+use wayfolk_core::{DVec3, Map, stored};
 
 use super::Perception;
 use crate::error::check_amount;
@@ -35,6 +35,10 @@ impl Noises {
         self.all.sort_unstable_by(|a, b| key(a).partial_cmp(&key(b)).expect("noises are finite"));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.all.clear();
         self.longest_range = 0.0;
@@ -46,15 +50,10 @@ impl Noises {
         let strip = self.all[from..].iter().take_while(move |noise| noise.position.x <= ear.x + reach);
         strip.filter(move |noise| noise.position.distance(ear) <= min(range, noise.range))
     }
-
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        hasher.integer(self.all.len() as u64);
-        for noise in &self.all {
-            hasher.point(noise.position);
-            hasher.number(noise.range);
-        }
-    }
 }
+
+stored!(struct Noise { source, position, range });
+stored!(struct Noises { all, longest_range });
 
 impl Agent {
     /// Makes a noise that carries `range`. In a world's next step, others hear it from where this agent then stands.
@@ -72,7 +71,9 @@ impl Agent {
             Some(Perception { source: noise.source, position: noise.position, time: scene.time })
         };
         let of_target = nearest(&mut heard.clone().filter(|noise| self.targets().any(|target| target == noise.source)));
-        self.senses.last_sensed = of_target.or(self.senses.last_sensed);
-        self.senses.last_heard = nearest(&mut { heard }).or(self.senses.last_heard);
+        if let Some(heard) = nearest(&mut { heard }) {
+            let memory = self.senses.memory.to_mut();
+            (memory.heard, memory.sensed) = (Some(heard), of_target.or(memory.sensed));
+        }
     }
 }

@@ -5,9 +5,10 @@
 mod hearing;
 mod sight;
 
-use wayfolk_core::{DVec3, Map, StableHasher, Value};
+use wayfolk_core::{DVec3, Map, Value, stored};
 
 pub(crate) use self::hearing::{Noise, Noises};
+use crate::seldom::Seldom;
 use crate::{Agent, AgentDef, Scene, Target};
 
 const TARGET: &str = "target";
@@ -26,6 +27,14 @@ pub struct Perception {
     pub time: f64,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Memory {
+    seen: Option<Perception>,
+    heard: Option<Perception>,
+    /// Of its target, by either sense.
+    sensed: Option<Perception>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Senses {
     pub sight_range: f64,
@@ -35,9 +44,7 @@ pub(crate) struct Senses {
     /// The target that leaves act on: the nearest one in sight, or else the nearest.
     pub focus: Option<Target>,
     sees_target: bool,
-    last_seen: Option<Perception>,
-    last_heard: Option<Perception>,
-    last_sensed: Option<Perception>,
+    pub memory: Seldom<Memory>,
     /// The range of the loudest noise that it has made since the last step began.
     pub noise: Option<f64>,
 }
@@ -51,26 +58,17 @@ impl Senses {
             hearing_range: definition.hearing_range,
             focus: None,
             sees_target: false,
-            last_seen: None,
-            last_heard: None,
-            last_sensed: None,
+            memory: Seldom::default(),
             noise: None,
         }
     }
-
-    pub fn hash_into(&self, hasher: &mut StableHasher) {
-        hasher.point(DVec3::new(self.sight_range, self.field_of_view, self.eye_height));
-        hasher.point(DVec3::new(self.hearing_range, self.noise.unwrap_or(-1.0), self.sees_target.into()));
-        hasher.value(&self.focus.map_or(Value::Null, Value::from));
-        for memory in [self.last_seen, self.last_heard, self.last_sensed] {
-            hasher.value(&memory.map_or(Value::Null, |memory| memory.source.into()));
-            if let Some(memory) = memory {
-                hasher.point(memory.position);
-                hasher.number(memory.time);
-            }
-        }
-    }
 }
+
+stored!(struct Perception { source, position, time });
+stored!(struct Senses {
+    sight_range, field_of_view, eye_height, hearing_range, focus, sees_target, memory, noise
+});
+stored!(struct Memory { seen, heard, sensed });
 
 impl Agent {
     /// Whether it saw its target in the world's last step.
@@ -80,27 +78,32 @@ impl Agent {
 
     /// Where and when it last saw its target.
     pub fn last_seen(&self) -> Option<Perception> {
-        self.senses.last_seen
+        self.senses.memory.get().seen
     }
 
     /// The last noise that it heard, whoever made it. Of several in one step it is the nearest.
     pub fn last_heard(&self) -> Option<Perception> {
-        self.senses.last_heard
+        self.senses.memory.get().heard
     }
 
     /// Where and when it last saw its target, or heard a noise that its target made.
     pub fn last_sensed(&self) -> Option<Perception> {
-        self.senses.last_sensed
+        self.senses.memory.get().sensed
     }
 
     /// Forgets all that it has seen and heard.
     pub fn forget(&mut self) {
-        (self.senses.last_seen, self.senses.last_heard, self.senses.last_sensed) = (None, None, None);
+        self.senses.memory.if_present().into_iter().for_each(|memory| *memory = Memory::default());
     }
 
     pub(crate) fn sense(&mut self, scene: &Scene<impl Map>) {
         self.listen(scene);
         self.look(scene);
+    }
+
+    /// Whether looking could change anything.
+    pub(crate) fn has_target(&self) -> bool {
+        self.senses.focus.is_some() || !matches!(self.blackboard.get(TARGET), Value::Null)
     }
 
     fn targets(&self) -> impl Iterator<Item = Target> {

@@ -62,8 +62,8 @@ impl Agent {
         self.senses.focus = best.map(|(_, target, _)| target);
         self.senses.sees_target = best.is_some_and(|(seen, ..)| seen);
         if let Some((true, source, position)) = best {
-            self.senses.last_seen = Some(Perception { source, position, time: scene.time });
-            self.senses.last_sensed = self.senses.last_seen;
+            let (memory, seen) = (self.senses.memory.to_mut(), Some(Perception { source, position, time: scene.time }));
+            (memory.seen, memory.sensed) = (seen, seen);
         }
     }
 

@@ -95,6 +95,11 @@ pub trait Bridge<S = ()> {
     /// Where its target is, if it has one.
     fn target(&self, shared: &S) -> Option<Self::Point>;
 
+    /// Whether its body is up against its target's, so that it can come no nearer. That counts as there.
+    fn touches_target(&self, _shared: &S) -> bool {
+        false
+    }
+
     /// Where it would stand if sent to `point`: on the ground below, for one. By default, at the point itself.
     fn footing(&self, _shared: &S, point: Self::Point) -> Self::Point {
         point

@@ -101,7 +101,9 @@ impl Follower {
         self.age_by(body.elapsed(seconds));
         let status = match body.target(shared).filter(|target| is_finite(target.coordinates())) {
             None => Status::Failure,
-            Some(target) if is_within_reach(body, target.coordinates()) => Status::Success,
+            Some(target) if is_within_reach(body, target.coordinates()) || body.touches_target(shared) => {
+                Status::Success
+            }
             Some(target) => self.pursue(body, shared, target, seconds),
         };
         if status != Status::Running {

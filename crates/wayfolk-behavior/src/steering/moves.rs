@@ -35,7 +35,11 @@ pub fn move_to<S, B: Bridge<S>>(body: &mut B, shared: &S, point: impl Point, sec
 
 /// [`move_to`] the target. With none it fails.
 pub fn move_to_target<S>(body: &mut impl Bridge<S>, shared: &S, seconds: impl Into<f64>) -> Status {
-    body.target(shared).map_or(Status::Failure, |target| move_to(body, shared, target, seconds))
+    match body.target(shared) {
+        None => Status::Failure,
+        Some(_) if body.touches_target(shared) => Status::Success,
+        Some(target) => move_to(body, shared, target, seconds),
+    }
 }
 
 /// Plans a way to the target and takes a step along it. It fails with no target or no route, and with no planner it

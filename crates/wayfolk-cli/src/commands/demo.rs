@@ -32,8 +32,12 @@ pub fn run(Arguments { html, trace, files }: &Arguments, json: bool) -> Result<E
         }
     };
     write_files(folder)?;
-    let arguments =
-        run::Arguments { scenario: folder.join(demo::SCENARIO), html: Some(html.clone()), trace: trace.clone() };
+    let arguments = run::Arguments {
+        scenario: folder.join(demo::SCENARIO),
+        html: Some(html.clone()),
+        trace: trace.clone(),
+        ..Default::default()
+    };
     let status = run::run(&arguments, json)?;
     if !json {
         output::print(&match files {

@@ -58,8 +58,9 @@ impl Recorder {
     pub fn new(scenario: &Scenario<impl Shown>) -> Result<Self> {
         let mut backdrop = Backdrop::default();
         backdrop.record(scenario, 0.0)?;
-        let poses = u64::from(scenario.ticks) * scenario.actors.len() as u64;
-        let phases = scenario.timeline.phase().map(|first| (0, first)).into_iter().chain(scenario.timeline.phases());
+        let poses = u64::from(scenario.length()) * scenario.actors.len() as u64;
+        let later = scenario.timeline.phases().map(|(tick, name)| (tick - u64::from(scenario.resumed_at), name));
+        let phases = scenario.timeline.phase().map(|first| (0, first)).into_iter().chain(later);
         let mut recorder = Self {
             ticks_per_frame: u32::try_from(poses.div_ceil(MOST_POSES).max(1)).unwrap_or(u32::MAX),
             poses: Vec::new(),
@@ -74,13 +75,14 @@ impl Recorder {
         recorder.record(scenario, 0).map(|()| recorder)
     }
 
+    /// Ticks are counted from the start of this run.
     pub fn record(&mut self, scenario: &Scenario<impl Shown>, tick: u32) -> Result<()> {
         self.cones.record(scenario, tick)?;
         // The map changes as a tick begins.
         let began = f64::from(tick.saturating_sub(1)) / scenario.tick_rate;
         self.backdrop.record(scenario, began)?;
         self.fixtures.record(scenario, &self.backdrop.shown, began);
-        if !tick.is_multiple_of(self.ticks_per_frame) && tick != scenario.ticks {
+        if !tick.is_multiple_of(self.ticks_per_frame) && tick != scenario.length() {
             return Ok(());
         }
         for (agent, notes) in scenario.world.agents().zip(&mut self.notes) {
@@ -107,7 +109,7 @@ impl Recorder {
         });
         let recording = json!({
             "title": title,
-            "seconds": f64::from(scenario.ticks) / scenario.tick_rate,
+            "seconds": f64::from(scenario.length()) / scenario.tick_rate,
             "frameSeconds": f64::from(self.ticks_per_frame) / scenario.tick_rate,
             "poses": BASE64_STANDARD.encode(&self.poses),
             "actors": actors.collect::<Vec<_>>(),

@@ -13,7 +13,7 @@ use super::props::Prop;
 use super::terrain::Terrain;
 
 /// A kind of map that a scenario can run on.
-pub trait Ground: Map + 'static {
+pub trait Ground: Map<Scratch: Send> + Sync + 'static {
     fn mesh(&self) -> Option<&NavMesh> {
         None
     }

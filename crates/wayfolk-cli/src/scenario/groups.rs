@@ -1,7 +1,7 @@
 //! Reads an `[[agent]]` table: one agent, or a group of like ones.
 
 use wayfolk::behavior::steering::Replanning;
-use wayfolk::{AgentDef, Blackboard, Body, DVec3, Explanation, Filter, NavMesh, Order, Schedule, Target};
+use wayfolk::{AgentDef, Avoidance, Blackboard, Body, DVec3, Explanation, Filter, NavMesh, Order, Schedule, Target};
 
 use super::areas::Areas;
 use super::fields::{Fault, Field, Result, Span, Table};
@@ -17,6 +17,8 @@ const KEYS: &[&str] = &[
     "speed",
     "heading",
     "avoid",
+    "priority",
+    "acceleration",
     "order",
     "schedule",
     "phase",
@@ -66,7 +68,6 @@ pub struct Group<'a> {
     pub phase: Option<&'a str>,
     /// How far its cone reaches, if the file limits its sight at all.
     pub cone_range: Option<f64>,
-    pub asks_for_avoidance: bool,
     pub blackboard: Blackboard,
 }
 
@@ -75,7 +76,6 @@ impl<'a> Group<'a> {
     pub fn read(field: Field<'a>, number: usize, map: &MapOptions, areas: &Areas) -> Result<Self> {
         let table = field.table(KEYS)?;
         let at = table.required("at")?;
-        let avoid = table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))?;
         let group = Self {
             name: table.optional("name", Field::text)?.map_or_else(|| format!("agent {number}"), str::to_owned),
             span: table.get("name").unwrap_or(field).span(),
@@ -91,7 +91,6 @@ impl<'a> Group<'a> {
             replanning: table.optional("replanning", read_replanning)?,
             phase: table.optional("phase", Field::text)?,
             cone_range: table.optional("sight_range", Field::amount)?.or(table.get("field_of_view").map(|_| f64::MAX)),
-            asks_for_avoidance: avoid.is_some_and(|avoid| avoid != "none"),
             blackboard: table.optional("blackboard", Field::blackboard)?.unwrap_or_default(),
             table,
         };
@@ -131,6 +130,13 @@ impl<'a> Group<'a> {
 
     pub fn definition(&self, at: DVec3) -> Result<AgentDef> {
         let (table, mut agent) = (&self.table, AgentDef::at(at).filter(self.filter.clone()));
+        agent = agent.avoid(match table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))? {
+            Some("none") => Avoidance::None,
+            Some("sidestep") => Avoidance::sidestep(),
+            _ => Avoidance::Crowd,
+        });
+        agent = agent.priority(table.optional("priority", |field| field.whole_number(0, 255))?.unwrap_or(0) as u8);
+        agent = with(agent, table.optional("acceleration", Field::positive)?, AgentDef::acceleration);
         agent = with(agent, self.radius, |agent, radius| agent.radius(radius as f32));
         agent = with(agent, self.height, |agent, height| agent.height(height as f32));
         agent = with(agent, table.optional("speed", Field::amount)?, AgentDef::speed);

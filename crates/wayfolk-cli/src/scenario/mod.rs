@@ -23,7 +23,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use toml::de::DeTable;
 use wayfolk::behavior::{Tree, TreeSettings};
-use wayfolk::{Grid, Level, Map, MapKind, NavMesh, World, WorldSettings, import};
+use wayfolk::{Grid, Level, Map, MapKind, NavMesh, Snapshot, World, WorldSettings, import};
 
 use self::areas::Areas;
 pub use self::cast::Actor;
@@ -68,6 +68,8 @@ pub struct Scenario<M: Map> {
     pub world: World<M>,
     /// In the order of the file, which is also that of their ids' indices.
     pub actors: Vec<Actor>,
+    /// The ticks that had run when it was saved, if it was resumed.
+    pub resumed_at: u32,
     pub ticks: u32,
     pub tick_rate: f64,
     /// Every file that it names, and itself.
@@ -99,14 +101,13 @@ struct Plan<'a> {
 }
 
 impl AnyScenario {
-    pub fn load(path: &Path) -> Result<Self> {
+    /// `threads` is for the bake, in place of the file's.
+    pub fn load(path: &Path, threads: Option<usize>) -> Result<Self> {
         let source = Source::read(path)?;
         let document = DeTable::parse(&source.text).map_err(|error| source.error(error.into()))?;
         let mut plan = Plan::read(document.get_ref()).map_err(|fault| source.error(fault))?;
         let trees = read_trees(&source, &plan)?;
-        if plan.groups.iter().any(|group| group.asks_for_avoidance) {
-            output::tell("warning", "`avoid` has no effect: this version has no avoidance, so agents can overlap");
-        }
+        plan.map_options.threads = threads.or(plan.map_options.threads);
 
         let file = source.sibling(plan.map_file);
         if let Some(fault) = plan.fault_on_grid.take()
@@ -162,13 +163,41 @@ impl<M: Ground> Scenario<M> {
             files.chain(editor.terrain.files()).map(|name| source.sibling(name)).chain([source.path.clone()]).collect();
         let Plan { ticks, tick_rate, colors, changes, .. } = plan;
         let timeline = Timeline::new(changes, schedules);
-        Ok(Self { world, actors, ticks, tick_rate, inputs, colors, timeline, editor, source: source.clone() })
+        Ok(Self {
+            world,
+            actors,
+            resumed_at: 0,
+            ticks,
+            tick_rate,
+            inputs,
+            colors,
+            timeline,
+            editor,
+            source: source.clone(),
+        })
     }
 
     /// Runs the tick with this number, counted from 1.
     pub fn step(&mut self, tick: u32) -> Result<()> {
         self.timeline.apply(&mut self.world, &mut self.editor, tick - 1).map_err(|fault| self.source.error(fault))?;
         Ok(self.world.step(1.0 / self.tick_rate)?)
+    }
+
+    /// Goes on from a snapshot that was taken when `ticks` had run.
+    pub fn resume(&mut self, snapshot: &Snapshot, ticks: u32) -> Result<()> {
+        // The snapshot has the changes up to then, but the scenario needs to know them by its own names too.
+        while let Some(tick) = self.timeline.next_tick().filter(|&tick| tick < ticks.into()) {
+            self.timeline
+                .apply(&mut self.world, &mut self.editor, tick as u32)
+                .map_err(|fault| self.source.error(fault))?;
+        }
+        self.resumed_at = ticks;
+        Ok(self.world.restore(snapshot, &[])?)
+    }
+
+    /// How many ticks this run has.
+    pub fn length(&self) -> u32 {
+        self.ticks - self.resumed_at
     }
 
     /// The triangles that the map was last baked from, if it was.

@@ -27,6 +27,11 @@ impl Timeline {
         })
     }
 
+    /// The ticks that run before the next change.
+    pub fn next_tick(&self) -> Option<u64> {
+        self.changes.front().map(|change| change.tick)
+    }
+
     /// The phase that the first agent with one is in.
     pub fn phase(&self) -> Option<&str> {
         self.schedules.iter().find_map(|(_, schedule)| schedule.phase())

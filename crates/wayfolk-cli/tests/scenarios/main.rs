@@ -2,10 +2,12 @@
 
 mod agents;
 mod areas;
+mod avoidance;
 mod demo;
 mod links;
 mod mistakes;
 mod replay;
+mod saving;
 mod tiles;
 mod trace;
 mod volumes;

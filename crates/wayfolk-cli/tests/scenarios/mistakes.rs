@@ -46,13 +46,13 @@ fn a_mistake_is_named_with_its_place_and_leaves_old_output_alone() {
 }
 
 #[test]
-fn avoidance_a_missing_property_and_a_missing_object_each_warn_once() {
+fn a_missing_property_and_a_missing_object_each_warn_once() {
     let folder = Folder::empty();
     folder.write("lost.mdsl", "root { sequence { action [GoTo $home] action [GoTo $home] } }");
-    let agent = "[[agent]]\nat = [4, 0, 4]\navoid = \"crowd\"\n";
+    let agent = "[[agent]]\nat = [4, 0, 4]\n";
     let output = folder.run(format!("{HEAD}{agent}{agent}tree = \"lost.mdsl\"\n[colors]\nmoat = \"#0000ff\""), &[]);
     assert!(output.status.success());
-    assert_eq!(["`avoid`", "$home", "`moat`"].map(|topic| messages(&output).matches(topic).count()), [1; 3]);
+    assert_eq!(["$home", "`moat`"].map(|topic| messages(&output).matches(topic).count()), [1; 2]);
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use super::LoadError;
 
 /// CRC-32 as zip and PNG have it. Half a byte at a time, since a full table would be a twentieth of the web runtime.
-pub(super) fn checksum(bytes: &[u8]) -> u32 {
+pub fn checksum(bytes: &[u8]) -> u32 {
     let table: [u32; 16] = std::array::from_fn(|nibble| {
         (0..4).fold(nibble as u32, |crc, _| (crc >> 1) ^ if crc & 1 == 1 { 0xedb8_8320 } else { 0 })
     });
@@ -129,6 +129,12 @@ impl<'a> Reader<'a> {
         self.require(slice.is_some(), "it ends in the middle of a section");
         self.offset += slice.map_or(0, <[u8]>::len);
         slice.unwrap_or_default()
+    }
+
+    /// A length, and that many bytes.
+    pub fn counted_bytes(&mut self) -> &'a [u8] {
+        let length = self.count();
+        self.slice(length.into())
     }
 
     /// Whether a section of this kind comes next.

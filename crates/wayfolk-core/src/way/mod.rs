@@ -4,8 +4,7 @@ mod bytes;
 
 use std::fmt;
 
-use self::bytes::checksum;
-pub use self::bytes::{Reader, Writer};
+pub use self::bytes::{Reader, Writer, checksum};
 
 /// As in PNG, these bytes show a file that was passed through a text conversion.
 const MAGIC: [u8; 8] = *b"\x89WAY\r\n\x1a\n";
@@ -24,6 +23,7 @@ pub mod section {
     pub const TILES: u32 = 6;
     pub const FIXTURES: u32 = 7;
     pub const NOTES: u32 = 8;
+    pub const SNAPSHOT: u32 = 9;
 }
 
 /// A kind of map that a file can hold.
@@ -38,6 +38,8 @@ pub enum MapKind {
     Voxels,
     /// A range of a navmesh's tiles.
     Tiles,
+    /// No map, but the state of a world on one.
+    Snapshot,
 }
 
 impl MapKind {
@@ -49,6 +51,7 @@ impl MapKind {
             section::GRID => Ok(Self::Grid),
             section::VOXELS => Ok(Self::Voxels),
             section::TILES => Ok(Self::Tiles),
+            section::SNAPSHOT => Ok(Self::Snapshot),
             _ => Err(LoadError::Invalid { offset: HEADER_LENGTH as u64, what: "a section is missing or unknown" }),
         }
     }
@@ -61,6 +64,7 @@ impl fmt::Display for MapKind {
             Self::Grid => "grid",
             Self::Voxels => "voxel grid",
             Self::Tiles => "range of tiles",
+            Self::Snapshot => "snapshot",
         })
     }
 }

@@ -108,6 +108,10 @@ impl Searcher {
         self.answer(grid, Some(hierarchy), [plan(from.coordinates()), plan(to.coordinates())], options)
     }
 
+    pub(crate) fn last_path(&self) -> &Path {
+        &self.path
+    }
+
     fn answer(&mut self, grid: &Grid, via: Option<&Hierarchy>, [from, to]: [DVec2; 2], options: &PathOptions) -> &Path {
         self.memory.expanded = 0;
         let (reach, island) = (grid.fallback_reach(options), |cell: IVec2| grid.island(cell.into()));

@@ -107,13 +107,19 @@ impl NavMesh {
             return Err(ChangeError::BadLink(field));
         }
         let id = LinkId::from_number(take_id(&mut self.workshop.next_link)?);
-        self.fixtures.links.push((id, link));
-        for slot in self.floor.slots_near(self.specification.reach_of_link(&link)) {
-            self.workshop.nearby[slot as usize].links.push(id);
-        }
-        self.workshop.stale_exits.extend(self.tiles_at_ends([link].into_iter()));
+        self.put_link(id, link);
         self.finish_change(true);
         Ok(id)
+    }
+
+    pub(super) fn put_link(&mut self, id: LinkId, link: Link) {
+        let links = &mut self.fixtures.links;
+        links.insert(links.partition_point(|other| other.0 < id), (id, link));
+        for slot in self.floor.slots_near(self.specification.reach_of_link(&link)) {
+            let links = &mut self.workshop.nearby[slot as usize].links;
+            links.insert(links.partition_point(|&other| other < id), id);
+        }
+        self.workshop.stale_exits.extend(self.tiles_at_ends([link].into_iter()));
     }
 
     /// Removes a link.
@@ -141,7 +147,7 @@ impl NavMesh {
         result
     }
 
-    fn put_in(&mut self, volume: Volume) {
+    pub(super) fn put_in(&mut self, volume: Volume) {
         for slot in self.floor.slots_near([self.specification.reach_of_shape(&volume.shape)]) {
             let volumes = &mut self.workshop.nearby[slot as usize].volumes;
             volumes.insert(volumes.partition_point(|&id| id < volume.id), volume.id);
@@ -152,7 +158,7 @@ impl NavMesh {
         volumes.insert(volumes.partition_point(|other| other.id < volume.id), volume);
     }
 
-    fn take_out(&mut self, id: VolumeId) -> Result<Volume, ChangeError> {
+    pub(super) fn take_out(&mut self, id: VolumeId) -> Result<Volume, ChangeError> {
         let position = self.fixtures.volume_position(id).ok_or(ChangeError::NoSuchVolume(id))?;
         let volume = self.fixtures.volumes.remove(position);
         for slot in self.floor.slots_near([self.specification.reach_of_shape(&volume.shape)]) {

@@ -9,6 +9,7 @@ mod join;
 mod notes;
 mod prune;
 mod ready_made;
+mod restore;
 mod streaming;
 mod tiles;
 mod triangulate;

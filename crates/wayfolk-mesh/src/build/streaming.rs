@@ -64,7 +64,7 @@ impl NavMesh {
     }
 
     /// Drops what only [`View::why_at`](crate::View::why_at) and its kin need: the bake's notes on what it left out, and
-    /// the islands that it pruned. No other query changes.
+    /// the islands that it pruned. No other query changes. To snapshots, it is then a newly made mesh.
     pub fn strip_notes(&mut self) {
         self.floor.tiles.iter_mut().for_each(|tile| tile.notes = None);
         let has_waste = |&slot: &u32| {
@@ -73,13 +73,16 @@ impl NavMesh {
         };
         let slots: Vec<_> = self.floor.order.iter().copied().filter(has_waste).collect();
         self.replace_tiles(&slots, slots.iter().filter_map(|&slot| self.floor.loose(slot).stripped()).collect());
+        self.base = Default::default();
     }
 
-    fn replace_tiles(&mut self, old: &[u32], new: Vec<LooseTile>) {
+    pub(super) fn replace_tiles(&mut self, old: &[u32], new: Vec<LooseTile>) {
         if old.is_empty() && new.is_empty() {
             return;
         }
         self.refresh();
+        let leaving = old.iter().map(|&slot| self.floor.tile(slot).coordinates);
+        self.keep_base(&leaving.chain(new.iter().map(|tile| tile.coordinates)).collect::<Vec<_>>());
         let mut linked = self.with_linked_tiles(old);
         let mut changed: Vec<Bounds> = old.iter().map(|&slot| self.floor.tile(slot).bounds).collect();
         changed.extend(
@@ -110,6 +113,7 @@ impl NavMesh {
             let derived = self.derive_round(view, &changed, &beside);
             self.lay_links(view, &distinct([self.with_linked_tiles(&derived), linked.clone()].concat()));
         }
+        self.trim_base();
         self.raise_revision(true);
     }
 

@@ -51,14 +51,15 @@ impl Clone for Depth {
 
 impl Workshop {
     pub fn new(specification: &Specification, floor: &Floor, fixtures: &Fixtures) -> Self {
-        let mut workshop = Self {
-            nearby: vec![Nearby::default(); floor.tiles.len()],
-            next_volume: fixtures.volumes.last().map_or(0, |volume| volume.id.number() + 1),
-            next_link: fixtures.links.last().map_or(0, |link| link.0.number() + 1),
-            ..Self::default()
-        };
+        let ([next_volume, next_link], nearby) =
+            (fixtures.least_next_ids(), vec![Nearby::default(); floor.tiles.len()]);
+        let mut workshop = Self { nearby, next_volume, next_link, ..Self::default() };
         workshop.enlist(specification, floor, fixtures, &|_| true);
         workshop
+    }
+
+    pub fn next_ids(&self) -> [u32; 2] {
+        [self.next_volume, self.next_link]
     }
 
     /// Lists the fixtures near the tiles that are new.

@@ -2,6 +2,7 @@
 //!
 //! Loading checks everything that the queries rely on, so no file can make one panic or hang.
 
+mod changes;
 mod fixtures;
 mod floor;
 mod view;
@@ -10,6 +11,9 @@ use glam::IVec2;
 use wayfolk_core::Body;
 use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
 
+pub(crate) use self::changes::Base;
+#[cfg(feature = "build")]
+pub(crate) use self::changes::{Changes, unpack};
 pub(crate) use self::floor::{read_tiles, write_tiles};
 use crate::NONE;
 use crate::fixtures::Fixtures;

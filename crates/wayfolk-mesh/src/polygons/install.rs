@@ -22,19 +22,27 @@ impl Polygons {
         }
         let shifted = |number: u32, by: u32| if number == NONE { NONE } else { number + by };
         let faces = floor.tile(slot).faces.clone();
+        let mut levels = vec![f32::NAN; faces.len()];
         for (face, &sheet) in faces.clone().zip(&outlines.face_sheets) {
             self.face_sheets[face as usize] = shifted(sheet, faces.start);
+            // A sheet is named by its first face.
+            if let Some(level) = levels.get_mut(sheet as usize) {
+                let height = if face - faces.start == sheet { floor.corners(face)[0].y } else { *level };
+                let is_flat = floor.corners(face).iter().all(|corner| corner.y.to_bits() == height.to_bits());
+                *level = if is_flat { height } else { f32::NAN };
+            }
         }
 
         let (mut boxes, mut first) = (Vec::with_capacity(polygons.len()), 0);
         for (polygon, &[end, sheet, _]) in polygons.clone().zip(&outlines.polygons) {
             boxes.push(Bounds::of(outlines.edges[first as usize..end as usize].iter().map(|edge| edge.0)));
-            let (own, sheet) = (edges.start + first..edges.start + end, faces.start + sheet);
+            let own = edges.start + first..edges.start + end;
             self.owners[own.start as usize..own.end as usize].fill(polygon);
             self.convexes[polygon as usize] = Convex {
                 first: own.start,
                 end: own.end,
-                sheet,
+                sheet: faces.start + sheet,
+                level: levels[sheet as usize],
                 tile: slot,
                 part: NONE,
                 way_out: NONE,

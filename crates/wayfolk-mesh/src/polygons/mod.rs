@@ -94,6 +94,8 @@ pub(crate) struct Convex {
     pub first: u32,
     pub end: u32,
     pub sheet: u32,
+    /// The height of its sheet if that is flat, and otherwise NaN.
+    pub level: f32,
     /// The slot of its tile, and its part there.
     pub tile: u32,
     pub part: u32,

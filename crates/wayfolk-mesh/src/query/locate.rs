@@ -78,7 +78,7 @@ impl View<'_> {
                 let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
                 let aside = spot.at.distance(at) * self.step;
                 if aside <= range && aside < least && self.admits(polygon) {
-                    let y = self.ground(spot).0;
+                    let y = self.height(spot);
                     let cost = aside + height_cost(y, point.y);
                     if cost < least && in_reach(y) && (aside <= rounding || !self.is_walled_off(spot, y, point)) {
                         (best, least) = (Some((spot, y)), cost);
@@ -96,7 +96,7 @@ impl View<'_> {
         if spot.at != at {
             // On a slope a neighbour's edge can be nearer in height. It chooses the floor, but must not move the point.
             if let (under, Stop::Arrived) = self.trace(spot, at, TOUCH, &mut |_, _| {}) {
-                let height = self.ground(under).0;
+                let height = self.height(under);
                 if in_reach(height) {
                     (spot, y) = (under, height);
                 }

@@ -1,7 +1,7 @@
 //! A straight walk that stops at the first wall.
 
-use glam::{DVec2, Vec3};
-use wayfolk_core::math::max;
+use glam::{DVec2, DVec3, Vec3};
+use wayfolk_core::math::{max, min};
 use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
@@ -23,22 +23,16 @@ pub struct Raycast {
 impl View<'_> {
     /// Walks along the surface in a straight line toward `to`. It may graze corners and run along walls.
     pub fn raycast(self, from: Place, to: impl Point) -> Raycast {
-        let target = self.to_lattice(to.coordinates());
-        let Some(start) = self.spot(from).filter(|_| target.length_squared().is_finite()) else {
+        let (end, Some((stop, way))) = self.cast(from, to.coordinates()) else {
             return Raycast { end: from, reached: false, wall_normal: None };
         };
-        // A corner of a path that went through `f32` must still count as that corner.
-        let tolerance = max(TOUCH, (start.at.length() + target.length()) * f64::from(f32::EPSILON));
-        let tolerance = wayfolk_core::math::min(tolerance, 4.0);
-        let (spot, stop) = self.trace(start, target, tolerance, &mut |_, _| {});
-        let end = self.place(spot);
         let along_wall = match stop {
             Stop::Arrived => None,
             Stop::Wall(wall) => Some(self.polygons.sector(wall).1[0]),
             Stop::Vertex(vertex) => {
                 let [first, last] = self.walls_at(vertex);
                 let (first, last) = (self.polygons.sector(first).1[0], -self.polygons.sector(last).1[1]);
-                let facing = |along: DVec2| along.perp_dot(start.at - target) / along.length();
+                let facing = |along: DVec2| along.perp_dot(-way) / along.length();
                 Some(if facing(first) >= facing(last) { first } else { last })
             }
         };
@@ -48,6 +42,16 @@ impl View<'_> {
             reached: along_wall.is_none() && self.locate(to).is_some_and(same_floor),
             wall_normal: along_wall.map(|along| horizontal(along.perp())),
         }
+    }
+
+    /// Where the walk ends; and if it could begin, what ended it and the whole of its way.
+    pub(crate) fn cast(self, from: Place, to: DVec3) -> (Place, Option<(Stop, DVec2)>) {
+        let target = self.to_lattice(to);
+        let Some(start) = self.spot(from).filter(|_| target.length_squared().is_finite()) else { return (from, None) };
+        // A corner of a path that went through `f32` must still count as that corner.
+        let tolerance = max(TOUCH, (start.at.length() + target.length()) * f64::from(f32::EPSILON));
+        let (spot, stop) = self.trace(start, target, min(tolerance, 4.0), &mut |_, _| {});
+        (self.place(spot), Some((stop, target - start.at)))
     }
 }
 

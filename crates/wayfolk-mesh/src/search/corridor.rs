@@ -101,6 +101,11 @@ impl CorridorSearch {
         }
     }
 
+    /// In the units of the shortest search. A label takes about as long as a polygon does there.
+    pub fn work(&self) -> u64 {
+        (self.labels.len() + self.stretches.len()) as u64
+    }
+
     pub fn run(&mut self, view: &View<'_>, ends: &Ends, budget: u64, route: &mut Vec<Waypoint>) -> Progress {
         for _ in 0..budget {
             let Some((_, stretch)) = self.open.pop() else { return Progress::Exhausted };

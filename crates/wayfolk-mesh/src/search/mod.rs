@@ -128,6 +128,17 @@ impl Searcher {
         (!self.is_searching).then_some(&self.path)
     }
 
+    /// What the last search cost, with a share for finding its ends.
+    pub(crate) fn work(&self) -> u64 {
+        const ENDS: u64 = 20;
+        match self.path.outcome() {
+            Outcome::StartOffMap => ENDS,
+            #[cfg(feature = "costs")]
+            _ if self.corridor.1 => ENDS + self.corridor.0.work(),
+            _ => ENDS + self.shortest.work,
+        }
+    }
+
     fn begin_again(&mut self, view: View<'_>) {
         let (options, (_, from, goals)) = (self.options, std::mem::take(&mut self.begun));
         let start = view.locate_within(from, options.reach.unwrap_or(view.reach()));

@@ -68,10 +68,13 @@ pub(super) struct ShortestSearch {
     least_costs: Vec<f64>,
     /// Each link that a root stands at the end of: its id, its entrance and its cost.
     links: Vec<(LinkId, Spot, f64)>,
+    /// How many nodes it has taken up, and polygons crossed.
+    pub work: u64,
 }
 
 impl ShortestSearch {
     pub fn begin(&mut self, view: &View<'_>, ends: &Ends) {
+        self.work = 0;
         self.open.clear();
         self.nodes.clear();
         self.roots.clear();
@@ -86,15 +89,15 @@ impl ShortestSearch {
     }
 
     pub fn run(&mut self, view: &View<'_>, ends: &Ends, budget: u64, route: &mut Vec<Waypoint>) -> Progress {
-        let mut work = 0;
-        while work < budget {
+        let limit = self.work.saturating_add(budget);
+        while self.work < limit {
             let Some((_, node)) = self.open.pop() else { return Progress::Exhausted };
-            work += 1;
+            self.work += 1;
             match self.nodes[node as usize] {
                 Node::Cone(mut cone) if self.is_current(cone.source.root) => {
                     while let Some(only) = self.cross(view, ends, &cone) {
                         cone = only;
-                        work += 1;
+                        self.work += 1;
                     }
                 }
                 Node::Turn { root, spoke, sides, is_all_round } if self.is_current(root) => {

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, RwLock};
 
-use wayfolk::grid::{Cell, Circle, Grid, GridError, GridSettings, Moves};
+use wayfolk::Circle;
+use wayfolk::grid::{Cell, Grid, GridError, GridSettings, Moves};
 use wayfolk::{DVec2, Rng};
 
 use crate::truth::*;

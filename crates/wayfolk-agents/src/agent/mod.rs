@@ -2,24 +2,26 @@
 //!
 //! Orders end only in `end_order`, so each gets exactly one last event.
 
+mod saved;
+mod update;
+
 use wayfolk_behavior::steering::Replan;
 use wayfolk_behavior::{Runner, Status};
-use wayfolk_core::math::max;
-use wayfolk_core::{
-    AgentId, Blackboard, Body, DVec3, Filter, Map, Place, Point, Random, Rng, StableHasher, Traveler, Vec3,
-};
+use wayfolk_core::{AgentId, Blackboard, Body, Circle, DVec3, Filter, Map, Place, Point, Random, Rng, Vec3};
 
-use crate::conduct::{Conduct, Progress};
+use crate::bridge::Reins;
+use crate::conduct::Progress;
 use crate::definition::Size;
 use crate::error::{check_amount, check_point};
+use crate::seldom::Seldom;
 use crate::senses::Senses;
-use crate::walker::{Ground, Walker, facing};
-use crate::{AgentDef, AgentError, Event, EventKind, OpenGround, Order, OrderId, OrderKind, Target};
+use crate::walker::{Walker, facing};
+use crate::{AgentDef, AgentError, Avoidance, Event, EventKind, OpenGround, Order, OrderId, OrderKind, Target};
 
 /// The id of an agent that is in no world.
 const LONE: AgentId = AgentId::from_parts(u32::MAX, 0);
 /// Room for the events of a busy step.
-const USUAL_EVENTS: usize = 4;
+const USUAL_EVENTS: usize = 3;
 
 /// How an agent stands after an update.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,9 +65,9 @@ pub struct Agent {
     pub(crate) arrive_radius: f64,
     /// The seconds of this step that steering leaves have spent.
     pub(crate) steered: f64,
-    pub(crate) replan: Option<Replan>,
-    /// The ends of the first link on the route that steering leaves were last given.
-    pub(crate) steered_link: Option<[Place; 2]>,
+    /// The velocity that they asked of a crowd agent.
+    pub(crate) steering: Option<DVec3>,
+    pub(crate) reins: Seldom<Reins>,
     /// How often it has landed or changed its filter: the steering leaves plan again when this changes.
     pub(crate) upsets: u32,
     size: Size,
@@ -88,22 +90,24 @@ pub struct Agent {
 impl Agent {
     /// An agent that is in no world.
     pub fn new(definition: AgentDef) -> Result<Self, AgentError> {
-        Self::on(&OpenGround, definition)
+        if definition.avoidance == Avoidance::Crowd {
+            Err(AgentError::NeedsWorld)
+        } else {
+            Self::on(&OpenGround, definition)
+        }
     }
 
     pub(crate) fn on(map: &impl Map, definition: AgentDef) -> Result<Self, AgentError> {
         definition.check()?;
-        let mut walker = Walker::new(definition.position, definition.heading, definition.speed);
-        walker.host_crosses_links = definition.host_crosses_links;
         Ok(Self {
             id: LONE,
-            walker,
+            walker: Walker::new(&definition),
             senses: Senses::new(&definition, definition.size.on(map).height),
             arrive_radius: definition.arrive_radius,
             steered: 0.0,
-            replan: None,
+            steering: None,
+            reins: Seldom::default(),
             blackboard: definition.blackboard,
-            steered_link: None,
             upsets: 0,
             size: definition.size,
             filter: definition.filter,
@@ -124,7 +128,9 @@ impl Agent {
         order.check()?;
         self.end_order(EventKind::Replaced);
         self.orders_given += 1;
-        self.steered_link = None;
+        self.reins.if_present().into_iter().for_each(|reins| reins.link = None);
+        self.walker.gait.set_out();
+        self.ask_to_plan();
         let (id, mut progress) = (OrderId(self.orders_given), Progress::default());
         if let Some(Target::Point(point)) = order.target() {
             progress.target = Some(point);
@@ -166,21 +172,27 @@ impl Agent {
         scratch: &mut M::Scratch,
         seconds: impl Into<f64>,
     ) -> Result<AgentStatus, AgentError> {
-        map.check(self.body(map))?;
-        self.advance(map, scratch, None, check_amount("elapsed time", seconds.into())?);
-        Ok(self.status())
+        self.update_among(map, scratch, &[], None, seconds)
     }
 
-    /// As [`update_on`](Self::update_on), but a wander draws from `random` and not from the agent's own source.
-    pub fn update_with_random<M: Map>(
+    /// As [`update_on`](Self::update_on), with what the host has to add: the `circles` that a sidestep goes round in this
+    /// update, and maybe a source for a wander to draw from in place of the agent's own.
+    pub fn update_among<M: Map>(
         &mut self,
         map: &M,
         scratch: &mut M::Scratch,
-        random: &mut impl Random,
+        circles: &[Circle],
+        random: Option<&mut dyn Random>,
         seconds: impl Into<f64>,
     ) -> Result<AgentStatus, AgentError> {
+        let seconds = check_amount("elapsed time", seconds.into())?;
         map.check(self.body(map))?;
-        self.advance(map, scratch, Some(random), check_amount("elapsed time", seconds.into())?);
+        if self.walker.is_in_crowd() {
+            return Err(AgentError::NeedsWorld);
+        }
+        self.begin_update(map);
+        self.walk_freely(map, scratch, circles, random, seconds);
+        self.end_update();
         Ok(self.status())
     }
 
@@ -243,6 +255,7 @@ impl Agent {
         let position = check_point("position", position.coordinates())?;
         self.finish_link();
         self.walker.put_at(position);
+        self.ask_to_plan();
         if let Some(standing) = &mut self.standing {
             standing.progress.planned_for = None;
         }
@@ -258,6 +271,13 @@ impl Agent {
     pub fn set_heading(&mut self, heading: impl Into<f64>) -> Result<(), AgentError> {
         self.walker.facing = facing(check_point("heading", DVec3::splat(heading.into()))?.x);
         Ok(())
+    }
+
+    /// Its velocity in plan in the last update. If the host moves it, this is the velocity that it wants.
+    pub fn velocity(&self) -> Vec3 {
+        let walker = &self.walker;
+        let steady = walker.facing * if walker.moved { walker.speed } else { 0.0 };
+        (if walker.is_in_crowd() { walker.gait.velocity } else { steady }).coordinates().as_vec3()
     }
 
     /// Its speed in units a second.
@@ -303,7 +323,7 @@ impl Agent {
 
     /// The plan that its tree's follower made in the world's last step, if it made one.
     pub fn replan(&self) -> Option<Replan> {
-        self.replan
+        self.reins.get().replan
     }
 
     /// Whether the standing order still suits `target`. A point that has moved is passed on, since a new order would
@@ -319,60 +339,6 @@ impl Agent {
         self.standing.as_ref().map(|standing| &standing.order)
     }
 
-    /// Stands on the map, and takes in any change to it.
-    pub(crate) fn find_footing(&mut self, map: &impl Map) {
-        if self.has_new_filter || self.walker.revision.is_some_and(|seen| seen != map.revision()) {
-            self.look_again(map);
-        } else {
-            self.walker.revision = Some(map.revision());
-            self.walker.find_footing(map, Traveler::new(self.body(map), &self.filter));
-        }
-    }
-
-    pub(crate) fn look_again(&mut self, map: &impl Map) {
-        let seen = self.walker.revision.replace(map.revision());
-        self.walker.is_outdated |= std::mem::take(&mut self.has_new_filter) || seen < Some(map.last_opening());
-        self.walker.look_again(map, Traveler::new(self.body(map), &self.filter));
-        // A way to a target that was out of reach may have opened.
-        self.standing.iter_mut().for_each(|standing| standing.progress.planned_for = None);
-    }
-
-    pub(crate) fn advance<M: Map>(
-        &mut self,
-        map: &M,
-        scratch: &mut M::Scratch,
-        random: Option<&mut dyn Random>,
-        time: f64,
-    ) {
-        self.events.drain(..self.published as usize);
-        let steered = std::mem::take(&mut self.steered);
-        let mut time = max(time - steered, 0.0);
-        (self.walker.moved, self.reached) = (self.walker.moved && steered > 0.0, None);
-        let body = self.body(map);
-        self.find_footing(map);
-        let mut left = None;
-        let is_free = self.walker.cross(&mut time, &mut |kind| left = Some(kind));
-        left.into_iter().for_each(|kind| self.report_link(kind));
-        if let Some(Standing { id, order, progress }) = self.standing.as_mut().filter(|_| is_free) {
-            let report = &mut |kind| {
-                match kind {
-                    EventKind::Reached(index) => self.reached = Some(index),
-                    EventKind::EnteredLink(_) => self.link_order = *id,
-                    _ => {}
-                }
-                self.events.push(Event { agent: self.id, order: *id, kind });
-            };
-            let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
-            let ground = Ground { map, scratch, traveler: Traveler::new(body, &self.filter) };
-            let mut conduct = Conduct { walker: &mut self.walker, progress, ground, random, report, time };
-            if let Some(ending) = conduct.carry_out(&order.task) {
-                self.reached = matches!(ending, EventKind::Arrived { .. }).then_some(0);
-                self.end_order(ending);
-            }
-        }
-        self.published = self.events.len() as u32;
-    }
-
     pub(crate) fn end_order(&mut self, kind: EventKind) {
         let Some(Standing { id, .. }) = self.standing.take() else { return };
         self.walker.route.clear();
@@ -385,34 +351,6 @@ impl Agent {
     /// The events of calls made since the last update.
     pub(crate) fn unpublished_events(&self) -> &[Event] {
         &self.events[self.published as usize..]
-    }
-
-    pub(crate) fn hash_into(&self, hasher: &mut StableHasher) {
-        self.walker.hash_into(hasher);
-        self.senses.hash_into(hasher);
-        hasher.blackboard(&self.blackboard);
-        for measure in [self.size.radius, self.size.height] {
-            hasher.number(measure.unwrap_or(-1.0).into());
-        }
-        self.filter.hash_into(hasher);
-        hasher.integer(
-            u64::from(self.upsets) << 2 | u64::from(self.has_new_filter) << 1 | u64::from(self.steered_link.is_some()),
-        );
-        self.steered_link.iter().flatten().for_each(|end| hasher.point(end.point()));
-        hasher.integer(self.link_order.0);
-        hasher.number(self.arrive_radius);
-        hasher.integer(self.random.state());
-        hasher.integer(self.orders_given);
-        hasher.bytes(&[self.standing.is_some().into(), self.last_finished.is_some().into()]);
-        if let Some(standing) = &self.standing {
-            standing.order.hash_into(hasher);
-            standing.progress.hash_into(hasher);
-        }
-        if let Some((order, ending)) = self.last_finished {
-            hasher.integer(order.0);
-            hasher.bytes(&[(ending == EventKind::Arrived { fallback: false }).into()]);
-            hasher.bytes(ending.name().as_bytes());
-        }
     }
 }
 

@@ -1,16 +1,22 @@
 //! Many agents on one map, stepped together.
-//!
-//! A step runs in fixed phases: find footing, sense, tick trees, plan and move, publish events. Within a phase an
-//! agent changes only itself and reads only the [`Scene`], and events are published in the order of the slots.
+
+mod crew;
+mod host;
+mod planning;
+mod snapshot;
+mod step;
 
 use wayfolk_behavior::{BoundTree, Leaves, Runner};
-use wayfolk_core::{AgentId, DVec3, Map, Point, Rng, StableHasher, Traveler};
+use wayfolk_core::{AgentId, DVec3, Map, Point, Rng, Traveler};
 use wayfolk_sight::{Obstacles, Scenery};
 
+use self::crew::Crew;
+use self::planning::Queue;
+pub use self::snapshot::{Snapshot, SnapshotError};
+use self::step::Census;
 use crate::error::{check_amount, check_point};
-use crate::scene::Figure;
 use crate::senses::Noise;
-use crate::{Agent, AgentDef, AgentError, Event, EventKind, Failure, Order, OrderId, Scene, Target};
+use crate::{Agent, AgentDef, AgentError, Event, EventKind, Order, OrderId, Scene, Target};
 
 /// The settings of a [`World`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,25 +26,20 @@ pub struct WorldSettings {
     pub seed: u64,
     /// How many agents there may be at once. The default is a million.
     pub max_agents: u32,
+    /// The work that crowd agents' searches may take in a step, in [the map's units](Map::work). By default it grows
+    /// with their number.
+    pub planning_budget: Option<u64>,
 }
 
 impl Default for WorldSettings {
     fn default() -> Self {
-        Self { seed: 0, max_agents: 1_000_000 }
+        Self { seed: 0, max_agents: 1_000_000, planning_budget: None }
     }
 }
 
-struct Resident<M: Map> {
-    agent: Agent,
-    mind: Option<Runner<Agent, Scene<M>>>,
-}
-
-impl<M: Map> Resident<M> {
-    /// Halts the tree's running leaves, and returns it to its start.
-    fn reset_mind(&mut self, scene: &Scene<M>) {
-        self.mind.iter_mut().for_each(|mind| mind.reset(&mut self.agent, scene));
-    }
-}
+/// Boxed, so that agents are cheap to put in another order.
+type Slot = Option<Box<Agent>>;
+type Mind<M> = Box<Runner<Agent, Scene<M>>>;
 
 /// A map with agents on it. The same calls give the same results, bit for bit, on every platform.
 ///
@@ -54,7 +55,11 @@ impl<M: Map> Resident<M> {
 /// ```
 pub struct World<M: Map> {
     scene: Scene<M>,
-    slots: Vec<Option<Resident<M>>>,
+    slots: Vec<Slot>,
+    /// The same agents in the order of where they stand, while they move.
+    lineup: Vec<Slot>,
+    /// By slot.
+    minds: Vec<Option<Mind<M>>>,
     /// The ids that the next agents get: free slots, each with its next generation.
     vacancies: Vec<AgentId>,
     max_agents: u32,
@@ -62,7 +67,13 @@ pub struct World<M: Map> {
     events: Vec<Event>,
     /// The last events of agents despawned since the last step.
     farewells: Vec<Event>,
-    scratch: M::Scratch,
+    /// The length of the last step.
+    last_seconds: f64,
+    census: Census,
+    /// The slots of those whose moves wait on a tree, or on where another agent stands.
+    latecomers: Vec<u32>,
+    queue: Queue,
+    crew: Crew<M>,
 }
 
 impl<M: Map> std::fmt::Debug for World<M> {
@@ -82,12 +93,18 @@ impl<M: Map> World<M> {
         Self {
             scene: Scene::new(map),
             slots: Vec::new(),
+            lineup: Vec::new(),
+            census: Census::default(),
+            latecomers: Vec::new(),
+            minds: Vec::new(),
             vacancies: Vec::new(),
             max_agents: settings.max_agents,
             random: Rng::new(settings.seed),
             events: Vec::new(),
             farewells: Vec::new(),
-            scratch: M::Scratch::default(),
+            last_seconds: 0.0,
+            queue: Queue::new(settings.planning_budget),
+            crew: Crew::default(),
         }
     }
 
@@ -107,25 +124,50 @@ impl<M: Map> World<M> {
         agent.id = id;
         agent.walker.stand_on(place);
         agent.find_footing(self.map());
-        self.slots[id.index() as usize] = Some(Resident { agent, mind: None });
+        if agent.has_target() {
+            agent.senses.memory.to_mut();
+        }
+        self.census.count(&agent, 1);
+        self.slots[id.index() as usize] = Some(agent.into());
+        self.make_room();
         Ok(id)
     }
 
     fn add_slot(&mut self) -> AgentId {
+        if self.slots.len() == self.slots.capacity() {
+            // Doubling could leave as much unused as the agents take.
+            self.slots.reserve_exact(self.slots.len() / 16 + 1);
+            self.make_room();
+        }
         self.slots.push(None);
+        self.minds.push(None);
         self.scene.figures.push(None);
-        // Room for everyone to change orders in one step.
-        self.events.reserve(2 * self.slots.len());
         AgentId::from_parts(self.slots.len() as u32 - 1, 0)
+    }
+
+    /// So that no step has to.
+    fn make_room(&mut self) {
+        let room = self.slots.capacity();
+        make_room(&mut self.minds, room);
+        make_room(&mut self.scene.figures, room);
+        make_room(&mut self.latecomers, room);
+        make_room(&mut self.events, room);
+        self.crew.reserve(room);
+        if self.census.avoiding > 0 {
+            make_room(&mut self.lineup, room);
+            self.scene.bodies.reserve(room);
+            self.queue.reserve(room);
+        }
     }
 
     /// Removes an agent. Its running leaves are halted, and its order is cancelled.
     pub fn despawn(&mut self, id: AgentId) -> Result<(), AgentError> {
-        let resident = find(&mut self.slots, id)?;
-        resident.reset_mind(&self.scene);
-        resident.agent.finish_link();
-        resident.agent.end_order(EventKind::Cancelled);
-        self.farewells.extend(resident.agent.unpublished_events());
+        self.remove_tree(id)?;
+        let agent = find(&mut self.slots, id)?;
+        self.census.count(agent, -1);
+        agent.finish_link();
+        agent.end_order(EventKind::Cancelled);
+        self.farewells.extend(agent.unpublished_events());
         self.slots[id.index() as usize] = None;
         self.vacancies.push(AgentId::from_parts(id.index(), id.generation().wrapping_add(1)));
         Ok(())
@@ -150,29 +192,32 @@ impl<M: Map> World<M> {
     /// Lets `tree` run an agent, from its start. The running leaves of the agent's old tree are halted.
     pub fn set_tree(&mut self, id: AgentId, tree: &BoundTree<Agent, Scene<M>>) -> Result<(), AgentError> {
         self.reset_tree(id)?;
-        find(&mut self.slots, id)?.mind = Some(tree.runner(self.random.next_u64()));
+        let agent = find(&mut self.slots, id)?;
+        _ = (agent.senses.memory.to_mut(), agent.reins.to_mut());
+        self.minds[id.index() as usize] = Some(tree.runner(self.random.next_u64()).into());
         Ok(())
     }
 
     /// Halts the running leaves of an agent's tree, if it has one, and returns that to its start.
     pub fn reset_tree(&mut self, id: AgentId) -> Result<(), AgentError> {
-        find(&mut self.slots, id).map(|resident| resident.reset_mind(&self.scene))
+        let agent = find(&mut self.slots, id)?;
+        self.minds[id.index() as usize].iter_mut().for_each(|mind| mind.reset(agent, &self.scene));
+        Ok(())
     }
 
     /// Takes an agent's tree away, if it has one, and halts its running leaves.
     pub fn remove_tree(&mut self, id: AgentId) -> Result<(), AgentError> {
-        self.reset_tree(id)?;
-        find(&mut self.slots, id).map(|resident| resident.mind = None)
+        self.reset_tree(id).map(|()| self.minds[id.index() as usize] = None)
     }
 
     /// An agent's run of its tree, to look into. An agent with no tree, or one that is gone, has none.
     pub fn runner(&self, id: AgentId) -> Option<&Runner<Agent, Scene<M>>> {
-        self.resident(id)?.mind.as_ref()
+        self.agent(id).ok().and_then(|_| self.minds[id.index() as usize].as_deref())
     }
 
     /// The same, to set diagnostics and replanning, or to complete an action. The world ticks it.
     pub fn runner_mut(&mut self, id: AgentId) -> Option<&mut Runner<Agent, Scene<M>>> {
-        find(&mut self.slots, id).ok()?.mind.as_mut()
+        find(&mut self.slots, id).ok().and_then(|_| self.minds[id.index() as usize].as_deref_mut())
     }
 
     /// Lets a level's triangles block sight, in place of whatever stops a straight walk on the map.
@@ -200,60 +245,6 @@ impl<M: Map> World<M> {
         Ok(())
     }
 
-    /// Lets `seconds` pass.
-    pub fn step(&mut self, seconds: impl Into<f64>) -> Result<(), AgentError> {
-        let seconds = check_amount("elapsed time", seconds.into())?;
-        self.survey();
-        self.think(seconds);
-        self.walk(seconds);
-        self.publish();
-        self.scene.time += seconds;
-        Ok(())
-    }
-
-    fn survey(&mut self) {
-        let Scene { map, figures, noises, .. } = &mut self.scene;
-        for (slot, figure) in self.slots.iter_mut().zip(figures) {
-            *figure = slot.as_mut().map(|Resident { agent, .. }| {
-                agent.find_footing(map);
-                let (id, position) = (agent.id, agent.walker.point());
-                if let Some(range) = agent.senses.noise.take() {
-                    noises.add(Noise { source: id.into(), position, range });
-                }
-                Figure { id, position, eye_height: agent.senses.eye_height }
-            });
-        }
-        noises.sort();
-    }
-
-    fn think(&mut self, seconds: f64) {
-        for Resident { agent, mind } in self.slots.iter_mut().flatten() {
-            agent.sense(&self.scene);
-            agent.replan = None;
-            if let Some(mind) = mind {
-                mind.tick(agent, &self.scene, seconds).expect("the time is valid");
-            }
-        }
-        self.scene.noises.clear();
-    }
-
-    fn walk(&mut self, seconds: f64) {
-        for Resident { agent, .. } in self.slots.iter_mut().flatten() {
-            if let Some(Target::Agent(target)) = agent.standing_order().and_then(Order::target)
-                && self.scene.position_of(target).is_none_or(|position| agent.move_target(position).is_err())
-            {
-                agent.end_order(EventKind::Failed(Failure::TargetGone));
-            }
-            agent.advance(&self.scene.map, &mut self.scratch, None, seconds);
-        }
-    }
-
-    fn publish(&mut self) {
-        self.events.clear();
-        self.events.append(&mut self.farewells);
-        self.events.extend(self.slots.iter().flatten().flat_map(|resident| resident.agent.events()));
-    }
-
     /// What happened in the last step, and in the calls that came before it.
     pub fn events(&self) -> &[Event] {
         &self.events
@@ -261,17 +252,18 @@ impl<M: Map> World<M> {
 
     /// One agent.
     pub fn agent(&self, id: AgentId) -> Result<&Agent, AgentError> {
-        self.resident(id).map(|resident| &resident.agent).ok_or(AgentError::NoSuchAgent(id))
+        let agent = self.slots.get(id.index() as usize).and_then(Option::as_deref);
+        agent.filter(|agent| agent.id == id).ok_or(AgentError::NoSuchAgent(id))
     }
 
     /// One agent, to be changed. The world updates it: the host should not.
     pub fn agent_mut(&mut self, id: AgentId) -> Result<&mut Agent, AgentError> {
-        find(&mut self.slots, id).map(|resident| &mut resident.agent)
+        find(&mut self.slots, id)
     }
 
     /// Every agent, in the order of their ids' indices.
     pub fn agents(&self) -> impl Iterator<Item = &Agent> {
-        self.slots.iter().flatten().map(|resident| &resident.agent)
+        self.slots.iter().filter_map(Option::as_deref)
     }
 
     /// How many agents there are.
@@ -296,7 +288,7 @@ impl<M: Map> World<M> {
         let Scene { map, edits, .. } = &mut self.scene;
         let result = edit(map);
         *edits += 1;
-        for Resident { agent, .. } in self.slots.iter_mut().flatten() {
+        for agent in self.slots.iter_mut().flatten() {
             // An agent whose size a new map does not serve finds no footing, and its orders fail as off the map.
             _ = map.prepare(agent.body(map));
             agent.look_again(map);
@@ -308,33 +300,14 @@ impl<M: Map> World<M> {
     pub fn time(&self) -> f64 {
         self.scene.time
     }
-
-    /// A hash of all that a step can change. Two runs that differ in it have gone apart.
-    ///
-    /// It is the same on every platform, but may change between releases.
-    pub fn state_hash(&self) -> u64 {
-        let mut hasher = StableHasher::default();
-        hasher.number(self.scene.time);
-        hasher.integer(self.random.state());
-        self.scene.obstacles.hash_into(&mut hasher);
-        self.scene.noises.hash_into(&mut hasher);
-        hasher.integer(self.vacancies.len() as u64);
-        self.vacancies.iter().for_each(|&id| hasher.value(&id.into()));
-        for Resident { agent, mind } in self.slots.iter().flatten() {
-            hasher.value(&agent.id.into());
-            agent.hash_into(&mut hasher);
-            hasher.bytes(&[mind.is_some().into()]);
-            mind.iter().for_each(|mind| mind.hash_into(&mut hasher));
-        }
-        hasher.finish()
-    }
-
-    fn resident(&self, id: AgentId) -> Option<&Resident<M>> {
-        self.slots.get(id.index() as usize)?.as_ref().filter(|resident| resident.agent.id == id)
-    }
 }
 
-fn find<M: Map>(slots: &mut [Option<Resident<M>>], id: AgentId) -> Result<&mut Resident<M>, AgentError> {
-    let resident = slots.get_mut(id.index() as usize).and_then(Option::as_mut);
-    resident.filter(|resident| resident.agent.id == id).ok_or(AgentError::NoSuchAgent(id))
+fn find(slots: &mut [Slot], id: AgentId) -> Result<&mut Agent, AgentError> {
+    let agent = slots.get_mut(id.index() as usize).and_then(Option::as_deref_mut);
+    agent.filter(|agent| agent.id == id).ok_or(AgentError::NoSuchAgent(id))
+}
+
+/// Lets a list hold this many in all, with none to spare.
+pub(crate) fn make_room<T>(list: &mut Vec<T>, room: usize) {
+    list.reserve_exact(room.saturating_sub(list.len()));
 }

@@ -1,0 +1,54 @@
+//! The moves that the host makes: physics, root motion and knock-backs. They keep the agent's route and its floor.
+
+use wayfolk_core::math::plan;
+use wayfolk_core::{AgentId, DVec3, Map, Point, Traveler};
+
+use super::{World, find};
+use crate::AgentError;
+use crate::error::check_point;
+use crate::walker::{SAME_PLACE, place_at};
+
+impl<M: Map> World<M> {
+    /// Shoves an agent by `displacement` at once, along any wall in the way. Its order stands. On a link it does nothing.
+    pub fn push(&mut self, id: AgentId, displacement: impl Point) -> Result<(), AgentError> {
+        let displacement = check_point("displacement", displacement.coordinates())?;
+        let (agent, map) = (find(&mut self.slots, id)?, &self.scene.map);
+        check_point("position", agent.walker.point() + displacement)?;
+        agent.find_footing(map);
+        if let Some(place) = agent.place() {
+            agent.walker.stand_on(map.slide(Traveler::new(agent.body(map), &agent.filter), place, displacement));
+            (agent.walker.has_left_route, agent.walker.gait.post) = (true, None);
+        }
+        Ok(())
+    }
+
+    /// Tells where the host has moved an agent: one that is `moved_by_host`, or the player. Its route stands.
+    ///
+    /// The agent is held to the map while the position is close to it. If no walk leads there, it is put there as by
+    /// [`set_position`](crate::Agent::set_position), and finds the map again.
+    pub fn move_to(&mut self, id: AgentId, position: impl Point) -> Result<(), AgentError> {
+        let position = check_point("position", position.coordinates())?;
+        let (agent, map) = (find(&mut self.slots, id)?, &self.scene.map);
+        if agent.link().is_some() {
+            return agent.move_on_link(position);
+        }
+        agent.find_footing(map);
+        let body = agent.body(map);
+        let traveler = Traveler::new(body, &agent.filter);
+        let is_close = |offset: DVec3| {
+            plan(offset).length() <= f64::from(body.radius) + SAME_PLACE && offset.y.abs() <= f64::from(body.height)
+        };
+        let walked = match agent.walker.place() {
+            Ok(place) => Some(map.slide(traveler, place, position - place.point())),
+            Err(_) => place_at(map, traveler, position),
+        };
+        match walked.filter(|place| is_close(place.point() - position)) {
+            Some(place) => agent.walker.stand_on(place),
+            // Still on its way back to the map.
+            None if agent.walker.place().is_err() => agent.walker.hover_at(position),
+            None => return agent.set_position(position),
+        }
+        agent.walker.has_left_route = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,289 @@
+//! Snapshots and the state hash. `docs/snapshots.md` gives the layout.
+//!
+//! The *lasting* part holds positions, orders and minds, in a layout that every later release reads. The *exact* part
+//! holds routes and the crowd's working state, and only the release that wrote it reads it.
+
+use std::collections::BTreeMap;
+
+use wayfolk_behavior::{BoundTree, Runner};
+use wayfolk_core::stored::{Stored, read_list, write_list};
+use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
+use wayfolk_core::{AgentId, BodyError, Map, Rng, StableHasher, stored};
+use wayfolk_sight::Obstacles;
+
+use super::{Census, Mind, Slot, World};
+use crate::scene::Figure;
+use crate::senses::Noises;
+use crate::{Agent, Event, Scene};
+
+const VERSION: u32 = 1;
+/// Names the layout and the meaning of the exact part. Raise the last number when either changes between releases.
+const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+
+/// Why a snapshot was refused. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant")]
+pub enum SnapshotError {
+    #[error("this is not a snapshot, or it was changed by being saved as text")]
+    NotASnapshot,
+    #[error("the snapshot has format version {0}, and this release reads up to version {VERSION}")]
+    TooNew(u32),
+    #[error(transparent)]
+    Damaged(#[from] LoadError),
+    #[error("the snapshot was taken on another map")]
+    OtherMap,
+    #[error("agent {0} runs a tree that was not given, or whose nodes have changed")]
+    MissingTree(AgentId),
+    #[error("the map does not serve an agent of the snapshot: {0}")]
+    Body(#[from] BodyError),
+}
+
+/// All that steps change in a [`World`], and how its map differs from what was loaded.
+#[derive(Clone, PartialEq)]
+pub struct Snapshot {
+    time: f64,
+    base_hash: u64,
+    map_changes: Vec<u8>,
+    lasting: Vec<u8>,
+    release: Vec<u8>,
+    exact: Vec<u8>,
+    attachment: Vec<u8>,
+}
+
+stored!(struct Snapshot { time, base_hash, map_changes, lasting, release, exact, attachment });
+
+impl std::fmt::Debug for Snapshot {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Snapshot").field("time", &self.time).finish_non_exhaustive()
+    }
+}
+
+impl Snapshot {
+    /// The snapshot as a file. The bytes are the same on every platform.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = Writer::default();
+        file.section(section::SNAPSHOT, |out| {
+            VERSION.write(out);
+            self.write(out);
+        });
+        way::seal(file)
+    }
+
+    /// Reads a file of this release or an earlier one.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SnapshotError> {
+        let mut file = way::open(bytes, MapKind::Snapshot)
+            .map_err(|error| if error == LoadError::NotWay { SnapshotError::NotASnapshot } else { error.into() })?;
+        let mut version = 0;
+        let snapshot = file.section(section::SNAPSHOT, |input| {
+            version = input.unsigned();
+            input.require(version == VERSION, "its version is unknown");
+            Self::read(input)
+        });
+        if version > VERSION { Err(SnapshotError::TooNew(version)) } else { Ok(snapshot?) }
+    }
+
+    /// The seconds that the world had run.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Adds bytes of the host's own, in place of any others. They are saved and checked with the rest.
+    pub fn attach(&mut self, bytes: impl Into<Vec<u8>>) {
+        self.attachment = bytes.into();
+    }
+
+    /// The host's own bytes.
+    pub fn attachment(&self) -> &[u8] {
+        &self.attachment
+    }
+}
+
+/// The lasting part of a world, but for its agents.
+struct Setting {
+    random: Rng,
+    max_agents: u32,
+    planning_budget: Option<u64>,
+    edits: u64,
+    vacancies: Vec<AgentId>,
+    farewells: Vec<Event>,
+    noises: Noises,
+    obstacles: Obstacles,
+}
+
+stored!(struct Setting { random, max_agents, planning_budget, edits, vacancies, farewells, noises, obstacles });
+
+/// The trees that a snapshot's agents may run, by their fingerprints.
+struct Library<M: Map> {
+    /// By the tree's address, since working one out takes long.
+    fingerprints: BTreeMap<usize, [u64; 2]>,
+    trees: BTreeMap<u64, BoundTree<Agent, Scene<M>>>,
+}
+
+impl<M: Map> Library<M> {
+    fn new() -> Self {
+        Self { fingerprints: BTreeMap::new(), trees: BTreeMap::new() }
+    }
+
+    fn add(&mut self, tree: &BoundTree<Agent, Scene<M>>) -> [u64; 2] {
+        *self.fingerprints.entry(tree.address()).or_insert_with(|| {
+            let fingerprints = tree.fingerprints();
+            fingerprints.into_iter().for_each(|key| _ = self.trees.entry(key).or_insert_with(|| tree.clone()));
+            fingerprints
+        })
+    }
+
+    /// The agent's present tree if that is the same, or else one that is, or else one of the same shape.
+    fn find(
+        &mut self,
+        [shape, whole]: [u64; 2],
+        present: Option<&Runner<Agent, Scene<M>>>,
+    ) -> Option<BoundTree<Agent, Scene<M>>> {
+        let present = present.map(Runner::tree).filter(|tree| self.add(tree)[1] == whole);
+        present.or_else(|| self.trees.get(&whole).or(self.trees.get(&shape))).cloned()
+    }
+}
+
+impl<M: Map> World<M> {
+    /// A hash of all that a snapshot holds, but the base map. Two runs that differ in it have gone apart.
+    ///
+    /// It is the same on every platform, but may change between releases.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = StableHasher::default();
+        hasher.number(self.scene.time);
+        [self.map().save_changes(), self.write_lasting(), self.write_exact()]
+            .iter()
+            .for_each(|part| hasher.bytes(part));
+        hasher.finish()
+    }
+
+    /// Saves the world, to be [restored](Self::restore) here or in another process.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            time: self.scene.time,
+            base_hash: self.map().base_hash(),
+            map_changes: self.map().save_changes(),
+            lasting: self.write_lasting(),
+            release: RELEASE.into(),
+            exact: self.write_exact(),
+            attachment: Vec::new(),
+        }
+    }
+
+    fn write_lasting(&self) -> Vec<u8> {
+        let (mut out, mut library) = (Writer::default(), Library::new());
+        (self.random.clone(), (self.max_agents, (self.queue.budget, self.scene.edits))).write(&mut out);
+        write_list(&self.vacancies, &mut out);
+        write_list(&self.farewells, &mut out);
+        self.scene.noises.write(&mut out);
+        self.scene.obstacles.write(&mut out);
+        out.unsigned(self.len() as u32);
+        for (agent, mind) in self.slots.iter().zip(&self.minds).filter_map(|(slot, mind)| Some((slot.as_ref()?, mind)))
+        {
+            agent.write_lasting(&mut out);
+            mind.as_ref().map(|mind| library.add(mind.tree())).write(&mut out);
+            mind.iter().for_each(|mind| mind.store(&mut out));
+        }
+        out.bytes
+    }
+
+    fn write_exact(&self) -> Vec<u8> {
+        let mut out = Writer::default();
+        self.last_seconds.write(&mut out);
+        self.scene.figures.iter().for_each(|figure| figure.write(&mut out));
+        self.agents().for_each(|agent| agent.write_exact(self.map(), &mut out));
+        out.bytes
+    }
+
+    /// Goes back, or on, to a snapshot of a world on the same map. If it fails, nothing has changed.
+    ///
+    /// `trees` are those that the snapshot's agents run, unless an agent of this world is running them too. No function
+    /// of a tree's is called.
+    pub fn restore(&mut self, snapshot: &Snapshot, trees: &[BoundTree<Agent, Scene<M>>]) -> Result<(), SnapshotError> {
+        if snapshot.base_hash != self.map().base_hash() {
+            return Err(SnapshotError::OtherMap);
+        }
+        let input = &mut Reader::new(&snapshot.lasting, 0);
+        let setting = Setting::read(input);
+        let (mut slots, mut minds) = self.read_agents(input, &setting.vacancies, trees)?;
+        input.require(setting.edits < 1 << 63 && input.is_at_end(), "a section has the wrong length");
+        input.check()?;
+
+        let (mut last_seconds, mut figures, mut names) = (0.0, vec![None::<Figure>; slots.len()], Vec::new());
+        if snapshot.release == RELEASE.as_bytes() {
+            let input = &mut Reader::new(&snapshot.exact, 0);
+            last_seconds = Stored::read(input);
+            figures.fill_with(|| Stored::read(input));
+            names.extend(slots.iter_mut().flatten().map(|agent| agent.read_exact(input)));
+            input.require(input.is_at_end(), "a section has the wrong length");
+            input.check()?;
+        }
+        let map = &mut self.scene.map;
+        slots.iter().flatten().try_for_each(|agent| map.prepare(agent.body(map)))?;
+        map.restore_changes(&snapshot.map_changes)?;
+
+        let mut names = names.into_iter();
+        slots.iter_mut().flatten().for_each(|agent| agent.stand_again(map, names.next()));
+        for (id, mind) in
+            slots.iter().zip(&mut minds).filter_map(|(slot, mind)| Some((slot.as_ref()?.id, mind.as_mut()?)))
+        {
+            self.runner_mut(id).into_iter().for_each(|replaced| mind.take_diagnostics(replaced));
+        }
+        let scene = &mut self.scene;
+        (self.slots, self.minds, self.last_seconds, scene.figures) = (slots, minds, last_seconds, figures);
+        Setting {
+            random: self.random,
+            max_agents: self.max_agents,
+            planning_budget: self.queue.budget,
+            edits: scene.edits,
+            vacancies: self.vacancies,
+            farewells: self.farewells,
+            noises: scene.noises,
+            obstacles: scene.obstacles,
+        } = setting;
+        scene.time = snapshot.time;
+        self.events.clear();
+        self.census = Census::default();
+        self.slots.iter().flatten().for_each(|agent| self.census.count(agent, 1));
+        self.make_room();
+        Ok(())
+    }
+
+    /// The agents and their minds, by slot.
+    fn read_agents(
+        &self,
+        input: &mut Reader<'_>,
+        vacancies: &[AgentId],
+        trees: &[BoundTree<Agent, Scene<M>>],
+    ) -> Result<Residents<M>, SnapshotError> {
+        let (mut library, mut treeless) = (Library::new(), None);
+        trees.iter().chain(self.minds.iter().flatten().map(|mind| mind.tree())).for_each(|tree| _ = library.add(tree));
+        let residents = read_list(input, |input| {
+            let agent = Agent::read_lasting(input);
+            let mind = Option::read(input).filter(|_| input.is_sound()).and_then(|fingerprints| {
+                let tree = library.find(fingerprints, self.runner(agent.id));
+                treeless = tree.is_none().then_some(agent.id);
+                input.require(tree.is_some(), "a tree is missing");
+                let mut mind = tree?.runner(0);
+                mind.load(input);
+                Some(Box::new(mind))
+            });
+            (agent, mind)
+        });
+        treeless.map_or(Ok(()), |id| Err(SnapshotError::MissingTree(id)))?;
+
+        let ids = residents.iter().map(|(agent, _)| agent.id).chain(vacancies.iter().copied());
+        let mut indices: Vec<_> = ids.map(AgentId::index).collect();
+        indices.sort_unstable();
+        input.require(indices.iter().copied().eq(0..indices.len() as u32), "the agents' slots do not add up");
+        input.check()?;
+        let (mut slots, mut minds): Residents<M> = indices.iter().map(|_| (None, None)).unzip();
+        for (agent, mind) in residents {
+            let slot = agent.id.index() as usize;
+            (slots[slot], minds[slot]) = (Some(Box::new(agent)), mind);
+        }
+        Ok((slots, minds))
+    }
+}
+
+type Residents<M> = (Vec<Slot>, Vec<Option<Mind<M>>>);

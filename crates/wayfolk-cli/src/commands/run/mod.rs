@@ -1,0 +1,171 @@
+//! `wayfolk run`: simulates a scenario, and reports where everyone ended up.
+
+mod saving;
+mod trace;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use wayfolk::Map;
+
+use self::saving::Saved;
+use self::trace::Tracer;
+use crate::replay::{Recorder, Shown};
+use crate::scenario::{AnyScenario, Scenario};
+use crate::{output, progress};
+
+/// How many events an agent has had, of each kind.
+type Tally = BTreeMap<String, u64>;
+
+/// The report for people stops after this many agents.
+const MOST_LISTED: usize = 20;
+
+#[derive(clap::Args, Default)]
+pub struct Arguments {
+    /// The scenario to run
+    #[arg(value_name = "SCENARIO.toml")]
+    pub scenario: PathBuf,
+    /// Write a replay that opens in a browser
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write a line of JSON for each tick, with positions and events
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Threads to bake and step on; the result is the same with any number [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// Write a snapshot, and run on
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Take the snapshot when this many ticks have run [default: at the end]
+    #[arg(long, value_name = "TICK", requires = "save")]
+    pub save_at: Option<u32>,
+    /// Go on from a snapshot of this scenario
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+}
+
+impl Arguments {
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.html.iter().chain(&self.trace).chain(&self.save)
+    }
+}
+
+pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
+    for (number, file) in arguments.outputs().enumerate() {
+        output::check_folder(file)?;
+        ensure!(arguments.outputs().take(number).all(|other| other != file), "{} is named twice", file.display());
+    }
+    let saved = arguments.resume.as_ref().map(|file| Saved::read(file).with_context(|| file.display().to_string()));
+    let saved = saved.transpose()?;
+    match AnyScenario::load(&arguments.scenario, arguments.threads)? {
+        AnyScenario::OnMesh(scenario) => play(*scenario, saved, arguments, json),
+        AnyScenario::OnGrid(scenario) => play(*scenario, saved, arguments, json),
+    }
+}
+
+fn play(
+    mut scenario: Scenario<impl Shown>,
+    saved: Option<Saved>,
+    arguments: &Arguments,
+    json: bool,
+) -> Result<ExitCode> {
+    let Arguments { scenario: path, html, trace, save, resume, .. } = arguments;
+    for input in &scenario.inputs {
+        arguments.outputs().try_for_each(|file| output::check_distinct(input, file))?;
+    }
+    let mut events = vec![Tally::new(); scenario.actors.len()];
+    if let Some((file, saved)) = resume.as_ref().zip(saved) {
+        html.iter().chain(trace).try_for_each(|output| output::check_distinct(file, output))?;
+        events = saved.resume(&mut scenario).with_context(|| file.display().to_string())?;
+    }
+    let (first, last) = (scenario.resumed_at, scenario.ticks);
+    let save_at = arguments.save_at.unwrap_or(last);
+    ensure!((first..=last).contains(&save_at), "--save-at is {save_at}, but this run goes from tick {first} to {last}");
+    scenario.world.set_threads(arguments.threads.unwrap_or(0));
+
+    let mut tracer = trace.as_deref().map(Tracer::create).transpose()?;
+    let mut recorder = html.is_some().then(|| Recorder::new(&scenario)).transpose()?;
+    let mut snapshot = save.as_ref().filter(|_| save_at == first).map(|_| saving::save(&scenario, first, &events));
+    for done in progress::bar("Running", scenario.length().into(), "ticks").wrap_iter(1..=scenario.length()) {
+        let tick = first + done;
+        scenario.step(tick)?;
+        for event in scenario.world.events() {
+            if let Some(tally) = events.get_mut(event.agent.index() as usize) {
+                *tally.entry(event.kind.name().to_owned()).or_default() += 1;
+            }
+        }
+        if let Some(tracer) = &mut tracer {
+            tracer.write(&scenario, tick)?;
+        }
+        if let Some(recorder) = &mut recorder {
+            recorder.record(&scenario, done)?;
+        }
+        if save.is_some() && tick == save_at {
+            snapshot = Some(saving::save(&scenario, tick, &events));
+        }
+    }
+    scenario.warn_of_useless_props();
+
+    if let Some((file, recorder)) = html.as_ref().zip(recorder) {
+        let title = path.file_name().unwrap_or_default().to_string_lossy();
+        output::write_file(file, recorder.html(&scenario, &title)?.as_bytes())?;
+    }
+    tracer.map(Tracer::finish).transpose()?;
+    if let Some((file, bytes)) = save.as_ref().zip(snapshot) {
+        output::write_file(file, &bytes?)?;
+    }
+    let report = Report::of(&scenario, events);
+    if json {
+        output::print_json(&report)?;
+    } else {
+        output::print(&report.to_string())?;
+        arguments.outputs().try_for_each(|file| output::print(&format!("Wrote {}", file.display())))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    ticks: u32,
+    hash: String,
+    agents: Vec<AgentReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct AgentReport<'a> {
+    name: &'a str,
+    position: [f32; 3],
+    order: &'static str,
+    events: Tally,
+}
+
+impl<'a> Report<'a> {
+    fn of(Scenario { world, actors, ticks, .. }: &'a Scenario<impl Map>, events: Vec<Tally>) -> Self {
+        let agents = actors.iter().zip(world.agents()).zip(events).map(|((actor, agent), events)| AgentReport {
+            name: &actor.name,
+            position: agent.position().into(),
+            order: agent.status().order.name(),
+            events,
+        });
+        Self { ticks: *ticks, hash: format!("{:016x}", world.state_hash()), agents: agents.collect() }
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "Ran {} ticks; state hash {}", self.ticks, self.hash)?;
+        let (listed, others) = self.agents.split_at(self.agents.len().min(MOST_LISTED));
+        let width = listed.iter().map(|agent| agent.name.chars().count().min(40)).max().unwrap_or(0);
+        for AgentReport { name, position: [x, y, z], order, events } in listed {
+            let events: Vec<_> = events.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
+            let row = format!("{name:width$}  at {x:7.2} {y:6.2} {z:7.2}  {order:6}  {}", events.join(", "));
+            write!(out, "\n  {}", row.trim_end())?;
+        }
+        if others.is_empty() { Ok(()) } else { write!(out, "\n  and {} more; --json lists all", others.len()) }
+    }
+}

@@ -1,0 +1,89 @@
+//! `--trace`: a line of JSON for each tick.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use wayfolk::{AgentId, Blocker, Event, EventKind, Link, LinkId, Map};
+
+use crate::output::WholeFile;
+use crate::scenario::Scenario;
+
+pub struct Tracer<'a> {
+    file: WholeFile,
+    path: &'a Path,
+    /// Those that anyone has entered: a link may be gone from the map by the time that it is left.
+    links: BTreeMap<LinkId, Link>,
+}
+
+#[derive(Serialize)]
+struct TraceLine<'a> {
+    tick: u32,
+    positions: Vec<[f32; 3]>,
+    events: Vec<TraceEvent<'a>>,
+}
+
+#[derive(Serialize)]
+struct TraceEvent<'a> {
+    agent: &'a str,
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Option<u64>,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn create(path: &'a Path) -> Result<Self> {
+        Ok(Self { file: WholeFile::create(path)?, path, links: BTreeMap::new() })
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.file.finish()
+    }
+
+    pub fn write(&mut self, Scenario { world, actors, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
+        let describe = |event: &Event| {
+            let (index, reason) = match event.kind {
+                EventKind::Reached(index) | EventKind::Skipped(index) => (Some(index), None),
+                EventKind::Failed(failure) => (None, Some(failure.name())),
+                EventKind::Blocked(blocker) => (None, Some(blocker.name())),
+                EventKind::Arrived { fallback: true } => (None, Some("goal_off_map")),
+                _ => (None, None),
+            };
+            let link = match event.kind {
+                EventKind::EnteredLink(id) | EventKind::LeftLink(id) => {
+                    self.links.extend(world.map().link(id).map(|link| (id, link)));
+                    self.links.get(&id)
+                }
+                _ => None,
+            };
+            let (link, tag) = link.map(|link| (link.kind.name(), link.tag)).unzip();
+            let name = |id: AgentId| actors.get(id.index() as usize).map(|actor| actor.name.as_str());
+            TraceEvent {
+                agent: name(event.agent).unwrap_or_default(),
+                by: if let EventKind::Blocked(Blocker::Agent(other)) = event.kind { name(other) } else { None },
+                kind: event.kind.name(),
+                index,
+                reason,
+                link,
+                tag,
+            }
+        };
+        let positions = world.agents().map(|agent| agent.position().into()).collect();
+        let line = serde_json::to_string(&TraceLine {
+            tick,
+            positions,
+            events: world.events().iter().map(describe).collect(),
+        })?;
+        writeln!(self.file, "{line}").with_context(|| format!("{}: cannot be written", self.path.display()))
+    }
+}

@@ -1,0 +1,68 @@
+//! `--save`, `--resume` and `--threads`.
+
+use std::fs;
+
+use crate::{Folder, HEAD, WALKER, messages, recording, report};
+
+fn check_resumes(folder: &Folder, scenario: &str, ticks: &[usize]) {
+    let run = |flags: &[&str]| report(&folder.wayfolk(&[&["run", scenario, "--json"], flags].concat()));
+    let whole = run(&["--trace", "whole.jsonl", "--save", "whole.way", "--threads", "1"]);
+    for &tick in ticks {
+        assert_eq!(run(&["--save", "half.way", "--save-at", &tick.to_string(), "--threads", "3"]), whole);
+        assert_eq!(run(&["--resume", "half.way", "--trace", "rest.jsonl", "--save", "half.way"]), whole, "tick {tick}");
+        assert!(folder.read("rest.jsonl").lines().eq(folder.read("whole.jsonl").lines().skip(tick)));
+        let [half, whole] = ["half.way", "whole.way"].map(|file| fs::read(folder.0.path().join(file)).unwrap());
+        assert!(half == whole);
+    }
+}
+
+#[test]
+fn the_demo_resumes_in_a_new_process_to_the_same_bytes() {
+    let folder = Folder::empty();
+    report(&folder.wayfolk(&["demo", "--json", "--files", "keep"]));
+    check_resumes(&folder, "keep/demo.toml", &[0, 701, 1500, 2700]);
+}
+
+#[test]
+fn so_do_schedules_on_a_grid() {
+    check_resumes(&Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village/village.toml"), &[1000]);
+}
+
+#[test]
+fn so_do_changes_that_name_what_was_made_before_the_save() {
+    let folder = Folder::empty();
+    let props = r#"
+        obstacle = [{ name = "crate", at = [7, 8], radius = 1, height = 1, present = false, blocks_sight = true }]
+        link = [{ name = "pad", kind = "teleporter", from = [2, 20], to = [20, 2], present = false }]
+        change = [
+            { time = 0.5, add = "crate" }, { time = 1, add = "pad" }, { time = 1, unload = [[28, 28], [29, 29]] },
+            { time = 2, move = "crate", to = [9, 10] }, { time = 3, remove = "crate" }, { time = 3, remove = "pad" },
+            { time = 4, load = [[28, 28], [29, 29]] }, { time = 5, add = "crate" },
+        ]
+    "#;
+    report(&folder.run(format!("{props}{HEAD}{WALKER}"), &[]));
+    check_resumes(&folder, "test.toml", &[15, 45, 100]);
+    report(&folder.wayfolk(&["run", "test.toml", "--json", "--save", "half.way", "--save-at", "45"]));
+    report(&folder.wayfolk(&["run", "test.toml", "--json", "--resume", "half.way", "--html", "rest.html"]));
+    assert_eq!(recording(&folder.read("rest.html"))["actors"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn a_snapshot_that_does_not_fit_is_refused_by_name() {
+    let (folder, scenario) = (Folder::empty(), format!("{HEAD}{WALKER}"));
+    report(&folder.run(&scenario, &["--save", "saved.way", "--save-at", "60"]));
+    folder.write("cut.way", &fs::read(folder.0.path().join("saved.way")).unwrap()[..80]);
+    folder.write("yard.obj", crate::FLOOR.replace("30", "31"));
+    for (scenario, file, cause) in [
+        (scenario.replace("floor", "yard"), "saved.way", "another map"),
+        (scenario.replace("guard", "thief"), "saved.way", "other agents"),
+        (scenario.replace("seconds = 10", "seconds = 1"), "saved.way", "tick 60"),
+        (format!("tick_rate = 60\n{scenario}"), "saved.way", "`tick_rate`"),
+        (scenario.clone(), "cut.way", "cut short"),
+        (scenario.clone(), "yard.obj", "not a snapshot"),
+    ] {
+        let output = folder.run(scenario, &["--resume", file]);
+        let message = messages(&output);
+        assert!(output.status.code() == Some(1) && message.contains(file) && message.contains(cause), "{message}");
+    }
+}
