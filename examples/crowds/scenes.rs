@@ -35,10 +35,9 @@ pub fn all() -> [Scene; 7] {
     let open = |name, half_size, walkers, seconds| Scene { name, half_size, walls: Vec::new(), walkers, seconds };
     let across = |team| move |at: DVec2| walker(at, Some(-at), team);
     let ring = (0..100).map(|n| (DVec2::from_angle(TAU * f64::from(n) / 100.0) * 20.0, n as usize / 25));
-    let sizes = block([-19.0, -14.25], [10, 20], [1.5, 1.5]).zip(0..).map(|(at, n)| Walker {
-        radius: [0.25, RADIUS, 0.6][n % 3],
-        ..walker(at, Some(at + DVec2::X * 26.0), n % 3)
-    });
+    let sizes = block([-19.0, -14.25], [10, 20], [1.5, 1.5])
+        .zip(0..)
+        .map(|(at, n)| Walker { radius: [0.25, RADIUS, 0.6][n % 3], ..walker(at, Some(at + DVec2::X * 26.0), n % 3) });
     let standing = block([-5.0, -5.0], [11, 11], [1.0, 1.0]).map(|at| walker(at, None, 0));
     [
         open("swap", [8.0, 4.0], both_ways([DVec2::new(-5.0, 0.0)], 10.0), 15.0),
@@ -91,9 +90,11 @@ impl Scene {
         let [x, z] = self.half_size;
         let mut level = Level::new();
         let walls = self.walls.iter().map(|&wall| ("wall", wall, [-0.5, 1.2]));
-        for (name, [low, high], [bottom, top]) in [("floor", [[-x, -z], [x, z]], [-0.5, 0.0])].into_iter().chain(walls) {
+        for (name, [low, high], [bottom, top]) in [("floor", [[-x, -z], [x, z]], [-0.5, 0.0])].into_iter().chain(walls)
+        {
             let ends = [[low[0], bottom, low[1]], [high[0], top, high[1]]];
-            let corners: [_; 8] = std::array::from_fn(|corner| [0, 1, 2].map(|axis| ends[corner >> axis & 1][axis] as f32));
+            let corners: [_; 8] =
+                std::array::from_fn(|corner| [0, 1, 2].map(|axis| ends[corner >> axis & 1][axis] as f32));
             let faces = [[0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6]];
             let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
             level.add_object(name, &corners, triangles.as_flattened()).expect("a box is sound");

@@ -31,7 +31,13 @@ impl<'a> DetourCrowd<'a> {
             let crowd = Owned(dtAllocCrowd(), dtFreeCrowd);
             ensure!((*crowd.0).init(most_agents as i32, widest, detour.mesh.0), "DetourCrowd could not start");
             let usual = *(*crowd.0).getObstacleAvoidanceParams(0);
-            let best = dtObstacleAvoidanceParams { velBias: 0.5, adaptiveDivs: 7, adaptiveRings: 3, adaptiveDepth: 3, ..usual };
+            let best = dtObstacleAvoidanceParams {
+                velBias: 0.5,
+                adaptiveDivs: 7,
+                adaptiveRings: 3,
+                adaptiveDepth: 3,
+                ..usual
+            };
             (*crowd.0).setObstacleAvoidanceParams(0, &best);
             Ok(Self { crowd, detour, count: 0, range: 12.0 })
         }
@@ -51,7 +57,8 @@ impl<'a> DetourCrowd<'a> {
             queryFilterType: 0,
             userData: null_mut(),
         };
-        let goal = goal.map(|goal| self.detour.locate(goal, REACH).context("a goal is off Detour's mesh")).transpose()?;
+        let goal =
+            goal.map(|goal| self.detour.locate(goal, REACH).context("a goal is off Detour's mesh")).transpose()?;
         // SAFETY: each pointer is to a live value of the expected size.
         unsafe {
             ensure!((*self.crowd.0).addAgent(at.to_array().as_ptr(), &parameters) == self.count, "the crowd is full");
@@ -74,7 +81,9 @@ impl<'a> DetourCrowd<'a> {
 
     /// How many have their whole path.
     pub fn planned(&self) -> usize {
-        self.agents().filter(|agent| u32::from(agent.targetState) == MoveRequestState_DT_CROWDAGENT_TARGET_VALID).count()
+        self.agents()
+            .filter(|agent| u32::from(agent.targetState) == MoveRequestState_DT_CROWDAGENT_TARGET_VALID)
+            .count()
     }
 
     fn agents(&self) -> impl Iterator<Item = &dtCrowdAgent> {

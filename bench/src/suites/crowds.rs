@@ -33,8 +33,12 @@ pub fn run(_: &Data, report: &Report) -> Result<()> {
     let to_one_goal: Vec<_> = trips.iter().map(|trip| [trip[0], trips[0][1]]).collect();
     for (name, trips) in [("10,000 goals", &trips), ("one goal", &to_one_goal)] {
         let steps = plan_for_all(&mut world(mesh.clone(), trips)?)?;
-        let row = Row::new(format!("mass order to {name}: longest step"), steps.iter().copied().fold(0.0, f64::max), "ms");
-        let planned = format!("all have a complete path after {:.2} s; the peer's figure is its median step", steps.len() as f64 * TICK);
+        let row =
+            Row::new(format!("mass order to {name}: longest step"), steps.iter().copied().fold(0.0, f64::max), "ms");
+        let planned = format!(
+            "all have a complete path after {:.2} s; the peer's figure is its median step",
+            steps.len() as f64 * TICK
+        );
         report.add(row.against(PEER, their_step).note(planned));
     }
     scale(report)
@@ -60,8 +64,15 @@ fn compare_scene(scene: &Scene, report: &Report) -> Result<()> {
         }))
     };
     let describe = |who: &str, Measures { sent, arrived, last_arrival, still_after, overlap, .. }| {
-        let rest = if still_after < scene.seconds - 1.0 { format!("still after {still_after:.1} s") } else { "never still".into() };
-        format!("{who}: {arrived} of {sent} arrive, the last at {last_arrival:.1} s; {rest}; worst overlap {:.0}%", 100.0 * overlap)
+        let rest = if still_after < scene.seconds - 1.0 {
+            format!("still after {still_after:.1} s")
+        } else {
+            "never still".into()
+        };
+        format!(
+            "{who}: {arrived} of {sent} arrive, the last at {last_arrival:.1} s; {rest}; worst overlap {:.0}%",
+            100.0 * overlap
+        )
     };
     let row = Row::new(format!("{}: arrivals within {} s", scene.name, scene.seconds), ours.arrived as f64, "");
     // It picks neighbours from the first 32 that it finds in range, so in a dense crowd a shorter range serves it better.

@@ -7,7 +7,9 @@ mod level;
 mod town;
 
 use wayfolk::import::{self, Format, ImportSettings};
-use wayfolk::{BakeError, BakeSettings, Body, Filter, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, Snapshot, View};
+use wayfolk::{
+    BakeError, BakeSettings, Body, Filter, Method, NavMesh, Outcome, PathOptions, Rng, Searcher, Snapshot, View,
+};
 use wayfolk_core::StableHasher;
 
 const LARGE_BODY: Body = Body::new(0.9, 2.5);

@@ -6,8 +6,8 @@ use wayfolk::behavior::steering::Replanning;
 use wayfolk::behavior::{BoundTree, Tree};
 use wayfolk::sight::Scenery;
 use wayfolk::{
-    Agent, AgentDef, Area, Avoidance, DVec3, Filter, Level, Link, LinkKind, NavMesh, Order, Rng, Scene, Shape, TileRange,
-    Tiles, Value, World,
+    Agent, AgentDef, Area, Avoidance, DVec3, Filter, Level, Link, LinkKind, NavMesh, Order, Rng, Scene, Shape,
+    TileRange, Tiles, Value, World,
 };
 
 pub const TICKS: u32 = 240;
@@ -103,7 +103,8 @@ fn change(mesh: &mut NavMesh, number: u32, spot: DVec3, other: DVec3) {
     let shape = Shape::cuboid(spot, [2.5, 1.5, 1.0], f64::from(number)).expect("the sizes are above 0");
     let oldest = mesh.volumes().next().map(|volume| volume.id);
     match (number % 7, oldest) {
-        (0 | 4, _) => mesh.add_link(Link::new(LinkKind::Jump, spot, other).both_ways().cost(1.0)).map(drop),
+        (0, _) => mesh.add_link(Link::new(LinkKind::Teleporter, spot, other).both_ways()).map(drop),
+        (4, _) => mesh.add_link(Link::new(LinkKind::Jump, spot, other).cost(1.0)).map(drop),
         (2, _) => mesh.add_door(shape, number > 7).map(drop),
         (3, _) if number > 12 => mesh.set_area(1, Area::new(3.0, 0)).and_then(|()| mesh.paint_area(shape, 1)).map(drop),
         (5, Some(id)) => mesh.move_volume(id, shape),

@@ -13,7 +13,7 @@ const NEAR_GUIDE: f64 = 0.1;
 /// An agent joins its guide no sooner than this many times its distance from the guide's start.
 const JOIN_AFTER: f64 = 4.0;
 /// Room for the corners that mending a route adds.
-const SPARE_CORNERS: usize = 2;
+const SPARE_CORNERS: usize = 4;
 
 /// Whether an agent may plan now.
 pub(crate) enum Leave<'a> {
@@ -58,12 +58,12 @@ impl<'a, M: Map> Ground<'a, M> {
         let Self { map, traveler, .. } = *self;
         let Leave::InTurn(turn) = &mut self.leave else { return map.plan(self.scratch, traveler, start, to, route) };
         if let Some(outcome) = turn.follow_guide(map, self.scratch, traveler, start, to) {
-            copy(&turn.joined, route);
+            copy(&turn.joined, SPARE_CORNERS, route);
             return outcome;
         }
         let outcome = map.plan(self.scratch, traveler, start, to, &mut turn.guide);
         (turn.work, turn.guided_to) = (turn.work + map.work(self.scratch), Some((to, outcome)));
-        copy(&turn.guide, route);
+        copy(&turn.guide, SPARE_CORNERS, route);
         outcome
     }
 
@@ -73,7 +73,7 @@ impl<'a, M: Map> Ground<'a, M> {
         let is_joined = join(self.map, self.scratch, self.traveler, from, &route[corner..], joined).is_some();
         *work += self.map.work(self.scratch);
         if is_joined {
-            copy(joined, route);
+            copy(joined, 0, route);
         }
         is_joined
     }
@@ -125,9 +125,9 @@ fn join<M: Map>(
 }
 
 /// Thousands of agents each hold a route, so it grows by what it needs and does not double.
-fn copy(corners: &[Place], route: &mut Vec<Place>) {
+fn copy(corners: &[Place], spare: usize, route: &mut Vec<Place>) {
     route.clear();
-    if corners.len() > route.capacity() {
+    if corners.len() + spare > route.capacity() {
         route.reserve_exact(corners.len() + SPARE_CORNERS);
     }
     route.extend(corners);

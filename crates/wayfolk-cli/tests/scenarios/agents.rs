@@ -7,7 +7,7 @@ use crate::{FLOOR, Folder, HEAD, WALKER, distance_in_plan, messages, report};
 #[test]
 fn a_walk_of_ten_units_at_speed_two_arrives_after_five_seconds() {
     let folder = Folder::empty();
-    let output = folder.run(format!("{HEAD}{WALKER}"), &["--trace", "trace.jsonl"]);
+    let output = folder.run(format!("{HEAD}{WALKER}avoid = \"none\""), &["--trace", "trace.jsonl"]);
     let report = report(&output);
     assert_eq!((report["ticks"].as_u64(), report["agents"][0]["name"].as_str()), (Some(300), Some("guard")));
     assert!(distance_in_plan(&report["agents"][0]["position"], 10.0, 12.0) < 1e-4);
@@ -33,8 +33,8 @@ fn how_the_file_was_saved_changes_nothing() {
 
 #[test]
 fn a_group_is_spread_out_and_its_members_can_be_named() {
-    let agents = "[[agent]]\nname = \"dog\"\nat = [2, 0, 2]\nspeed = 9\norder = { follow = \"sheep 3\", distance = 2 }\n\
-                  [[agent]]\nname = \"sheep\"\nat = [20, 0, 20]\ncount = 30\nspread = 5\n";
+    let agents = "[[agent]]\nname = \"dog\"\nat = [2, 0, 2]\nspeed = 9\navoid = \"none\"\norder = { follow = \"sheep 3\", distance = 2 }\n\
+                  [[agent]]\nname = \"sheep\"\nat = [20, 0, 20]\ncount = 30\nspread = 5\navoid = \"none\"\n";
     let run = |seed| report(&Folder::empty().run(format!("seed = {seed}\n{HEAD}{agents}"), &[]))["agents"].take();
     let agents = run(1);
     let sheep = &agents.as_array().unwrap()[1..];
@@ -61,7 +61,7 @@ fn timed_changes_drive_schedules_and_make_noises_for_a_json_tree_with_a_subtree(
     folder.write("dog.json", r#"{"type": "root", "child": {"type": "branch", "ref": "Listen"}}"#);
     folder.write("listen.mdsl", "root { sequence { condition [HeardNoiseWithin 0] action [GoToLastHeard] } }");
     let cast = "[subtrees]\nListen = \"listen.mdsl\"\n\
-        [[agent]]\nat = [4, 0, 4]\nspeed = 2\nphase = \"day\"\n\
+        [[agent]]\nat = [4, 0, 4]\nspeed = 2\navoid = \"none\"\nphase = \"day\"\n\
         schedule = { day = { go_to = [24, 0, 4] }, night = { go_to = [12, 0, 24] } }\n\
         [[agent]]\nat = [20, 0, 20]\ntree = \"dog.json\"\n\
         [[change]]\ntime = 4\nphase = \"night\"\n[[change]]\ntime = 1\nnoise = [23, 0, 24]\nrange = 6\n";

@@ -10,14 +10,21 @@ fn lines(folder: &Folder) -> Vec<Value> {
 
 #[test]
 fn agents_avoid_each_other_unless_told_not_to() {
-    for (keys, do_avoid) in [("", true), ("priority = 2\nacceleration = 9", true), ("avoid = \"sidestep\"", true), ("avoid = \"none\"", false)] {
+    for (keys, do_avoid) in [
+        ("", true),
+        ("priority = 2\nacceleration = 9", true),
+        ("avoid = \"sidestep\"", true),
+        ("avoid = \"none\"", false),
+    ] {
         let folder = Folder::empty();
         let agent = |from, to| format!("[[agent]]\nat = [{from}, 5]\norder = {{ go_to = [{to}, 5] }}\n{keys}\n");
-        let report = report(&folder.run(format!("{HEAD}{}{}", agent(4, 14), agent(14, 4)), &["--trace", "trace.jsonl"]));
+        let report =
+            report(&folder.run(format!("{HEAD}{}{}", agent(4, 14), agent(14, 4)), &["--trace", "trace.jsonl"]));
         assert!((0..2).all(|agent| report["agents"][agent]["events"] == json!({ "arrived": 1 })));
-        let stay_apart = lines(&folder).iter().map(|line| &line["positions"]).all(|at| {
-            distance_in_plan(&at[0], at[1][0].as_f64().unwrap(), at[1][2].as_f64().unwrap()) > 0.78
-        });
+        let stay_apart = lines(&folder)
+            .iter()
+            .map(|line| &line["positions"])
+            .all(|at| distance_in_plan(&at[0], at[1][0].as_f64().unwrap(), at[1][2].as_f64().unwrap()) > 0.78);
         assert_eq!(stay_apart, do_avoid, "{keys}");
     }
 }

@@ -25,7 +25,11 @@ fn the_demo_resumes_in_a_new_process_to_the_same_bytes() {
 
 #[test]
 fn so_do_schedules_on_a_grid() {
-    check_resumes(&Folder::empty(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village/village.toml"), &[1000]);
+    check_resumes(
+        &Folder::empty(),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village/village.toml"),
+        &[1000],
+    );
 }
 
 #[test]
@@ -58,7 +62,7 @@ fn a_snapshot_that_does_not_fit_is_refused_by_name() {
         (scenario.replace("guard", "thief"), "saved.way", "other agents"),
         (scenario.replace("seconds = 10", "seconds = 1"), "saved.way", "tick 60"),
         (format!("tick_rate = 60\n{scenario}"), "saved.way", "`tick_rate`"),
-        (scenario.clone(), "cut.way", "cut short"),
+        (scenario.clone(), "cut.way", "truncated"),
         (scenario.clone(), "yard.obj", "not a snapshot"),
     ] {
         let output = folder.run(scenario, &["--resume", file]);

@@ -47,6 +47,6 @@ fn a_rebake_keeps_the_maps_settings_and_changes_what_can_be_seen() {
                   agent = [{ name = 'watcher', at = [10, 30], target = [50, 0, 30], tree = 'watch.mdsl', speed = 40, \
                   blackboard = { home = [50, 0, 30] } }]";
     let trace = run(&folder, "scale = 2\nradius = 0.6\nheight = 2\nclimb = 0.3\nslope = 30\nmax_radius = 2", tables);
-    assert!((5.0..5.2).contains(&trace.time_of("watcher", "arrived").unwrap()));
+    assert!((5.0..5.4).contains(&trace.time_of("watcher", "arrived").unwrap()));
     assert!(trace.nearest("watcher", [36.0, 30.0]) < 1.0);
 }

@@ -16,7 +16,8 @@ fn an_agent_that_cannot_pass_names_its_blocker_and_its_order_stands() {
 
 #[test]
 fn an_agent_that_nothing_holds_up_blames_itself() {
-    for definition in [member([0.0, 0.0]).speed(0), member([0.0, 0.0]).speed(0.05), member([0.0, 0.0]).moved_by_host()] {
+    for definition in [member([0.0, 0.0]).speed(0), member([0.0, 0.0]).speed(0.05), member([0.0, 0.0]).moved_by_host()]
+    {
         let mut world = World::new(OpenGround);
         let id = send(&mut world, definition, [9.0, 0.0]);
         assert_eq!(kinds(&run(&mut world, 5.0), id), [EventKind::Blocked(Blocker::OwnSpeed)]);
@@ -37,7 +38,9 @@ fn in_any_five_seconds_an_agent_gains_its_radius_or_is_reported() {
         watch(&mut world, 40.0, |world| {
             for (&(id, goal), log) in trips.iter().zip(&mut logs) {
                 let is_reported = kinds(world.events(), id).iter().any(|kind| matches!(kind, EventKind::Blocked(_)));
-                log.extend(world.agent(id).unwrap().order_id().map(|_| (position(world, id).distance(goal), is_reported)));
+                log.extend(
+                    world.agent(id).unwrap().order_id().map(|_| (position(world, id).distance(goal), is_reported)),
+                );
             }
         });
         for window in logs.iter().flat_map(|log| log.windows(span + 1)) {

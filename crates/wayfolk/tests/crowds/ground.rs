@@ -63,10 +63,12 @@ fn an_origin_above_the_feet_gives_one_arrival_and_then_stillness() {
 #[test]
 fn a_queue_takes_a_link_with_one_enter_and_one_exit_each() {
     for kind in [LinkKind::Teleporter, LinkKind::Jump] {
-        let mut mesh = Scene::default().floor([0.0, 10.0], [0.0, 10.0], 0.0).floor([13.0, 25.0], [0.0, 10.0], 0.0).baked();
+        let mut mesh =
+            Scene::default().floor([0.0, 10.0], [0.0, 10.0], 0.0).floor([13.0, 25.0], [0.0, 10.0], 0.0).baked();
         let link = mesh.add_link(Link::new(kind, [9.0, 0.0, 5.0], [14.0, 0.0, 5.0])).unwrap();
         let mut world = World::new(mesh);
-        let ids: Vec<_> = (1..9).map(|z| send(&mut world, member([3.0, f64::from(z)]).speed(3), [22.0, f64::from(z)])).collect();
+        let ids: Vec<_> =
+            (1..9).map(|z| send(&mut world, member([3.0, f64::from(z)]).speed(3), [22.0, f64::from(z)])).collect();
         let events = watch(&mut world, 20.0, |_| {});
         for id in ids {
             assert_eq!(kinds(&events, id), [EventKind::EnteredLink(link), EventKind::LeftLink(link), ARRIVED]);

@@ -28,7 +28,8 @@ fn the_host_moves_agents_by_their_desired_velocity_with_a_lag_of_its_own() {
 #[test]
 fn a_standing_crowd_parts_before_the_player() {
     let mut world = World::new(hall(20.0, 12.0));
-    (0..25).for_each(|n| _ = world.spawn(member([8.0 + 1.2 * f64::from(n % 5), 3.6 + 1.2 * f64::from(n / 5)])).unwrap());
+    (0..25)
+        .for_each(|n| _ = world.spawn(member([8.0 + 1.2 * f64::from(n % 5), 3.6 + 1.2 * f64::from(n / 5)])).unwrap());
     let player = world.spawn(AgentDef::at([3.0, 6.0])).unwrap();
     watch(&mut world, 14.0, |world| {
         world.move_to(player, position(world, player) + DVec3::X * TICK).unwrap();
@@ -40,7 +41,7 @@ fn a_standing_crowd_parts_before_the_player() {
 #[test]
 fn after_a_knock_back_a_teleport_or_a_fall_into_a_wall_the_order_stands() {
     let mut world = World::new(grid(&["..........", ".########.", ".########.", "..........", ".........."]));
-    let id = send(&mut world, member([1.5, 0.5]).speed(3), [8.5, 4.5]);
+    let id = send(&mut world, member([4.5, 0.5]).speed(3), [8.5, 4.5]);
     let mut events = run(&mut world, 1.0);
     world.push(id, [-1.0, 0.0, 50.0]).unwrap();
     assert!(position(&world, id).z <= 1.0);

@@ -23,7 +23,10 @@ fn check_on(scene: &Scene, map: impl Map, slack: f64) {
     });
     assert_eq!([measures.arrived, arrivals], [measures.sent; 2], "{measures:?}");
     assert!(measures.still_after < scene.seconds - 5.0, "{measures:?}");
-    assert!(measures.overlap < 0.02 && measures.top_speed < SPEED + 1e-3 && measures.into_walls < slack, "{measures:?}");
+    assert!(
+        measures.overlap < 0.02 && measures.top_speed < SPEED + 1e-3 && measures.into_walls < slack,
+        "{measures:?}"
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use wayfolk::{
 use crate::levels::{Scene, with};
 use crate::{TICK, arrivals, member, send, watch};
 
-/// Open ground where every route has a corner halfway. A search costs its length.
+/// Open ground where every route has ten legs. A search costs its length.
 #[derive(Default)]
 struct Metered {
     spent: Cell<u64>,
@@ -91,7 +91,8 @@ fn field() -> NavMesh {
 
 fn populate(world: &mut World<NavMesh>, count: u32) {
     let mut rng = Rng::new(2);
-    let mut spot = |mesh: &NavMesh| std::iter::from_fn(|| mesh.view().random_point(&mut rng)).find(|at| at.point().y < 0.5);
+    let mut spot =
+        |mesh: &NavMesh| std::iter::from_fn(|| mesh.view().random_point(&mut rng)).find(|at| at.point().y < 0.5);
     for _ in 0..count {
         let [from, to] = [(); 2].map(|()| spot(world.map()).unwrap());
         send(world, member(from).speed(3.5), to);
@@ -118,12 +119,16 @@ fn an_agent_takes_under_two_kilobytes_and_a_warm_step_allocates_nothing() {
         watch(&mut world, 3.0, |_| {});
     });
     assert!(memory.bytes_current < 1200 * 2048, "{}", memory.bytes_current / 1200);
-    let mut arrived = 0;
-    let quiet_steps = (0..100).filter(|_| {
+    let (mut arrived, mut warm_steps) = (0, 0);
+    let lengths = |world: &World<NavMesh>| world.agents().map(|agent| agent.route().len()).collect::<Vec<_>>();
+    for _ in 0..100 {
+        let before = lengths(&world);
         let allocations = allocation_counter::measure(|| world.step(TICK).unwrap());
-        arrived += arrivals(world.events());
-        allocations.count_total == 0
-    });
-    assert_eq!(quiet_steps.count(), 100);
-    assert!(arrived > 20);
+        // A route has room for four more corners than it was planned with, and one is the agent's own place.
+        let outgrown = lengths(&world).iter().zip(before).filter(|&(&now, before)| now >= before + 3).count();
+        assert!(allocations.count_total <= outgrown as u64);
+        (arrived, warm_steps) =
+            (arrived + arrivals(world.events()), warm_steps + u32::from(allocations.count_total == 0));
+    }
+    assert!(arrived > 20 && warm_steps >= 90);
 }

@@ -35,13 +35,18 @@ fn a_world_that_is_made_anew_from_its_file_at_every_tick_stays_byte_identical() 
     let (mut steady, mut bytes, mut seen) = (town_at(0), None::<Vec<u8>>, BTreeSet::new());
     for tick in 0..TICKS {
         let mut relay = town_at(0);
-        bytes.iter().for_each(|bytes| relay.world.restore(&Snapshot::from_bytes(bytes).unwrap(), &relay.trees).unwrap());
+        bytes
+            .iter()
+            .for_each(|bytes| relay.world.restore(&Snapshot::from_bytes(bytes).unwrap(), &relay.trees).unwrap());
         [&mut steady, &mut relay].into_iter().for_each(|town| town.play(tick));
         assert!(*bytes.insert(relay.world.snapshot().to_bytes()) == steady.world.snapshot().to_bytes(), "tick {tick}");
         assert_eq!(relay.world.events(), steady.world.events());
         seen.extend(steady.world.events().iter().map(|event| event.kind.name()));
     }
-    assert!(["arrived", "reached", "entered_link", "left_link", "cancelled"].iter().all(|kind| seen.contains(kind)));
+    assert!(
+        ["arrived", "reached", "entered_link", "left_link", "cancelled"].iter().all(|kind| seen.contains(kind)),
+        "{seen:?}"
+    );
 }
 
 #[test]
@@ -72,9 +77,11 @@ const SENTRY: &str = "root { sequence { wait [400] action [Set, \"rested\", true
 fn sample() -> World<Grid> {
     let mut world = World::new(yard());
     let walker = send(&mut world, member([0.5, 2.5]).priority(3).with("name", "Ada"), [11.5, 2.5]);
-    let sentry = world.spawn(AgentDef::at([7.5, 5.5]).speed(1).avoid(Avoidance::sidestep()).with("target", walker)).unwrap();
+    let sentry =
+        world.spawn(AgentDef::at([7.5, 5.5]).speed(1).avoid(Avoidance::sidestep()).with("target", walker)).unwrap();
     world.set_tree(sentry, &Tree::from_mdsl(SENTRY).unwrap().bind(&world.leaves()).unwrap()).unwrap();
-    let orders = [Order::patrol([[6.5, 0.5], [9.5, 0.5]]), Order::wander([1.5, 5.0], 1), Order::follow(sentry), Order::idle()];
+    let orders =
+        [Order::patrol([[6.5, 0.5], [9.5, 0.5]]), Order::wander([1.5, 5.0], 1), Order::follow(sentry), Order::idle()];
     for (x, order) in [6.5, 1.5, 5.5, 11.5].into_iter().zip(orders) {
         let id = world.spawn(member([x, 4.5])).unwrap();
         world.order(id, order).unwrap();
@@ -108,7 +115,10 @@ fn a_snapshot_of_version_1_from_another_release_gives_positions_orders_and_minds
     let orders: Vec<_> = agents.iter().map(|agent| agent.status().order.name()).collect();
     assert_eq!(orders, ["go_to", "go_to", "patrol", "wander", "follow"]);
     let (walker, sentry) = (agents[0].id(), agents[1].id());
-    assert_eq!([agents[0].blackboard().get("name"), agents[1].blackboard().get("rested")], [&"Ada".into(), &Value::from(true)]);
+    assert_eq!(
+        [agents[0].blackboard().get("name"), agents[1].blackboard().get("rested")],
+        [&"Ada".into(), &Value::from(true)]
+    );
     assert_eq!(agents[1].last_heard().unwrap().position, DVec3::new(3.0, 0.0, 5.0));
     assert!((position(&world, sentry).x - 8.1).abs() < 0.1 && (world.time() - 1.0).abs() < 1e-9);
     assert!(!world.map().is_walkable([8, 2]) && world.sight_obstacles_mut().len() == 1);
@@ -138,7 +148,9 @@ fn a_damaged_file_is_refused() {
 fn a_snapshot_of_another_map_or_with_an_unknown_tree_leaves_the_world_as_it_was() {
     let saved = sample().snapshot();
     let sentry = sample().agents().nth(1).unwrap().id();
-    for (map, error) in [(grid(&["............"; 6]), SnapshotError::OtherMap), (yard(), SnapshotError::MissingTree(sentry))] {
+    for (map, error) in
+        [(grid(&["............"; 6]), SnapshotError::OtherMap), (yard(), SnapshotError::MissingTree(sentry))]
+    {
         let mut world = World::new(map);
         send(&mut world, member([0.5, 0.5]), [5.5, 0.5]);
         world.step(TICK).unwrap();
@@ -177,9 +189,4 @@ fn tamper<M: wayfolk::Map>(world: &mut World<M>, rounds: u64) -> usize {
 fn a_file_that_was_tampered_with_is_refused_whole_or_runs() {
     assert!(tamper(&mut sample(), 20_000) > 2000);
     assert!(tamper(&mut town_at(110).world, 400) > 40);
-}
-
-#[test]
-fn tmp_write_fixture() {
-    std::fs::write("tests/fixtures/snapshot-1.way", sample().snapshot().to_bytes()).unwrap();
 }
