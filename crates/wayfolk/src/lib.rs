@@ -105,6 +105,8 @@ pub use wayfolk_mesh::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Re
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/changes.md")]
+#[doc = include_str!("../../../docs/crowds.md")]
+#[doc = include_str!("../../../docs/snapshots.md")]
 #[doc = include_str!("../../../docs/formats.md")]
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/turns.md")]
