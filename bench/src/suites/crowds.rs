@@ -75,7 +75,7 @@ fn compare_scene(scene: &Scene, report: &Report) -> Result<()> {
         )
     };
     let row = Row::new(format!("{}: arrivals within {} s", scene.name, scene.seconds), ours.arrived as f64, "");
-    // It picks neighbours from the first 32 that it finds in range, so in a dense crowd a shorter range serves it better.
+    // It picks neighbours from the first 32 that it finds in range, so in a dense crowd a shorter range may serve it better.
     let [demo, short] = [describe(PEER, theirs(12.0)?), describe("with a range of 4 radii", theirs(4.0)?)];
     report.add(row.note(describe("ours", ours)).note(demo).note(short));
     Ok(())

@@ -15,6 +15,10 @@ impl<T: Copy + Default> Seldom<T> {
         self.0.get_or_insert_default()
     }
 
+    pub fn is_present(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn if_present(&mut self) -> Option<&mut T> {
         self.0.as_deref_mut()
     }

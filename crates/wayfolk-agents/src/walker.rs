@@ -146,7 +146,7 @@ impl Walker {
     pub fn prefetch(&self) {
         let own =
             (self.place.cell(), self.is_in_crowd(), self.crossing.is_some(), self.revision, self.goal.x, self.waited);
-        std::hint::black_box((own, self.gait.prefetch(), self.corners_ahead().first().map(|corner| corner.cell())));
+        std::hint::black_box((own, self.route.len(), self.gait.prefetch()));
     }
 
     pub fn is_in_crowd(&self) -> bool {

@@ -81,7 +81,9 @@ impl Map for NavMesh {
     }
 
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
-        self.agent_view(traveler).map_or(from, |view| view.slide(from, displacement))
+        let slide =
+            |view: View<'_>| view.step_within(from, displacement).unwrap_or_else(|| view.slide(from, displacement));
+        self.agent_view(traveler).map_or(from, slide)
     }
 
     fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {

@@ -157,16 +157,19 @@ impl<'a> View<'a> {
         let (at, polygon) = (self.to_lattice(place.point()), place.cell());
         if self.polygons.exists(polygon) && self.admits(polygon) {
             let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
-            // After a change, its number may have gone to a polygon on another floor.
-            let is_level = || (self.height(spot) - place.point().y).abs() <= self.level_tolerance();
-            if spot.at.distance_squared(at) < 1e-6 && (self.mesh.revision == 0 || is_level()) {
+            if spot.at.distance_squared(at) < 1e-6 && self.is_on_floor_of(spot, place) {
                 return Some(spot);
             }
         }
         self.locate(place).map(|place| self.as_spot(place))
     }
 
-    /// The same, unchecked, for a place that this view has just given.
+    /// After a change, a polygon's number may have gone to one on another floor.
+    pub(crate) fn is_on_floor_of(self, spot: Spot, place: Place) -> bool {
+        self.mesh.revision == 0 || (self.height(spot) - place.point().y).abs() <= self.level_tolerance()
+    }
+
+    /// A place that this view has just given, in lattice units.
     pub(crate) fn as_spot(self, place: Place) -> Spot {
         Spot { at: self.to_lattice(place.point()), polygon: place.cell() }
     }

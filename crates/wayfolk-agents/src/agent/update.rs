@@ -32,6 +32,17 @@ impl Agent {
         self.walker.prefetch();
     }
 
+    #[inline]
+    pub(crate) fn prefetch_way(&self, bodies: &Bodies) {
+        black_box(self.route().first_chunk::<2>().map(|corners| corners.map(|corner| corner.cell())));
+        black_box(bodies.listings.get(self.id.index() as usize).copied());
+    }
+
+    /// A world ticks only the trees of agents that have their reins.
+    pub(crate) fn make_room_for_tree(&mut self) {
+        _ = (self.senses.memory.to_mut(), self.reins.to_mut());
+    }
+
     /// Stands on the map, and takes in any change to it.
     pub(crate) fn find_footing(&mut self, map: &impl Map) {
         if self.has_new_filter || self.walker.revision.is_some_and(|seen| seen != map.revision()) {

@@ -46,6 +46,12 @@ pub(crate) struct Member {
 }
 
 #[derive(Clone, Copy, Debug)]
+pub(crate) struct Listing {
+    pub disc: Disc,
+    pub member: Member,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Neighbor {
     pub slot: u32,
     /// The unit direction to it; zero if the two are on one spot.
@@ -59,9 +65,7 @@ pub(crate) struct Neighbor {
 #[derive(Default)]
 pub(crate) struct Bodies {
     /// By slot.
-    members: Vec<Option<Member>>,
-    /// By slot. One with no member means nothing.
-    added: Vec<Disc>,
+    pub listings: Vec<Option<Listing>>,
     /// In the order of the buckets.
     discs: Vec<Disc>,
     /// Where each bucket begins in `discs`, and where the last ends.
@@ -77,33 +81,26 @@ pub(crate) struct Bodies {
 impl Bodies {
     /// Makes room for a world of this many slots, so that no step has to.
     pub fn reserve(&mut self, slots: usize) {
-        make_room(&mut self.members, slots);
-        make_room(&mut self.added, slots);
+        make_room(&mut self.listings, slots);
         make_room(&mut self.discs, slots);
         make_room(&mut self.gatherings, slots);
         make_room(&mut self.starts, (1 << (2 * side_for(slots))) + 1);
-    }
-
-    pub fn clear(&mut self, slots: usize) {
-        self.members.clear();
-        self.members.resize(slots, None);
-        self.added.resize(slots, Disc::default());
-    }
-
-    pub fn set(&mut self, (disc, member): (Disc, Member)) {
-        (self.added[disc.slot as usize], self.members[disc.slot as usize]) = (disc, Some(member));
     }
 
     pub fn index(&mut self) {
         let (mut count, mut reaches) = (0, 0.0);
         self.gatherings.clear();
         self.longest_reach = 0.0;
-        for (slot, disc) in self.added.iter().enumerate() {
-            let Some(Member { claim, own_rank, goal, is_settled, .. }) = self.members[slot] else { continue };
-            let source =
-                self.members.get(claim.source as usize).filter(|_| claim.is_taken_over()).and_then(Option::as_ref);
-            let claim = claim.resolved(source.map_or(0, |source| source.own_rank), slot as u32, own_rank);
-            self.members[slot].iter_mut().for_each(|member| member.claim = claim);
+        for slot in 0..self.listings.len() {
+            let Some(Listing { disc, member: Member { claim, own_rank, goal, is_settled, .. } }) = self.listings[slot]
+            else {
+                continue;
+            };
+            if claim.is_taken_over() {
+                let source = self.listings.get(claim.source as usize).and_then(Option::as_ref);
+                let claim = claim.resolved(source.map_or(0, |source| source.member.own_rank), slot as u32, own_rank);
+                self.listings[slot].iter_mut().for_each(|listing| listing.member.claim = claim);
+            }
             self.gatherings.extend(is_settled.then(|| (goal, u64::from((disc.radius * disc.radius * 1e6) as u32))));
             (count, reaches) = (count + 1, reaches + f64::from(disc.reach));
             self.longest_reach = max(self.longest_reach, disc.reach);
@@ -123,24 +120,19 @@ impl Bodies {
         let mut starts = std::mem::take(&mut self.starts);
         starts.clear();
         starts.resize((1 << (2 * self.side)) + 1, 0);
-        let present = self.added.iter().zip(&self.members).filter(|pair| count == self.added.len() || pair.1.is_some());
-        present.clone().for_each(|(disc, _)| starts[self.bucket_at(disc.at)] += 1);
+        let present = self.listings.iter().flatten().map(|listing| &listing.disc);
+        present.clone().for_each(|disc| starts[self.bucket_at(disc.at)] += 1);
         starts.iter_mut().fold(0, |total, start| {
             *start += total;
             *start
         });
         self.discs.resize(count, Disc::default());
-        for (disc, _) in present.rev() {
+        for disc in present.rev() {
             let start = &mut starts[self.bucket_at(disc.at)];
             *start -= 1;
             self.discs[*start as usize] = *disc;
         }
         self.starts = starts;
-    }
-
-    #[inline]
-    pub fn prefetch(&self, slot: u32) {
-        std::hint::black_box(self.members.get(slot as usize).copied());
     }
 
     pub fn slots_by_place(&self) -> impl Iterator<Item = usize> {
@@ -149,7 +141,7 @@ impl Bodies {
 
     #[inline]
     pub fn member(&self, slot: u32) -> &Member {
-        self.members[slot as usize].as_ref().expect("only the slots of bodies are given out")
+        &self.listings[slot as usize].as_ref().expect("only the slots of bodies are given out").member
     }
 
     /// The sum of the squared radii of those that have settled at a goal.

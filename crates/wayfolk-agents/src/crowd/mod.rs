@@ -18,13 +18,14 @@ mod watch;
 use wayfolk_core::math::{max, min, plan};
 use wayfolk_core::{Circle, DVec2, DVec3, Map, Rng, Target, Vec2, stored};
 
-pub(crate) use self::bodies::Bodies;
+pub(crate) use self::bodies::{Bodies, Listing};
 use self::bodies::{Disc, Member};
 pub(crate) use self::course::Aim;
 use self::right_of_way::{Claim, Standing};
 pub(crate) use self::steering::Workspace;
 use self::watch::Watch;
 use crate::order::Task;
+use crate::scene::Figure;
 use crate::{Agent, Avoidance, Blocker};
 
 /// The seconds between two looks along the route, which each cost a raycast.
@@ -37,7 +38,7 @@ const PATIENCE: f32 = 1.0;
 const FARTHEST_HEEDED: f64 = 4.0;
 
 /// What a crowd agent keeps from step to step.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gait {
     pub velocity: DVec2,
     wish: Vec2,
@@ -119,8 +120,8 @@ impl Agent {
         Disc { at: plan(at), y: at.y as f32, height: body.height, radius: body.radius, reach, slot: self.id.index() }
     }
 
-    /// How the others see it. `seen_velocity` is how it has been moving, which tells for one that is not of the crowd.
-    pub(crate) fn as_body(&self, map: &impl Map, seen_velocity: Vec2, seconds: f64) -> (Disc, Member) {
+    /// How the others see it. For one that is not of the crowd, its figure tells how it has been moving.
+    pub(crate) fn listing(&self, map: &impl Map, figure: Option<Figure>, seconds: f64) -> Listing {
         let (walker, gait, slot) = (&self.walker, &self.walker.gait, self.id.index());
         let gives_way = walker.is_in_crowd() && walker.speed > 0.0 && walker.crossing.is_none();
         let (standing, lead) = match gait.remaining {
@@ -131,26 +132,14 @@ impl Agent {
         let [velocity, wish] = match walker.crossing {
             Some(_) => [Vec2::ZERO; 2],
             None if gives_way => [gait.velocity.as_vec2(), gait.wish],
-            None => [seen_velocity; 2],
+            None => [figure.map_or(Vec2::ZERO, |figure| figure.velocity); 2],
         };
         let own_rank = right_of_way::rank(standing, walker.priority, lead, slot);
-        let claim = if gives_way { gait.claim } else { Claim::own(slot, own_rank) };
-        let (goal, is_settled) = (self.goal_hash(), gait.is_settled);
-        (
-            self.disc(map, seconds),
-            Member {
-                id: self.id,
-                velocity,
-                wish,
-                claim,
-                own_rank,
-                goal,
-                opposition: gait.opposition,
-                heading: gait.heading,
-                is_settled,
-                gives_way,
-            },
-        )
+        let claim = if gives_way && gait.claim.is_taken_over() { gait.claim } else { Claim::own(slot, own_rank) };
+        let (goal, Gait { opposition, heading, is_settled, .. }) = (self.goal_hash(), *gait);
+        let member =
+            Member { id: self.id, velocity, wish, claim, own_rank, goal, opposition, heading, is_settled, gives_way };
+        Listing { disc: self.disc(map, seconds), member }
     }
 
     /// The agents that a sidestep must go round: all but the one that it follows.

@@ -52,8 +52,7 @@ impl Claim {
 
     /// Ranks change in every step, so one that was taken over is looked up again.
     pub fn resolved(self, rank_of_source: u64, slot: u32, own_rank: u64) -> Self {
-        let own = Self::own(slot, own_rank);
-        if self.is_taken_over() { own.max(Self { rank: rank_of_source, ..self }) } else { own }
+        Self::own(slot, own_rank).max(Self { rank: rank_of_source, ..self })
     }
 
     pub fn is_taken_over(self) -> bool {

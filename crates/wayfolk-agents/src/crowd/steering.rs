@@ -18,7 +18,7 @@ const WALL_HORIZON: f64 = 0.2;
 /// Bodies that overlap by more than this share of their radii move apart.
 const OVERLAP: f64 = 0.01;
 /// It leaves out a neighbour that it could not meet at any velocity within this share of its speed of its wish.
-const LEEWAY: f64 = 0.3;
+const LEEWAY: f64 = 0.15;
 /// One that stands idle steps aside this many times as briskly as one on its way.
 const IDLE_ASIDE: f64 = 3.0;
 

@@ -12,7 +12,7 @@ use crate::{Agent, Blocker, EventKind};
 const SPAN: f32 = 0.96;
 const BEFORE_THE_START: f32 = 1e30;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Watch {
     /// The latest first. The moment 5 seconds ago is in one of the last two.
     gains: [f32; 7],

@@ -3,19 +3,20 @@
 use wayfolk_core::{Circle, Map};
 
 use super::Slot;
+use super::survey::Survey;
 use crate::crowd::Workspace;
 use crate::ground::{Leave, Turn};
-use crate::{Avoidance, Scene};
+use crate::{Agent, Avoidance, Scene};
 
 /// How many agents a thread takes at a time.
-pub(super) const BATCH: usize = 16;
+pub(super) const BATCH: usize = 32;
 
-#[derive(Clone, Copy)]
 pub(super) enum Duty<'a> {
+    Survey(Survey<'a>),
     Sense,
-    /// The agents are in turns of these lengths.
-    Plan(&'a [usize]),
-    /// For these seconds.
+    /// The agents take one turn together.
+    Plan,
+    /// For these seconds. After the last part of a step, those with events are flagged.
     Move {
         crowd: f64,
         others: f64,
@@ -23,13 +24,22 @@ pub(super) enum Duty<'a> {
     },
 }
 
+pub(super) struct Job<'a> {
+    pub agents: &'a mut [Slot],
+    pub duty: Duty<'a>,
+}
+
+pub(super) fn in_batches<'a>(agents: &'a mut [Slot], duty: impl Fn() -> Duty<'a>) -> impl Iterator<Item = Job<'a>> {
+    agents.chunks_mut(BATCH).map(move |agents| Job { agents, duty: duty() })
+}
+
 struct Desk<M: Map> {
     scratch: M::Scratch,
     turn: Turn,
     workspace: Workspace,
     circles: Vec<Circle>,
-    /// The slots of those that have events.
-    reporters: Vec<u32>,
+    /// The slots of those that the world must see to.
+    flagged: Vec<u32>,
 }
 
 pub(super) struct Crew<M: Map> {
@@ -41,7 +51,7 @@ pub(super) struct Crew<M: Map> {
 impl<M: Map> Default for Desk<M> {
     fn default() -> Self {
         let (scratch, turn, workspace) = Default::default();
-        Self { scratch, turn, workspace, circles: Vec::with_capacity(2 * BATCH), reporters: Vec::new() }
+        Self { scratch, turn, workspace, circles: Vec::with_capacity(BATCH), flagged: Vec::new() }
     }
 }
 
@@ -57,26 +67,25 @@ impl<M: Map> Default for Crew<M> {
 
 impl<M: Map> Crew<M> {
     /// Gives what any searches in turn have cost.
-    pub fn work(&mut self, scene: &Scene<M>, agents: &mut [Slot], duty: Duty<'_>) -> u64 {
+    pub fn work<'a>(&mut self, scene: &Scene<M>, jobs: impl Iterator<Item = Job<'a>> + Send) -> u64 {
         #[cfg(feature = "parallel")]
-        if let Some((pool, share)) = self.pool.as_ref().filter(|_| batches(agents, duty).nth(1).is_some()) {
-            share(pool, &mut self.desks, scene, agents, duty);
+        if let Some((pool, share)) = self.pool.as_ref().filter(|_| jobs.size_hint().1.is_none_or(|most| most > 1)) {
+            share(pool, &mut self.desks, scene, &mut { jobs });
             return self.collect_work();
         }
-        batches(agents, duty).for_each(|batch| self.desks[0].work(scene, batch, duty));
+        jobs.for_each(|job| self.desks[0].work(scene, job));
         self.collect_work()
     }
 
     pub fn reserve(&mut self, slots: usize) {
-        self.desks.iter_mut().for_each(|desk| super::make_room(&mut desk.reporters, slots));
+        self.desks.iter_mut().for_each(|desk| super::make_room(&mut desk.flagged, slots));
     }
 
-    /// The slots of those that have events, in order.
-    pub fn take_reporters(&mut self) -> impl Iterator<Item = u32> {
-        let (first, others) = self.desks.split_first_mut().expect("there is always a desk");
-        others.iter_mut().for_each(|desk| first.reporters.append(&mut desk.reporters));
-        first.reporters.sort_unstable();
-        first.reporters.drain(..)
+    /// Fills `slots`, in order.
+    pub fn hand_in_flagged(&mut self, slots: &mut Vec<u32>) {
+        slots.clear();
+        self.desks.iter_mut().for_each(|desk| slots.append(&mut desk.flagged));
+        slots.sort_unstable();
     }
 
     fn collect_work(&mut self) -> u64 {
@@ -84,38 +93,41 @@ impl<M: Map> Crew<M> {
     }
 }
 
-fn batches<'a>(mut agents: &'a mut [Slot], duty: Duty<'a>) -> impl Iterator<Item = &'a mut [Slot]> {
-    let turns = if let Duty::Plan(turns) = duty { turns } else { &[] };
-    let lengths = turns.iter().copied().chain(std::iter::repeat(BATCH));
-    lengths.map_while(move |length| agents.split_off_mut(..length.min(agents.len())).filter(|batch| !batch.is_empty()))
-}
-
 impl<M: Map> Desk<M> {
-    fn work(&mut self, scene: &Scene<M>, batch: &mut [Slot], duty: Duty<'_>) {
-        let (Scene { map, bodies, .. }, Self { scratch, turn, workspace, circles, reporters }) = (scene, self);
-        turn.guided_to = None;
-        batch.iter().flatten().for_each(|agent| agent.prefetch());
-        batch.iter().flatten().for_each(|agent| bodies.prefetch(agent.id.index()));
-        for agent in batch.iter_mut().flatten() {
-            match duty {
-                Duty::Sense => agent.sense(scene),
-                Duty::Plan(_) => agent.plan_in_turn(map, scratch, Leave::InTurn(turn)),
-                Duty::Move { crowd, .. } if agent.walker.is_in_crowd() => {
-                    agent.walk_in_crowd((map, scratch), (bodies, workspace), crowd);
-                }
-                Duty::Move { others, .. } => {
-                    circles.clear();
-                    if let Avoidance::Sidestep(_) = agent.walker.avoidance {
-                        agent.find_circles(map, bodies, others, circles);
-                    }
-                    agent.walk_freely(map, scratch, circles, None, others);
+    fn work(&mut self, scene: &Scene<M>, Job { agents, duty }: Job<'_>) {
+        agents.iter().flatten().for_each(|agent| agent.prefetch());
+        match duty {
+            Duty::Survey(survey) => survey.take(&scene.map, agents, &mut self.flagged),
+            Duty::Sense => agents.iter_mut().flatten().for_each(|agent| agent.sense(scene)),
+            Duty::Plan => {
+                self.turn.guided_to = None;
+                for agent in agents.iter_mut().flatten() {
+                    agent.plan_in_turn(&scene.map, &mut self.scratch, Leave::InTurn(&mut self.turn));
                 }
             }
-            if let Duty::Move { is_last: true, .. } = duty {
-                agent.end_update();
-                reporters.extend((!agent.events().is_empty()).then_some(agent.id.index()));
+            Duty::Move { crowd, others, is_last } => {
+                agents.iter().flatten().for_each(|agent| agent.prefetch_way(&scene.bodies));
+                for agent in agents.iter_mut().flatten() {
+                    self.walk(scene, agent, if agent.walker.is_in_crowd() { crowd } else { others });
+                    if is_last {
+                        agent.end_update();
+                        self.flagged.extend((!agent.events().is_empty()).then_some(agent.id.index()));
+                    }
+                }
             }
         }
+    }
+
+    fn walk(&mut self, Scene { map, bodies, .. }: &Scene<M>, agent: &mut Agent, seconds: f64) {
+        self.circles.clear();
+        match agent.walker.avoidance {
+            Avoidance::Crowd => {
+                return agent.walk_in_crowd((map, &mut self.scratch), (bodies, &mut self.workspace), seconds);
+            }
+            Avoidance::Sidestep(_) => agent.find_circles(map, bodies, seconds, &mut self.circles),
+            Avoidance::None => {}
+        }
+        agent.walk_freely(map, &mut self.scratch, &self.circles, None, seconds);
     }
 }
 
@@ -125,13 +137,14 @@ mod threads {
 
     use rayon::{ThreadPool, ThreadPoolBuilder};
 
-    use super::{Desk, Duty, Map, Scene, Slot, batches};
+    use super::{Desk, Job, Map, Scene};
     use crate::World;
 
     const MOST_THREADS: usize = 256;
 
     /// A world on any map can be stepped, so only this function knows that the map can be shared among threads.
-    pub(super) type Share<M> = fn(&ThreadPool, &mut [Desk<M>], &Scene<M>, &mut [Slot], Duty<'_>);
+    pub(super) type Share<M> = fn(&ThreadPool, &mut [Desk<M>], &Scene<M>, Jobs<'_, '_>);
+    type Jobs<'a, 'b> = &'a mut (dyn Iterator<Item = Job<'b>> + Send);
 
     impl<M: Map<Scratch: Send> + Sync> World<M> {
         /// Senses, plans and moves on this many threads; 0 means one for each core. The default is 1.
@@ -150,14 +163,11 @@ mod threads {
         pool: &ThreadPool,
         desks: &mut [Desk<M>],
         scene: &Scene<M>,
-        agents: &mut [Slot],
-        duty: Duty<'_>,
+        jobs: Jobs<'_, '_>,
     ) {
-        let batches = Mutex::new(batches(agents, duty));
-        let next = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
-        pool.install(|| {
-            at_each(desks, &|desk| std::iter::from_fn(next).for_each(|batch| desk.work(scene, batch, duty)))
-        });
+        let jobs = Mutex::new(jobs);
+        let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        pool.install(|| at_each(desks, &|desk| std::iter::from_fn(next).for_each(|job| desk.work(scene, job))));
     }
 
     /// Unlike a broadcast or a scope, a join allocates nothing.

@@ -5,6 +5,7 @@ mod host;
 mod planning;
 mod snapshot;
 mod step;
+mod survey;
 
 use wayfolk_behavior::{BoundTree, Leaves, Runner};
 use wayfolk_core::{AgentId, DVec3, Map, Point, Rng, Traveler};
@@ -70,8 +71,8 @@ pub struct World<M: Map> {
     /// The length of the last step.
     last_seconds: f64,
     census: Census,
-    /// The slots of those whose moves wait on a tree, or on where another agent stands.
-    latecomers: Vec<u32>,
+    /// In a step, the slots of those that the last phase has left the world something to do for.
+    flagged: Vec<u32>,
     queue: Queue,
     crew: Crew<M>,
 }
@@ -95,7 +96,7 @@ impl<M: Map> World<M> {
             slots: Vec::new(),
             lineup: Vec::new(),
             census: Census::default(),
-            latecomers: Vec::new(),
+            flagged: Vec::new(),
             minds: Vec::new(),
             vacancies: Vec::new(),
             max_agents: settings.max_agents,
@@ -150,7 +151,7 @@ impl<M: Map> World<M> {
         let room = self.slots.capacity();
         make_room(&mut self.minds, room);
         make_room(&mut self.scene.figures, room);
-        make_room(&mut self.latecomers, room);
+        make_room(&mut self.flagged, room);
         make_room(&mut self.events, room);
         self.crew.reserve(room);
         if self.census.avoiding > 0 {
@@ -192,8 +193,7 @@ impl<M: Map> World<M> {
     /// Lets `tree` run an agent, from its start. The running leaves of the agent's old tree are halted.
     pub fn set_tree(&mut self, id: AgentId, tree: &BoundTree<Agent, Scene<M>>) -> Result<(), AgentError> {
         self.reset_tree(id)?;
-        let agent = find(&mut self.slots, id)?;
-        _ = (agent.senses.memory.to_mut(), agent.reins.to_mut());
+        find(&mut self.slots, id)?.make_room_for_tree();
         self.minds[id.index() as usize] = Some(tree.runner(self.random.next_u64()).into());
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use wayfolk_core::{Map, StableHasher};
 
 use super::Slot;
-use super::crew::{Crew, Duty};
+use super::crew::{Crew, Duty, Job};
 use crate::crowd::mix;
 use crate::{Agent, Scene};
 
@@ -75,7 +75,9 @@ impl Queue {
                 self.turns.push(turn.len());
                 self.round.extend(turn.iter().map(|request| slots[request.slot as usize].take()));
             }
-            spent += crew.work(scene, &mut self.round, Duty::Plan(&self.turns));
+            let mut rest = &mut self.round[..];
+            let turns = self.turns.iter().filter_map(|&length| rest.split_off_mut(..length));
+            spent += crew.work(scene, turns.map(|agents| Job { agents, duty: Duty::Plan }));
             served += self.turns.drain(..).len() as u64;
             for agent in self.round.drain(..).flatten() {
                 let slot = agent.id.index() as usize;

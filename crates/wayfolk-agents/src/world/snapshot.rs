@@ -278,7 +278,8 @@ impl<M: Map> World<M> {
         input.require(indices.iter().copied().eq(0..indices.len() as u32), "the agents' slots do not add up");
         input.check()?;
         let (mut slots, mut minds): Residents<M> = indices.iter().map(|_| (None, None)).unzip();
-        for (agent, mind) in residents {
+        for (mut agent, mind) in residents {
+            mind.iter().for_each(|_| agent.make_room_for_tree());
             let slot = agent.id.index() as usize;
             (slots[slot], minds[slot]) = (Some(Box::new(agent)), mind);
         }

@@ -3,13 +3,13 @@
 //! Think of the displacement as a velocity kept up for one unit of time. Against a wall only its part along the wall
 //! acts. The result then depends on the walls alone, and not on how the floor is cut.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use wayfolk_core::math::{max, plan};
 use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
 use crate::lattice::{RANGE, TOUCH};
-use crate::polygons::Spoke;
+use crate::polygons::{Edge, Spoke};
 use crate::view::{Spot, View};
 
 impl View<'_> {
@@ -44,6 +44,21 @@ impl View<'_> {
             (spot, time) = (Spot { at: toward, polygon }, time - needed);
         }
         self.place(spot)
+    }
+
+    /// The same as a slide, for the usual step of an agent: one that stays well inside its polygon.
+    pub(crate) fn step_within(self, from: Place, displacement: DVec3) -> Option<Place> {
+        let (polygon, start) = (from.cell(), self.to_lattice(from.point()));
+        let end = start + plan(displacement) / self.step;
+        let holds_both = |(edge, to): (&Edge, DVec2)| {
+            let along = to - edge.from;
+            along.perp_dot(start - edge.from) >= 0.0 && along.perp_dot(end - edge.from) > 0.0
+        };
+        let is_inside = start != end
+            && self.polygons.exists(polygon)
+            && self.admits(polygon)
+            && self.polygons.sides(polygon).all(holds_both);
+        (is_inside && self.is_on_floor_of(self.as_spot(from), from)).then(|| self.place(Spot { at: end, polygon }))
     }
 
     /// The end of the wall that a blocked body slides toward, with the wall's polygon.
