@@ -55,8 +55,8 @@ fn hash_town(mesh: &NavMesh, threads: usize, hasher: &mut StableHasher) {
         let mut town = town::Town::empty(&level, mesh.clone());
         #[cfg(not(target_arch = "wasm32"))]
         town.world.set_threads(threads);
-        if let Some(bytes) = saved {
-            let snapshot = Snapshot::from_bytes(&bytes).expect("it was just written");
+        if let Some(bytes) = &saved {
+            let snapshot = Snapshot::from_bytes(bytes).expect("it was just written");
             town.world.restore(&snapshot, &town.trees).expect("it is of this map");
         }
         for tick in ticks {

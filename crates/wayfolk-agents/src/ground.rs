@@ -5,7 +5,7 @@
 
 use wayfolk_core::{Circle, DVec3, Map, Outcome, Place, Shortfall, Traveler};
 
-use crate::crowd::Aim;
+use crate::crowd::{Aim, Bodies};
 use crate::walker::SAME_PLACE;
 
 /// A guide serves an agent that starts within this share of the guide's length from it, which bounds the detour.
@@ -18,7 +18,8 @@ const SPARE_CORNERS: usize = 4;
 /// Whether an agent may plan now.
 pub(crate) enum Leave<'a> {
     Always,
-    NotYet,
+    /// It is moving among these bodies, of which it has this slot.
+    NotYet(&'a Bodies, u32),
     InTurn(&'a mut Turn),
 }
 

@@ -10,7 +10,7 @@ use wayfolk_core::{DVec2, DVec3, LinkKind, Map, Outcome, Place, Traveler, stored
 
 use crate::crossing::Crossing;
 use crate::crowd::Gait;
-use crate::ground::Ground;
+use crate::ground::{Ground, Leave};
 use crate::{AgentDef, Avoidance, EventKind};
 
 /// Points this close are the same place: it covers a host's rounding to `f32`.
@@ -231,7 +231,7 @@ impl Walker {
         (self.next_corner, self.is_astray, self.has_left_route, self.gait.beyond_corner) = (0, false, false, None);
     }
 
-    fn pass_corner(&mut self) {
+    pub fn pass_corner(&mut self) {
         (self.next_corner, self.gait.beyond_corner) = (self.next_corner + 1, None);
     }
 
@@ -296,8 +296,13 @@ impl Walker {
                 self.route.clear();
                 return Walk::Finished;
             };
-            if let Some(entered) = self.enter_link(ground.map, corner) {
-                report(entered);
+            if corner.link().is_some() {
+                let landing = match ground.leave {
+                    Leave::Always => corner,
+                    Leave::NotYet(bodies, slot) => self.free_landing(ground, bodies, slot, corner),
+                    Leave::InTurn(_) => break,
+                };
+                self.enter_link(ground.map, landing).into_iter().for_each(&mut *report);
             } else if !self.is_in_crowd() || (self.place().is_err() && !self.moved_by_host) {
                 if let Some(ended) = self.walk_toward(ground, corner, time, stop) {
                     return ended;

@@ -150,7 +150,7 @@ impl Agent {
     ) {
         let (start, waited) = (self.walker.point(), self.walker.waited.take());
         self.walker.gait.stride = self.walker.speed * seconds;
-        let aim = self.conduct((map, scratch), Leave::NotYet, &[], None, seconds);
+        let aim = self.conduct((map, scratch), Leave::NotYet(crowd.0, self.id.index()), &[], None, seconds);
         self.walker.waited = self.walker.waited.map(|_| waited.map_or(0, |steps| steps.saturating_add(1)));
         if self.walker.place().is_err() && !self.walker.moved_by_host {
             if self.walker.point() == start && self.steered == 0.0 {
@@ -164,8 +164,7 @@ impl Agent {
         if seconds > 0.0 {
             let taken = plan(self.walker.point() - start) / seconds;
             let is_walk = taken.length() <= self.walker.speed * 1.001;
-            self.walker.gait.velocity = if is_walk { taken } else { DVec2::ZERO };
-            self.walker.gait.set_out();
+            self.walker.gait.carry(if is_walk { taken } else { DVec2::ZERO });
         }
     }
 

@@ -127,7 +127,7 @@ impl<M: Map> Conduct<'_, M> {
 
     /// If it may not, it joins the queue.
     fn may_plan(&mut self) -> bool {
-        let must_wait = matches!(self.ground.leave, Leave::NotYet);
+        let must_wait = matches!(self.ground.leave, Leave::NotYet(..));
         if must_wait {
             self.walker.waited = Some(0);
         }

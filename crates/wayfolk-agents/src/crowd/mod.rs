@@ -5,10 +5,13 @@
 
 mod bodies;
 mod course;
+mod detour;
+mod landing;
 mod lanes;
 mod limits;
 mod orca;
 mod rest;
+mod retreat;
 mod right_of_way;
 mod steering;
 mod stride;
@@ -21,6 +24,7 @@ use wayfolk_core::{Circle, DVec2, DVec3, Map, Rng, Target, Vec2, stored};
 pub(crate) use self::bodies::{Bodies, Listing};
 use self::bodies::{Disc, Member};
 pub(crate) use self::course::Aim;
+use self::retreat::Retreat;
 use self::right_of_way::{Claim, Standing};
 pub(crate) use self::steering::Workspace;
 use self::watch::Watch;
@@ -65,6 +69,9 @@ pub(crate) struct Gait {
     opposition: f32,
     /// Where it stood before it made way, and the seconds since it last did.
     pub post: Option<(DVec2, f32)>,
+    /// The turning point of its way round bodies that do not give way.
+    detour: Option<DVec2>,
+    retreat: Retreat,
     /// A circle that holds no wall.
     clearing: (DVec2, f64),
     watch: Watch,
@@ -72,14 +79,22 @@ pub(crate) struct Gait {
 
 stored!(struct Gait {
     velocity, wish, heading, claim, stride, beyond_corner, remaining, age, stalled_for, next_look, is_near_enough, is_settled,
-    is_crushed, opposition, post, clearing, watch
+    is_crushed, opposition, post, detour, retreat, clearing, watch
 });
 
 impl Gait {
     /// A field from each part of it.
     #[inline]
     pub fn prefetch(&self) -> impl Sized {
-        (self.velocity.x, self.post.is_some(), self.clearing.1, self.watch.blocker, self.age, self.claim.source)
+        (
+            self.velocity.x,
+            self.post.is_some(),
+            self.clearing.1,
+            self.watch.blocker,
+            self.age,
+            self.claim.source,
+            self.detour.is_some(),
+        )
     }
 
     /// For another floor, or a map that has changed.
@@ -87,9 +102,15 @@ impl Gait {
         self.clearing.1 = 0.0;
     }
 
-    /// For a new order.
+    /// For a new order. Its watch goes on, since a host may give the same order again and again.
     pub fn set_out(&mut self) {
-        (self.watch, self.age, self.is_near_enough, self.is_settled) = (Watch::default(), 0.0, false, false);
+        (self.is_near_enough, self.is_settled) = (false, false);
+    }
+
+    /// For a step in which it moved by other means than steering.
+    pub fn carry(&mut self, velocity: DVec2) {
+        (self.velocity, self.watch, self.age, self.detour, self.retreat) =
+            (velocity, Watch::default(), 0.0, None, Retreat::default());
     }
 
     fn looks_round(&self) -> bool {
@@ -126,6 +147,7 @@ impl Agent {
         let gives_way = walker.is_in_crowd() && walker.speed > 0.0 && walker.crossing.is_none();
         let (standing, lead) = match gait.remaining {
             _ if !gives_way => (Standing::Heedless, 0.0),
+            _ if gait.retreat.is_cornered() => (Standing::Cornered, 0.0),
             Some(remaining) => (Standing::Walking, f64::from(gait.age) - f64::from(remaining) / walker.speed),
             None => (if gait.is_crushed { Standing::Crushed } else { Standing::Idle }, 0.0),
         };
@@ -164,6 +186,14 @@ impl Agent {
         };
         mix(point.to_array().map(f64::to_bits)) as u32
     }
+}
+
+/// Sixteen unit directions, from `ahead` to straight back, and of each pair the right one first.
+fn compass(ahead: DVec2) -> impl Iterator<Item = DVec2> {
+    const SIXTEENTH: DVec2 = DVec2::new(0.923_879_532_511_286_7, 0.382_683_432_365_089_8);
+    let ahead = ahead.normalize_or(DVec2::X);
+    let turns = std::iter::successors(Some(DVec2::X), |turn| Some(turn.rotate(SIXTEENTH)));
+    turns.flat_map(|turn| [turn, turn.with_y(-turn.y)]).skip(1).take(16).map(move |turn| ahead.rotate(turn))
 }
 
 /// A quick hash.

@@ -20,6 +20,8 @@ const LEAST_RETREAT: f64 = 0.1;
 const ASIDE: f64 = 0.16;
 /// A claim is handed on no more often than this, so one that goes round in a circle dies out.
 const MOST_HOPS: u8 = 24;
+/// Half the range of a lead, in milliseconds.
+const HALF: f64 = (1 << 28) as f64;
 /// Less than this share of its speed is no press.
 const FAINT: f64 = 0.02;
 
@@ -29,6 +31,8 @@ pub(crate) enum Standing {
     /// It overlaps another, and needs room.
     Crushed,
     Walking,
+    /// It cannot make way until its presser gives it room.
+    Cornered,
     /// It avoids nobody.
     Heedless,
 }
@@ -59,6 +63,10 @@ impl Claim {
         (1..MOST_HOPS).contains(&self.hops_left)
     }
 
+    pub fn lead(self) -> f64 {
+        ((self.rank >> 24 & 0x1fff_ffff) as f64 - HALF) / 1000.0
+    }
+
     fn handed_on(self) -> Self {
         Self { hops_left: self.hops_left.saturating_sub(1), ..self }
     }
@@ -66,13 +74,12 @@ impl Claim {
 
 /// `lead` is the seconds that an agent has been on its way, less those that the rest of the way takes.
 pub(crate) fn rank(standing: Standing, priority: u8, lead: f64, slot: u32) -> u64 {
-    const HALF: f64 = (1 << 29) as f64;
     let lead = (clamp(lead * 1000.0, -HALF, HALF - 1.0) + HALF) as u64;
-    let own = if standing == Standing::Idle { 0 } else { u64::from(priority) << 54 | lead << 24 };
-    (standing as u64) << 62 | own | u64::from(!slot & 0xff_ffff)
+    let own = if standing == Standing::Idle { 0 } else { u64::from(priority) << 53 | lead << 24 };
+    (standing as u64) << 61 | own | u64::from(!slot & 0xff_ffff)
 }
 
-/// Gives the slot and the claim of the highest claim that presses an agent, and the limits by which it gets out of the
+/// Finds the highest claim that presses an agent, and adds the limits by which it gets out of the
 /// way of all that it must, the most pressing first.
 pub(super) fn find_press(
     bodies: &Bodies,
@@ -105,12 +112,14 @@ pub(super) fn find_press(
     let ahead = first.wish.as_dvec2().normalize_or_zero();
     // Straight ahead of the presser, it steps to the presser's left, so that the two pass as on a road.
     let side = if ahead.perp_dot(-neighbor.toward) > 0.1 { 1.0 } else { -1.0 };
-    Some(Press { by: neighbor.slot, claim, aside: ahead.perp() * (side * min(ASIDE * need, speed)) })
+    Some(Press { neighbor: *neighbor, claim, ahead, aside: ahead.perp() * (side * min(ASIDE * need, speed)) })
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Press {
-    pub by: u32,
+    pub neighbor: Neighbor,
+    /// The unit direction in which the presser wants to go.
+    pub ahead: DVec2,
     pub claim: Claim,
     /// A velocity out of the presser's line.
     pub aside: DVec2,

@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use wayfolk_core::math::{max, min, plan};
-use wayfolk_core::{DVec2, Map, Vec2};
+use wayfolk_core::{Circle, DVec2, Map, Vec2};
 
 use super::bodies::{Bodies, MOST_TOUCHING, Neighbor};
+use super::detour::MOST_CIRCLES;
 use super::limits::Limit;
 use super::right_of_way::{Claim, find_press};
 use super::walls::Walls;
@@ -26,6 +27,7 @@ const IDLE_ASIDE: f64 = 3.0;
 pub(crate) struct Workspace {
     near: Vec<Neighbor>,
     walls: Vec<[DVec2; 2]>,
+    circles: Vec<Circle>,
     firm: Vec<Limit>,
     limits: Vec<Limit>,
 }
@@ -33,7 +35,13 @@ pub(crate) struct Workspace {
 impl Default for Workspace {
     fn default() -> Self {
         let (near, room) = (Vec::with_capacity(MOST_TOUCHING), 4 * MOST_TOUCHING);
-        Self { near, walls: Vec::with_capacity(room), firm: Vec::with_capacity(room), limits: Vec::with_capacity(room) }
+        Self {
+            near,
+            circles: Vec::with_capacity(MOST_CIRCLES),
+            walls: Vec::with_capacity(room),
+            firm: Vec::with_capacity(room),
+            limits: Vec::with_capacity(room),
+        }
     }
 }
 
@@ -46,10 +54,11 @@ impl Agent {
         seconds: f64,
     ) {
         let (disc, speed) = (self.disc(map, seconds), self.walker.speed);
-        let (radius, Workspace { near, walls, firm, limits }) = (f64::from(disc.radius), workspace);
+        let (radius, Workspace { near, walls, circles, firm, limits }) = (f64::from(disc.radius), workspace);
         bodies.find_neighbors(&disc, 2.0 * speed * seconds, near);
         let aim = aim.filter(|aim| !self.settles(bodies, near, aim, radius));
         self.keep_watch(aim, seconds, disc.radius);
+        let aim = self.aim_round(map, (bodies, near, circles), &disc, aim);
 
         limits.clear();
         let press = find_press(bodies, near, disc.slot, speed, limits);
@@ -61,7 +70,11 @@ impl Agent {
         let preferred =
             aim.map_or(straight, |aim| gait.keeping_right(straight, speed, plan(aim.point).distance(disc.at) / radius));
         (gait.is_crushed, gait.claim) = (apart != DVec2::ZERO, press.map_or_else(Claim::default, |press| press.claim));
-        if press.is_none() && [preferred, apart, gait.velocity] == [DVec2::ZERO; 3] {
+        if is_idle
+            && press.is_none()
+            && !gait.retreat.is_under_way()
+            && [preferred, apart, gait.velocity] == [DVec2::ZERO; 3]
+        {
             gait.wish = Vec2::ZERO;
             return;
         }
@@ -74,7 +87,13 @@ impl Agent {
         let [wall_horizon, horizon] = [WALL_HORIZON, orca::HORIZON].map(|most| max(seconds, min(most, until_stop)));
 
         let mut wish = walls.rounding_corners(preferred) + apart;
-        if let Some(press) = press.filter(|_| !limits[0].allows(wish)) {
+        let pressing = press.filter(|_| !limits[0].allows(wish));
+        let retreat = self.way_of_retreat(map, pressing.as_ref(), !walls.all.is_empty(), seconds);
+        if let Some(way) = retreat {
+            wish = way * speed;
+            // The way out of a corner leads past the presser.
+            limits.retain(|limit| limit.toward.dot(way) < 0.0);
+        } else if let Some(press) = pressing {
             // In a jam, one that kept leaning toward its aim would hold an arch in place.
             let yields = is_idle || self.walker.gait.stalled_for > 2.0 * PATIENCE;
             wish = press.aside * if is_idle { IDLE_ASIDE } else { 1.0 } + if yields { DVec2::ZERO } else { wish };
@@ -86,7 +105,7 @@ impl Agent {
         firm.extend(touching.filter_map(|neighbor| orca::keep_apart(neighbor, bodies.member(neighbor.slot), seconds)));
         limits.clear();
         limits.extend(&*firm);
-        let (gait, mut hindrance) = (&self.walker.gait, press.map(|press| press.by));
+        let (gait, mut hindrance) = (&self.walker.gait, press.map(|press| press.neighbor.slot));
         let claim = max(gait.claim, Claim::own(disc.slot, bodies.member(disc.slot).own_rank));
         let leeway = wish.distance(gait.velocity) + LEEWAY * speed;
         for neighbor in near.iter().filter(|neighbor| neighbor.gap > -OVERLAP * neighbor.radii) {
@@ -103,10 +122,16 @@ impl Agent {
         let gait = &mut self.walker.gait;
         gait.velocity = walls.nearest_allowed(eased, speed, seconds, firm);
         // One that goes back to its post presses nobody.
-        gait.wish = if is_idle && press.is_none() && !gait.is_crushed { Vec2::ZERO } else { wish.as_vec2() };
+        gait.wish = if is_idle && press.is_none() && retreat.is_none() && !gait.is_crushed {
+            Vec2::ZERO
+        } else {
+            wish.as_vec2()
+        };
         if let Some(slot) = hindrance {
             gait.watch.blocker = Blocker::Agent(bodies.member(slot).id);
-        } else if gait.velocity.length() < STALL * eased.length() || wish.length() < 0.5 * preferred.length() {
+        } else if !walls.all.is_empty()
+            && (gait.velocity.length() < STALL * eased.length() || wish.length() < 0.5 * preferred.length())
+        {
             gait.watch.blocker = Blocker::Wall;
         }
         if let Some(aim) = aim.filter(|_| self.walker.corners_ahead().len() == 1) {

@@ -47,7 +47,7 @@ impl Watch {
         let is_due = self.quiet_for == 0.0 && min(self.gains[5], self.gains[6]) <= radius;
         is_due.then(|| {
             self.quiet_for = 5.0 * SPAN;
-            self.blocker
+            std::mem::replace(&mut self.blocker, Blocker::OwnSpeed)
         })
     }
 }
@@ -59,7 +59,9 @@ impl Agent {
         let (least, gait) = ((STALL * self.walker.speed * seconds) as f32, &mut self.walker.gait);
         gait.wind_look(seconds as f32, self.id.index());
         let remaining = aim.map(|aim| min(aim.remaining, 1e30) as f32);
-        let gain = gait.remaining.zip(remaining).map(|(before, now)| before - now);
+        // On a new route, what counts is how it was going.
+        let carried = gait.velocity.as_vec2().dot(gait.heading) * seconds as f32;
+        let gain = remaining.map(|now| gait.remaining.map_or(carried, |before| before - now));
         // A steering leaf's goal is not known, so it ranks as one whose goal is near.
         gait.remaining = remaining.or(self.steering.map(|_| radius));
         gait.is_settled = aim.is_none() && self.steering.is_none() && (gait.is_settled || is_following);
@@ -72,6 +74,8 @@ impl Agent {
         gait.age += seconds as f32;
         gait.stalled_for = if gain.is_some_and(|gain| gain < least) { gait.stalled_for + seconds as f32 } else { 0.0 };
         let blocker = gait.watch.note(gain.unwrap_or(0.0), seconds as f32, radius);
+        let is_too_slow = self.walker.speed * f64::from(7.0 * SPAN) <= radius.into();
+        let blocker = blocker.map(|blocker| if is_too_slow { Blocker::OwnSpeed } else { blocker });
         blocker.into_iter().for_each(|blocker| self.report(EventKind::Blocked(blocker)));
     }
 }

@@ -49,6 +49,7 @@ impl<M: Map> World<M> {
             None => return agent.set_position(position),
         }
         agent.walker.has_left_route = true;
+        agent.walker.gait.post.take_if(|_| !agent.walker.moved_by_host);
         Ok(())
     }
 }

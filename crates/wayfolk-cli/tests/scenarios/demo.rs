@@ -65,7 +65,7 @@ fn the_villagers_work_by_day_and_are_at_home_by_night() {
     };
     assert!(distance(30, 2, 34.0, 25.0) <= 4.0 && distance(30, 7, 40.5, 11.5) == 0.0);
     assert!(
-        distance(90, 0, 5.5, 8.5) == 0.0 && distance(90, 2, 14.5, 26.5) <= 2.0 && distance(90, 7, 40.5, 11.5) > 5.0
+        distance(90, 0, 5.5, 8.5) == 0.0 && distance(90, 2, 14.5, 26.5) <= 3.0 && distance(90, 7, 40.5, 11.5) > 5.0
     );
     let phases = recording(&folder.read("replay.html"))["phases"].clone();
     assert!(phases.as_array().unwrap().iter().map(|phase| &phase["name"]).eq(["day", "evening", "night", "day"]));

@@ -1,6 +1,6 @@
 //! An agent gets on, or says what stops it.
 
-use wayfolk::{AgentDef, Blocker, DVec3, EventKind, OpenGround, Rng, World};
+use wayfolk::{AgentDef, Blocker, DVec3, EventKind, OpenGround, Order, Rng, World};
 
 use crate::{ARRIVED, TICK, grid, kinds, member, position, run, send, watch};
 
@@ -21,6 +21,26 @@ fn an_agent_that_nothing_holds_up_blames_itself() {
         let mut world = World::new(OpenGround);
         let id = send(&mut world, definition, [9.0, 0.0]);
         assert_eq!(kinds(&run(&mut world, 5.0), id), [EventKind::Blocked(Blocker::OwnSpeed)]);
+    }
+}
+
+#[test]
+fn an_agent_that_is_stunned_in_its_stride_blames_no_wall() {
+    let mut world = World::new(OpenGround);
+    let id = send(&mut world, member([0.0, 0.0]), [19.0, 0.0]);
+    run(&mut world, 2.0);
+    world.agent_mut(id).unwrap().set_speed(0).unwrap();
+    assert_eq!(kinds(&run(&mut world, 6.0), id), [EventKind::Blocked(Blocker::OwnSpeed)]);
+}
+
+#[test]
+fn an_order_that_is_given_in_every_step_neither_hides_a_block_nor_makes_one_up() {
+    for (troll, reports) in [(5.5, 2), (0.5, 0)] {
+        let mut world = World::new(grid(&[&".".repeat(30)]));
+        world.spawn(AgentDef::at([troll, 0.5])).unwrap();
+        let id = world.spawn(member([2.5, 0.5])).unwrap();
+        let events = watch(&mut world, 13.0, |world| _ = world.order(id, Order::go_to([29.5, 0.5])).unwrap());
+        assert_eq!(events.iter().filter(|event| matches!(event.kind, EventKind::Blocked(_))).count(), reports);
     }
 }
 

@@ -77,6 +77,25 @@ fn a_queue_takes_a_link_with_one_enter_and_one_exit_each() {
     }
 }
 
+#[test]
+fn nobody_is_teleported_into_another() {
+    let mut mesh = Scene::default().floor([0.0, 10.0], [0.0, 10.0], 0.0).floor([13.0, 23.0], [0.0, 10.0], 0.0).baked();
+    mesh.add_link(Link::new(LinkKind::Teleporter, [8.0, 0.0, 5.0], [15.0, 0.0, 5.0]).both_ways()).unwrap();
+    let mut world = World::new(mesh);
+    world.spawn(member([15.0, 5.0])).unwrap();
+    for z in (1..9).map(f64::from) {
+        [[2.0, 21.0], [21.0, 2.0]].into_iter().for_each(|[from, to]| _ = send(&mut world, member([from, z]), [to, z]));
+    }
+    assert_eq!(arrivals(&run(&mut world, 40.0)), 16);
+}
+
+#[test]
+fn with_no_map_a_crowd_agent_can_go_straight_up() {
+    let mut world = World::new(wayfolk::OpenGround);
+    send(&mut world, member([0.0, 0.0, 0.0]), [0.0, 3.0, 0.0]);
+    assert_eq!(arrivals(&run(&mut world, 3.0)), 1);
+}
+
 /// A shove leaves an agent beside a corner at any angle, where it once could stay for good.
 #[test]
 fn an_agent_that_is_shoved_about_at_corners_still_arrives() {

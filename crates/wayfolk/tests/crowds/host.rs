@@ -64,6 +64,18 @@ fn an_idle_agent_that_has_lost_the_map_finds_it_again() {
 }
 
 #[test]
+fn an_idle_agent_that_is_moved_after_making_way_stays_where_it_was_put() {
+    let mut world = World::new(hall(20.0, 10.0));
+    let idler = world.spawn(member([5.0, 5.0])).unwrap();
+    send(&mut world, member([3.0, 5.0]), [9.0, 5.0]);
+    run(&mut world, 1.5);
+    assert_ne!(position(&world, idler), DVec3::new(5.0, 0.0, 5.0));
+    world.move_to(idler, [15.0, 8.0]).unwrap();
+    run(&mut world, 4.0);
+    assert!(position(&world, idler).distance(DVec3::new(15.0, 0.0, 8.0)) < 0.3);
+}
+
+#[test]
 fn a_move_that_is_not_finite_is_refused() {
     let mut world = World::new(hall(10.0, 10.0));
     let id = world.spawn(member([5.0, 5.0])).unwrap();

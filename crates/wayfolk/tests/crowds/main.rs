@@ -9,6 +9,7 @@ mod jams;
 mod levels;
 mod manners;
 mod masses;
+mod passages;
 mod snapshots;
 
 use wayfolk::grid::GridSettings;

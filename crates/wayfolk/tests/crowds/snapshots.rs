@@ -163,6 +163,7 @@ fn a_snapshot_of_another_map_or_with_an_unknown_tree_leaves_the_world_as_it_was(
 fn tamper<M: wayfolk::Map>(world: &mut World<M>, rounds: u64) -> usize {
     let (sound, mut rng) = (world.snapshot(), Rng::new(4));
     let bytes = sound.to_bytes();
+    let trees: Vec<_> = world.agents().filter_map(|agent| Some(world.runner(agent.id())?.tree().clone())).collect();
     let is_refused = |_: &u64| {
         let mut bytes = bytes.clone();
         for _ in 0..1 + rng.next_u64() % 2 {
@@ -177,7 +178,7 @@ fn tamper<M: wayfolk::Map>(world: &mut World<M>, rounds: u64) -> usize {
         let result = Snapshot::from_bytes(&resealed(bytes)).and_then(|snapshot| world.restore(&snapshot, &[]));
         if result.is_ok() {
             watch(world, 3.0 * TICK, |_| {});
-            world.restore(&sound, &[]).unwrap();
+            world.restore(&sound, &trees).unwrap();
         }
         assert!(world.snapshot() == sound);
         result.is_err()
