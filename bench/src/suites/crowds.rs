@@ -98,12 +98,22 @@ fn compare_steps(mesh: &NavMesh, trips: &[Trip], report: &Report) -> Result<f64>
 
     let mut their_steps = Vec::new();
     let mut theirs = |_| their_steps.extend((0..RUN).map(|_| milliseconds(|| crowd.step(TICK))));
-    let seconds = interleave(RUNS, 1, [&mut |_| step_a_run(&mut alone), &mut |_| step_a_run(&mut paired), &mut theirs]);
-    let [one, two, theirs] = seconds.map(|seconds| 1e3 * seconds / RUN as f64);
+    // What a second core is worth on this machine just now.
+    let mut twins = [world(mesh.clone(), trips)?, world(mesh.clone(), trips)?];
+    twins.iter_mut().try_for_each(|twin| plan_for_all(twin).map(drop))?;
+    let mut apart =
+        |_| std::thread::scope(|scope| twins.iter_mut().for_each(|twin| _ = scope.spawn(|| step_a_run(twin))));
+    let seconds = interleave(
+        RUNS,
+        1,
+        [&mut |_| step_a_run(&mut alone), &mut |_| step_a_run(&mut paired), &mut apart, &mut theirs],
+    );
+    let [one, two, apart, theirs] = seconds.map(|seconds| 1e3 * seconds / RUN as f64);
     ensure!(alone.state_hash() == paired.state_hash(), "two threads gave another result");
     let planned = format!("by the end, at {:.1} s, the peer has planned for {} of them", alone.time(), crowd.planned());
     report.add(Row::new("10,000 agents: a step", one, "ms").against(PEER, theirs).note(planned));
-    report.add(Row::new("the same on two threads", two, "ms").against("one thread", one));
+    let ceiling = format!("two separate worlds, on a thread each, gain {:.2} times", 2.0 * one / apart);
+    report.add(Row::new("the same on two threads", two, "ms").against("one thread", one).note(ceiling));
     let each = |bytes: usize| bytes as f64 / trips.len() as f64;
     report.add(Row::new("memory for an agent", each(our_bytes), "B").against(PEER, each(their_bytes)));
     Ok(median(their_steps))
