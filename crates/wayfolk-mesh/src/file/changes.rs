@@ -21,7 +21,17 @@ use crate::tile::{LooseTile, rank};
 pub(crate) struct Base {
     hash: OnceLock<u64>,
     /// For each tile that has changed, by rank: its coordinates, and what the base holds there, packed.
+    #[cfg(feature = "build")]
     pub replaced: BTreeMap<i64, (IVec2, Vec<u8>)>,
+}
+
+impl Base {
+    fn replaced(&self) -> impl Iterator<Item = &(IVec2, Vec<u8>)> {
+        #[cfg(feature = "build")]
+        return self.replaced.values();
+        #[cfg(not(feature = "build"))]
+        [].iter()
+    }
 }
 
 /// All that a mesh holds beside its base.
@@ -57,7 +67,7 @@ impl NavMesh {
             write_specification(&mut settings, &self.specification);
             hasher.bytes(&settings.bytes);
             let loaded = self.floor.order.iter().map(|&slot| (rank(self.floor.tile(slot).coordinates), Ok(slot)));
-            let replaced = self.base.replaced.iter().map(|(&rank, (_, bytes))| (rank, Err(bytes)));
+            let replaced = self.base.replaced().map(|(coordinates, bytes)| (rank(*coordinates), Err(bytes)));
             for source in loaded.chain(replaced).collect::<BTreeMap<_, _>>().into_values() {
                 let tile = source.map_or_else(|bytes| unpack(bytes).ok()?.pop(), |slot| Some(self.floor.loose(slot)));
                 hasher.bytes(&pack(tile.map(|tile| LooseTile { notes: None, ..tile })));
@@ -83,7 +93,7 @@ impl NavMesh {
             }
         }
         let tiles =
-            self.base.replaced.values().map(|(coordinates, base)| (*coordinates, self.packed_tile(*coordinates), base));
+            self.base.replaced().map(|(coordinates, base)| (*coordinates, self.packed_tile(*coordinates), base));
         let tiles: Vec<_> = tiles.filter(|(_, tile, base)| tile != *base).collect();
         out.unsigned(tiles.len() as u32);
         for (coordinates, tile, _) in tiles {

@@ -42,7 +42,7 @@ impl Polygons {
                 first: own.start,
                 end: own.end,
                 sheet: faces.start + sheet,
-                level: levels[sheet as usize],
+                level: levels.get(sheet as usize).copied().unwrap_or(f32::NAN),
                 tile: slot,
                 part: NONE,
                 way_out: NONE,
