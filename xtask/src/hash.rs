@@ -9,6 +9,8 @@ use crate::tools::{self, ARM64, WASM};
 
 const PINNED: &str = "checks/pinned-hash.txt";
 const PACKAGE: [&str; 5] = ["--release", "--manifest-path", "checks/Cargo.toml", "--package", "hash-check"];
+/// It builds sooner, and shows that the optimiser does not change the result either.
+const LIGHTLY_OPTIMISED: [&str; 2] = ["--config", "profile.release.opt-level=1"];
 
 pub fn check(pin: bool) -> Result<()> {
     let results = [(std::env::consts::ARCH, run_natively(&[])?), ("ARM64", on_arm64()?), ("WebAssembly", in_wasm()?)];
@@ -37,12 +39,12 @@ fn on_arm64() -> Result<String> {
     tools::require_debian_packages(&["qemu-user", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"])?;
     let mut build = tools::cross_build(ARM64)?;
     build.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
-    build.args(PACKAGE).args(["--bin", "hash-check"]).run()?;
+    build.args(PACKAGE).args(LIGHTLY_OPTIMISED).args(["--bin", "hash-check"]).run()?;
     let program = tools::cross_folder().join(ARM64).join("release/hash-check");
     command("qemu-aarch64", "-L /usr/aarch64-linux-gnu").arg(program).read()
 }
 
 fn in_wasm() -> Result<String> {
-    tools::cross_build(WASM)?.args(PACKAGE).arg("--lib").run()?;
+    tools::cross_build(WASM)?.args(PACKAGE).args(LIGHTLY_OPTIMISED).arg("--lib").run()?;
     command("node", "checks/hash/run.js").arg(tools::cross_folder().join(WASM).join("release/hash_check.wasm")).read()
 }

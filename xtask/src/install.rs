@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, command, root};
+use crate::shell::{Run, UNOPTIMISED, cargo, command, root};
 
 const PROGRAM_PACKAGE: &str = "wayfolk-cli";
 
@@ -45,6 +45,7 @@ fn from_packages() -> Result<()> {
 
 fn install_and_run_demo(install: &mut Command) -> Result<()> {
     let (prefix, empty) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    install.args(UNOPTIMISED);
     install.arg("--root").arg(prefix.path()).arg("--target-dir").arg(root().join("target/install")).run()?;
     command(prefix.path().join("bin/wayfolk"), "demo").current_dir(empty.path()).run()?;
     check_replay(&empty.path().join("wayfolk-demo.html"))

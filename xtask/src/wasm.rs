@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 
-use crate::shell::{Run, command};
+use crate::shell::{Run, UNOPTIMISED, command};
 use crate::tools::{self, WASM};
 
 const MAX_GZIPPED_BYTES: u32 = 37_000;
 
 pub fn check() -> Result<()> {
-    tools::cross_build(WASM)?.args(["--package", "wayfolk", "--no-default-features", "--features", "import"]).run()?;
+    let importers = ["--package", "wayfolk", "--no-default-features", "--features", "import"];
+    tools::cross_build(WASM)?.args(importers).args(UNOPTIMISED).run()?;
 
     // Built alone, so that no other package turns on a feature of `wayfolk`.
     let package = ["--profile", "small", "--manifest-path", "checks/Cargo.toml", "--package", "runtime-check"];
