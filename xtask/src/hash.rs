@@ -9,11 +9,18 @@ use crate::tools::{self, ARM64, WASM};
 
 const PINNED: &str = "checks/pinned-hash.txt";
 const PACKAGE: [&str; 5] = ["--release", "--manifest-path", "checks/Cargo.toml", "--package", "hash-check"];
-/// It builds sooner, and shows that the optimiser does not change the result either.
+/// Unlike the native build, to show that the optimiser does not change the result either.
 const LIGHTLY_OPTIMISED: [&str; 2] = ["--config", "profile.release.opt-level=1"];
 
 pub fn check(pin: bool) -> Result<()> {
-    let results = [(std::env::consts::ARCH, run_natively(&[])?), ("ARM64", on_arm64()?), ("WebAssembly", in_wasm()?)];
+    // Any toolchain is installed first. Then emulation, which leaves a core idle, runs beside the other two.
+    [ARM64, WASM].into_iter().try_for_each(|target| tools::cross_build(target).map(drop))?;
+    let results = std::thread::scope(|scope| -> Result<_> {
+        let emulated = scope.spawn(on_arm64);
+        let (native, wasm) = (run_natively(&[])?, in_wasm()?);
+        let emulated = emulated.join().expect("it returns its errors")?;
+        Ok([(std::env::consts::ARCH, native), ("ARM64", emulated), ("WebAssembly", wasm)])
+    })?;
     for (platform, hash) in &results {
         println!("{hash}  {platform}");
     }
