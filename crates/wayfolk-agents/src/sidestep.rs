@@ -55,7 +55,7 @@ impl Sidestep {
 
 /// Whether a segment meets a circle. Touching counts.
 pub fn segment_hits_circle(from: impl Point, to: impl Point, circle: Circle) -> bool {
-    let center = DVec2::new(circle.x, circle.z);
+    let center = center(&circle);
     let nearest = nearest_on_segment(center, plan(from.coordinates()), plan(to.coordinates()));
     nearest.distance(center) <= circle.radius + ROUNDING
 }
@@ -79,6 +79,10 @@ pub fn steer_step(
     clear_ways(from, ahead, probe, circles, radius).next().map(|way| from + way * min(stride.into(), probe))
 }
 
+pub(crate) fn center(circle: &Circle) -> DVec2 {
+    DVec2::new(circle.x, circle.z)
+}
+
 fn turned(way: DVec2, [sin, cos]: [f64; 2]) -> DVec2 {
     DVec2::new(way.x * cos + way.y * sin, way.y * cos - way.x * sin)
 }
@@ -86,7 +90,7 @@ fn turned(way: DVec2, [sin, cos]: [f64; 2]) -> DVec2 {
 fn clear_ways(from: DVec2, ahead: DVec2, probe: f64, circles: &[Circle], radius: f64) -> impl Iterator<Item = DVec2> {
     let blocks = move |way: DVec2, circle: &Circle| {
         // So a character that starts inside a circle can walk out of it.
-        let leads_nearer = way.dot(DVec2::new(circle.x, circle.z) - from) > ROUNDING;
+        let leads_nearer = way.dot(center(circle) - from) > ROUNDING;
         leads_nearer
             && segment_hits_circle(from, from + way * probe, Circle { radius: circle.radius + radius, ..*circle })
     };

@@ -125,6 +125,10 @@ impl<M: Map> Conduct<'_, M> {
         }
     }
 
+    fn has_route_or_may_plan(&mut self) -> bool {
+        !self.walker.route.is_empty() || self.may_plan()
+    }
+
     /// If it may not, it joins the queue.
     fn may_plan(&mut self) -> bool {
         let must_wait = matches!(self.ground.leave, Leave::NotYet(..));

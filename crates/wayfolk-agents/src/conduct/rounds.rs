@@ -24,7 +24,7 @@ impl<M: Map> Conduct<'_, M> {
         let count = waypoints.len() as u32;
         let round = legs(count, back_and_forth);
         for _ in 0..MAX_LEGS {
-            if !self.wait_out() || (self.walker.route.is_empty() && !self.may_plan()) {
+            if !self.wait_out() || !self.has_route_or_may_plan() {
                 return;
             }
             let index = if self.progress.leg < count { self.progress.leg } else { round - self.progress.leg };
@@ -56,7 +56,7 @@ impl<M: Map> Conduct<'_, M> {
 
     pub(super) fn wander(&mut self, center: DVec3, radius: f64, [least, most]: [f64; 2]) {
         for _ in 0..MAX_LEGS {
-            if !self.wait_out() || (self.walker.route.is_empty() && !self.may_plan()) {
+            if !self.wait_out() || !self.has_route_or_may_plan() {
                 return;
             }
             let has_route =

@@ -7,6 +7,7 @@ use wayfolk_core::{Circle, DVec2, DVec3, Map, Place, Point, Traveler};
 use super::bodies::{Bodies, Disc, Neighbor};
 use super::{Aim, compass};
 use crate::Agent;
+use crate::sidestep::center;
 
 /// The seconds of stalling against such a body, after which it looks for a way round.
 const STALLED: f32 = 0.2;
@@ -82,10 +83,6 @@ impl Agent {
         let backing_out = || turns(here).nth(2).filter(|&turn| best_turn(turn).is_some());
         best_turn(here).or_else(backing_out).map(|turn| plan(turn.point()))
     }
-}
-
-fn center(circle: &Circle) -> DVec2 {
-    DVec2::new(circle.x, circle.z)
 }
 
 /// A walk may start or end in a circle, if it goes no deeper than there.

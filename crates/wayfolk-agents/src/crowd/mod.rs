@@ -1,7 +1,8 @@
 //! Reciprocal avoidance that knows the walls.
 //!
-//! In each step an agent takes the velocity that its `course` asks for, bends it to the `lanes` and to any higher `right_of_way`, and then
-//! finds the nearest one that `orca` and the `walls` allow. It reads only what the others published in the last step.
+//! In each step an agent takes the velocity that its `course` asks for, bends it to the `lanes` and to any higher
+//! `right_of_way`, and finds the nearest one that `orca` and the `walls` allow. Of the others it reads only what they
+//! listed before anyone moved.
 
 mod bodies;
 mod course;

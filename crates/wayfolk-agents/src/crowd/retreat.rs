@@ -14,7 +14,7 @@ const SIGHT: f64 = 2.5;
 const LINGER: f32 = 0.3;
 /// The cosine of the nearest that a way may point to the presser.
 const PAST_PRESSER: f64 = 0.8;
-/// Getting out of the presser's line counts this many times as much as getting away.
+/// Getting out of the presser's line counts as much as getting this many summed radii away.
 const BAY: f64 = 3.0;
 /// After this many seconds of being held against a wall it looks for a way, and after this many it is cornered.
 const WEDGED: f32 = 0.6;

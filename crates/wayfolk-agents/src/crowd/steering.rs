@@ -27,7 +27,8 @@ const IDLE_ASIDE: f64 = 3.0;
 pub(crate) struct Workspace {
     near: Vec<Neighbor>,
     walls: Vec<[DVec2; 2]>,
-    circles: Vec<Circle>,
+    /// For a detour, or a sidestep.
+    pub circles: Vec<Circle>,
     firm: Vec<Limit>,
     limits: Vec<Limit>,
 }

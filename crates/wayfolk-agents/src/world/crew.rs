@@ -1,6 +1,6 @@
 //! The threads that a world steps on, each with a desk of scratch memory. What a desk holds never affects a result.
 
-use wayfolk_core::{Circle, Map};
+use wayfolk_core::Map;
 
 use super::Slot;
 use super::survey::Survey;
@@ -37,7 +37,6 @@ struct Desk<M: Map> {
     scratch: M::Scratch,
     turn: Turn,
     workspace: Workspace,
-    circles: Vec<Circle>,
     /// The slots of those that the world must see to.
     flagged: Vec<u32>,
 }
@@ -51,7 +50,7 @@ pub(super) struct Crew<M: Map> {
 impl<M: Map> Default for Desk<M> {
     fn default() -> Self {
         let (scratch, turn, workspace) = Default::default();
-        Self { scratch, turn, workspace, circles: Vec::with_capacity(BATCH), flagged: Vec::new() }
+        Self { scratch, turn, workspace, flagged: Vec::new() }
     }
 }
 
@@ -119,15 +118,15 @@ impl<M: Map> Desk<M> {
     }
 
     fn walk(&mut self, Scene { map, bodies, .. }: &Scene<M>, agent: &mut Agent, seconds: f64) {
-        self.circles.clear();
+        self.workspace.circles.clear();
         match agent.walker.avoidance {
             Avoidance::Crowd => {
                 return agent.walk_in_crowd((map, &mut self.scratch), (bodies, &mut self.workspace), seconds);
             }
-            Avoidance::Sidestep(_) => agent.find_circles(map, bodies, seconds, &mut self.circles),
+            Avoidance::Sidestep(_) => agent.find_circles(map, bodies, seconds, &mut self.workspace.circles),
             Avoidance::None => {}
         }
-        agent.walk_freely(map, &mut self.scratch, &self.circles, None, seconds);
+        agent.walk_freely(map, &mut self.scratch, &self.workspace.circles, None, seconds);
     }
 }
 

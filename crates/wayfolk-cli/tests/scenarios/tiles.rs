@@ -44,9 +44,9 @@ fn a_rebake_keeps_the_maps_settings_and_changes_what_can_be_seen() {
     folder.write("razed.obj", field);
     folder.write("watch.mdsl", "root { sequence { condition [CanSeeTarget] action [GoTo, $home] } }");
     let tables = "change = [{ time = 4, rebake = 'razed.obj', region = [[35, 19], [37, 41]] }]\n\
-                  agent = [{ name = 'watcher', at = [10, 30], target = [50, 0, 30], tree = 'watch.mdsl', speed = 40, \
+                  agent = [{ name = 'watcher', at = [10, 30], target = [50, 0, 30], tree = 'watch.mdsl', speed = 40, avoid = 'none', \
                   blackboard = { home = [50, 0, 30] } }]";
     let trace = run(&folder, "scale = 2\nradius = 0.6\nheight = 2\nclimb = 0.3\nslope = 30\nmax_radius = 2", tables);
-    assert!((5.0..5.4).contains(&trace.time_of("watcher", "arrived").unwrap()));
+    assert!((5.0..5.2).contains(&trace.time_of("watcher", "arrived").unwrap()));
     assert!(trace.nearest("watcher", [36.0, 30.0]) < 1.0);
 }
