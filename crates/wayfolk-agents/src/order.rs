@@ -13,6 +13,17 @@ use crate::error::{check_amount, check_point};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OrderId(pub(crate) u64);
 
+#[doc(hidden)]
+impl OrderId {
+    pub const fn from_number(number: u64) -> Self {
+        Self(number)
+    }
+
+    pub const fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// Which order an agent is carrying out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

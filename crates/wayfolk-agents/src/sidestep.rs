@@ -76,7 +76,13 @@ pub fn steer_step(
     let (from, waypoint) = (plan(from.coordinates()), plan(waypoint.coordinates()));
     let Some(ahead) = (waypoint - from).try_normalize() else { return Some(from) };
     let (probe, radius) = (min(from.distance(waypoint), settings.lookahead), settings.radius.unwrap_or(USUAL_RADIUS));
-    clear_ways(from, ahead, probe, circles, radius).next().map(|way| from + way * min(stride.into(), probe))
+    clear_way(from, ahead, probe, circles, radius).map(|way| from + way * min(stride.into(), probe))
+}
+
+/// The first clear one of `ahead`, a unit direction in x and z, and its turns. Circles are grown by `radius`.
+#[doc(hidden)]
+pub fn clear_way(from: DVec2, ahead: DVec2, probe: f64, circles: &[Circle], radius: f64) -> Option<DVec2> {
+    clear_ways(from, ahead, probe, circles, radius).next()
 }
 
 pub(crate) fn center(circle: &Circle) -> DVec2 {

@@ -41,6 +41,13 @@ impl Tree {
     }
 }
 
+impl CallSite {
+    /// Whether it could be bound to one of `leaves`.
+    pub fn check<C, S>(&self, leaves: &Leaves<C, S>) -> Result<(), TreeError> {
+        find(leaves, self).map(drop).map_err(|fault| self.spot.error(fault))
+    }
+}
+
 fn find<'a, C, S>(leaves: &'a Leaves<C, S>, site: &CallSite) -> Result<&'a Leaf<C, S>, String> {
     let Some(leaf) = leaves.by_name.get(&*site.name) else {
         let fitting = leaves.by_name.iter().filter(|(_, leaf)| leaf.serves(site.role));
@@ -148,7 +155,7 @@ impl<C, S, W: Witness> Host for Closures<'_, C, S, W> {
         Ok(())
     }
 
-    fn elapsed(&mut self) -> Result<f64, Infallible> {
+    fn elapsed(&mut self, _: u32, _: bool) -> Result<f64, Infallible> {
         Ok(self.call.seconds * 1000.0)
     }
 

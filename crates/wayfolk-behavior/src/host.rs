@@ -74,8 +74,9 @@ pub trait Host {
     /// Hears that a node's status has changed. `None` is ready.
     fn changed(&mut self, node: u32, from: Option<Status>, to: Option<Status>) -> Result<(), Self::Error>;
 
-    /// The milliseconds since the last tick. Each timer asks when it is ticked.
-    fn elapsed(&mut self) -> Result<f64, Self::Error>;
+    /// The milliseconds since the last tick. Each timer asks when it is ticked, with a number of its own and whether it
+    /// is starting, so a host that has only a clock can answer.
+    fn elapsed(&mut self, timer: u32, starting: bool) -> Result<f64, Self::Error>;
 
     /// A number at least 0 and less than 1.
     fn random(&mut self) -> Result<f64, Self::Error>;

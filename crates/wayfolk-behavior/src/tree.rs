@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::definition::{Amount, Kind};
+use crate::definition::{Amount, Kind, Takes};
 use crate::error::Source;
 use crate::run::{self, Run};
 use crate::state::Words;
@@ -145,6 +145,24 @@ impl Tree {
     /// Every place where the tree names a function.
     pub fn calls(&self) -> &[CallSite] {
         &self.program.calls
+    }
+
+    /// A node's `while`, `until`, `entry`, `step`, `exit` and own call. Nodes count from 0, parents first.
+    pub fn calls_of(&self, index: u32) -> [Option<u32>; 6] {
+        let Program { nodes, guards, .. } = &*self.program;
+        let node = &nodes[index as usize];
+        let guard = |index: Option<u32>| Some(&guards[index? as usize]);
+        let own = std::iter::successors(guard(node.guard), |inner| guard(inner.outer));
+        let own = own.take_while(|guard| guard.node == index);
+        let expecting = |answer| own.clone().find(|guard| guard.expects == answer).map(|guard| guard.call);
+        let Callbacks { entry, step, exit } = node.callbacks;
+        let call = matches!(node.kind.takes(), Takes::Call(_)).then_some(node.operand);
+        [expecting(true), expecting(false), entry, step, exit, call]
+    }
+
+    /// How a node stands in `state`. `None` is ready.
+    pub fn status_of(&self, state: &[Cell<u32>], node: u32) -> Option<Status> {
+        Words(state).status(node)
     }
 
     /// The state of a character that has not yet run this tree. States of one `salt` share their completion handles.

@@ -193,7 +193,7 @@ impl Host for Script<'_> {
         Ok(())
     }
 
-    fn elapsed(&mut self) -> Result<f64, Self::Error> {
+    fn elapsed(&mut self, _: u32, _: bool) -> Result<f64, Self::Error> {
         Err("no clock")
     }
 

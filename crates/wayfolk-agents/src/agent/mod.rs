@@ -281,7 +281,13 @@ impl Agent {
 
     /// The way it faces, in radians: 0 is +Z, and π/2 is +X.
     pub fn heading(&self) -> f32 {
-        libm::atan2(self.walker.facing.x, self.walker.facing.y) as f32
+        self.pose().1 as f32
+    }
+
+    /// Its position and its heading in full precision, for a language that has no other.
+    #[doc(hidden)]
+    pub fn pose(&self) -> (DVec3, f64) {
+        (self.walker.point(), libm::atan2(self.walker.facing.x, self.walker.facing.y))
     }
 
     /// The unit direction in which it last walked, up and down included. With the map's [`normal`](Map::normal) at its

@@ -21,10 +21,18 @@ pub(crate) fn stands<S>(agent: &Agent, call: &mut Call<S>) -> bool {
 
 /// For an order that ends by itself. If it is `strict`, only a real arrival is a success.
 pub(crate) fn watch<S>(agent: &Agent, call: &mut Call<S>, strict: bool) -> Status {
-    match agent.last_finished {
-        _ if stands(agent, call) => Status::Running,
-        Some((order, ending)) if order.0 == *call.memory() => (!strict || ending == REALLY_ARRIVED).into(),
-        _ => Status::Failure,
+    agent.progress_of(OrderId(*call.memory()), strict)
+}
+
+impl Agent {
+    /// Running while `order` stands, then success if it ended by itself, and failure if it was displaced.
+    #[doc(hidden)]
+    pub fn progress_of(&self, order: OrderId, strict: bool) -> Status {
+        match self.last_finished {
+            _ if self.order_id() == Some(order) => Status::Running,
+            Some((finished, ending)) if finished == order => (!strict || ending == REALLY_ARRIVED).into(),
+            _ => Status::Failure,
+        }
     }
 }
 

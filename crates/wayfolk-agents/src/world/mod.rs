@@ -300,6 +300,12 @@ impl<M: Map> World<M> {
         result
     }
 
+    /// For an adapter that keeps the map elsewhere between calls. The world takes no notice of what is done to it.
+    #[doc(hidden)]
+    pub fn map_unnoticed(&mut self) -> &mut M {
+        &mut self.scene.map
+    }
+
     /// The seconds that the world has run.
     pub fn time(&self) -> f64 {
         self.scene.time

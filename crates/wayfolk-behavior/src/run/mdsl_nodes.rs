@@ -17,7 +17,8 @@ impl<H: Host> Run<'_, H> {
 
     /// The milliseconds that a node has run, this tick included.
     pub(super) fn add_elapsed(&mut self, node: &Node, starting: bool) -> Result<f64, H::Error> {
-        let total = if starting { 0.0 } else { self.state.time(node.memory) } + self.host.elapsed()?;
+        let total =
+            if starting { 0.0 } else { self.state.time(node.memory) } + self.host.elapsed(node.memory, starting)?;
         self.state.set_memory(node.memory, total.to_bits());
         Ok(total)
     }

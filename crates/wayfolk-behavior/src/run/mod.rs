@@ -61,7 +61,7 @@ impl<'a, H: Host> Run<'a, H> {
             self.reset(0)?;
         }
         if let Some(clock) = self.program.clock {
-            let now = self.state.time(clock) + self.host.elapsed()?;
+            let now = self.state.time(clock) + self.host.elapsed(clock, false)?;
             self.state.set_memory(clock, now.to_bits());
         }
         let shortcut = self.state.drawn(0);

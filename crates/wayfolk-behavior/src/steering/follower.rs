@@ -173,7 +173,8 @@ impl Follower {
     }
 
     /// In a tick that gave it no turn, other leaves may have moved the body off the route. Time passes all the same.
-    pub(crate) fn end_tick(&mut self, seconds: f64) {
+    #[doc(hidden)]
+    pub fn end_tick(&mut self, seconds: f64) {
         if !std::mem::take(&mut self.has_stepped) {
             self.chase.route.clear();
             self.age_by(seconds);
