@@ -17,7 +17,7 @@ pub fn check(pin: bool) -> Result<()> {
     [ARM64, WASM].into_iter().try_for_each(|target| tools::cross_build(target).map(drop))?;
     let results = std::thread::scope(|scope| -> Result<_> {
         let emulated = scope.spawn(on_arm64);
-        let (native, wasm) = (run_natively(&[])?, in_wasm()?);
+        let (native, wasm) = (run_natively()?, in_wasm()?);
         let emulated = emulated.join().expect("it returns its errors")?;
         Ok([(std::env::consts::ARCH, native), ("ARM64", emulated), ("WebAssembly", wasm)])
     })?;
@@ -38,8 +38,8 @@ pub fn check(pin: bool) -> Result<()> {
     Ok(())
 }
 
-pub fn run_natively(arguments: &[&std::ffi::OsStr]) -> Result<String> {
-    cargo("run").args(PACKAGE).arg("--").args(arguments).read()
+fn run_natively() -> Result<String> {
+    cargo("run").args(PACKAGE).read()
 }
 
 fn on_arm64() -> Result<String> {

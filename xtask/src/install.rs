@@ -19,7 +19,8 @@ pub fn check() -> Result<()> {
 
 fn from_packages() -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    cargo("package --workspace --exclude xtask --exclude wayfolk-examples --no-verify --allow-dirty --target-dir")
+    cargo("package --workspace --exclude xtask --exclude wayfolk-examples --exclude wayfolk-wasm*")
+        .args(["--no-verify", "--allow-dirty", "--target-dir"])
         .arg(scratch.path())
         .run()?;
 

@@ -4,9 +4,9 @@ mod hash;
 mod install;
 mod lint;
 mod mdsl;
+mod package;
 mod shell;
 mod tools;
-mod wasm;
 
 use clap::Parser;
 
@@ -36,8 +36,10 @@ enum Task {
         #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(120..))]
         trees: u32,
     },
-    /// Build the importers for WebAssembly, and run and weigh the small navmesh runtime
-    CheckWasm,
+    /// Build the npm package, and install what that needs
+    BuildJs,
+    /// Build the npm package, weigh it, and test it in Node, in Chromium and as users install it
+    CheckJs,
     /// Install the program from the last commit and from the packaged crates, and run the demo of each
     CheckInstall,
 }
@@ -51,7 +53,8 @@ fn main() -> anyhow::Result<()> {
         Task::Lint => lint::run(),
         Task::CheckHash { pin } => hash::check(pin),
         Task::CheckMdsl { trees } => mdsl::check(trees as usize),
-        Task::CheckWasm => wasm::check(),
+        Task::BuildJs => package::build(),
+        Task::CheckJs => package::check(),
         Task::CheckInstall => install::check(),
     }
 }

@@ -88,7 +88,7 @@ pub fn require_debian_packages(packages: &[&str]) -> Result<()> {
 pub fn require_node_packages() -> Result<()> {
     let modified = |file| fs::metadata(root().join(file)).and_then(|file| file.modified()).ok();
     let is_stale = modified("node_modules/.package-lock.json") < modified("package-lock.json");
-    if is_stale { command("npm", "ci --no-audit --no-fund").run() } else { Ok(()) }
+    if is_stale { command("npm", "ci --ignore-scripts --include=dev --no-audit --no-fund").run() } else { Ok(()) }
 }
 
 /// A program from those packages.

@@ -39,7 +39,6 @@ pub fn floor(value: f64) -> i32 {
 
 /// The lattice point nearest to `point`.
 #[inline]
-#[cfg(feature = "build")]
 pub fn round(point: DVec2) -> IVec2 {
     IVec2::new(floor(point.x + 0.5), floor(point.y + 0.5))
 }
@@ -108,6 +107,15 @@ impl Bounds {
         let (low, high) = (self.low.as_dvec2(), self.high.as_dvec2());
         point.distance_squared(DVec2::new(clamp(point.x, low.x, high.x), clamp(point.y, low.y, high.y)))
     }
+}
+
+/// The finest step, from 1/4,096 up, at which the lattice reaches `distance` from the origin.
+pub(crate) fn step_for(distance: f32) -> f64 {
+    let mut step = 1.0 / 4096.0;
+    while f64::from(distance) >= step * f64::from(RANGE) {
+        step *= 2.0;
+    }
+    step
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 mod arena;
 #[cfg(feature = "build")]
 pub mod build;
+mod clean;
 mod file;
 mod fixtures;
 mod floor;

@@ -10,11 +10,9 @@ use super::assemble::{Draft, FloorBuilder, OPEN};
 use super::{Pruning, TileRange};
 use crate::NONE;
 use crate::floor::{Vertex, next_edge};
-use crate::lattice::{RANGE, floor, orient, round};
+use crate::lattice::{floor, orient, round, step_for};
 use crate::navmesh::{NavMesh, Specification};
 
-/// The lattice step, unless the mesh reaches too far from the origin for it.
-const FINEST_STEP: f64 = 1.0 / 4096.0;
 /// By default a tile is as large as holds about this many faces.
 const FACES_PER_TILE: f64 = 2000.0;
 
@@ -149,11 +147,7 @@ impl ReadyMadeSettings {
         if distance > 1e9 {
             return Err(MeshError::TooFar { distance });
         }
-        let mut step = FINEST_STEP;
-        while f64::from(distance) >= step * f64::from(RANGE) {
-            step *= 2.0;
-        }
-        Ok(step)
+        Ok(step_for(distance))
     }
 }
 

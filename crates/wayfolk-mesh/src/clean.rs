@@ -1,0 +1,152 @@
+//! A navmesh from triangles that need no mending, in as little code as can be, for the small web runtime.
+//!
+//! There is one tile, and each triangle is its own sheet and polygon.
+
+use glam::{DVec2, IVec2};
+use wayfolk_core::Body;
+use wayfolk_core::math::max;
+
+use crate::NONE;
+use crate::floor::{Face, Vertex, next_edge};
+use crate::index::BoxIndex;
+use crate::lattice::{Bounds, dot, orient, round, step_for};
+use crate::navmesh::{NavMesh, PreparedView, SizeClass, Specification};
+use crate::polygons::{Kind, Outlines, Polygons};
+use crate::tile::LooseTile;
+
+/// As the defaults for a ready-made mesh.
+const WELD_HEIGHT: f32 = 0.05;
+const HEIGHT: f32 = 1.8;
+/// In place of a twin, while edges are joined.
+const BARRIER: u32 = NONE - 1;
+
+impl NavMesh {
+    /// Takes the corners of triangles, and then the ends of `barriers` edges that are walls though a triangle lies on
+    /// each side. Edges are joined where they meet, corner to corner or at a T-junction, and no gap is closed.
+    ///
+    /// There is no mesh if a point is not finite or beyond 10^9, or if no triangle has an area in plan.
+    #[doc(hidden)]
+    pub fn from_clean_triangles(points: &[[f32; 3]], barriers: usize, inset: f32) -> Option<Self> {
+        let mut distance = 0.0;
+        for value in points.as_flattened() {
+            distance = (value.abs() <= 1e9).then_some(max(distance, value.abs()))?;
+        }
+        let step = step_for(distance);
+        let vertex = |&[x, y, z]: &[f32; 3]| Vertex { at: round(DVec2::new(x.into(), z.into()) / step), y };
+        let (corners, barriers) = points.split_at_checked(points.len().checked_sub(2 * barriers)?)?;
+        let mut faces = Vec::new();
+        for [a, b, c] in corners.as_chunks().0 {
+            let (a, b, c) = (vertex(a), vertex(b), vertex(c));
+            let turn = orient(a.at, b.at, c.at);
+            if turn != 0 {
+                let corners = if turn > 0 { [a, b, c] } else { [a, c, b] };
+                faces.push(Face { corners, twins: [NONE; 3], ..Face::default() });
+            }
+        }
+        faces.first()?;
+        split_at_junctions(&mut faces);
+
+        let index = index_of(&faces);
+        for [from, to] in barriers.as_chunks().0 {
+            for ends in [[vertex(from), vertex(to)], [vertex(to), vertex(from)]] {
+                free_edge(&faces, &index, ends).into_iter().for_each(|edge| *twin(&mut faces, edge) = BARRIER);
+            }
+        }
+        let mut outlines = Outlines::default();
+        outlines.kinds.push(Kind::default());
+        for edge in 0..3 * faces.len() as u32 {
+            let ends = [corner(&faces, next_edge(edge)), corner(&faces, edge)];
+            if let (NONE, Some(other)) = (*twin(&mut faces, edge), free_edge(&faces, &index, ends)) {
+                (*twin(&mut faces, edge), *twin(&mut faces, other)) = (other, edge);
+            }
+        }
+        for edge in 0..3 * faces.len() as u32 {
+            if *twin(&mut faces, edge) == BARRIER {
+                *twin(&mut faces, edge) = NONE;
+            }
+            outlines.edges.push((corner(&faces, edge).at, *twin(&mut faces, edge)));
+            if edge % 3 == 2 {
+                outlines.face_sheets.push(edge / 3);
+                outlines.polygons.push([edge + 1, edge / 3, 0]);
+            }
+        }
+
+        let body = Body::new(inset, HEIGHT);
+        let specification = Specification {
+            body,
+            step: step as f32,
+            cell: None,
+            inset: Some(inset),
+            headroom_step: HEIGHT,
+            min_height: 0.0,
+            max_height: HEIGHT,
+            max_radius: inset,
+            tile_size: f32::MAX,
+            climb: 0.0,
+            slope: 0.0,
+        };
+        let class: SizeClass = specification.class(body).ok()?;
+        let tile = LooseTile { coordinates: IVec2::ZERO, faces, seams: Vec::new(), notes: None };
+        let (mut mesh, mut polygons) = (Self::new(specification, vec![tile], Default::default()), Polygons::default());
+        polygons.insert(&mesh.floor, 0, outlines, None);
+        polygons.settle(&mesh.floor, &mesh.floor.order, &[]);
+        polygons.set_exits(0, Vec::new());
+        mesh.views.push(PreparedView { body, class, polygons });
+        Some(mesh)
+    }
+}
+
+fn corner(faces: &[Face], edge: u32) -> Vertex {
+    faces[edge as usize / 3].corners[edge as usize % 3]
+}
+
+fn twin(faces: &mut [Face], edge: u32) -> &mut u32 {
+    &mut faces[edge as usize / 3].twins[edge as usize % 3]
+}
+
+fn index_of(faces: &[Face]) -> BoxIndex {
+    let mut boxes = Vec::new();
+    faces.iter().for_each(|face| boxes.push(Bounds::of(face.corners.map(|corner| corner.at))));
+    BoxIndex::new(boxes)
+}
+
+/// An edge with these ends and no twin.
+fn free_edge(faces: &[Face], index: &BoxIndex, [from, to]: [Vertex; 2]) -> Option<u32> {
+    let (mut found, meets) = (None, |a: Vertex, b: Vertex| a.at == b.at && (a.y - b.y).abs() <= WELD_HEIGHT);
+    index.near(Bounds { low: from.at, high: from.at }, &mut |face| {
+        for edge in 3 * face..3 * face + 3 {
+            let is_free = faces[face as usize].twins[edge as usize % 3] == NONE;
+            if is_free && meets(corner(faces, edge), from) && meets(corner(faces, next_edge(edge)), to) {
+                found = Some(edge);
+            }
+        }
+    });
+    found
+}
+
+/// Splits each face that has another's corner in the middle of an edge, as at the borders of a tiled mesh.
+fn split_at_junctions(faces: &mut Vec<Face>) {
+    let (index, whole) = (index_of(faces), faces.clone());
+    let mut edge = 0;
+    while edge < 3 * faces.len() as u32 {
+        let (from, to) = (corner(faces, edge), corner(faces, next_edge(edge)));
+        let (mut junction, along) = (None, to.at - from.at);
+        index.near(Bounds { low: from.at.min(to.at), high: from.at.max(to.at) }, &mut |face| {
+            for point in whole[face as usize].corners {
+                if orient(from.at, to.at, point.at) == 0 {
+                    let share = dot(point.at - from.at, along) as f32 / dot(along, along) as f32;
+                    let is_level = (from.y + (to.y - from.y) * share - point.y).abs() <= WELD_HEIGHT;
+                    junction = if share > 0.0 && share < 1.0 && is_level { Some(point) } else { junction };
+                }
+            }
+        });
+        let Some(point) = junction else {
+            edge += 1;
+            continue;
+        };
+        let mut rest = faces[edge as usize / 3];
+        rest.corners[edge as usize % 3] = point;
+        faces[edge as usize / 3].corners[next_edge(edge) as usize % 3] = point;
+        faces.push(rest);
+    }
+}

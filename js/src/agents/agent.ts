@@ -1,0 +1,222 @@
+// An agent that the game updates itself.
+
+import { type NavGrid, circlesOf } from "../grids/nav-grid.js";
+import type { NavMesh } from "../maps/navmesh.js";
+import type { Filter } from "../maps/types.js";
+import type { Obstacle, Point2, PointLike, Vec3 } from "../points.js";
+import { amount, callable, draw, handleOf, listed, object, wrongType } from "../wasm/checks.js";
+import { type Answers, Handle } from "../wasm/engine.js";
+import { whole } from "../wasm/modules.js";
+import type { Behavior, FollowOptions, FollowTarget, PatrolOptions, ScheduleBehavior, WanderOptions } from "./orders.js";
+
+export interface AvoidOptions {
+  /** The circles to step round, asked for at each update. */
+  obstacles?: () => Iterable<Obstacle>;
+  /** The default is 1.5. */
+  lookahead?: number;
+  /** What circles are grown by. The default is 0.4. */
+  agentRadius?: number;
+  /** How long it stands blocked before it plans again. The default is 1200. */
+  stuckAfterMs?: number;
+}
+
+export interface AgentOptions {
+  /** The default is `[0, 0]`. On a navmesh with several floors, give `[x, y, z]`. */
+  position?: PointLike;
+  /** In units a second. The default is 1.5. */
+  speed?: number;
+  /** With none it walks in straight lines. */
+  grid?: NavGrid | NavMesh | null;
+  /** For wandering. By default it has a source of its own. */
+  random?: () => number;
+  avoid?: AvoidOptions;
+  /** Its size and filter on a navmesh. By default they are the mesh's. */
+  radius?: number;
+  height?: number;
+  filter?: Filter;
+}
+
+export interface AgentStatus {
+  behavior: Behavior;
+  position: Point2;
+  /** In radians: 0 is +Z, and π/2 is +X. */
+  heading: number;
+  isMoving: boolean;
+  /** The index of the destination that it reached in this update: a patrol's waypoint, and otherwise 0. */
+  arrived?: number;
+}
+
+type Standing<T = unknown> = [behavior: Behavior, point: Vec3, heading: number, isMoving: boolean, speed: number, result: T];
+
+/** Made by `createAgent`. */
+export class Agent {
+  /** @internal */
+  readonly handle: Handle;
+  private standing: Standing;
+  /** What `position` gives. The game may write to it. */
+  private shown: Point2;
+  private readonly random?: () => number;
+  private readonly avoid?: AvoidOptions;
+  private wanderRandom?: () => number;
+  private target?: FollowTarget;
+
+  /** @internal */
+  constructor(options: AgentOptions) {
+    const { position = [0, 0], speed, grid, random, avoid, radius, height, filter } = object("options", options);
+    const { obstacles, lookahead, agentRadius = 0.4, stuckAfterMs } = object("avoid", avoid ?? {});
+    if (obstacles) callable("avoid.obstacles", obstacles);
+    this.avoid = avoid;
+    this.random = random && callable("random", random);
+    const seed = Math.floor(Math.random() * 2 ** 48);
+    const definition = { position, speed, radius, height, filter, seed, avoid: avoid && { lookahead, agentRadius, stuckAfterMs } };
+    const map = grid === undefined || grid === null ? null : handleOf("grid", grid, "grid", "navmesh").id;
+    const [id, standing] = whole().call<[number, Standing]>("agent.new", [map, definition]);
+    this.handle = new Handle(whole(), id, "agent");
+    this.standing = standing;
+    this.shown = [standing[1].x, standing[1].z];
+  }
+
+  get position(): Point2 {
+    return this.shown;
+  }
+
+  /** Its order stands, and it plans again. */
+  set position(position: PointLike) {
+    this.change("setPosition", position);
+  }
+
+  /** The height of the ground under it, on a navmesh. Otherwise it is 0. */
+  get y(): number {
+    return this.standing[1].y;
+  }
+
+  get speed(): number {
+    return this.standing[4];
+  }
+
+  set speed(speed: number) {
+    this.change("setSpeed", speed);
+  }
+
+  get behavior(): Behavior {
+    return this.standing[0];
+  }
+
+  /** In radians: 0 is +Z, and π/2 is +X. */
+  get heading(): number {
+    return this.standing[2];
+  }
+
+  /** Whether it covered any ground in the last update. */
+  get isMoving(): boolean {
+    return this.standing[3];
+  }
+
+  /** The corners that it has yet to reach. */
+  get route(): Vec3[] {
+    return this.call("route", []);
+  }
+
+  update(deltaMs: number): AgentStatus {
+    amount("deltaMs", deltaMs);
+    const obstacles = this.behavior === "idle" ? undefined : this.avoid?.obstacles?.();
+    const target = this.behavior === "follow" && this.target ? read(this.target) : null;
+    const random = this.wanderRandom ?? this.random;
+    const values = [deltaMs, obstacles && circlesOf(obstacles), target, random !== undefined];
+    const arrived = this.call<number | null>("update", values, random && { random: () => draw(random) });
+    const [behavior, { x, z }, heading, isMoving] = this.standing;
+    const status: AgentStatus = { behavior, position: [x, z], heading, isMoving };
+    if (arrived !== null) status.arrived = arrived;
+    return status;
+  }
+
+  /** Visits waypoints, and skips any that cannot be reached. */
+  patrol(waypoints: Iterable<PointLike>, options?: PatrolOptions): void {
+    this.order({ type: "patrol", waypoints: listed("waypoints", waypoints), options });
+  }
+
+  /** Walks from one random reachable point of a circle to another. */
+  wander(options: WanderOptions): void {
+    this.order({ type: "wander", options: object("options", options) });
+  }
+
+  follow(target: FollowTarget, options?: FollowOptions): void {
+    this.order({ type: "follow", target, options });
+  }
+
+  /** Walks there, or to the nearest walkable point, and goes idle. */
+  goTo(point: PointLike): void {
+    this.order({ type: "goTo", point });
+  }
+
+  idle(): void {
+    this.order({ type: "idle" });
+  }
+
+  /** Frees it now, and not when it is collected. */
+  dispose(): void {
+    this.handle.dispose();
+  }
+
+  /** @internal */
+  order(order: ScheduleBehavior): void {
+    this.handle.engine.change(() => this.give(order));
+  }
+
+  /**
+   * Gives the order's id.
+   * @internal
+   */
+  give(order: ScheduleBehavior, verb: "order" | "checkOrder" = "order"): number {
+    const { options, ...beside } = object("order", order) as { options?: object };
+    const { target, random, ...rest } = { ...beside, ...object("options", options ?? {}) } as { target?: FollowTarget; random?: () => number };
+    const isFollow = order.type === "follow";
+    if (isFollow && typeof target !== "function" && !(Object(target) === target && "current" in (target as object))) {
+      throw wrongType("target", "a function, or an object with `current`", target);
+    }
+    if (random) callable("random", random);
+    // A follow is told where its target is at each update.
+    const id = this.call<number>(verb, [{ ...rest, target: isFollow ? this.standing[1] : null }]);
+    if (verb === "order") [this.target, this.wanderRandom] = [target, random];
+    return id;
+  }
+
+  /** @internal */
+  call<T>(verb: string, values: unknown[], answers?: Answers): T {
+    const [x, z] = this.shown;
+    const point = this.standing[1];
+    if (x !== point.x || z !== point.z) {
+      this.shown = [point.x, point.z];
+      if (verb !== "setPosition") this.call("setPosition", [[x, z]]);
+    }
+    const before = this.standing;
+    let standing: Standing<T> | undefined;
+    try {
+      standing = this.handle.call<Standing<T>>(`agent.${verb}`, values, answers);
+      return standing[5];
+    } finally {
+      // A callback may have thrown, or have left a change that has been made since.
+      const isCurrent = standing && this.standing === before;
+      this.take(isCurrent ? standing : answers && this.handle.call<Standing>("agent.route"));
+    }
+  }
+
+  private take(standing?: Standing): void {
+    if (!standing) return;
+    const { x, z } = standing[1];
+    this.standing = standing;
+    if (x !== this.shown[0] || z !== this.shown[1]) this.shown = [x, z];
+  }
+
+  private change(verb: string, value: unknown): void {
+    this.handle.engine.change(() => this.call(verb, [value]));
+  }
+}
+
+function read(target: FollowTarget): PointLike | null | undefined {
+  return typeof target === "function" ? target() : target.current;
+}
+
+export function createAgent(options?: AgentOptions): Agent {
+  return new Agent(options ?? {});
+}

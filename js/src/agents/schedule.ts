@@ -1,0 +1,87 @@
+// An order for each phase of a game's day.
+
+import { causedBy, messageOf } from "../behavior/results.js";
+import { callable, handleOf, object } from "../wasm/checks.js";
+import type { Agent } from "./agent.js";
+import type { ScheduleBehavior } from "./orders.js";
+
+export interface ScheduleOptions {
+  agent: Agent;
+  /** By the name of the phase. */
+  entries: Readonly<Record<string, ScheduleBehavior>>;
+  /** It is applied at once. */
+  initialPhase?: string;
+}
+
+export interface Schedule {
+  /** The last phase that was applied. */
+  readonly currentPhase: string | null;
+  /** Gives the phase's order, or starts it again. An unknown phase changes nothing, and warns once. */
+  applyPhase(phase: string): void;
+  /** Makes it ignore every later phase. The agent's order stands. */
+  dispose(): void;
+}
+
+export interface ScheduleBusLike {
+  /** Gives the function that unsubscribes. */
+  onAny(listener: (event: string, payload: unknown) => void): () => void;
+}
+
+export interface BindScheduleOptions {
+  /** The default is `"environment:phase-changed"`. */
+  event?: string;
+  /** By default it reads `payload.phase`. */
+  phaseFrom?(payload: unknown): unknown;
+}
+
+/** Every order is checked now. */
+export function createSchedule(options: ScheduleOptions): Schedule {
+  const { agent, entries, initialPhase } = object("options", options);
+  handleOf("agent", agent, "agent");
+  let orders: Map<string, ScheduleBehavior> | undefined = new Map(Object.entries(object("entries", entries)));
+  for (const [phase, order] of orders) {
+    try {
+      agent.give(order, "checkOrder");
+    } catch (error) {
+      throw causedBy(`the phase ${JSON.stringify(phase)}: ${messageOf(error)}`, error);
+    }
+  }
+  const warnedOf = new Set<string>();
+  let currentPhase: string | null = null;
+  const schedule: Schedule = {
+    get currentPhase() {
+      return currentPhase;
+    },
+    applyPhase(phase) {
+      const order = orders?.get(phase);
+      if (order) {
+        agent.order(order);
+        currentPhase = phase;
+      } else if (orders && !warnedOf.has(phase)) {
+        warnedOf.add(phase);
+        console.warn(`wayfolk: the schedule has no phase ${JSON.stringify(phase)}; it has ${JSON.stringify([...orders.keys()])}`);
+      }
+    },
+    dispose() {
+      orders = undefined;
+    },
+  };
+  if (initialPhase !== undefined && initialPhase !== null) schedule.applyPhase(initialPhase);
+  return schedule;
+}
+
+/** Applies each phase that the bus announces, and gives the function that unbinds it. */
+export function bindScheduleToBus(schedule: Schedule, bus: ScheduleBusLike, options?: BindScheduleOptions): () => void {
+  const { event = "environment:phase-changed", phaseFrom = usualPhase } = object("options", options ?? {});
+  callable("schedule.applyPhase", schedule?.applyPhase);
+  callable("bus.onAny", bus?.onAny);
+  callable("phaseFrom", phaseFrom);
+  return bus.onAny((name, payload) => {
+    const phase = name === event && phaseFrom(payload);
+    if (typeof phase === "string") schedule.applyPhase(phase);
+  });
+}
+
+function usualPhase(payload: unknown): unknown {
+  return (payload as { phase?: unknown } | null | undefined)?.phase;
+}

@@ -1,0 +1,237 @@
+// One agent of a world.
+
+import type { PathReplanningOptions } from "../behavior/follower.js";
+import type { NodeSnapshot, NodeTransition } from "../behavior/runner.js";
+import type { Value } from "../maps/markup.js";
+import type { Body, Filter } from "../maps/types.js";
+import type { PointLike, Vec3 } from "../points.js";
+import { handleOf, listed } from "../wasm/checks.js";
+import { Entire } from "../wasm/wire.js";
+import type { Behavior, FollowOptions, PatrolOptions, WanderOptions } from "./orders.js";
+import type { WorldTree } from "./world-tree.js";
+import type { World } from "./world.js";
+
+/** What an agent's blackboard can hold. */
+export type BlackboardValue = Value | WorldAgent | readonly BlackboardValue[];
+
+export interface Perception {
+  /** None for a noise that no agent made. */
+  source: WorldAgent | null;
+  position: Vec3;
+  /** The world's time then. */
+  time: number;
+}
+
+export interface WorldTreeOptions {
+  pathReplanning?: Pick<PathReplanningOptions, "maxAgeSeconds" | "targetMoveDistance" | "unreachableRetrySeconds">;
+  /** How many of the latest transitions to keep. The default is 0. */
+  traceCapacity?: number;
+}
+
+/** Made by `world.spawn`. The world gives the same object for it each time. */
+export class WorldAgent {
+  /** @internal */
+  constructor(
+    readonly world: World,
+    /** Its slot in `world.positions` and `world.headings`. A later agent may have it. */
+    readonly index: number,
+    /** How many agents had that slot before it. */
+    readonly generation: number,
+  ) {}
+
+  /** False once it is despawned, when all else that is asked of it throws. */
+  get exists(): boolean {
+    return this.world.has(this);
+  }
+
+  get position(): Vec3 {
+    return this.world.positionInStep(this) ?? this.ask("position");
+  }
+
+  /** Teleports it. Its order stands. */
+  set position(position: PointLike) {
+    this.change("setPosition", position);
+  }
+
+  /** In radians: 0 is +Z, and π/2 is +X. */
+  get heading(): number {
+    return this.ask("heading");
+  }
+
+  set heading(heading: number) {
+    this.change("setHeading", heading);
+  }
+
+  get speed(): number {
+    return this.ask("speed");
+  }
+
+  set speed(speed: number) {
+    this.change("setSpeed", speed);
+  }
+
+  get behavior(): Behavior | "flee" {
+    return this.ask("behavior");
+  }
+
+  get isMoving(): boolean {
+    return this.ask("isMoving");
+  }
+
+  /** If the game moves it, this is the velocity that it wants. */
+  get velocity(): Vec3 {
+    return this.ask("velocity");
+  }
+
+  /** The way that it last walked, up and down included. */
+  get direction(): Vec3 {
+    return this.ask("direction");
+  }
+
+  /** On a surface, the way from its feet to its head. */
+  get normal(): Vec3 | null {
+    return this.ask("normal");
+  }
+
+  get body(): Body {
+    return this.ask("body");
+  }
+
+  /** The corners that it has yet to reach. */
+  get route(): Vec3[] {
+    return this.ask("route");
+  }
+
+  /** The link that it is crossing. */
+  get link(): { id: number; from: Vec3; to: Vec3 } | null {
+    return this.ask("link");
+  }
+
+  /** Whether it saw the blackboard's `target` in the last step. */
+  get seesTarget(): boolean {
+    return this.ask("seesTarget");
+  }
+
+  get lastSeen(): Perception | null {
+    return this.ask("lastSeen");
+  }
+
+  get lastHeard(): Perception | null {
+    return this.ask("lastHeard");
+  }
+
+  /** A frozen copy. `set` changes it. */
+  get blackboard(): Readonly<Record<string, BlackboardValue>> {
+    return Object.freeze(this.ask<Record<string, BlackboardValue>>("blackboard"));
+  }
+
+  get(name: string): BlackboardValue {
+    return this.ask("get", name);
+  }
+
+  /** `null` removes the name. */
+  set(name: string, value: BlackboardValue): void {
+    this.change("set", name, new Entire(this.world.own(name, value)));
+  }
+
+  goTo(point: PointLike): void {
+    this.change("order", { type: "goTo", point });
+  }
+
+  patrol(waypoints: Iterable<PointLike>, options?: PatrolOptions): void {
+    this.change("order", { ...options, type: "patrol", waypoints: listed("waypoints", waypoints) });
+  }
+
+  /** It draws from its own source, which snapshots hold. */
+  wander(options: Omit<WanderOptions, "random">): void {
+    this.change("order", { ...options, type: "wander" });
+  }
+
+  /** Chases another agent, or a point that `moveTarget` moves. */
+  follow(target: WorldAgent | PointLike, options?: FollowOptions): void {
+    this.change("order", { ...options, type: "follow", target: this.world.own("target", target) });
+  }
+
+  /** Gets to where the threat would have to walk `distance`, by default 10. */
+  flee(threat: WorldAgent | PointLike, options?: { distance?: number }): void {
+    this.change("order", { ...options, type: "flee", target: this.world.own("threat", threat) });
+  }
+
+  idle(): void {
+    this.change("order", { type: "idle" });
+  }
+
+  moveTarget(point: PointLike): void {
+    this.change("moveTarget", point);
+  }
+
+  setFilter(filter: Filter): void {
+    this.change("setFilter", filter);
+  }
+
+  /** Shoves it at once, along any wall in the way. */
+  push(displacement: PointLike): void {
+    this.change("world.push", displacement);
+  }
+
+  /** Tells where the game has moved it. Its route stands. */
+  moveTo(position: PointLike): void {
+    this.change("world.moveTo", position);
+  }
+
+  /** For one that was spawned with `hostCrossesLinks`: where the game's animation has it. */
+  moveOnLink(position: PointLike): void {
+    this.change("moveOnLink", position);
+  }
+
+  finishLink(): void {
+    this.change("finishLink");
+  }
+
+  /** Forgets all that it has seen, heard and discovered. */
+  forget(): void {
+    this.change("forget");
+  }
+
+  /** Copies the values that are marked under its feet to its blackboard. */
+  learn(): void {
+    this.change("world.learn");
+  }
+
+  /** Marks the map where it stands with these entries of its blackboard. */
+  write(names: Iterable<string>): void {
+    this.change("world.write", listed("names", names));
+  }
+
+  /** Where it would see someone: a fan round it, at its feet. */
+  visibilityPolygon(): Vec3[] {
+    return this.ask("world.visibilityPolygon");
+  }
+
+  /** Lets a tree run it from the start, or with `null`, none. */
+  setTree(tree: WorldTree | null, options?: WorldTreeOptions): void {
+    const id = tree === null ? null : handleOf("tree", tree, "tree from `compileTree`").id;
+    if (tree) this.world.leaves.add(tree);
+    this.change("world.setTree", id, options);
+  }
+
+  resetTree(): void {
+    this.change("world.resetTree");
+  }
+
+  getTreeSnapshot(): NodeSnapshot | null {
+    return this.ask("world.treeSnapshot");
+  }
+
+  getRecentTransitions(): NodeTransition[] {
+    return this.ask("world.transitions");
+  }
+
+  private ask<T>(verb: string, ...values: unknown[]): T {
+    return this.world.call(`member.${verb}`, [this, ...values]);
+  }
+
+  private change(verb: string, ...values: unknown[]): void {
+    this.world.change(`member.${verb}`, [this, ...values]);
+  }
+}

@@ -1,0 +1,66 @@
+// A tree for the agents of a world: the standard leaves, and functions of the game's own.
+
+import { type TreeDefinition, type TreeFunction, subtreeTexts, textOf } from "../behavior/definition.js";
+import { Actions, truthOf } from "../behavior/results.js";
+import { exitOf } from "../behavior/run.js";
+import { callable, described, object } from "../wasm/checks.js";
+import type { Answers, Handle } from "../wasm/engine.js";
+import { create } from "../wasm/modules.js";
+import type { WorldAgent } from "./world-agent.js";
+
+/** Made by `compileTree`. One serves any number of agents, in any world. */
+export class WorldTree {
+  /** @internal */
+  constructor(
+    /** @internal */ readonly handle: Handle,
+    /** @internal */ readonly serial: number,
+    /** @internal */ readonly functions: ReadonlyMap<string, TreeFunction<WorldAgent>>,
+  ) {}
+
+  /** Frees it now, and not when it is collected. Agents that run it keep their share of it. */
+  dispose(): void {
+    this.handle.dispose();
+  }
+}
+
+let treesMade = 0;
+
+/** `functions` get the agent first, and replace standard leaves of their names. An unknown name is an error now. */
+export function compileTree(definition: TreeDefinition, functions?: Record<string, TreeFunction<WorldAgent>>): WorldTree {
+  const named = new Map(Object.entries(object("functions", functions ?? {})));
+  named.forEach((value, name) => callable(`functions.${name}`, value));
+  const values = [textOf(definition, true), subtreeTexts(), ++treesMade, [...named.keys()]];
+  return new WorldTree(create("tree from `compileTree`", "world.compileTree", values), treesMade, named);
+}
+
+type Question = [serial: number, name: string, agent: WorldAgent, args: unknown[], memory: number, exit: number];
+
+/**
+ * Calls the functions of one world's trees.
+ * @internal
+ */
+export class WorldLeaves {
+  /** Those of every tree that the world has been given, since a snapshot may bring one back. */
+  private readonly functions = new Map<number, WorldTree["functions"]>();
+  readonly actions = new Actions();
+
+  readonly answers: Answers = {
+    action: (...question: Question) => this.actions.resume(question[4]) ?? this.actions.begin(question[1], this.invoke(question)),
+    halt: (memory: number) => this.actions.forget(memory),
+    condition: (...question: Question) => Number(truthOf(question[1], this.invoke(question))),
+    callback: (...question: Question) => void this.invoke(question),
+    score: (...question: Question) => {
+      const score = this.invoke(question);
+      if (typeof score === "number") return score;
+      throw new TypeError(`the score '${question[1]}' must be a number, not ${described(score)}`);
+    },
+  };
+
+  add({ serial, functions }: WorldTree): void {
+    if (functions.size > 0) this.functions.set(serial, functions);
+  }
+
+  private invoke([serial, name, agent, args, , exit]: Question): unknown {
+    return this.functions.get(serial)?.get(name)?.(agent, ...(exit === 0 ? args : [exitOf(exit), ...args]));
+  }
+}

@@ -1,0 +1,269 @@
+// Many agents on one map, stepped together.
+
+import type { NavGrid } from "../grids/nav-grid.js";
+import { type Level, objectsOf } from "../maps/level.js";
+import type { NavMesh } from "../maps/navmesh.js";
+import type { Surface } from "../maps/surface.js";
+import type { Filter } from "../maps/types.js";
+import type { Bytes, PointLike, Vec3 } from "../points.js";
+import { handleOf, listed, object, wrongType } from "../wasm/checks.js";
+import type { Answers, Handle } from "../wasm/engine.js";
+import { create, whole } from "../wasm/modules.js";
+import { Entire } from "../wasm/wire.js";
+import type { AvoidOptions } from "./agent.js";
+import { type BlackboardValue, WorldAgent } from "./world-agent.js";
+import { WorldLeaves, type WorldTree } from "./world-tree.js";
+
+export interface WorldOptions {
+  /** Of every random number that agents and trees draw. The default is 0. */
+  seed?: number;
+  maxAgents?: number;
+  /** The work that a crowd's searches may take in a step. By default it grows with the crowd. */
+  planningBudget?: number;
+}
+
+export interface SpawnOptions {
+  position: PointLike;
+  /** In units a second. The default is 1.5. */
+  speed?: number;
+  heading?: number;
+  /** By default the size is the map's. */
+  radius?: number;
+  height?: number;
+  filter?: Filter;
+  /** The default is none. */
+  avoid?: "none" | "sidestep" | "crowd" | Omit<AvoidOptions, "obstacles">;
+  /** In a crowd it makes way for a higher one. From 0, the default, to 255. */
+  priority?: number;
+  acceleration?: number;
+  /** The game moves it, by its `velocity`, and answers with `moveTo`. */
+  movedByHost?: boolean;
+  /** It waits on each link until `finishLink`. */
+  hostCrossesLinks?: boolean;
+  sightRange?: number;
+  /** The full width of its cone, in radians. */
+  fieldOfView?: number;
+  eyeHeight?: number;
+  hearingRange?: number;
+  arriveRadius?: number;
+  seed?: number;
+  /** The marks that it goes to or learns on its way, by the names of their values. */
+  discover?: { take?: readonly string[]; learn?: readonly string[]; within?: number; forgetAfter?: number; remember?: number };
+  blackboard?: Record<string, BlackboardValue>;
+}
+
+/** Each order ends with exactly one of the first four. */
+export type WorldEvent = { agent: WorldAgent; order: number } & (
+  | { type: "arrived"; fallback: boolean }
+  | { type: "failed"; reason: string }
+  | { type: "replaced" | "cancelled" }
+  | { type: "reached" | "skipped"; index: number }
+  | { type: "entered_link" | "left_link"; link: number }
+  | { type: "blocked"; reason: "agent" | "wall" | "planning" | "own_speed"; by?: WorldAgent }
+  | { type: "discovered"; mark: number; taken: boolean }
+);
+
+interface Poses {
+  positions: Float32Array<ArrayBuffer>;
+  headings: Float32Array<ArrayBuffer>;
+  time: number;
+  size: number;
+}
+
+/** It notices changes to its map by itself. */
+export class World {
+  /** @internal */
+  readonly handle: Handle;
+  /** @internal */
+  readonly leaves = new WorldLeaves();
+  private readonly answers: Answers;
+  /** By slot: the latest agent there, and the one before, whose last events may be yet to come. */
+  private readonly members: WorldAgent[][] = [];
+  private readonly poses: Poses = { positions: new Float32Array(0), headings: new Float32Array(0), time: 0, size: 0 };
+  private arePosesStale = false;
+  private isStepping = false;
+
+  /** With no map, agents walk in straight lines. */
+  constructor(
+    readonly map: NavGrid | NavMesh | Surface | null = null,
+    options?: WorldOptions,
+  ) {
+    this.handle = create("world", "world.new", [map && handleOf("map", map, "grid", "navmesh", "surface").id, options]);
+    const agent = (index: number, generation: number): WorldAgent => this.member(index, generation);
+    this.answers = { ...(map as Surface | null)?.answers, ...this.leaves.answers, agent };
+  }
+
+  /**
+   * x, y and z for each slot, and NaN where there is nobody. Each step writes to the same array, until the number of
+   * slots changes.
+   */
+  get positions(): Float32Array<ArrayBuffer> {
+    return this.currentPoses().positions;
+  }
+
+  /** One for each slot, likewise. */
+  get headings(): Float32Array<ArrayBuffer> {
+    return this.currentPoses().headings;
+  }
+
+  /** The seconds that it has run. */
+  get time(): number {
+    return this.currentPoses().time;
+  }
+
+  /** How many agents there are. */
+  get size(): number {
+    return this.currentPoses().size;
+  }
+
+  /** In the order of their slots. */
+  get agents(): WorldAgent[] {
+    return this.call("world.agents");
+  }
+
+  /** What happened in the last step, and in the calls before it. */
+  get events(): WorldEvent[] {
+    return this.call("world.events");
+  }
+
+  /** A hash of all that a step can change. It is the same in Rust, and on every platform. */
+  get stateHash(): string {
+    return this.call("world.stateHash");
+  }
+
+  spawn(options: SpawnOptions): WorldAgent {
+    const { blackboard, ...rest } = object("options", options);
+    for (const [name, value] of Object.entries(blackboard ?? {})) this.own(name, value);
+    const agent = this.call<WorldAgent>("world.spawn", [{ ...rest, blackboard: new Entire(blackboard) }]);
+    this.arePosesStale = true;
+    return agent;
+  }
+
+  despawn(agent: WorldAgent): void {
+    if (!agent?.world) throw wrongType("agent", "an agent of this world", agent);
+    this.change("member.world.despawn", [this.own("agent", agent)]);
+  }
+
+  has(agent: WorldAgent): boolean {
+    if (agent?.world !== this) return false;
+    if (!this.isStepping) return this.call("member.world.exists", [agent]);
+    return this.members[agent.index][0] === agent && !Number.isNaN(this.poses.headings[agent.index] ?? NaN);
+  }
+
+  /** If a function of a tree throws, its leaf fails, the step is finished, and then the error is thrown. */
+  step(seconds: number): void {
+    const wasStepping = this.isStepping;
+    this.currentPoses();
+    this.isStepping = true;
+    try {
+      this.call("world.step", [seconds]);
+    } finally {
+      this.isStepping = wasStepping;
+      this.arePosesStale = true;
+      this.currentPoses();
+    }
+  }
+
+  /** Agents hear it in the next step. */
+  makeNoise(position: PointLike, range: number): void {
+    this.change("world.makeNoise", [position, range]);
+  }
+
+  /** Lets a level's triangles block sight, in place of whatever stops a walk. */
+  setScenery(level: Level): void {
+    this.change("world.setScenery", [objectsOf(level)]);
+  }
+
+  /** Adds an upright shape that blocks sight and not movement, and gives its id. */
+  addSightBlocker(shape: { center: PointLike; radius: number } | { outline: readonly PointLike[] }): number {
+    if ("outline" in object("shape", shape)) return this.call("world.sight.addPolygon", [(shape as { outline: unknown }).outline]);
+    const { center, radius } = shape as { center: PointLike; radius: number };
+    return this.call("world.sight.addCircle", [center, radius]);
+  }
+
+  removeSightBlocker(id: number): void {
+    this.change("world.sight.remove", [id]);
+  }
+
+  /** The world as a `.way` file, with any bytes of the game's own. */
+  snapshot(attachment?: Bytes): Uint8Array<ArrayBuffer> {
+    return this.call("world.snapshot", [attachment]);
+  }
+
+  /** The game's own bytes in a snapshot. */
+  static attachmentOf(snapshot: Bytes): Uint8Array<ArrayBuffer> {
+    return whole().call("world.attachment", [snapshot]);
+  }
+
+  /**
+   * Goes to a snapshot of a world on the same map, which is changed to match. `trees` are those that its agents run,
+   * unless an agent here runs them too. If it fails, nothing has changed.
+   */
+  restore(snapshot: Bytes, trees: Iterable<WorldTree> = []): void {
+    const given = listed("trees", trees);
+    const ids = given.map((tree, at) => handleOf(`trees[${at}]`, tree, "tree from `compileTree`").id);
+    given.forEach((tree) => this.leaves.add(tree));
+    this.call("world.restore", [snapshot, ids]);
+    this.leaves.actions.clear();
+    this.arePosesStale = true;
+    this.currentPoses();
+  }
+
+  /** Frees it now, and not when it is collected. */
+  dispose(): void {
+    this.handle.dispose();
+  }
+
+  /** @internal */
+  call<T>(operation: string, values?: unknown[]): T {
+    return this.handle.call(operation, values, this.answers);
+  }
+
+  /** @internal */
+  change(operation: string, values: unknown[]): void {
+    this.handle.change(operation, values, this.answers);
+    this.arePosesStale = true;
+  }
+
+  /**
+   * Refuses an agent of another world, whose number would name a stranger.
+   * @internal
+   */
+  own<T>(name: string, value: T): T {
+    const { world, generation } = (value ?? {}) as Partial<WorldAgent>;
+    if (generation !== undefined && world && world !== this) throw new RangeError(`\`${name}\` is an agent of another world`);
+    if (Array.isArray(value)) value.forEach((item) => Array.isArray(item) || this.own(name, item));
+    return value;
+  }
+
+  /**
+   * While trees are ticked, where an agent stood when the step began.
+   * @internal
+   */
+  positionInStep(agent: WorldAgent): Vec3 | undefined {
+    if (!this.isStepping || !this.has(agent)) return undefined;
+    const [x, y, z] = this.poses.positions.subarray(3 * agent.index, 3 * agent.index + 3);
+    return { x, y, z };
+  }
+
+  private member(index: number, generation: number): WorldAgent {
+    const known = (this.members[index] ??= []);
+    const agent = known.find((other) => other.generation === generation) ?? new WorldAgent(this, index, generation);
+    if (!known.includes(agent)) this.members[index] = [agent, ...known].sort((a, b) => b.generation - a.generation).slice(0, 2);
+    return agent;
+  }
+
+  private currentPoses(): Poses {
+    const { poses } = this;
+    if (!this.arePosesStale || this.isStepping) return poses;
+    const [positions, headings, time, size] = this.call<[Poses["positions"], Poses["headings"], number, number]>("world.poses");
+    if (headings.length === poses.headings.length) {
+      poses.positions.set(positions);
+      poses.headings.set(headings);
+    } else {
+      Object.assign(poses, { positions, headings });
+    }
+    this.arePosesStale = false;
+    return Object.assign(poses, { time, size });
+  }
+}

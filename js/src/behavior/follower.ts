@@ -1,0 +1,77 @@
+// A cached route to a moving target.
+
+import { callable, object } from "../wasm/checks.js";
+import { Handle } from "../wasm/engine.js";
+import { minds } from "../wasm/modules.js";
+import { type Vec2, vec2Of } from "./obstacles.js";
+import { STATES, type State } from "./state.js";
+import { type BehaviorAgent, steer } from "./steering.js";
+
+export type ReplanReason = "noRoute" | "expired" | "targetMoved" | "navigationChanged" | "retry";
+
+export interface Replan {
+  reason: ReplanReason;
+  /** Where the target was. */
+  target: Vec2;
+  /** Whether there was a route. */
+  found: boolean;
+}
+
+export interface PathReplanningOptions {
+  /** Plan again when the route is older than this. The default is 1. */
+  maxAgeSeconds?: number;
+  /** Plan again when the target has moved farther than this. The default is 0.5. */
+  targetMoveDistance?: number;
+  /** Wait this long after finding no route. The default is 0.5. */
+  unreachableRetrySeconds?: number;
+  /** Plan again when this gives something else. */
+  getNavigationRevision?(): unknown;
+  onReplan?(replan: Replan): void;
+}
+
+/** Follows `findPath` to one agent's target, and plans again only when the route may no longer do. */
+export class ReplanningPathFollower {
+  /** @internal */
+  readonly handle: Handle;
+  private revision: unknown;
+  private revisionsSeen = 0;
+
+  constructor(private readonly options: PathReplanningOptions = {}) {
+    const { maxAgeSeconds, targetMoveDistance, unreachableRetrySeconds } = object("options", options);
+    for (const name of ["getNavigationRevision", "onReplan"] as const) if (options[name]) callable(name, options[name]);
+    const settings = { maxAgeSeconds, targetMoveDistance, unreachableRetrySeconds };
+    this.handle = new Handle(minds(), minds().call("steering.newFollower", [settings]), "follower");
+  }
+
+  /** Plans if it must, and moves the agent. It fails with no target, and with no route until it finds one. */
+  step(agent: BehaviorAgent): State {
+    const replans: Replan[] = [];
+    const code = steer<number>("follow", agent, [this.handle.id], {
+      getNavigationRevision: () => {
+        const revision = this.options.getNavigationRevision?.();
+        if (!Object.is(revision, this.revision)) this.revisionsSeen++;
+        this.revision = revision;
+        return this.revisionsSeen;
+      },
+      onReplan: (reason: ReplanReason, target: number[], found: boolean) => void replans.push({ reason, target: vec2Of(target), found }),
+    });
+    // After the step, so that the listener can read the new route.
+    for (const replan of replans) this.options.onReplan?.(replan);
+    return STATES[code];
+  }
+
+  /** The waypoints that it has yet to reach. */
+  get route(): Vec2[] {
+    return this.handle.call<number[][]>("steering.route").map(vec2Of);
+  }
+
+  /** Drops the route and any wait, as after a teleport. */
+  reset(): void {
+    this.handle.change("steering.forget");
+  }
+
+  /** Frees it now, and not when it is collected. */
+  dispose(): void {
+    this.handle.dispose();
+  }
+}

@@ -1,0 +1,154 @@
+// A tree for one entity, with the steering leaves, the game's own time, and diagnostics.
+
+import { amount, callable, object } from "../wasm/checks.js";
+import { Compiled } from "./compiled.js";
+import { type TreeDefinition, type TreeFunction, registry } from "./definition.js";
+import { nameOf } from "./details.js";
+import { type PathReplanningOptions, ReplanningPathFollower } from "./follower.js";
+import { MdslRun } from "./mdsl-run.js";
+import { STATES, State } from "./state.js";
+import { type BehaviorAgent, canSeeTarget, fleeFromTarget, isTargetWithin, moveTo, moveToTarget, moveToTargetAvoiding } from "./steering.js";
+
+/** A node and all below it, as they stood at one moment. */
+export interface NodeSnapshot {
+  readonly id: string;
+  readonly type: string;
+  readonly name: string;
+  readonly state: State;
+  readonly children: readonly NodeSnapshot[];
+}
+
+/** One change of one node's state. */
+export interface NodeTransition {
+  /** It rises by one with each transition, from 1. */
+  readonly sequence: number;
+  /** The step that it happened in, from 1. */
+  readonly step: number;
+  /** The node's, as in a snapshot. */
+  readonly id: string;
+  readonly type: string;
+  readonly name: string;
+  readonly previousState: State;
+  readonly state: State;
+}
+
+export interface BehaviorRunnerOptions {
+  /** For `lotto` and ranges. The default is `Math.random`. */
+  random?(): number;
+  /** With these, `MoveToTargetAvoiding` keeps its route. Otherwise it plans at every step. */
+  pathReplanning?: PathReplanningOptions;
+  diagnostics?: {
+    /** How many of the latest transitions to keep. The default is 0. */
+    traceCapacity?: number;
+    onNodeStateChange?(transition: NodeTransition): void;
+  };
+}
+
+const STEERING = new Map<string, TreeFunction>([
+  ["CanSeeTarget", canSeeTarget],
+  ["IsTargetInRange", isTargetWithin],
+  // Of three numbers, the second is a height.
+  ["MoveTo", (agent, ...args) => (args.length === 1 ? moveTo(agent, args[0]) : moveTo(agent, args[0], args[args.length - 1]))],
+  ["MoveToTarget", moveToTarget],
+  ["MoveToTargetAvoiding", moveToTargetAvoiding],
+  ["FleeFromTarget", fleeFromTarget],
+]);
+
+/** A name is looked for in `functions`, on the agent, among the registered functions, and then among the steering leaves. */
+export class BehaviorRunner<Agent extends BehaviorAgent = BehaviorAgent> {
+  private readonly run: MdslRun;
+  private readonly follower?: ReplanningPathFollower;
+  private seconds = 0;
+  private steps = 0;
+  private sequence = 0;
+  private readonly capacity: number;
+  /** At most twice the capacity, so that dropping the oldest is cheap. */
+  private history: NodeTransition[] = [];
+
+  constructor(
+    definition: TreeDefinition,
+    readonly agent: Agent,
+    functions?: Record<string, TreeFunction<Agent>> | null,
+    options?: BehaviorRunnerOptions,
+  ) {
+    const { random, pathReplanning, diagnostics } = object("options", options ?? {});
+    const first = new Map(Object.entries(object("functions", functions ?? {})));
+    first.forEach((value, name) => callable(`functions.${name}`, value));
+    this.capacity = Math.floor(amount("traceCapacity", diagnostics?.traceCapacity ?? 0));
+    const observer = diagnostics?.onNodeStateChange && callable("onNodeStateChange", diagnostics.onNodeStateChange);
+
+    const compiled = Compiled.of(definition);
+    const methods = compiled.sites.map(({ name }) => name).filter((name) => typeof object("agent", agent)[name as "config"] === "function");
+    compiled.handle.call("tree.check", [[...first.keys(), ...methods, ...registry.functions.keys()]]);
+
+    const follower = (this.follower = pathReplanning && new ReplanningPathFollower(pathReplanning));
+    const steering = follower ? new Map(STEERING).set("MoveToTargetAvoiding", () => follower.step(agent)) : STEERING;
+    const changed = (node: number, from: number, to: number): void => {
+      const transition = this.record(node, STATES[from], STATES[to]);
+      observer?.call(diagnostics, transition);
+    };
+    const last = (name: string): TreeFunction | undefined => registry.functions.get(name) ?? steering.get(name);
+    const surroundings = { agent, first, last, elapsed: () => this.seconds * 1000 };
+    this.run = new MdslRun(compiled, surroundings, observer || this.capacity > 0 ? changed : undefined);
+    if (random) this.run.random = callable("random", random).bind(options);
+  }
+
+  /** Gives the tree its turn. `seconds` drives waits, and the agent's `getDeltaTime` drives movement. */
+  step(seconds: number): State {
+    this.seconds = amount("seconds", seconds);
+    this.steps++;
+    const code = this.run.tick();
+    this.follower?.handle.change("steering.endTick", [seconds]);
+    return STATES[code];
+  }
+
+  getState(): State {
+    return STATES[this.run.statusOf(0)];
+  }
+
+  isRunning(): boolean {
+    return this.getState() === State.RUNNING;
+  }
+
+  /** Returns the tree to its start. No `exit` callback fires. */
+  reset(): void {
+    this.run.reset();
+    this.follower?.reset();
+  }
+
+  /** Every node's state now, deeply frozen. */
+  getSnapshot(): NodeSnapshot {
+    const snapshot = (node: number): NodeSnapshot => {
+      const children = Object.freeze(this.run.compiled.nodes[node].children.map(snapshot));
+      return Object.freeze({ ...this.identify(node), state: STATES[this.run.statusOf(node)], children });
+    };
+    return snapshot(0);
+  }
+
+  /** The transitions that it has kept, oldest first. */
+  getRecentTransitions(): readonly NodeTransition[] {
+    return Object.freeze(this.history.slice(-this.capacity));
+  }
+
+  /** Forgets them. Sequence numbers go on rising. */
+  clearTransitions(): void {
+    this.history = [];
+  }
+
+  /** Frees it now, and not when it is collected. */
+  dispose(): void {
+    this.run.handle.dispose();
+    this.follower?.dispose();
+  }
+
+  private identify(node: number): Pick<NodeSnapshot, "id" | "type" | "name"> {
+    const { definition } = this.run.compiled.nodes[node];
+    return { id: String(node), type: definition.type, name: nameOf(definition) };
+  }
+
+  private record(node: number, previousState: State, state: State): NodeTransition {
+    const transition = Object.freeze({ sequence: ++this.sequence, step: this.steps, ...this.identify(node), previousState, state });
+    if (this.capacity > 0 && this.history.push(transition) > 2 * this.capacity) this.history = this.history.slice(-this.capacity);
+    return transition;
+  }
+}

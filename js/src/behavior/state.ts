@@ -1,0 +1,18 @@
+/** How a node stands. The values are those of mistreevous, so the two can be mixed. */
+export enum State {
+  READY = "mistreevous.ready",
+  RUNNING = "mistreevous.running",
+  SUCCEEDED = "mistreevous.succeeded",
+  FAILED = "mistreevous.failed",
+}
+
+export type CompleteState = State.SUCCEEDED | State.FAILED;
+
+/** What an action may give. Nothing means running. */
+export type ActionResult = State | PromiseLike<State> | void;
+
+/**
+ * By the codes that WebAssembly uses.
+ * @internal
+ */
+export const STATES = [State.READY, State.RUNNING, State.SUCCEEDED, State.FAILED];

@@ -1,0 +1,12 @@
+// `wayfolk/behavior/slim`: trees and steering, with no WebAssembly of their own.
+
+import { load } from "../wasm/modules.js";
+import type { WasmSource } from "../wasm/source.js";
+
+export * from "../behavior/index.js";
+export type { WasmSource };
+
+/** Hands over `behavior.wasm`. With bytes or a module it is ready at once, and with a loader when the promise is. */
+export function loadWasm(source: WasmSource): Promise<void> {
+  return load("behavior", source);
+}

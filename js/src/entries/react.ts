@@ -1,0 +1,2 @@
+export * from "../react/walker.js";
+export * from "./wayfolk.js";

@@ -1,0 +1,36 @@
+// `wayfolk/slim`: the whole library, with no WebAssembly of its own.
+
+import { load } from "../wasm/modules.js";
+import type { WasmSource } from "../wasm/source.js";
+
+export { type Agent, type AgentOptions, type AgentStatus, type AvoidOptions, createAgent } from "../agents/agent.js";
+export { type BehaviorTree, type StepAgentOptions, createBehaviorTree, stepAgent, tickTreeWithAgent } from "../agents/code-tree.js";
+export { action, alwaysSucceed, condition, goToAction, idleAction, invert, isNearCondition, parallel, patrolAction, repeat, selector, sequence, wait } from "../agents/nodes.js";
+export type { BehaviorContext, BehaviorNode, BehaviorStatus } from "../agents/nodes.js";
+export type * from "../agents/orders.js";
+export * from "../agents/schedule.js";
+export * from "../agents/sidestep.js";
+export type * from "../agents/world-agent.js";
+export { type WorldTree, compileTree } from "../agents/world-tree.js";
+export * from "../agents/world.js";
+export * from "../behavior/index.js";
+export { NavGrid, collidersToObstacles, createNavGrid, createNavGridFromCells } from "../grids/nav-grid.js";
+export type { Bounds, CellSource, Collider, NavGridFromCellsOptions, NavGridOptions } from "../grids/nav-grid.js";
+export { createHierarchicalGrid, findPath, findPathHierarchical, hasLineOfSight, nearestWalkableCell, smoothPath } from "../grids/paths.js";
+export type { FindPathOptions, HierarchicalGrid, HierarchyEdge, HierarchyNode } from "../grids/paths.js";
+export * from "../grids/turns.js";
+export * from "../maps/bake.js";
+export * from "../maps/files.js";
+export type { Geometry, Level, Triangles } from "../maps/level.js";
+export { brushFromBytes, brushToBytes } from "../maps/markup.js";
+export type { Brush, BrushTip, FoundMark, Mark, Markup, SurveyOptions, Value } from "../maps/markup.js";
+export * from "../maps/navmesh.js";
+export * from "../maps/surface.js";
+export type * from "../maps/types.js";
+export type * from "../points.js";
+export type { WasmSource };
+
+/** Hands over `wayfolk.wasm`. With bytes or a module it is ready at once, and with a loader when the promise is. */
+export function loadWasm(source: WasmSource): Promise<void> {
+  return load("wayfolk", source);
+}

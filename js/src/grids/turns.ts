@@ -1,0 +1,76 @@
+// Helpers for turn-based games. Positions are whole numbers, and z is the storey.
+
+import { callable, handleOf, object } from "../wasm/checks.js";
+import type { Answers, Handle } from "../wasm/engine.js";
+import { create, whole } from "../wasm/modules.js";
+import type { NavGrid } from "./nav-grid.js";
+
+export type TurnPosition = [x: number, y: number, z: number];
+
+/** A level of the game's own. */
+export interface TurnLevel {
+  /** Outside the level, it should give true. */
+  isSolid(x: number, y: number, z: number): boolean;
+  /** Whether a solid entity is there. */
+  isOccupied?(x: number, y: number, z: number): boolean;
+}
+
+/** Any object with a position. The path that it remembers is kept elsewhere. */
+export interface Mover {
+  x: number;
+  y: number;
+  /** The default is 0. */
+  z?: number;
+  /** The sign on each axis of its last step. */
+  facing?: TurnPosition;
+}
+
+/** Gives a way, with or without `from`, or `null`. It may instead fill `buffer`, the mover's own, and give nothing. */
+export type TurnPlanner = (from: TurnPosition, to: TurnPosition, buffer: TurnPosition[]) => TurnPosition[] | null | void;
+
+/** The sign of the difference on each axis. */
+export function trackTarget(x: number, y: number, z: number, x2: number, y2: number, z2: number): TurnPosition {
+  return whole().call("turn.trackTarget", [x, y, z, x2, y2, z2]);
+}
+
+/** Whether the second position is in a box round the first, borders included. */
+export function withinRange(x: number, y: number, z: number, x2: number, y2: number, z2: number, rangeX: number, rangeY: number, rangeZ: number): boolean {
+  return whole().call("turn.withinRange", [x, y, z, x2, y2, z2, rangeX, rangeY, rangeZ]);
+}
+
+/** Whether the second position is in the column or the row of the first, and within that range. */
+export function withinRangeCardinal(x: number, y: number, x2: number, y2: number, rangeX: number, rangeY: number): boolean {
+  return whole().call("turn.withinRangeCardinal", [x, y, x2, y2, rangeX, rangeY]);
+}
+
+const memories = new WeakMap<Mover, { handle: Handle; buffer: TurnPosition[] }>();
+
+/** Takes one step along a remembered path, and tells whether it did. On a grid, x and y are a cell and z is 0. */
+export function moveTowardsTarget(level: NavGrid | TurnLevel, mover: Mover, x: number, y: number, z: number, getPath?: TurnPlanner): boolean {
+  const memory = memories.get(object("mover", mover)) ?? { handle: create("mover", "turn.newMover", []), buffer: [] };
+  memories.set(mover, memory);
+  const [grid, answers] = terrainOf(level);
+  answers.getPath = (from: TurnPosition, to: TurnPosition) => {
+    memory.buffer.length = 0;
+    const path = callable("getPath", getPath)?.(from, to, memory.buffer);
+    return path === undefined ? memory.buffer : path;
+  };
+  const values = [grid, x, y, z, mover.x, mover.y, mover.z ?? 0, memory.handle.id, Boolean(getPath)];
+  const step = whole().call<TurnPosition[] | null>("turn.move", values, answers);
+  if (step) [[mover.x, mover.y, mover.z], mover.facing] = step;
+  return step !== null;
+}
+
+/** The positions on its storey that can be seen from one, within `range` (at most 255). Solid ones block sight. */
+export function fieldOfView(level: NavGrid | TurnLevel, x: number, y: number, z: number, range: number): TurnPosition[] {
+  const [grid, answers] = terrainOf(level);
+  return whole().call("turn.fieldOfView", [grid, x, y, z, range], answers);
+}
+
+function terrainOf(level: NavGrid | TurnLevel): [grid: number | null, answers: Answers] {
+  const own = object("level", level) as TurnLevel;
+  if (!own.isSolid && "handle" in level) return [handleOf("level", level, "grid").id, {}];
+  callable("level.isSolid", own.isSolid);
+  const isSolid = (...at: TurnPosition): boolean => Boolean(own.isSolid(...at));
+  return [null, { isSolid, isOccupied: (...at: TurnPosition) => Boolean(own.isOccupied?.(...at)) }];
+}

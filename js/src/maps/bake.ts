@@ -1,0 +1,73 @@
+// Bakes a level into a navmesh, here or in a worker.
+
+import type { Bytes } from "../points.js";
+import { callable, object } from "../wasm/checks.js";
+import { faultOf } from "../wasm/engine.js";
+import { create, whole } from "../wasm/modules.js";
+import { Decoder, encode } from "../wasm/wire.js";
+import { type Level, objectsOf } from "./level.js";
+import { NavMesh } from "./navmesh.js";
+import type { BakeOptions, TileRange } from "./types.js";
+import { startWorker } from "./worker.js";
+
+export interface BakeProgressOptions extends BakeOptions {
+  /** Called after each tile. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface WorkerBakeOptions extends BakeProgressOptions {
+  /** An `AbortSignal`, to cancel it by. */
+  signal?: {
+    readonly aborted: boolean;
+    readonly reason?: unknown;
+    addEventListener(type: "abort", listener: () => void): void;
+    removeEventListener(type: "abort", listener: () => void): void;
+  };
+}
+
+export function bake(level: Level, options?: BakeProgressOptions): NavMesh {
+  const onProgress = (done: number, total: number): boolean => {
+    if (options?.onProgress) callable("onProgress", options.onProgress)(done, total);
+    return true;
+  };
+  return new NavMesh(create("navmesh", "bake.navmesh", [objectsOf(level), options], { onProgress }));
+}
+
+/** A range of tiles as a `.way` file, for `NavMesh.merge` or `loadTiles`. */
+export function bakeTiles(level: Level, range: TileRange, options?: BakeOptions): Uint8Array<ArrayBuffer> {
+  return whole().call("bake.tiles", [objectsOf(level), options, range]);
+}
+
+/** The same mesh as `bake` gives, made on another thread. */
+export function bakeInWorker(level: Level, options: WorkerBakeOptions = {}): Promise<NavMesh> {
+  return new Promise((resolve, reject) => {
+    const { signal, onProgress, ...settings } = object("options", options);
+    const { module } = whole();
+    const cancelled = (): unknown => signal?.reason ?? new Error("the bake was cancelled");
+    if (!module) throw new Error("a worker needs the module: give `loadWasm` bytes, a module, or a loader that gives one");
+    if (signal?.aborted) throw cancelled();
+    const request = encode(["bake.bytes", objectsOf(level), settings], (bytes) => bytes.slice());
+
+    const finish = <T>(settle: (outcome: T) => void, outcome: T): void => {
+      signal?.removeEventListener("abort", abort);
+      worker.terminate();
+      isFinished = true;
+      settle(outcome);
+    };
+    const abort = (): void => finish(reject, cancelled());
+    const receive = (message: number[] | Float64Array): void => {
+      if (isFinished) return;
+      try {
+        if (Array.isArray(message)) return onProgress?.(message[0], message[1]);
+        const value = new Decoder().read(message, 2);
+        if (message[1]) throw faultOf(message[1], value as string);
+        finish(resolve, NavMesh.fromBytes(value as Bytes));
+      } catch (error) {
+        finish(reject, error);
+      }
+    };
+    let isFinished = false;
+    const worker = startWorker({ module, request }, receive, (error) => finish(reject, error));
+    signal?.addEventListener("abort", abort);
+  });
+}

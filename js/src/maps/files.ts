@@ -1,0 +1,58 @@
+// Other programs' files. The name's extension tells the format, and appears in errors.
+
+import { NavGrid } from "../grids/nav-grid.js";
+import type { Bytes } from "../points.js";
+import { object, wrongType } from "../wasm/checks.js";
+import type { Answers } from "../wasm/engine.js";
+import { create, whole } from "../wasm/modules.js";
+import type { Triangles } from "./level.js";
+import { NavMesh } from "./navmesh.js";
+import type { ReadyMadeOptions } from "./types.js";
+
+export interface FileOptions {
+  /** Supplies a file that this one names, such as a glTF buffer or a tileset, given its relative path. */
+  resolve?: (path: string) => Bytes | string | null | undefined;
+  /** What sizes are multiplied by. */
+  scale?: number;
+}
+
+export interface ModelFileOptions extends FileOptions {
+  /** Read only the nodes or objects of this name. */
+  node?: string;
+  up?: "y" | "z";
+  maxTriangles?: number;
+}
+
+export interface GridFileOptions extends FileOptions {
+  /** The Tiled or LDtk layers to read. */
+  layers?: readonly string[];
+  /** In Tiled, tiles with this property are walls. */
+  property?: string;
+  walkableTiles?: readonly number[];
+  /** In LDtk, the values that are walls. */
+  blockingValues?: readonly number[];
+  costProperty?: string;
+  /** In LDtk, the level or world to read. */
+  part?: string;
+  maxCells?: number;
+}
+
+/** The objects of an OBJ, glTF, GLB or three.js JSON file. */
+export function readLevel(name: string, contents: Bytes | string, options?: ModelFileOptions): (Triangles & { name: string })[] {
+  return whole().call("file.level", ...request(name, contents, options));
+}
+
+/** A `.way` file, or a ready-made navmesh in any of those formats, in ours or three-pathfinding's JSON, or Polyanya's. */
+export function readNavMesh(name: string, contents: Bytes | string, options?: ModelFileOptions & ReadyMadeOptions): NavMesh {
+  return new NavMesh(create("navmesh", "file.navmesh", ...request(name, contents, options)));
+}
+
+/** A `.way` file, or a Tiled, LDtk, Moving AI or text map. */
+export function readGrid(name: string, contents: Bytes | string, options?: GridFileOptions): NavGrid {
+  return new NavGrid(create("grid", "file.grid", ...request(name, contents, options)));
+}
+
+function request(name: string, contents: Bytes | string, options?: FileOptions): [unknown[], Answers] {
+  if (typeof name !== "string") throw wrongType("name", "the file's name", name);
+  return [[contents, { ...object("options", options ?? {}), name }], { resolve: options?.resolve }];
+}

@@ -1,0 +1,43 @@
+// Triangles, as they are handed over.
+
+import { object, wrongType } from "../wasm/checks.js";
+import { Entire } from "../wasm/wire.js";
+
+export interface Geometry {
+  /** Three numbers for each vertex. */
+  positions: ArrayLike<number>;
+  /** Three for each triangle. Without them, each three vertices are one. */
+  indices?: ArrayLike<number> | null;
+  /** What a bake's `areas` and `unwalkable` know it by. */
+  name?: string;
+}
+
+/** One object's triangles, or several objects'. */
+export type Level = Geometry | readonly Geometry[];
+
+export interface Triangles {
+  positions: Float32Array<ArrayBuffer>;
+  indices: Uint32Array<ArrayBuffer>;
+}
+
+/** @internal */
+export function objectsOf(level: Level): Entire {
+  const objects = [object("level", level)].flat().map((geometry) => {
+    const { positions, indices, name } = object("level", geometry);
+    const count = threes("positions", positions) / 3;
+    const corners = indices ?? new Uint32Array(count).map((_, at) => at);
+    threes(indices ? "indices" : "positions.length / 3", corners);
+    for (let at = 0; at < corners.length; at++) {
+      if (corners[at] !== corners[at] >>> 0) throw wrongType(`indices[${at}]`, "a whole number, 0 or more", corners[at]);
+    }
+    const floats = positions instanceof Float32Array ? positions : new Float32Array(positions);
+    return { name, positions: floats, indices: corners instanceof Uint32Array ? corners : new Uint32Array(corners) };
+  });
+  return new Entire(objects);
+}
+
+function threes(name: string, numbers: ArrayLike<number>): number {
+  if (typeof numbers !== "object" || typeof numbers?.length !== "number") throw wrongType(name, "an array of numbers", numbers);
+  if (numbers.length % 3 !== 0) throw new RangeError(`\`${name}\` must come in threes, and there are ${numbers.length}`);
+  return numbers.length;
+}

@@ -1,0 +1,260 @@
+// A navmesh: its queries, and the changes that a game makes to it.
+
+import type { Bytes, PointLike, Vec3 } from "../points.js";
+import { draw, listed } from "../wasm/checks.js";
+import type { Handle } from "../wasm/engine.js";
+import { create } from "../wasm/modules.js";
+import { type Level, type Triangles, objectsOf } from "./level.js";
+import { Markup } from "./markup.js";
+import type { BakeOptions, Body, Explanation, Link, Path, QueryOptions, Raycast, ReadyMadeOptions, Shape, TileRange } from "./types.js";
+
+export interface NavMeshQueryOptions extends QueryOptions {
+  /** How far from the mesh a point may be. By default it follows the body's size. */
+  reach?: { sideways?: number; up?: number; down?: number };
+}
+
+export interface NavMeshPathOptions extends NavMeshQueryOptions {
+  /** A corridor is quicker to find, and may be a little longer. */
+  method?: "shortest" | "corridor";
+  /** Add a point wherever the slope changes. */
+  followGround?: boolean;
+}
+
+export interface RandomPointOptions extends NavMeshQueryOptions {
+  /** The default is `Math.random`. */
+  random?: () => number;
+}
+
+export interface NavMeshPath extends Path {
+  /** The length in each area times its cost, and the costs of the links. */
+  cost: number;
+  /** The links that it takes, each with the index in `points` of its entrance. */
+  links: { index: number; id: number }[];
+  /** Which of several goals it leads to. */
+  goal: number | null;
+}
+
+export interface Polygon {
+  id: number;
+  corners: Vec3[];
+  /** For the edge from each corner to the next, the polygon beyond it. */
+  neighbors: (number | null)[];
+  area: number;
+  group: number;
+  isOpen: boolean;
+}
+
+/** The walkable ground of a level, for bodies of many sizes. A query gives `null` for a point that is off it. */
+export class NavMesh {
+  readonly markup: Markup;
+
+  /** @internal */
+  constructor(/** @internal */ readonly handle: Handle) {
+    this.markup = new Markup(handle);
+  }
+
+  /** Loads a `.way` file. */
+  static fromBytes(bytes: Bytes): NavMesh {
+    return new NavMesh(create("navmesh", "file.navmesh", [bytes]));
+  }
+
+  /** Takes triangles that are already a navmesh, and mends them. */
+  static fromTriangles(triangles: Level, options?: ReadyMadeOptions): NavMesh {
+    return new NavMesh(create("navmesh", "bake.readyMade", [objectsOf(triangles), options]));
+  }
+
+  /** Puts files from `bakeTiles` together, into the mesh that one bake gives. */
+  static merge(parts: Iterable<Bytes>): NavMesh {
+    return new NavMesh(create("navmesh", "bake.merge", [listed("parts", parts)]));
+  }
+
+  /** A mesh of just these tiles, to load others into. */
+  static streamed(tiles: Bytes): NavMesh {
+    return new NavMesh(create("navmesh", "bake.stream", [tiles]));
+  }
+
+  /** The sizes that it is prepared for. They are saved with it. */
+  get bodies(): Body[] {
+    return this.query("bodies");
+  }
+
+  /** Makes it ready for a size now, and not at that size's first query. */
+  prepare(body: Partial<Body>): void {
+    this.query("bodies", body);
+  }
+
+  findPath(from: PointLike, to: PointLike, options?: NavMeshPathOptions): NavMeshPath {
+    return this.query("path", options, from, to);
+  }
+
+  /** The path to whichever goal is nearest by walking, in one search. */
+  findPathToNearest(from: PointLike, goals: Iterable<PointLike>, options?: NavMeshPathOptions): NavMeshPath {
+    return this.query("pathToNearest", options, from, listed("goals", goals));
+  }
+
+  isReachable(from: PointLike, to: PointLike, options?: NavMeshQueryOptions): boolean {
+    return this.query("isReachable", options, from, to);
+  }
+
+  /** Where a body at a point stands. */
+  locate(point: PointLike, options?: NavMeshQueryOptions): Vec3 | null {
+    return this.query("locate", options, point);
+  }
+
+  /** The nearest place, however far away. */
+  nearest(point: PointLike, options?: QueryOptions): Vec3 | null {
+    return this.query("nearest", options, point);
+  }
+
+  /** Moves by a displacement, along any wall in the way. */
+  slide(from: PointLike, displacement: PointLike, options?: NavMeshQueryOptions): Vec3 | null {
+    return this.query("slide", options, from, displacement);
+  }
+
+  /** Walks in a straight line until a wall stops it. */
+  raycast(from: PointLike, to: PointLike, options?: NavMeshQueryOptions): Raycast | null {
+    return this.query("raycast", options, from, to);
+  }
+
+  nearestWall(from: PointLike, range: number, options?: NavMeshQueryOptions): { distance: number; point: Vec3; normal: Vec3 } | null {
+    return this.query("nearestWall", options, from, range);
+  }
+
+  /** A point anywhere, or in one group, uniform over the area. */
+  randomPoint(options?: RandomPointOptions & { group?: number }): Vec3 | null {
+    return this.handle.call("navmesh.randomPoint", [options], { random: () => draw(options?.random ?? Math.random) });
+  }
+
+  /** A point within `range` of `center` that is joined to it within that circle. */
+  randomPointNear(center: PointLike, range: number, options?: RandomPointOptions): Vec3 | null {
+    return this.handle.call("navmesh.randomPointNear", [options, center, range], { random: () => draw(options?.random ?? Math.random) });
+  }
+
+  /** The connected pieces, each with its area in plan and a point in it. */
+  groups(options?: QueryOptions): { area: number; point: Vec3 }[] {
+    return this.query("groups", options);
+  }
+
+  groupOf(point: PointLike, options?: NavMeshQueryOptions): number | null {
+    return this.query("groupOf", options, point);
+  }
+
+  areaOf(point: PointLike, options?: NavMeshQueryOptions): number | null {
+    return this.query("areaOf", options, point);
+  }
+
+  /** Why a body cannot stand at a point; `null` if it can. */
+  whyAt(point: PointLike, options?: QueryOptions): Explanation | null {
+    return this.query("whyAt", options, point);
+  }
+
+  /** Why no path leads from one point to another; `null` if one does. */
+  whyBetween(from: PointLike, to: PointLike, options?: QueryOptions): Explanation | null {
+    return this.query("whyBetween", options, from, to);
+  }
+
+  polygons(options?: QueryOptions): Polygon[] {
+    return this.query("polygons", options);
+  }
+
+  /** Triangles that follow the ground, to draw it by. */
+  toTriangles(options?: QueryOptions): Triangles {
+    return this.query("triangles", options);
+  }
+
+  /** One size's mesh as the text of a JSON file, which `wayfolk/navmesh` also loads. */
+  toJSONText(options?: QueryOptions & { decimals?: number }): string {
+    return this.query("json", options);
+  }
+
+  /** The mesh as a `.way` file, with every prepared size and every change. */
+  toBytes(): Uint8Array<ArrayBuffer> {
+    return this.handle.call("file.save");
+  }
+
+  /** Adds a volume that bodies keep their radius from, and gives its id. */
+  addObstacle(shape: Shape): number {
+    return this.handle.call("change.addObstacle", [shape]);
+  }
+
+  /** Adds a volume that is an obstacle while it is closed, and gives its id. */
+  addDoor(shape: Shape, isOpen = false): number {
+    return this.handle.call("change.addDoor", [shape, isOpen]);
+  }
+
+  /** Adds a volume in which the ground counts as `area`, from 0 to 255, and gives its id. */
+  paintArea(shape: Shape, area: number): number {
+    return this.handle.call("change.paintArea", [shape, area]);
+  }
+
+  setDoorOpen(id: number, isOpen: boolean): void {
+    this.handle.change("change.setDoorOpen", [id, isOpen]);
+  }
+
+  moveVolume(id: number, shape: Shape): void {
+    this.handle.change("change.moveVolume", [id, shape]);
+  }
+
+  removeVolume(id: number): void {
+    this.handle.change("change.removeVolume", [id]);
+  }
+
+  setArea(area: number, options: { cost?: number; flags?: number }): void {
+    this.handle.change("change.setArea", [area, options]);
+  }
+
+  /** Gives its id. */
+  addLink(link: Link): number {
+    return this.handle.call("change.addLink", [link]);
+  }
+
+  removeLink(id: number): void {
+    this.handle.change("change.removeLink", [id]);
+  }
+
+  /** Every link, by its id. */
+  get links(): Map<number, Link & { from: Vec3; to: Vec3 }> {
+    return new Map(this.query<[number, Link & { from: Vec3; to: Vec3 }][]>("links"));
+  }
+
+  /** The drops and jumps within some limits, for `addLink`. The level tells walls from gaps. */
+  findLinks(level: Level, limits: { drop: number; jump: number; rise?: number; spacing?: number }, options?: QueryOptions): Link[] {
+    return this.query("findLinks", options, objectsOf(level), limits);
+  }
+
+  /** Bakes again the box between two corners, with the options of the first bake. */
+  rebake(level: Level, region: readonly [PointLike, PointLike], options?: BakeOptions): void {
+    this.handle.change("change.rebake", [objectsOf(level), region, options]);
+  }
+
+  get tileSize(): number {
+    return this.query("tileSize");
+  }
+
+  /** A copy of the loaded tiles in a range, as a `.way` file. */
+  tiles(range: TileRange): Uint8Array<ArrayBuffer> {
+    return this.query("tiles", undefined, range);
+  }
+
+  /** The tiles that the loaded floor runs on into. */
+  missingTiles(): [number, number][] {
+    return this.query("missingTiles");
+  }
+
+  loadTiles(tiles: Bytes): void {
+    this.handle.change("change.loadTiles", [tiles]);
+  }
+
+  unloadTiles(range: TileRange): void {
+    this.handle.change("change.unloadTiles", [range]);
+  }
+
+  /** Frees it now, and not when it is collected. Agents and worlds that are on it keep their share of it. */
+  dispose(): void {
+    this.handle.dispose();
+  }
+
+  private query<T>(verb: string, options?: QueryOptions, ...values: unknown[]): T {
+    return this.handle.call(`navmesh.${verb}`, [options, ...values]);
+  }
+}

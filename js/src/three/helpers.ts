@@ -1,0 +1,142 @@
+// Objects that draw navmeshes, paths, cones of sight and markup. A bake leaves them out.
+
+import { BufferAttribute, BufferGeometry, Color, type ColorRepresentation, DoubleSide, Group, Line, LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial, SphereGeometry } from "three";
+import type { Mark } from "../maps/markup.js";
+import type { NavMesh } from "../maps/navmesh.js";
+import type { Surface } from "../maps/surface.js";
+import type { QueryOptions } from "../maps/types.js";
+import type { PointLike } from "../points.js";
+
+export interface HelperOptions {
+  color?: ColorRepresentation;
+  /** Of faces. The default is 0.4. */
+  opacity?: number;
+  /** How far above the ground it is drawn. The default is 0.05. */
+  lift?: number;
+}
+
+/** What the helpers have in common. */
+export class Helper extends Group {
+  constructor(protected readonly options: HelperOptions = {}) {
+    super();
+    this.userData.isWayfolkHelper = true;
+    this.position.y = options.lift ?? 0.05;
+  }
+
+  /** Empties it, and frees its geometries and materials. */
+  override dispose(): void {
+    for (const part of this.children as Mesh<BufferGeometry, MeshBasicMaterial>[]) {
+      part.geometry?.dispose();
+      part.material?.dispose();
+    }
+    this.clear();
+  }
+
+  protected addFaces(color: ColorRepresentation, positions: ArrayLike<number>, indices?: Uint32Array): void {
+    const { opacity = 0.4 } = this.options;
+    // The offset lifts what is on a wall or a ceiling too.
+    const look = { color, opacity, transparent: true, depthWrite: false, side: DoubleSide, polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -1 };
+    this.add(new Mesh(geometryOf(positions).setIndex(indices ? new BufferAttribute(indices, 1) : null), new MeshBasicMaterial(look)));
+  }
+
+  protected addLines(color: ColorRepresentation, positions: ArrayLike<number>, Kind: typeof Line = LineSegments): void {
+    this.add(new Kind(geometryOf(positions), new LineBasicMaterial({ color })));
+  }
+}
+
+function geometryOf(positions: ArrayLike<number>): BufferGeometry {
+  return new BufferGeometry().setAttribute("position", new BufferAttribute(Float32Array.from(positions), 3));
+}
+
+function coordinates(point: PointLike): number[] {
+  if ("x" in point) return [point.x, point.y ?? 0, point.z];
+  return point.length === 2 ? [point[0], 0, point[1]] : [point[0], point[1], point[2]];
+}
+
+/** The ground that one body can stand on, with its walls outlined. */
+export class NavMeshHelper extends Helper {
+  constructor(
+    readonly navmesh: NavMesh,
+    protected override readonly options: HelperOptions & QueryOptions = {},
+  ) {
+    super(options);
+    if (navmesh) this.update();
+  }
+
+  /** Draws it again, after a change. */
+  update(): this {
+    const { color = 0x2fa8d8, radius, height, filter } = this.options;
+    const { positions, indices } = this.navmesh.toTriangles({ radius, height, filter });
+    const walls = this.navmesh.polygons({ radius, height, filter }).flatMap(({ corners, neighbors }) =>
+      corners.flatMap((corner, at) => (neighbors[at] === null ? [corner, corners[(at + 1) % corners.length]] : [])),
+    );
+    this.dispose();
+    this.addFaces(color, positions, indices);
+    this.addLines(new Color(color).multiplyScalar(0.3), walls.flatMap(coordinates));
+    return this;
+  }
+}
+
+/** A line through some points, with a dot at each. */
+export class PathHelper extends Helper {
+  constructor(points: Iterable<PointLike> = [], options?: HelperOptions) {
+    super(options);
+    this.setPath(points);
+  }
+
+  setPath(points: Iterable<PointLike> | null): this {
+    const { color = 0xf08a24 } = this.options;
+    const corners = Array.from(points ?? [], coordinates);
+    const [dot, material] = [new SphereGeometry(0.08, 12, 8), new MeshBasicMaterial({ color })];
+    this.dispose();
+    if (corners.length > 0) this.addLines(color, corners.flat(), Line);
+    for (const [x, y, z] of corners) this.add(new Mesh(dot, material).translateX(x).translateY(y).translateZ(z));
+    return this;
+  }
+}
+
+/** What an eye sees. */
+export class ConeHelper extends Helper {
+  /** Draws a `visibilityPolygon` round its eye. */
+  setPolygon(eye: PointLike, polygon: Iterable<PointLike>): this {
+    const [apex, rim] = [coordinates(eye), Array.from(polygon, coordinates)];
+    this.dispose();
+    this.addFaces(this.options.color ?? 0xf5d547, rim.flatMap((point, at) => [...apex, ...point, ...rim[(at + 1) % rim.length]]));
+    return this;
+  }
+}
+
+export interface MarkupHelperOptions extends HelperOptions {
+  /** A mark's colour, or null to leave it out. By default it follows the names of its values. */
+  colorOf?: (mark: Mark) => ColorRepresentation | null;
+}
+
+/** The marks of a navmesh or a surface. */
+export class MarkupHelper extends Helper {
+  constructor(
+    readonly map: NavMesh | Surface,
+    protected override readonly options: MarkupHelperOptions = {},
+  ) {
+    super(options);
+    if (map) this.update();
+  }
+
+  /** Draws them again, after a change. */
+  update(): this {
+    const { markup } = this.map;
+    const { colorOf = (mark: Mark) => this.options.color ?? hueOf(Object.keys(mark.values).join()) } = this.options;
+    this.dispose();
+    for (const mark of markup.marks) {
+      const [color, cover] = [colorOf(mark), markup.projection(mark.id)];
+      if (color === null || !cover) continue;
+      if (cover.triangles.length > 0) this.addFaces(color, cover.triangles);
+      if (cover.edges.length > 0) this.addLines(color, cover.edges);
+    }
+    return this;
+  }
+}
+
+function hueOf(text: string): Color {
+  const hash = Array.from(text).reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 359, 7);
+  return new Color().setHSL(hash / 359, 0.9, 0.4);
+}

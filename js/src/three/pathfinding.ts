@@ -1,0 +1,105 @@
+// The class of three-pathfinding, with shortest paths and a step that never passes a wall.
+
+import { type BufferGeometry, Vector3 } from "three";
+import { objectsOf } from "../maps/level.js";
+import type { Vec3 } from "../points.js";
+import { wrongType } from "../wasm/checks.js";
+import type { Handle } from "../wasm/engine.js";
+import { create, whole } from "../wasm/modules.js";
+import { trianglesOf } from "./level.js";
+
+/** A triangle. */
+export interface ZoneNode {
+  /** Its index in its group. */
+  id: number;
+  neighbours: number[];
+  vertexIds: number[];
+  centroid: Vector3;
+  /** For each neighbour, the two vertices that they share. */
+  portals: number[][];
+}
+
+/** Plain data, as three-pathfinding makes and stores it. */
+export interface Zone {
+  vertices: Vector3[];
+  groups: ZoneNode[][];
+}
+
+const NO_NEIGHBOUR = 0xffffffff;
+const loaded = new WeakMap<Zone, Handle>();
+const vector = ({ x, y, z }: Vec3): Vector3 => new Vector3(x, y, z);
+const toHundredths = (point: Vector3): Vector3 => point.multiplyScalar(100).round().divideScalar(100);
+
+// As in three-pathfinding, `findPath`, `getGroup` and `getClosestNode` may give null, though their types do not say so.
+// Stricter ones would stop code that was written for it from compiling.
+export class Pathfinding {
+  zones: Record<string, Zone> = {};
+
+  /** Vertices within `tolerance` become one, and are then rounded to hundredths. */
+  static createZone(geometry: BufferGeometry, tolerance = 1e-4): Zone {
+    if (!geometry?.attributes?.position) throw wrongType("geometry", "a BufferGeometry with positions", geometry);
+    const [positions, groups] = whole().call<[Float32Array, Uint32Array[]]>("zone.topology", [objectsOf(trianglesOf(geometry)), tolerance]);
+    const vertices = Array.from({ length: positions.length / 3 }, (_, at) => toHundredths(new Vector3().fromArray(positions, 3 * at)));
+    const node = (rows: Uint32Array, id: number): ZoneNode => {
+      const vertexIds = Array.from(rows.subarray(6 * id, 6 * id + 3));
+      const sides = [0, 1, 2].filter((side) => rows[6 * id + 3 + side] !== NO_NEIGHBOUR);
+      const sum = vertexIds.reduce((sum, vertex) => sum.add(vertices[vertex]), new Vector3());
+      const neighbours = sides.map((side) => rows[6 * id + 3 + side]);
+      const portals = sides.map((side) => [vertexIds[side], vertexIds[(side + 1) % 3]]);
+      return { id, neighbours, vertexIds, centroid: toHundredths(sum.divideScalar(3)), portals };
+    };
+    return { vertices, groups: groups.map((rows) => Array.from({ length: rows.length / 6 }, (_, id) => node(rows, id))) };
+  }
+
+  /** The zone is read now. After changing it, set it again. */
+  setZoneData(zoneID: string, zone: Zone): void {
+    loaded.set(zone, load(zone));
+    this.zones[zoneID] = zone;
+  }
+
+  /** The group of the nearest triangle, or null if none is within 50 units. */
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- the triangle under the point is always preferred
+  getGroup(zoneID: string, position: Vec3, _checkPolygon?: boolean): number {
+    return this.zones[zoneID] ? this.ask(zoneID, "group", position) : (null as never);
+  }
+
+  /** The node whose centroid is nearest. With `checkPolygon`, of those under the point, or null. */
+  getClosestNode(position: Vec3, zoneID: string, groupID: number, checkPolygon = false): ZoneNode {
+    const id = this.ask<number | null>(zoneID, "closestNode", groupID, position, Boolean(checkPolygon));
+    return id === null ? (null as never) : this.zones[zoneID].groups[groupID][id];
+  }
+
+  /** The centroid of a random node: of one within `nearRange` of `nearPosition`, if those are given. */
+  getRandomNode(zoneID: string, groupID: number, nearPosition?: Vec3 | null, nearRange?: number): Vector3 {
+    const isNear = ({ centroid }: ZoneNode): boolean => !nearPosition || !nearRange || vector(centroid).distanceTo(nearPosition) < nearRange;
+    const nodes = this.zones[zoneID]?.groups[groupID]?.filter(isNear) ?? [];
+    return nodes.length > 0 ? vector(nodes[Math.floor(Math.random() * nodes.length)].centroid) : new Vector3();
+  }
+
+  /** The shortest path without its start, or null if an end is not on the group. */
+  findPath(startPosition: Vec3, targetPosition: Vec3, zoneID: string, groupID: number): Vector3[] {
+    return this.ask<Vec3[] | null>(zoneID, "path", groupID, startPosition, targetPosition)?.map(vector) ?? (null as never);
+  }
+
+  /** Puts in `endTarget` where a step ends that slides along walls, however long it is, and gives the node there. */
+  clampStep(start: Vec3, end: Vec3, node: ZoneNode, zoneID: string, groupID: number, endTarget: Vector3): ZoneNode {
+    const step = this.ask<[Vec3, number] | null>(zoneID, "step", groupID, start, end);
+    endTarget.copy(step?.[0] ?? start);
+    return step ? this.zones[zoneID].groups[groupID][step[1]] : node;
+  }
+
+  private ask<T>(zoneID: string, verb: string, ...values: unknown[]): T {
+    const zone = this.zones[zoneID];
+    if (!zone) throw new RangeError(`there is no zone ${JSON.stringify(zoneID)}; there are ${JSON.stringify(Object.keys(this.zones))}`);
+    const handle = loaded.get(zone) ?? load(zone);
+    loaded.set(zone, handle);
+    return handle.call(`zone.${verb}`, values);
+  }
+}
+
+function load(zone: Zone): Handle {
+  if (!Array.isArray(zone?.groups) || !Array.isArray(zone.vertices)) throw wrongType("zone", "what `createZone` gives", zone);
+  const coordinates = (vertex: number): number[] => [zone.vertices[vertex]?.x, zone.vertices[vertex]?.y, zone.vertices[vertex]?.z];
+  const groups = zone.groups.map((nodes) => objectsOf({ positions: nodes.flatMap((node) => node.vertexIds.flatMap(coordinates)) }));
+  return create("zone", "zone.load", [groups]);
+}

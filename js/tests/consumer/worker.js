@@ -1,0 +1,3 @@
+import { result } from "./imports.js";
+
+result.then(postMessage, reportError);

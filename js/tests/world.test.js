@@ -1,0 +1,126 @@
+// Worlds, their trees and their snapshots.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { NavMesh, State, World, bake, compileTree, readGrid, readLevel } from "wayfolk";
+import { ROOT, at, near, scratchFolder, wayfolk, yard } from "./support/levels.js";
+
+function steps(world, count, seconds = 0.1) {
+  return Array.from({ length: count }, () => (world.step(seconds), world.events)).flat();
+}
+
+test("a crowd swaps sides, and all positions are in one array", () => {
+  const world = new World(bake(yard()));
+  const agents = [2, 4, 6, 14, 16, 18].map((x) => world.spawn({ position: [x, 2], speed: 3, avoid: "crowd" }));
+  agents.forEach((agent) => agent.goTo([20 - agent.position.x, 2]));
+  const { positions } = world;
+  const arrived = steps(world, 300).filter(({ type }) => type === "arrived");
+  assert.deepEqual(new Set(arrived.map(({ agent }) => agent)), new Set(agents));
+  near(positions, [18, 16, 14, 6, 4, 2].flatMap((x) => [x, 1, 2]), 1);
+  world.despawn(agents[1]);
+  assert.deepEqual([world.size, world.positions[3], agents[1].exists, world.agents[1]], [5, NaN, false, agents[2]]);
+  assert.throws(() => agents[1].idle(), /agent/);
+  assert.throws(() => agents[0].follow(new World().spawn({ position: [0, 0] })), /another world/);
+  near(world.time, 30);
+});
+
+test("a world notices changes to its map", () => {
+  const mesh = bake(yard());
+  const world = new World(mesh);
+  const agent = world.spawn({ position: [2, 2], speed: 5 });
+  agent.goTo([18, 2]);
+  steps(world, 5);
+  mesh.addObstacle({ base: [10, 1, 18], size: [1, 3, 5] });
+  assert.deepEqual(steps(world, 200).map(({ type }) => type), ["failed"]);
+  assert(agent.position.x < 10);
+});
+
+test("a tree's own functions can read and order agents, query and change the map, and wait for a promise", async () => {
+  const mesh = bake(yard());
+  const [world, log] = [new World(mesh), []];
+  const door = mesh.addDoor({ base: [10, 1, 18], size: [1, 3, 5] });
+  const thief = world.spawn({ position: [2, 8] });
+  const guard = world.spawn({ position: [2, 2], blackboard: { target: thief, post: at(2, 1, 4) } });
+  const tree = compileTree("root { sequence exit(Done) { condition [CanSeeTarget] action [Alarm, $target] action [GoTo, $post] } }", {
+    async Alarm(agent, seen) {
+      log.push(agent === guard, seen === thief, seen.position.z, mesh.findPath(agent.position, [18, 2]).reason);
+      agent.set("alarms", (agent.get("alarms") ?? 0) + 1);
+      seen.flee(agent);
+      mesh.setDoorOpen(door, true);
+      return State.SUCCEEDED;
+    },
+    Done: (agent, { succeeded }) => void (log.push(succeeded), agent.setTree(null)),
+  });
+  guard.setTree(tree, { traceCapacity: 9 });
+  steps(world, 3);
+  assert.deepEqual([log, guard.blackboard.alarms, thief.behavior, mesh.isReachable([2, 2], [18, 2])], [[true, true, 8, "filtered"], 1, "flee", true]);
+  assert.equal(guard.getTreeSnapshot().children[0].children[1].state, State.RUNNING);
+  assert.equal(guard.getRecentTransitions()[0].name, "CanSeeTarget");
+  assert(guard.visibilityPolygon().length > 3);
+  await Promise.resolve();
+  steps(world, 30);
+  assert.deepEqual([log.at(-1), guard.position.z, guard.getTreeSnapshot()], [true, 4, null]);
+  assert.throws(() => compileTree("root { action [Alram] }", { Alarm() {} }), /Alram.*Alarm/s);
+});
+
+test("after a restore every step is as it was, with the same agent objects", () => {
+  const world = new World(bake(yard()), { seed: 4 });
+  const agent = world.spawn({ position: [5, 5], avoid: "crowd" });
+  agent.wander({ center: [5, 10], radius: 4 });
+  steps(world, 10);
+  const snapshot = world.snapshot(Uint8Array.of(1, 2, 3));
+  const onward = () => (steps(world, 50), [world.stateHash, agent.position]);
+  const first = onward();
+  world.despawn(agent);
+  world.spawn({ position: [1, 1] });
+  world.restore(snapshot);
+  assert.deepEqual([onward(), world.agents[0] === agent, World.attachmentOf(snapshot)], [first, true, Uint8Array.of(1, 2, 3)]);
+  assert.throws(() => new World().restore(snapshot), /map/);
+});
+
+/** Runs a scenario natively, saving it on the way, and gives the file and the hashes at the end of each run. */
+function resumes(folder, scenario, makeWorld, trees) {
+  const hashAfter = (ticks, ...flags) => {
+    writeFileSync(join(folder, "scenario.toml"), `ticks = ${ticks}\ntick_rate = 30\n${scenario}`);
+    return JSON.parse(wayfolk(folder, "run", "scenario.toml", "--json", ...flags)).hash;
+  };
+  const saved = hashAfter(100, "--save", "saved.way");
+  const world = makeWorld();
+  world.restore(readFileSync(join(folder, "saved.way")), trees);
+  assert.equal(world.stateHash, saved);
+  for (const [more, total] of [[1, 101], [199, 300], [900, 1200]]) {
+    for (let step = 0; step < more; step++) world.step(1 / 30);
+    assert.equal(world.stateHash, hashAfter(total));
+  }
+}
+
+const example = (path) => join(ROOT, "examples", path);
+const castOf = (path) => {
+  const text = readFileSync(example(path), "utf8");
+  return text.slice(text.indexOf("[map]"), text.indexOf("[[change]]")).replace(/(file|tree) = "/g, `$&${example(path.replace(/[^/]*$/, ""))}`);
+};
+
+test("guards and a thief that the command line saved resume with the same hashes", () => {
+  const level = readLevel("gallery.obj", readFileSync(example("stealth/gallery.obj")));
+  const trees = ["guard", "thief"].map((name) => compileTree(readFileSync(example(`stealth/${name}.mdsl`), "utf8")));
+  const makeWorld = () => {
+    const world = new World(bake(level));
+    world.setScenery(level);
+    return world;
+  };
+  resumes(scratchFolder(), castOf("stealth/stealth.toml"), makeWorld, trees);
+});
+
+test("so does a crowd on a baked file", () => {
+  const folder = scratchFolder();
+  wayfolk(folder, "bake", example("stealth/gallery.obj"), "-o", "map.way");
+  const scenario = '[map]\nfile = "map.way"\n[[agent]]\nname = "guest"\ncount = 30\nat = [10, 0, 7]\nspread = 5\navoid = "crowd"\norder = { wander = [10, 0, 7], radius = 9 }';
+  resumes(folder, scenario, () => new World(NavMesh.fromBytes(readFileSync(join(folder, "map.way")))));
+});
+
+test("so does a village on a Tiled map", () => {
+  const resolve = (name) => readFileSync(example(`village/${name}`));
+  resumes(scratchFolder(), castOf("village/village.toml"), () => new World(readGrid("village.tmx", resolve("village.tmx"), { resolve })));
+});

@@ -1,0 +1,79 @@
+//! Makes navmeshes: from a level, from ready-made triangles, and from tiles.
+
+use std::ops::ControlFlow;
+
+use wayfolk::{BakeSettings, NavMesh, Progress, ReadyMadeSettings, TileRange, Tiles, Treatment, Up};
+
+use super::options::{body, level};
+use super::shared::AnyMap;
+use crate::boundary::{Answer, Argument, Arguments, Data, Result, ask, no_such_operation};
+
+pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
+    let mut next = |name| arguments.next(name);
+    let mesh = match verb {
+        "navmesh" | "bytes" => {
+            let report = |Progress { done, total, .. }| match ask("onProgress", [done.into(), total.into()]) {
+                Data::Bool(true) => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            };
+            wayfolk::bake_with_progress(&level(next("level"))?, &settings(next("options"))?, &report)?
+        }
+        "tiles" => {
+            let tiles = wayfolk::bake_tiles(&level(next("level"))?, &settings(next("options"))?, range(next("range"))?);
+            return Ok(tiles?.to_bytes().into());
+        }
+        "merge" => NavMesh::merge(next("parts").each(tiles)?)?,
+        "stream" => NavMesh::streamed(&tiles(next("tiles"))?),
+        "readyMade" => NavMesh::from_triangles(&level(next("triangles"))?, &ready_made(next("options"))?)?.0,
+        _ => return no_such_operation(verb),
+    };
+    Ok(if verb == "bytes" { mesh.to_bytes().into() } else { AnyMap::Mesh(mesh).keep() })
+}
+
+pub fn settings(options: Argument) -> Result<BakeSettings> {
+    let usual = BakeSettings::default();
+    let mut settings = BakeSettings::for_body(body(options, wayfolk::Body::new(usual.radius, usual.height))?);
+    let field = |name| options.field(name);
+    field("climb").set(&mut settings.climb, Argument::float)?;
+    field("slope").set(&mut settings.slope, Argument::float)?;
+    field("up").set(&mut settings.up, up)?;
+    field("scale").set(&mut settings.scale, Argument::float)?;
+    field("solids").set(&mut settings.solids, Argument::truth)?;
+    field("minIslandArea").set(&mut settings.min_island_area, Argument::float)?;
+    field("seeds").set(&mut settings.seeds, |seeds| seeds.each(|seed| Ok(seed.point()?.as_vec3().to_array())))?;
+    field("maxRadius").set(&mut settings.max_radius, Argument::float)?;
+    field("notes").set(&mut settings.notes, Argument::truth)?;
+    field("maxColumns").set(&mut settings.max_columns, Argument::whole)?;
+    settings.cell = field("cell").maybe(Argument::float)?;
+    settings.min_height = field("minHeight").maybe(Argument::float)?;
+    settings.max_height = field("maxHeight").maybe(Argument::float)?;
+    for (name, area) in field("areas").object()?.entries() {
+        settings.treatments.push((name.to_owned(), Treatment::Area(area.whole()?)));
+    }
+    let unwalkable = field("unwalkable").maybe(|names| names.each(Argument::string))?;
+    settings.treatments.extend(unwalkable.into_iter().flatten().map(|name| (name, Treatment::Unwalkable)));
+    Ok(settings)
+}
+
+pub fn up(axis: Argument) -> Result<Up> {
+    axis.choice(&[("y", Up::Y), ("z", Up::Z)])
+}
+
+pub fn ready_made(options: Argument) -> Result<ReadyMadeSettings> {
+    let mut settings = ReadyMadeSettings::default();
+    settings.inset = options.object()?.field("inset").maybe(Argument::float)?;
+    options.field("weld").set(&mut settings.weld, Argument::float)?;
+    options.field("weldHeight").set(&mut settings.weld_height, Argument::float)?;
+    options.field("height").set(&mut settings.height, Argument::float)?;
+    options.field("maxRadius").set(&mut settings.max_radius, Argument::float)?;
+    Ok(settings)
+}
+
+pub fn range(range: Argument) -> Result<TileRange> {
+    let end = |name| range.field(name).exactly(Argument::whole);
+    Ok(TileRange::new(end("first")?, end("last")?))
+}
+
+pub fn tiles(file: Argument) -> Result<Tiles> {
+    Ok(Tiles::from_bytes(file.bytes()?)?)
+}

@@ -1,0 +1,89 @@
+//! Maps and levels, from and to the contents of files.
+
+use std::io;
+
+use wayfolk::import::{self, Format, GridFileSettings, GridFormat, ImportSettings, Model};
+use wayfolk::{Grid, Level, MapKind, NavMesh, Surface};
+
+use super::grids::MAX_CELLS;
+use super::shared::{AnyMap, Shelf};
+use crate::boundary::{Answer, Argument, Arguments, Data, Fault, Result, ask, no_such_operation, record};
+
+pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
+    if verb == "save" {
+        return match &*arguments.next("map").handle::<Shelf>()?.share()? {
+            AnyMap::Grid(grid) => Ok(grid.to_bytes().into()),
+            AnyMap::Mesh(mesh) => Ok(mesh.to_bytes().into()),
+            other => Ok(other.surface()?.to_bytes().into()),
+        };
+    }
+    let (contents, options) = (arguments.next("contents").bytes()?, arguments.next("options").object()?);
+    let name = options.field("name").maybe(Argument::text)?;
+    let is_way = name.is_none_or(|name| name.to_lowercase().ends_with(".way")) || MapKind::of(contents).is_ok();
+    let answer = match verb {
+        "level" => model(contents, options).map(|model| objects(&model.level)),
+        "navmesh" if is_way => NavMesh::from_bytes(contents).map(|mesh| AnyMap::Mesh(mesh).keep()).map_err(Fault::from),
+        "navmesh" => navmesh(contents, options),
+        "grid" if is_way => Grid::from_bytes(contents).map(|grid| AnyMap::Grid(grid).keep()).map_err(Fault::from),
+        "grid" => grid(contents, options),
+        "surface" => Ok(AnyMap::Surface(Surface::from_bytes(contents)?).keep()),
+        _ => no_such_operation(verb),
+    };
+    answer.map_err(|fault| match (fault, name) {
+        (Fault::Other(message), Some(name)) => Fault::Other(format!("{name}: {message}")),
+        (fault, _) => fault,
+    })
+}
+
+fn resolve(path: &str) -> io::Result<Vec<u8>> {
+    let contents = ask("resolve", [path.to_owned().into()]);
+    let missing = |_| io::Error::new(io::ErrorKind::NotFound, "the option `resolve` did not supply it");
+    Argument::new("resolve()", &contents).bytes().map(<[u8]>::to_vec).map_err(missing)
+}
+
+fn model(contents: &[u8], options: Argument) -> Result<Model> {
+    let name = options.field("name");
+    let format = Format::of(name.text()?)
+        .ok_or_else(|| name.out_of_range("that of an .obj, .gltf, .glb, .json or .mesh file"))?;
+    let mut settings = ImportSettings::default();
+    settings.node = options.field("node").maybe(Argument::string)?;
+    options.field("maxTriangles").set(&mut settings.max_triangles, Argument::whole)?;
+    let up = options.field("up").maybe(super::baking::up)?.unwrap_or(wayfolk::Up::Y);
+    let scale = options.field("scale").maybe(Argument::float)?.unwrap_or(1.0);
+    Ok(import::bytes(contents, format, &settings, resolve)?.converted(up, scale)?)
+}
+
+fn navmesh(contents: &[u8], options: Argument) -> Answer {
+    Ok(AnyMap::Mesh(model(contents, options)?.to_navmesh(&super::baking::ready_made(options)?)?.0).keep())
+}
+
+fn grid(contents: &[u8], options: Argument) -> Answer {
+    let field = |name| options.field(name);
+    let format = GridFormat::of(field("name").text()?);
+    let format =
+        format.ok_or_else(|| field("name").out_of_range("that of a .map, .txt, .tmx, .tmj, .ldtk or .json file"))?;
+    let mut settings = GridFileSettings::default();
+    field("layers").set(&mut settings.layers, |names| names.each(Argument::string))?;
+    field("walkableTiles").set(&mut settings.walkable_tiles, |ids| ids.each(Argument::whole))?;
+    field("blockingValues").set(&mut settings.blocking_values, |values| values.each(Argument::whole))?;
+    field("scale").set(&mut settings.scale, Argument::number)?;
+    settings.max_cells = field("maxCells").maybe(Argument::whole)?.unwrap_or(MAX_CELLS);
+    settings.property = field("property").maybe(Argument::string)?;
+    settings.cost_property = field("costProperty").maybe(Argument::string)?;
+    settings.part = field("part").maybe(Argument::string)?;
+    Ok(AnyMap::Grid(import::grid_bytes(contents, format, &settings, resolve)?.grid).keep())
+}
+
+/// Each object with its own vertices, which lie together in a level.
+fn objects(level: &Level) -> Data {
+    Data::list_of(level.objects().map(|(name, range)| {
+        let indices = level.triangles()[range].as_flattened();
+        let first = indices.iter().copied().min().unwrap_or(0);
+        let end = indices.iter().max().map_or(0, |&last| last as usize + 1);
+        record! {
+            name: name.to_owned(),
+            positions: Data::Floats(level.vertices()[first as usize..end].as_flattened().to_vec()),
+            indices: Data::Indices(indices.iter().map(|index| index - first).collect()),
+        }
+    }))
+}

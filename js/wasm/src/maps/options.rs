@@ -1,0 +1,80 @@
+//! Arguments and results that several kinds of map have in common.
+
+use wayfolk::{Body, Circle, Explanation, Filter, Level, Outcome, Random};
+use wayfolk_core::math::clamp;
+
+use crate::boundary::{Argument, Data, Fault, Result, ask, record};
+
+/// `radius` and `height`, each as in `usual` unless it is given.
+pub fn body(options: Argument, mut usual: Body) -> Result<Body> {
+    options.object()?.field("radius").set(&mut usual.radius, Argument::float)?;
+    options.field("height").set(&mut usual.height, Argument::float)?;
+    Ok(usual)
+}
+
+pub fn filter(options: Argument) -> Result<Filter> {
+    let mut filter = Filter::new();
+    for (area, cost) in options.object()?.field("costs").object()?.entries() {
+        let area = area
+            .parse()
+            .map_err(|_| Fault::Range(format!("the keys of `costs` are areas from 0 to 255, not {area:?}")))?;
+        filter = filter.cost(area, cost.limit()? as f32);
+    }
+    let forbidden = options.field("forbid").maybe(|areas| areas.each(Argument::whole))?;
+    filter = forbidden.into_iter().flatten().fold(filter, Filter::forbid);
+    filter = options.field("forbidFlags").apply(filter, Argument::whole, Filter::forbid_flags)?;
+    filter = options.field("maxSlope").apply(filter, Argument::amount, Filter::max_slope)?;
+    filter = options.field("slopePenalty").apply(filter, Argument::amount, Filter::slope_penalty)?;
+    options.field("rule").apply(filter, Argument::text, Filter::rule)
+}
+
+pub fn circles(list: Argument) -> Result<Vec<Circle>> {
+    list.each(|circle| {
+        Ok(Circle::new([circle.field("x").number()?, circle.field("z").number()?], circle.field("radius").amount()?))
+    })
+}
+
+/// A list of `{name, positions, indices}`.
+pub fn level(objects: Argument) -> Result<Level> {
+    let mut level = Level::new();
+    objects.each(|object| {
+        let (positions, indices) = (object.field("positions"), object.field("indices"));
+        let Data::Floats(positions) = positions.data else { return Err(positions.wrong_type("an array of numbers")) };
+        let Data::Indices(indices) = indices.data else { return Err(indices.wrong_type("an array of numbers")) };
+        let name = object.field("name").maybe(Argument::text)?.unwrap_or("");
+        Ok(level.add_object(name, positions.as_chunks().0, indices.as_chunks().0)?)
+    })?;
+    Ok(level)
+}
+
+pub fn geometry(level: &Level) -> Data {
+    record! {
+        positions: Data::Floats(level.vertices().as_flattened().to_vec()),
+        indices: Data::Indices(level.triangles().as_flattened().to_vec()),
+    }
+}
+
+/// The `random` function of the request under way.
+pub fn host_random() -> impl Random {
+    || if let Data::Number(number) = ask("random", []) { clamp(number, 0.0, 1.0 - f64::EPSILON) } else { 0.0 }
+}
+
+/// Its name, and why it fell short if it did.
+pub fn outcome(outcome: Outcome) -> (&'static str, Option<&'static str>) {
+    (outcome.name(), if let Outcome::Partial(shortfall) = outcome { Some(shortfall.name()) } else { None })
+}
+
+impl From<Explanation> for Data {
+    fn from(why: Explanation) -> Self {
+        record! {
+            cause: why.cause.name(), message: why.to_string(), at: why.at, beyond: why.beyond,
+            radius: why.radius, height: why.height, climb: why.climb, slope: why.slope,
+        }
+    }
+}
+
+impl From<Body> for Data {
+    fn from(body: Body) -> Self {
+        record! { radius: body.radius, height: body.height }
+    }
+}

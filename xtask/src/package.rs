@@ -1,0 +1,37 @@
+//! Builds and tests the npm package.
+
+use std::fs;
+
+use anyhow::Result;
+
+use crate::shell::{Run, cargo, command};
+use crate::tools::{self, WASM};
+
+/// Each module's name, profile and package. They are built apart, so that none turns on another's features.
+const MODULES: [(&str, &str, &str, &[&str]); 3] = [
+    ("wayfolk", "web", "wayfolk-wasm", &[]),
+    ("behavior", "web", "wayfolk-wasm", &["--no-default-features"]),
+    ("navmesh", "small", "wayfolk-wasm-navmesh", &[]),
+];
+
+pub fn build() -> Result<()> {
+    let modules = tools::cross_folder().join("modules");
+    fs::create_dir_all(&modules)?;
+    for (name, profile, package, flags) in MODULES {
+        tools::cross_build(WASM)?.args(["--locked", "--profile", profile, "--package", package]).args(flags).run()?;
+        let built = tools::cross_folder().join(WASM).join(profile).join(package.replace('-', "_"));
+        fs::copy(built.with_extension("wasm"), modules.join(name).with_extension("wasm"))?;
+    }
+    tools::require_node_packages()?;
+    command("node", "js/tools/build.js").arg(modules).run()
+}
+
+pub fn check() -> Result<()> {
+    build()?;
+    if std::env::var_os("CHROMIUM").is_none() {
+        tools::require_debian_packages(&["chromium"])?;
+    }
+    cargo("build --locked --bins").run()?;
+    command("node", "js/tools/weigh.js").run()?;
+    command("npm", "test").run()
+}
