@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { BoxGeometry, BufferAttribute, BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, PlaneGeometry, Vector3 } from "three";
+import { BoxGeometry, BufferAttribute, BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, PlaneGeometry, Triangle, Vector3 } from "three";
 import * as theirs from "three-pathfinding";
 import { World, bake, readLevel } from "wayfolk";
 import * as ours from "wayfolk/three";
@@ -37,6 +37,11 @@ function compare(geometry) {
     const [a, b, c] = nodes[Math.floor(random() * nodes.length)].vertexIds.map((id) => vertices[id]);
     return a.clone().lerp(b, 0.1 + 0.8 * random()).lerp(c, 0.1 + 0.8 * random());
   };
+  const flat = (point) => point.clone().setY(0);
+  const triangles = nodes.map(({ vertexIds }) => new Triangle(...vertexIds.map((id) => flat(vertices[id])))).filter((triangle) => triangle.getArea() > 0);
+  const isOff = (point) => triangles.every((triangle) => triangle.closestPointToPoint(point, new Vector3()).distanceTo(point) > 1e-4);
+  const leavesMesh = (path) =>
+    path.slice(1).some((point, at) => Array.from({ length: 500 }, (_, step) => flat(path[at]).lerp(flat(point), step / 500)).some(isOff));
   let [found, shorter] = [0, 0];
   for (let round = 0; round < 400; round++) {
     const [from, to] = [somewhere(), somewhere()];
@@ -45,8 +50,9 @@ function compare(geometry) {
     assert(after, `no path from ${from.toArray()} to ${to.toArray()}`);
     assert(after.every((point) => point.isVector3) && after.at(-1).equals(to));
     const saved = lengthInPlan([from, ...before]) - lengthInPlan([from, ...after]);
-    // Corners lie on a lattice of 1/4096.
-    assert(saved > -3e-4 * after.length, `${-saved} longer from ${from.toArray()} to ${to.toArray()}`);
+    // Its funnel sometimes cuts a corner. Such a path is shorter only because it leaves the mesh.
+    if (saved < -1e-9 && leavesMesh([from, ...before])) continue;
+    assert(saved > -1e-9, `${-saved} longer from ${from.toArray()} to ${to.toArray()}`);
     found++;
     shorter += saved > 0.01;
   }

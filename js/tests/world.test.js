@@ -83,7 +83,7 @@ test("after a restore every step is as it was, with the same agent objects", () 
 /** Runs a scenario natively, saving it on the way, and gives the file and the hashes at the end of each run. */
 function resumes(folder, scenario, makeWorld, trees) {
   const hashAfter = (ticks, ...flags) => {
-    writeFileSync(join(folder, "scenario.toml"), `ticks = ${ticks}\ntick_rate = 30\n${scenario}`);
+    writeFileSync(join(folder, "scenario.toml"), `seconds = ${ticks / 30}\ntick_rate = 30\n${scenario}`);
     return JSON.parse(wayfolk(folder, "run", "scenario.toml", "--json", ...flags)).hash;
   };
   const saved = hashAfter(100, "--save", "saved.way");

@@ -3,16 +3,41 @@
 // A module with no imports has nowhere to print a panic, so the code that words one is replaced by the trap that it
 // would end in. Every check stays.
 
+import { Buffer } from "node:buffer";
 import binaryen from "binaryen";
+
+/** Words with spaces between, or the digits that numbers are printed from. No table of numbers looks like these. */
+const MESSAGE = /[A-Za-z][a-z'_-]*(?:[ :]+[A-Za-z][A-Za-z'_-]*){2,}|00010203\d{192}/g;
+
+/**
+ * Zeroes messages, since no text ever leaves the module, and the places in the source that panics would name. Such a
+ * place is four words: the address and the length of a path, a line and a column.
+ * @param {Uint8Array} input
+ */
+function withoutText(input) {
+  const module = binaryen.readBinary(input);
+  const { offset, data } = module.getDataSegmentInfo(module.getDataSegmentByIndex(0));
+  const [original, output] = [Buffer.from(data), Buffer.from(input)];
+  const blanked = output.subarray(output.indexOf(original));
+  for (let at = 0; at + 16 <= original.length; at += 4) {
+    const start = original.readUInt32LE(at) - Number(offset);
+    const end = start + original.readUInt32LE(at + 4);
+    if (start >= 0 && end <= original.length && /^[ -~]+\.rs$/.test(original.toString("latin1", start, end))) {
+      blanked.fill(0, at, at + 16).fill(0, start, end);
+    }
+  }
+  for (const { index, 0: words } of original.toString("latin1").matchAll(MESSAGE)) blanked.fill(0, index, index + words.length);
+  return output;
+}
 
 /** @param {Uint8Array} input A module that has kept its functions' names. */
 export function shrink(input) {
-  const module = binaryen.readBinary(input);
+  const module = binaryen.readBinary(withoutText(input));
   const { BulkMemory, BulkMemoryOpt, MutableGlobals, NontrappingFPToInt, SignExt } = binaryen.Features;
   module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
 
   const functions = Array.from({ length: module.getNumFunctions() }, (_, index) => module.getFunctionByIndex(index));
-  const panics = functions.map(binaryen.getFunctionInfo).filter(({ name }) => /panicking|slice_index_fail/.test(name));
+  const panics = functions.map(binaryen.getFunctionInfo).filter(({ name }) => !name.includes("wayfolk") && /panic|_fail|3fmt|capacity_overflow|handle_error|alloc_error/.test(name));
   if (panics.length === 0) throw new Error("the module has no names");
   for (const { name, params, results } of panics) {
     module.removeFunction(name);
@@ -25,7 +50,7 @@ export function shrink(input) {
     module.runPasses(passes);
     module.optimize();
   }
-  module.runPasses(["strip-debug", "strip-producers", "strip-target-features"]);
+  module.runPasses(["reorder-functions", "strip-debug", "strip-producers", "strip-target-features"]);
   if (!module.validate()) throw new Error("the smaller module is not valid");
   return module.emitBinary();
 }

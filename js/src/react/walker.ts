@@ -27,17 +27,18 @@ export interface NPCWalkerProps extends AgentDriverOptions {
 export function useAgentDriver(agent: Agent, options: AgentDriverOptions = {}): RefObject<Group | null> {
   const { y, rotationOffset = 0, rotationLerp = 10, onArrive } = options;
   const ref = useRef<Group>(null);
-  const placed = useRef<{ group: Group; agent: Agent }>(null) as { current: { group: Group; agent: Agent } | null };
+  const placed = useRef<{ group: Group; agent: Agent }>(null);
 
   const place = (seconds: number): void => {
     const group = ref.current;
     if (!group) return;
     group.position.set(agent.position[0], y ?? agent.y, agent.position[1]);
-    const turn = agent.heading + rotationOffset - group.rotation.y;
+    const goal = agent.heading + rotationOffset;
+    const turn = Math.atan2(Math.sin(goal - group.rotation.y), Math.cos(goal - group.rotation.y));
     const isNew = placed.current?.group !== group || placed.current.agent !== agent;
     // A model that has just appeared already faces the right way.
-    const share = isNew || rotationLerp === Infinity ? 1 : 1 - Math.exp(-rotationLerp * seconds);
-    group.rotation.y += Math.atan2(Math.sin(turn), Math.cos(turn)) * share;
+    if (isNew || rotationLerp === Infinity) group.rotation.y = goal;
+    else group.rotation.y += turn * (1 - Math.exp(-rotationLerp * seconds));
     if (isNew) placed.current = { group, agent };
   };
 

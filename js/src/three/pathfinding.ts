@@ -28,7 +28,13 @@ export interface Zone {
 const NO_NEIGHBOUR = 0xffffffff;
 const loaded = new WeakMap<Zone, Handle>();
 const vector = ({ x, y, z }: Vec3): Vector3 => new Vector3(x, y, z);
-const toHundredths = (point: Vector3): Vector3 => point.multiplyScalar(100).round().divideScalar(100);
+const toHundredths = (point: Vector3): Vector3 => point.fromArray(point.toArray().map((value) => Math.round(100 * value) / 100));
+
+/** A corner lies on the navmesh's lattice, a hair from the zone's own vertex. */
+function asVertex(corner: Vec3): Vector3 {
+  const vertex = toHundredths(vector(corner));
+  return vertex.distanceTo(corner) < 2e-4 ? vertex : vector(corner);
+}
 
 // As in three-pathfinding, `findPath`, `getGroup` and `getClosestNode` may give null, though their types do not say so.
 // Stricter ones would stop code that was written for it from compiling.
@@ -78,7 +84,8 @@ export class Pathfinding {
 
   /** The shortest path without its start, or null if an end is not on the group. */
   findPath(startPosition: Vec3, targetPosition: Vec3, zoneID: string, groupID: number): Vector3[] {
-    return this.ask<Vec3[] | null>(zoneID, "path", groupID, startPosition, targetPosition)?.map(vector) ?? (null as never);
+    const path = this.ask<Vec3[] | null>(zoneID, "path", groupID, startPosition, targetPosition);
+    return path?.map((point, at) => (at + 1 < path.length ? asVertex(point) : vector(point))) ?? (null as never);
   }
 
   /** Puts in `endTarget` where a step ends that slides along walls, however long it is, and gives the node there. */

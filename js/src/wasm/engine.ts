@@ -178,11 +178,15 @@ export class Engine {
 
 /** An object in WebAssembly. It is freed when this is collected, or disposed of. */
 export class Handle {
+  declare readonly engine: Engine;
+
   constructor(
-    readonly engine: Engine,
+    engine: Engine,
     private number: number,
     readonly noun: string,
   ) {
+    // Hidden, or whatever logs, copies or stringifies a game's objects would go through all of WebAssembly's memory.
+    Object.defineProperty(this, "engine", { value: engine });
     engine.finalizer?.register(this, number, this);
   }
 

@@ -85,6 +85,12 @@ function putObject(value: object, depth: number, isEntire: boolean): void {
   if (typeof fields.generation === "number" && "world" in value) {
     return put(Tag.Agent, Number(fields.index), fields.generation);
   }
+  // One of the library's own objects, which leads to all of WebAssembly's memory.
+  const { noun, engine } = (fields.handle ?? fields) as Record<string, unknown>;
+  if (typeof noun === "string" && engine) {
+    put(Tag.Other);
+    return putText(noun);
+  }
   // By their tags, since a buffer may come from another realm.
   const type = ArrayBuffer.isView(value) || "byteLength" in value ? toString.call(value).slice(8, -1) : "";
   if (type.endsWith("ArrayBuffer")) return putValue(new Uint8Array(value as ArrayBuffer), depth, isEntire);

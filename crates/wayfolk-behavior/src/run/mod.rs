@@ -97,12 +97,19 @@ impl<'a, H: Host> Run<'a, H> {
     fn tick_from_root(&mut self) -> Result<Status, H::Error> {
         let (status, mut shortcut) = (settled::<H>(self.update(0))?, 0);
         while self.nodes[shortcut as usize].passes_turn_on()
-            && let Some(child) = self.children(shortcut).find(|&child| self.state.status(child) == Some(Running))
+            && let Some(child) = self.running_child(shortcut)
         {
             shortcut = child;
         }
         self.state.set_drawn(0, shortcut);
         Ok(status)
+    }
+
+    /// A host's error in a lotto's first tick can leave a child running that a later draw passes over.
+    fn running_child(&self, index: u32) -> Option<u32> {
+        let is_lotto = self.nodes[index as usize].kind == Kind::Lotto;
+        let passed_over = if is_lotto { self.state.drawn(index) as usize } else { 0 };
+        self.children(index).skip(passed_over).find(|&child| self.state.status(child) == Some(Running))
     }
 
     /// A reset by hand, which also ends the cooldowns.

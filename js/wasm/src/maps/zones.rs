@@ -112,7 +112,7 @@ impl Group {
             let path = scratch.mesh.path(view, from, to, &options);
             let (last, before) = path.places().split_last().filter(|_| path.outcome() == Outcome::Complete)?;
             let end = if plan(last.point()).distance(plan(to)) < 1e-6 { to } else { last.point() };
-            Some(Data::list_of(before.iter().skip(1).map(|place| place.point()).chain([end])))
+            Some(Data::list_of(before.iter().map(|place| place.point()).chain([end]).skip(1)))
         })
     }
 

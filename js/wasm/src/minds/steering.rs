@@ -147,7 +147,7 @@ impl Bridge for Body {
     }
 
     fn navigation_revision(&self, (): &()) -> u64 {
-        self.read("getNavigationRevision", |answer| answer.whole()).unwrap_or(0)
+        self.read("getNavigationRevision", |answer| answer.maybe(Argument::whole)).flatten().unwrap_or(0)
     }
 
     fn replanned(&mut self, Replan { reason, target, found, .. }: Replan) {
