@@ -1,10 +1,12 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["**/target/"] },
+  { ignores: ["**/target/", "js/dist/", "examples/"] },
   js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts", "**/*.tsx"] })),
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["crates/**"], languageOptions: { globals: globals.browser } },
-  { files: ["checks/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["crates/**", "js/tests/**"], languageOptions: { globals: globals.browser } },
+  { files: ["bench/**", "checks/**", "js/tests/**", "js/tools/**"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

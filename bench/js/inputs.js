@@ -37,7 +37,10 @@ export function merged(objects) {
     vertices += positions.length / 3;
     return Array.from(indices, (index) => first + index);
   });
-  return { positions: Float32Array.from(objects.flatMap(({ positions }) => [...positions])), indices: Uint32Array.from(indices) };
+  return {
+    positions: Float32Array.from(objects.flatMap(({ positions }) => [...positions])),
+    indices: Uint32Array.from(indices),
+  };
 }
 
 /** 300 m square, with 400 turned boxes. */
@@ -45,7 +48,12 @@ function field() {
   const [scene, random] = [new Scene().add(new Mesh(new PlaneGeometry(300, 300).rotateX(-Math.PI / 2))), seeded(1)];
   for (let count = 0; count < 400; count++) {
     const box = new Mesh(new BoxGeometry(2 + 6 * random(), 5 + 6 * random(), 2 + 6 * random()));
-    scene.add(box.translateX(288 * random() - 144).translateZ(288 * random() - 144).rotateY(Math.PI * random()));
+    scene.add(
+      box
+        .translateX(288 * random() - 144)
+        .translateZ(288 * random() - 144)
+        .rotateY(Math.PI * random()),
+    );
   }
   return merged(levelFromObject(scene));
 }
@@ -62,7 +70,13 @@ export const bakeOurs = (level) => bake(level, { ...BODY, climb: CLIMB, cell: CE
 /** @param {Soup} level */
 export function bakeRecast({ positions, indices }) {
   const sizes = { walkableRadius: VOXELS.radius, walkableHeight: VOXELS.height, walkableClimb: VOXELS.climb };
-  const { navMesh } = generateRecast(positions, indices, { ...sizes, cs: CELL, ch: CELL_HEIGHT, walkableSlopeAngle: 45, maxEdgeLen: 40 });
+  const { navMesh } = generateRecast(positions, indices, {
+    ...sizes,
+    cs: CELL,
+    ch: CELL_HEIGHT,
+    walkableSlopeAngle: 45,
+    maxEdgeLen: 40,
+  });
   if (!navMesh) throw new Error("recast-navigation made no mesh");
   return navMesh;
 }

@@ -35,5 +35,7 @@ export function note(text) {
 
 /** @param {{ x: number, z: number }[]} points */
 export function lengthInPlan(points) {
-  return points.slice(1).reduce((sum, point, at) => sum + Math.hypot(point.x - points[at].x, point.z - points[at].z), 0);
+  return points
+    .slice(1)
+    .reduce((sum, point, at) => sum + Math.hypot(point.x - points[at].x, point.z - points[at].z), 0);
 }

@@ -52,6 +52,10 @@ export function trees() {
     };
     return { guards, run };
   });
-  compare("a tree's step", { rounds: 21, count: AGENTS * STEPS, unit: "ns" }, { wayfolk: ours.run, mistreevous: theirs.run });
+  compare(
+    "a tree's step",
+    { rounds: 21, count: AGENTS * STEPS, unit: "ns" },
+    { wayfolk: ours.run, mistreevous: theirs.run },
+  );
   assert.deepEqual(ours.guards, theirs.guards);
 }

@@ -2,7 +2,32 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { action, alwaysSucceed, bake, bindScheduleToBus, condition, createAgent, createBehaviorTree, createNavGridFromCells, createSchedule, deflect, goToAction, idleAction, invert, isNearCondition, parallel, patrolAction, repeat, segmentHitsCircle, selector, sequence, steerStep, stepAgent, tickTreeWithAgent, wait } from "wayfolk";
+import {
+  action,
+  alwaysSucceed,
+  bake,
+  bindScheduleToBus,
+  condition,
+  createAgent,
+  createBehaviorTree,
+  createNavGridFromCells,
+  createSchedule,
+  deflect,
+  goToAction,
+  idleAction,
+  invert,
+  isNearCondition,
+  parallel,
+  patrolAction,
+  repeat,
+  segmentHitsCircle,
+  selector,
+  sequence,
+  steerStep,
+  stepAgent,
+  tickTreeWithAgent,
+  wait,
+} from "wayfolk";
 import { near, yard } from "./support/levels.js";
 
 const times = (count, act) => Array.from({ length: count }, act);
@@ -15,9 +40,18 @@ test("goTo walks at its speed, arrives exactly, and goes idle", () => {
   const agent = createAgent({ speed: 2 });
   agent.goTo([3.1, 0]);
   assert.deepEqual(agent.update(1000), { behavior: "goTo", position: [2, 0], heading: Math.PI / 2, isMoving: true });
-  assert.deepEqual(agent.update(1000), { behavior: "idle", position: [3.1, 0], heading: Math.PI / 2, isMoving: true, arrived: 0 });
+  assert.deepEqual(agent.update(1000), {
+    behavior: "idle",
+    position: [3.1, 0],
+    heading: Math.PI / 2,
+    isMoving: true,
+    arrived: 0,
+  });
   agent.update(16);
-  assert.deepEqual([agent.behavior, agent.heading, agent.isMoving, createAgent().position], ["idle", Math.PI / 2, false, [0, 0]]);
+  assert.deepEqual(
+    [agent.behavior, agent.heading, agent.isMoving, createAgent().position],
+    ["idle", Math.PI / 2, false, [0, 0]],
+  );
 });
 
 test("position and speed can be written, in place too", () => {
@@ -33,10 +67,24 @@ test("position and speed can be written, in place too", () => {
 test("a patrol pauses, and loops or turns round", () => {
   const arrivals = (options) => {
     const agent = createAgent({ speed: 1 });
-    agent.patrol([[1, 0], [2, 0], [3, 0]], options);
+    agent.patrol(
+      [
+        [1, 0],
+        [2, 0],
+        [3, 0],
+      ],
+      options,
+    );
     return times(120, () => agent.update(50).arrived).filter((index) => index !== undefined);
   };
-  assert.deepEqual([arrivals(), arrivals({ loop: false }), arrivals({ pauseMs: 1500 })], [[0, 1, 2, 0, 1], [0, 1, 2, 1, 0, 1], [0, 1, 2]]);
+  assert.deepEqual(
+    [arrivals(), arrivals({ loop: false }), arrivals({ pauseMs: 1500 })],
+    [
+      [0, 1, 2, 0, 1],
+      [0, 1, 2, 1, 0, 1],
+      [0, 1, 2],
+    ],
+  );
 });
 
 test("a wander draws from its own source, else the agent's", () => {
@@ -45,8 +93,14 @@ test("a wander draws from its own source, else the agent's", () => {
     agent.wander({ center: [10, 10], radius: 4, pauseMsRange: [9000, 9000], random: own });
     return agent.update(1000).position;
   };
-  assert.deepEqual(end(), end(() => 0.25));
-  assert.notDeepEqual(end(), end(() => 0.75));
+  assert.deepEqual(
+    end(),
+    end(() => 0.25),
+  );
+  assert.notDeepEqual(
+    end(),
+    end(() => 0.75),
+  );
   assert(Math.hypot(end()[0] - 10, end()[1] - 10) <= 4);
 });
 
@@ -65,8 +119,14 @@ test("a follow reads a ref or a function, and stops at its distance", () => {
 });
 
 test("it goes round a wall on a grid and on a navmesh, where it has the ground's height", () => {
-  const grid = createNavGridFromCells({ bounds: { minX: 0, maxX: 20, minZ: 0, maxZ: 20 }, cells: (cx, cz) => cx === 10 && cz < 16 });
-  for (const [map, y] of [[grid, 0], [bake(yard()), 1]]) {
+  const grid = createNavGridFromCells({
+    bounds: { minX: 0, maxX: 20, minZ: 0, maxZ: 20 },
+    cells: (cx, cz) => cx === 10 && cz < 16,
+  });
+  for (const [map, y] of [
+    [grid, 0],
+    [bake(yard()), 1],
+  ]) {
     const agent = createAgent({ grid: map, position: [2, 2], speed: 5 });
     near(agent.y, y, 0.01);
     agent.goTo([18, 2]);
@@ -78,7 +138,9 @@ test("it goes round a wall on a grid and on a navmesh, where it has the ground's
 
 test("a sidestep keeps clear of circles", () => {
   const circle = { x: 5, z: 0, radius: 1 };
-  const agent = createAgent({ avoid: { obstacles: () => [circle], lookahead: 1.5, agentRadius: 0.5, stuckAfterMs: 500 } });
+  const agent = createAgent({
+    avoid: { obstacles: () => [circle], lookahead: 1.5, agentRadius: 0.5, stuckAfterMs: 500 },
+  });
   agent.goTo([10, 0]);
   const gaps = times(300, () => agent.update(33)).map(({ position: [x, z] }) => Math.hypot(x - 5, z));
   assert(Math.min(...gaps) >= 1.5);
@@ -87,19 +149,58 @@ test("a sidestep keeps clear of circles", () => {
   near(deflect(0, 1, Math.PI / 2), [1, 0]);
   near(steerStep([], 0, 0, 0, 1, 1.5, 0.4), [0, 1]);
   near(steerStep([{ x: 0, z: 1.5, radius: 0.2 }], 0, 0, 0, 1, 1.5, 0.4), [0.5, Math.sqrt(0.75)]);
-  assert.equal(steerStep(times(12, (_, at) => ({ x: Math.sin(at / 2), z: Math.cos(at / 2), radius: 0.3 })), 0, 0, 0, 1, 1.5, 0.4), null);
+  assert.equal(
+    steerStep(
+      times(12, (_, at) => ({ x: Math.sin(at / 2), z: Math.cos(at / 2), radius: 0.3 })),
+      0,
+      0,
+      0,
+      1,
+      1.5,
+      0.4,
+    ),
+    null,
+  );
 });
 
 test("each node does as its name says", () => {
   const [yes, no, busy] = [condition(() => true), action(() => "failure"), action(() => "running")];
-  assert.deepEqual([sequence(yes, action(() => {})), sequence(yes, no), selector(no, busy), invert(no), alwaysSucceed(no), sequence(), selector()].map((root) => ticks(root, 1)), [..."sfrsssf"]);
-  assert.deepEqual([parallel("all", yes, wait(200)), parallel("all", busy, no), parallel("any", no, wait(200))].map((root) => ticks(root, 2)), ["rs", "ff", "rs"]);
-  assert.deepEqual([wait(250), repeat(yes, 2), repeat(no, 2), repeat(no)].map((root) => ticks(root, 4)), ["rrsr", "rsrs", "ffff", "rrrr"]);
+  assert.deepEqual(
+    [
+      sequence(
+        yes,
+        action(() => {}),
+      ),
+      sequence(yes, no),
+      selector(no, busy),
+      invert(no),
+      alwaysSucceed(no),
+      sequence(),
+      selector(),
+    ].map((root) => ticks(root, 1)),
+    [..."sfrsssf"],
+  );
+  assert.deepEqual(
+    [parallel("all", yes, wait(200)), parallel("all", busy, no), parallel("any", no, wait(200))].map((root) =>
+      ticks(root, 2),
+    ),
+    ["rs", "ff", "rs"],
+  );
+  assert.deepEqual(
+    [wait(250), repeat(yes, 2), repeat(no, 2), repeat(no)].map((root) => ticks(root, 4)),
+    ["rrsr", "rsrs", "ffff", "rrrr"],
+  );
 });
 
 test("leaves get the blackboard and the time, and a reset starts over", () => {
   const blackboard = { log: [] };
-  const tree = createBehaviorTree(sequence(action(({ blackboard, deltaMs }) => void blackboard.log.push(deltaMs)), wait(100)), blackboard);
+  const tree = createBehaviorTree(
+    sequence(
+      action(({ blackboard, deltaMs }) => void blackboard.log.push(deltaMs)),
+      wait(100),
+    ),
+    blackboard,
+  );
   [16, 17].forEach(tree.tick);
   tree.reset();
   assert.deepEqual([tree.tick(90), blackboard.log, tree.blackboard === blackboard], ["running", [16, 90], true]);
@@ -107,8 +208,16 @@ test("leaves get the blackboard and the time, and a reset starts over", () => {
 
 test("leaves give orders, fail when displaced, and cancel only their own", () => {
   const agent = createAgent({ speed: 1 });
-  const errand = createBehaviorTree(sequence(goToAction(agent, [2, 0]), isNearCondition(agent, [2, 0.5], 0.5), idleAction(agent)));
-  assert.deepEqual(times(2, () => tickTreeWithAgent(errand, agent, 1000).position), [[1, 0], [2, 0]]);
+  const errand = createBehaviorTree(
+    sequence(goToAction(agent, [2, 0]), isNearCondition(agent, [2, 0.5], 0.5), idleAction(agent)),
+  );
+  assert.deepEqual(
+    times(2, () => tickTreeWithAgent(errand, agent, 1000).position),
+    [
+      [1, 0],
+      [2, 0],
+    ],
+  );
   assert.deepEqual([errand.tick(0), errand.tick(0)], ["success", "running"]);
   agent.goTo([9, 9]);
   errand.reset();
@@ -117,7 +226,20 @@ test("leaves give orders, fail when displaced, and cancel only their own", () =>
   agent.goTo([9, 9]);
   assert.equal(errand.tick(0), "failure");
 
-  const beat = createBehaviorTree(parallel("any", patrolAction(agent, [[0, 0], [0, 5]], { pauseMs: 10 }), wait(250)));
+  const beat = createBehaviorTree(
+    parallel(
+      "any",
+      patrolAction(
+        agent,
+        [
+          [0, 0],
+          [0, 5],
+        ],
+        { pauseMs: 10 },
+      ),
+      wait(250),
+    ),
+  );
   const behaviors = times(3, () => (agent.idle(), tickTreeWithAgent(beat, agent, 100).behavior));
   assert.deepEqual(behaviors, ["patrol", "patrol", "idle"]);
 });
@@ -126,8 +248,15 @@ test("stepAgent moves once with a tree, and not at all when it is not driven", (
   const warn = context.mock.method(console, "warn", () => {});
   const agent = createAgent({ speed: 1 });
   const tree = createBehaviorTree(goToAction(agent, [0, 9]));
-  assert.deepEqual([stepAgent(agent, 1000, { tree }).position, stepAgent(agent, 1000).position], [[0, 1], [0, 2]]);
-  for (const given of [tree, tree, undefined, createBehaviorTree(wait(1))]) assert.equal(stepAgent(agent, 1000, { driven: false, tree: given }), undefined);
+  assert.deepEqual(
+    [stepAgent(agent, 1000, { tree }).position, stepAgent(agent, 1000).position],
+    [
+      [0, 1],
+      [0, 2],
+    ],
+  );
+  for (const given of [tree, tree, undefined, createBehaviorTree(wait(1))])
+    assert.equal(stepAgent(agent, 1000, { driven: false, tree: given }), undefined);
   assert.deepEqual([agent.position, warn.mock.callCount()], [[0, 2], 2]);
 });
 
@@ -137,14 +266,22 @@ test("a schedule gives each phase's order, by hand or from a bus", (context) => 
   const entries = {
     dawn: { type: "goTo", point: [1, 1] },
     day: { type: "wander", center: [0, 0], radius: 3 },
-    dusk: { type: "patrol", waypoints: [[0, 0], [1, 0]], options: { pauseMs: 5 } },
+    dusk: {
+      type: "patrol",
+      waypoints: [
+        [0, 0],
+        [1, 0],
+      ],
+      options: { pauseMs: 5 },
+    },
     chase: { type: "follow", target: () => [4, 4], stopDistance: 2 },
     night: { type: "idle" },
   };
   assert.equal(createSchedule({ agent, entries }).currentPhase, null);
   const schedule = createSchedule({ agent, entries, initialPhase: "dawn" });
   assert.deepEqual([schedule.currentPhase, agent.behavior], ["dawn", "goTo"]);
-  for (const [phase, { type }] of Object.entries(entries)) assert.equal((schedule.applyPhase(phase), agent.behavior), type);
+  for (const [phase, { type }] of Object.entries(entries))
+    assert.equal((schedule.applyPhase(phase), agent.behavior), type);
   ["noon", "noon", "toString"].forEach(schedule.applyPhase);
   assert.deepEqual([schedule.currentPhase, warn.mock.callCount()], ["night", 2]);
 
@@ -153,7 +290,10 @@ test("a schedule gives each phase's order, by hand or from a bus", (context) => 
   const emit = (...message) => (listeners.forEach((listener) => listener(...message)), schedule.currentPhase);
   const unbind = bindScheduleToBus(schedule, bus);
   const changed = "environment:phase-changed";
-  assert.deepEqual([emit(changed, { phase: "day" }), emit("other", { phase: "dusk" }), emit(changed, { phase: 3 }), emit(changed)], ["day", "day", "day", "day"]);
+  assert.deepEqual(
+    [emit(changed, { phase: "day" }), emit("other", { phase: "dusk" }), emit(changed, { phase: 3 }), emit(changed)],
+    ["day", "day", "day", "day"],
+  );
   unbind();
   bindScheduleToBus(schedule, bus, { event: "bell", phaseFrom: (payload) => payload });
   assert.deepEqual([emit(changed, { phase: "dusk" }), emit("bell", "dawn")], ["day", "dawn"]);

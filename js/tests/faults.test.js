@@ -5,7 +5,20 @@ import { test } from "node:test";
 import * as wayfolk from "wayfolk";
 import { at, seeded, yard } from "./support/levels.js";
 
-const { BehaviourTree, State, Surface, World, action, bake, compileTree, createAgent, createBehaviorTree, createNavGrid, findPath, sequence } = wayfolk;
+const {
+  BehaviourTree,
+  State,
+  Surface,
+  World,
+  action,
+  bake,
+  compileTree,
+  createAgent,
+  createBehaviorTree,
+  createNavGrid,
+  findPath,
+  sequence,
+} = wayfolk;
 const bounds = { minX: 0, maxX: 10, minZ: 0, maxZ: 10 };
 const trouble = new Error("trouble");
 const fail = () => {
@@ -17,8 +30,16 @@ test("an error names the argument and says what it was", () => {
   const cases = [
     [() => findPath(grid, [0, NaN], [1, 1]), RangeError, "`from[1]` must be a finite number, not NaN"],
     [() => findPath({}, [0, 0], [1, 1]), TypeError, "`grid` must be a grid, not an object"],
-    [() => findPath(grid, [0, 0], [1, 1], { method: "best" }), RangeError, '`method` must be "astar" or "jps", not the text "best"'],
-    [() => grid.rebuild([{ x: 0, z: 0, radius: "2" }]), TypeError, '`obstacles[0].radius` must be a number, not the text "2"'],
+    [
+      () => findPath(grid, [0, 0], [1, 1], { method: "best" }),
+      RangeError,
+      '`method` must be "astar" or "jps", not the text "best"',
+    ],
+    [
+      () => grid.rebuild([{ x: 0, z: 0, radius: "2" }]),
+      TypeError,
+      '`obstacles[0].radius` must be a number, not the text "2"',
+    ],
     [() => agent.update(), TypeError, "`deltaMs` must be a number, not nothing"],
     [() => (agent.speed = -1), RangeError, "`speed` must be 0 or more, not -1"],
     [() => bake({ positions: [0, 0] }), RangeError, "`positions` must come in threes, and there are 2"],
@@ -32,8 +53,52 @@ test("no argument to any function or method breaks the library", () => {
   const [mesh, grid, random] = [bake(yard()), createNavGrid({ bounds }), seeded(9)];
   const [world, agent, loop] = [new World(mesh), createAgent({ grid }), {}];
   loop.self = loop;
-  const objects = [wayfolk, mesh, mesh.markup, grid, world, world.spawn({ position: [2, 2], avoid: "crowd" }), agent, Surface.build(yard()), new wayfolk.Obstacles(), wayfolk.createHierarchicalGrid(grid)];
-  const pool = [undefined, null, NaN, Infinity, -1, 0, 1, 0.5, 1e300, -1e39, "", "idle", true, 1n, Symbol(), [], [2, 2], [3, 1, 3], [1e300, 0], [[1, 1], [NaN]], [[2, 1, 2]], at(2, 1, 2), at(1e38, 1e38, -1e38), {}, loop, fail, () => 1, new Uint8Array(9), { position: [3, 3], radius: 1e30, speed: 1e30 }, { base: [5, 1, 5], radius: 1e30, height: 1 }, { name: "a", tip: "sphere", radius: 1e30 }, ...objects.slice(1)];
+  const objects = [
+    wayfolk,
+    mesh,
+    mesh.markup,
+    grid,
+    world,
+    world.spawn({ position: [2, 2], avoid: "crowd" }),
+    agent,
+    Surface.build(yard()),
+    new wayfolk.Obstacles(),
+    wayfolk.createHierarchicalGrid(grid),
+  ];
+  const pool = [
+    undefined,
+    null,
+    NaN,
+    Infinity,
+    -1,
+    0,
+    1,
+    0.5,
+    1e300,
+    -1e39,
+    "",
+    "idle",
+    true,
+    1n,
+    Symbol(),
+    [],
+    [2, 2],
+    [3, 1, 3],
+    [1e300, 0],
+    [[1, 1], [NaN]],
+    [[2, 1, 2]],
+    at(2, 1, 2),
+    at(1e38, 1e38, -1e38),
+    {},
+    loop,
+    fail,
+    () => 1,
+    new Uint8Array(9),
+    { position: [3, 3], radius: 1e30, speed: 1e30 },
+    { base: [5, 1, 5], radius: 1e30, height: 1 },
+    { name: "a", tip: "sphere", radius: 1e30 },
+    ...objects.slice(1),
+  ];
   const skipped = ["constructor", "dispose", "loadWasm", "bakeInWorker", "despawn"];
   let calls = 0;
   for (const object of objects) {
@@ -41,7 +106,10 @@ test("no argument to any function or method breaks the library", () => {
     for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
       if (typeof value !== "function" || skipped.includes(name)) continue;
       for (let round = 0; round < 150; round++, calls++) {
-        const values = Array.from({ length: round % 3 ? value.length : 1 }, () => pool[Math.floor(random() * pool.length)]);
+        const values = Array.from(
+          { length: round % 3 ? value.length : 1 },
+          () => pool[Math.floor(random() * pool.length)],
+        );
         try {
           value.apply(object, values);
         } catch (error) {
@@ -58,7 +126,11 @@ test("no argument to any function or method breaks the library", () => {
 test("a callback's own error comes out, and the next call works", () => {
   let isBroken = true;
   const sometimes = (value) => () => (isBroken ? fail() : value);
-  const [wanderer, avoider, follower] = [createAgent({ random: sometimes(0.5) }), createAgent({ avoid: { obstacles: sometimes([]) } }), createAgent()];
+  const [wanderer, avoider, follower] = [
+    createAgent({ random: sometimes(0.5) }),
+    createAgent({ avoid: { obstacles: sometimes([]) } }),
+    createAgent(),
+  ];
   wanderer.wander({ center: [5, 5], radius: 2 });
   avoider.goTo([1, 1]);
   follower.follow(sometimes([1, 1]));
@@ -98,7 +170,13 @@ test("a callback may use the library, even the object that called it", () => {
   assert.deepEqual([agent.behavior, grid.isWalkable(0, 9)], ["goTo", false]);
 
   const inner = createBehaviorTree(action(() => void bake(yard())));
-  const outer = createBehaviorTree(sequence(action(() => inner.tick(0)), action(() => void outer.reset()), action(() => void outer.dispose())));
+  const outer = createBehaviorTree(
+    sequence(
+      action(() => inner.tick(0)),
+      action(() => void outer.reset()),
+      action(() => void outer.dispose()),
+    ),
+  );
   assert.equal(outer.tick(0), "success");
   const endless = new BehaviourTree("root { action [Again] }", { Again: () => endless.step() });
   assert.throws(() => endless.step(), /more than 32 deep/);

@@ -2,24 +2,50 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NavGrid, collidersToObstacles, createHierarchicalGrid, createNavGrid, createNavGridFromCells, fieldOfView, findPath, findPathHierarchical, hasLineOfSight, moveTowardsTarget, nearestWalkableCell, readGrid, smoothPath, trackTarget, withinRange, withinRangeCardinal } from "wayfolk";
+import {
+  NavGrid,
+  collidersToObstacles,
+  createHierarchicalGrid,
+  createNavGrid,
+  createNavGridFromCells,
+  fieldOfView,
+  findPath,
+  findPathHierarchical,
+  hasLineOfSight,
+  moveTowardsTarget,
+  nearestWalkableCell,
+  readGrid,
+  smoothPath,
+  trackTarget,
+  withinRange,
+  withinRangeCardinal,
+} from "wayfolk";
 import { near, readData, withData } from "./support/levels.js";
 
 const square = (size) => ({ minX: 0, maxX: size, minZ: 0, maxZ: size });
-const lengthOf = (path) => path.slice(1).reduce((sum, [x, z], at) => sum + Math.hypot(x - path[at][0], z - path[at][1]), 0);
+const lengthOf = (path) =>
+  path.slice(1).reduce((sum, [x, z], at) => sum + Math.hypot(x - path[at][0], z - path[at][1]), 0);
 const walled = () => createNavGridFromCells({ bounds: square(10), cells: (cx, cz) => cx === 5 && cz < 8 });
 
 test("circles block the cells whose centres they cover, grown by the agent's radius", () => {
   const obstacles = collidersToObstacles(new Set([{ position: { x: 1, z: -2 }, radius: 1.5 }]));
   assert.deepEqual(obstacles, [{ x: 1, z: -2, radius: 1.5 }]);
-  const grid = createNavGrid({ bounds: { minX: -5, maxX: 5, minZ: -5, maxZ: 5 }, cellSize: 0.5, agentRadius: 0.3, obstacles });
+  const grid = createNavGrid({
+    bounds: { minX: -5, maxX: 5, minZ: -5, maxZ: 5 },
+    cellSize: 0.5,
+    agentRadius: 0.3,
+    obstacles,
+  });
   for (let cell = 0; cell < 400; cell++) {
     const [cx, cz] = [cell % 20, Math.floor(cell / 20)];
     const [x, z] = grid.cellToWorld(cx, cz);
     assert.equal(grid.isWalkable(cx, cz), Math.hypot(x - 1, z + 2) > 1.8);
     assert.deepEqual(grid.worldToCell(x, z), [cx, cz]);
   }
-  assert.deepEqual([grid.worldToCell([5, 5]), grid.worldToCell(-6, 7), grid.isWalkable(-1, 0), grid.isWalkable(0, 20)], [[19, 19], [-2, 24], false, false]);
+  assert.deepEqual(
+    [grid.worldToCell([5, 5]), grid.worldToCell(-6, 7), grid.isWalkable(-1, 0), grid.isWalkable(0, 20)],
+    [[19, 19], [-2, 24], false, false],
+  );
 });
 
 test("edits last until a rebuild, which reads the cells again", () => {
@@ -44,7 +70,10 @@ test("edits last until a rebuild, which reads the cells again", () => {
 
 test("a path has the caller's own numbers as its ends, and is clear", () => {
   const grid = walled();
-  const [from, to] = [[0.1 + 0.2, 1 / 3], [9.123456789012345, 0.7]];
+  const [from, to] = [
+    [0.1 + 0.2, 1 / 3],
+    [9 + 1 / 7, 0.7],
+  ];
   const path = findPath(grid, from, to);
   assert.deepEqual([path[0], path.at(-1)], [from, to]);
   assert(path.slice(1).every((point, at) => hasLineOfSight(grid, path[at], point)) && !hasLineOfSight(grid, from, to));
@@ -52,11 +81,17 @@ test("a path has the caller's own numbers as its ends, and is clear", () => {
   assert(smoothPath(grid, rough).length < rough.length && lengthOf(smoothPath(grid, rough)) < lengthOf(rough));
   assert.deepEqual(findPath(grid, from, [5.2, 2.5]).at(-1), [4.5, 2.5]);
   assert.equal(findPath(grid, from, [5.2, 2.5], { fallbackRadius: 0 }), null);
-  assert.deepEqual([nearestWalkableCell(grid, [5.8, 2.5]), nearestWalkableCell(grid, 5, 7, 0), nearestWalkableCell(grid, 2, 2)], [[6, 2], null, [2, 2]]);
+  assert.deepEqual(
+    [nearestWalkableCell(grid, [5.8, 2.5]), nearestWalkableCell(grid, 5, 7, 0), nearestWalkableCell(grid, 2, 2)],
+    [[6, 2], null, [2, 2]],
+  );
 });
 
 test("stats are added to, and count plain A* unless a method is named", () => {
-  const visited = (options, stats = { visited: 0 }) => (findPath(walled(), [0, 0], [9, 0], { ...options, stats }), stats.visited);
+  const visited = (options, stats = { visited: 0 }) => (
+    findPath(walled(), [0, 0], [9, 0], { ...options, stats }),
+    stats.visited
+  );
   assert.equal(visited({}), visited({ method: "astar" }));
   assert.equal(visited({}, { visited: 1000 }), 1000 + visited({}));
   assert(visited({ method: "jps" }) < visited({}) / 3);
@@ -72,15 +107,30 @@ test("lengths are the published ones", withData, () => {
 });
 
 test("a hierarchy searches a tenth as much on a serpentine, and can be read and rebuilt", () => {
-  const grid = createNavGridFromCells({ bounds: square(200), cells: (cx, cz) => cx > 0 && cx % 40 === 0 && (cx % 80 ? cz < 196 : cz >= 4) });
+  const grid = createNavGridFromCells({
+    bounds: square(200),
+    cells: (cx, cz) => cx > 0 && cx % 40 === 0 && (cx % 80 ? cz < 196 : cz >= 4),
+  });
   const hgrid = createHierarchicalGrid(grid, { clusterSize: 16 });
   const [plain, layered] = [{ visited: 0 }, { visited: 0 }];
-  const paths = [findPath(grid, [0.5, 0.5], [199.5, 199.5], { stats: plain }), findPathHierarchical(hgrid, [0.5, 0.5], [199.5, 199.5], { stats: layered })];
-  assert(layered.visited <= plain.visited / 10 && lengthOf(paths[1]) < 1.1 * lengthOf(paths[0]), `${layered.visited} of ${plain.visited}`);
+  const paths = [
+    findPath(grid, [0.5, 0.5], [199.5, 199.5], { stats: plain }),
+    findPathHierarchical(hgrid, [0.5, 0.5], [199.5, 199.5], { stats: layered }),
+  ];
+  assert(
+    layered.visited <= plain.visited / 10 && lengthOf(paths[1]) < 1.1 * lengthOf(paths[0]),
+    `${layered.visited} of ${plain.visited}`,
+  );
 
   const open = createNavGrid({ bounds: { minX: 0, maxX: 8, minZ: 0, maxZ: 4 } });
   const pair = createHierarchicalGrid(open, { clusterSize: 4 });
-  assert.deepEqual(pair.nodes.map(({ id, cx, cluster }) => [id, cx, cluster]), [[0, 3, 0], [1, 4, 1]]);
+  assert.deepEqual(
+    pair.nodes.map(({ id, cx, cluster }) => [id, cx, cluster]),
+    [
+      [0, 3, 0],
+      [1, 4, 1],
+    ],
+  );
   assert.deepEqual([pair.nodesOfCluster(1), pair.edgesOf(0)], [[pair.nodes[1]], [{ to: 1, cost: 1 }]]);
   for (let cz = 0; cz < 4; cz++) open.blockCell(4, cz);
   pair.rebuild();
@@ -90,7 +140,14 @@ test("a hierarchy searches a tenth as much on a serpentine, and can be read and 
 test("ranges include their borders", () => {
   assert.deepEqual(trackTarget(1, 1, 1, 5, 1, -3), [1, 0, -1]);
   assert.deepEqual([withinRange(0, 0, 0, 2, -3, 1, 2, 3, 1), withinRange(0, 0, 0, 2, -3, 1, 2, 3, 0)], [true, false]);
-  assert.deepEqual([withinRangeCardinal(0, 0, 0, 3, 1, 3), withinRangeCardinal(0, 0, 2, 0, 1, 3), withinRangeCardinal(0, 0, 1, 1, 9, 9)], [true, false, false]);
+  assert.deepEqual(
+    [
+      withinRangeCardinal(0, 0, 0, 3, 1, 3),
+      withinRangeCardinal(0, 0, 2, 0, 1, 3),
+      withinRangeCardinal(0, 0, 1, 1, 9, 9),
+    ],
+    [true, false, false],
+  );
 });
 
 test("a mover goes round a wall, a step a turn, on a grid and on the game's own level", () => {
@@ -102,7 +159,9 @@ test("a mover goes round a wall, a step a turn, on a grid and on the game's own 
     assert.deepEqual([steps, mover], [6, { x: 6, y: 6, z: 0, facing: [0, -1, 0] }]);
     assert(!fieldOfView(level, 4, 2, 0, 4).some(([x]) => x > 5));
   }
-  assert(!moveTowardsTarget({ isSolid: (x, y) => Math.max(Math.abs(x - 9), Math.abs(y)) === 1 }, { x: 0, y: 0 }, 9, 0, 0));
+  assert(
+    !moveTowardsTarget({ isSolid: (x, y) => Math.max(Math.abs(x - 9), Math.abs(y)) === 1 }, { x: 0, y: 0 }, 9, 0, 0),
+  );
 });
 
 test("the caller's planner is asked once for a clear way, and again after a block", () => {
@@ -111,6 +170,9 @@ test("the caller's planner is asked once for a clear way, and again after a bloc
     buffers.push(buffer);
     for (; x <= toX; x++) buffer.push([x, 0, 0]);
   };
-  assert.deepEqual([1, 2, 3, 4].map(() => moveTowardsTarget(level, mover, 9, 0, 0, getPath)), [true, true, false, false]);
+  assert.deepEqual(
+    [1, 2, 3, 4].map(() => moveTowardsTarget(level, mover, 9, 0, 0, getPath)),
+    [true, true, false, false],
+  );
   assert(buffers.length === 2 && buffers[0] === buffers[1]);
 });

@@ -24,10 +24,21 @@ const node = (code) => run(folder, process.execPath, "--eval", code);
 
 before(() => {
   folder = emptyProject();
-  const [{ filename }] = JSON.parse(run(ROOT, "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", folder));
+  const [{ filename }] = JSON.parse(
+    run(ROOT, "npm", "pack", "--ignore-scripts", "--json", "--pack-destination", folder),
+  );
   // A cargo that fails shows that none is called.
   writeFileSync(join(folder, "cargo"), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
-  run(folder, "env", `PATH=${folder}:${process.env.PATH}`, "npm", "install", "--offline", "--no-audit", `./${filename}`);
+  run(
+    folder,
+    "env",
+    `PATH=${folder}:${process.env.PATH}`,
+    "npm",
+    "install",
+    "--offline",
+    "--no-audit",
+    `./${filename}`,
+  );
 });
 
 test("it runs under Node as ESM", () => assert.equal(node(PLAY), EXPECTED));
@@ -36,7 +47,10 @@ test("it runs as CommonJS, and the two builds' objects mix", () => {
   const entries = 'require("wayfolk"), require("wayfolk/navmesh"), require("wayfolk/behavior")';
   assert.equal(node(`import("./game.js").then(({ play }) => play(${entries})).then(console.log)`), EXPECTED);
   const grid = 'require("wayfolk").createNavGrid({ bounds: { minX: 0, maxX: 5, minZ: 0, maxZ: 5 } })';
-  assert.equal(node(`import("wayfolk").then(({ findPath }) => console.log(findPath(${grid}, [1, 1], [4, 2]).join()))`), "1,1,4,2");
+  assert.equal(
+    node(`import("wayfolk").then(({ findPath }) => console.log(findPath(${grid}, [1, 1], [4, 2]).join()))`),
+    "1,1,4,2",
+  );
 });
 
 test("slim entries take bytes, a module or a loader", () => {
@@ -52,17 +66,41 @@ test("slim entries take bytes, a module or a loader", () => {
 
 test("each entry holds only the WebAssembly that it needs, and none but two needs a peer", () => {
   const needs = (entry) => {
-    const { metafile } = buildSync({ stdin: { contents: `export * from "${entry}"`, resolveDir: folder }, bundle: true, write: false, metafile: true, external: ["three", "react", "@react-three/fiber"] });
+    const { metafile } = buildSync({
+      stdin: { contents: `export * from "${entry}"`, resolveDir: folder },
+      bundle: true,
+      write: false,
+      metafile: true,
+      external: ["three", "react", "@react-three/fiber"],
+    });
     const inputs = Object.keys(metafile.inputs).map((path) => path.match(/embedded\/(\w+)/)?.[1]);
     const peers = Object.values(metafile.outputs)[0].imports.map(({ path }) => path);
     return [...new Set([...inputs, ...peers])].filter(Boolean).sort().join();
   };
   const entries = ["wayfolk", "wayfolk/slim", "wayfolk/behavior", "wayfolk/navmesh", "wayfolk/three", "wayfolk/react"];
-  assert.deepEqual(entries.map(needs), ["wayfolk", "", "behavior", "", "three,wayfolk", "@react-three/fiber,react,wayfolk"]);
+  assert.deepEqual(entries.map(needs), [
+    "wayfolk",
+    "",
+    "behavior",
+    "",
+    "three,wayfolk",
+    "@react-three/fiber,react,wayfolk",
+  ]);
 });
 
 test("it type-checks under strict TypeScript, as ESM, as CommonJS and for a bundler", () => {
-  const tsc = (...flags) => run(folder, join(ROOT, "node_modules/.bin/tsc"), "--strict", "--noEmit", "--target", "es2020", "--lib", "es2020", ...flags);
+  const tsc = (...flags) =>
+    run(
+      folder,
+      join(ROOT, "node_modules/.bin/tsc"),
+      "--strict",
+      "--noEmit",
+      "--target",
+      "es2020",
+      "--lib",
+      "es2020",
+      ...flags,
+    );
   writeFileSync(join(folder, "typed.cts"), readFileSync(join(folder, "typed.ts")));
   assert.equal(tsc("--module", "node16", "typed.ts", "typed.cts"), "");
   assert.equal(tsc("--module", "esnext", "--moduleResolution", "bundler", "typed.ts"), "");
@@ -73,17 +111,24 @@ test("it runs in Chromium after a Vite production build, on the page and in a wo
 });
 
 test("with its peers, the other two entries load both ways, and `wayfolk/react` has all that `wayfolk` does", () => {
-  for (const peer of ["three", "react", "@react-three"]) symlinkSync(join(ROOT, "node_modules", peer), join(folder, "node_modules", peer));
+  for (const peer of ["three", "react", "@react-three"])
+    symlinkSync(join(ROOT, "node_modules", peer), join(folder, "node_modules", peer));
   const code = `Promise.all(["wayfolk", "wayfolk/react", "wayfolk/three"].map(LOAD)).then(([all, react, three]) =>
     console.log(Object.keys(all).every((name) => react[name] === all[name]), typeof react.NPCWalker, typeof three.Pathfinding))`;
-  for (const load of ["(name) => import(name)", "(name) => require(name)"]) assert.equal(node(code.replace("LOAD", load)), "true function function");
+  for (const load of ["(name) => import(name)", "(name) => require(name)"])
+    assert.equal(node(code.replace("LOAD", load)), "true function function");
 });
 
 test("from a git URL it builds itself, and runs", () => {
   const project = emptyProject();
   const url = `git+${pathToFileURL(ROOT)}#${run(ROOT, "git", "rev-parse", "HEAD")}`;
   // Optimising is most of a build's time, and no part of what is tested here.
-  const quick = ["CARGO_PROFILE_WEB_OPT_LEVEL=0", "CARGO_PROFILE_WEB_LTO=off", "CARGO_PROFILE_WEB_CODEGEN_UNITS=16", "CARGO_PROFILE_DEV_OPT_LEVEL=0"];
+  const quick = [
+    "CARGO_PROFILE_WEB_OPT_LEVEL=0",
+    "CARGO_PROFILE_WEB_LTO=off",
+    "CARGO_PROFILE_WEB_CODEGEN_UNITS=16",
+    "CARGO_PROFILE_DEV_OPT_LEVEL=0",
+  ];
   run(project, "env", ...quick, "npm", "install", "--no-audit", url);
   assert.equal(run(project, process.execPath, "--eval", PLAY), EXPECTED);
 });

@@ -4,7 +4,17 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { NavMesh, Surface, bake, bakeInWorker, bakeTiles, brushFromBytes, brushToBytes, readLevel, readNavMesh } from "wayfolk";
+import {
+  NavMesh,
+  Surface,
+  bake,
+  bakeInWorker,
+  bakeTiles,
+  brushFromBytes,
+  brushToBytes,
+  readLevel,
+  readNavMesh,
+} from "wayfolk";
 import { ROOT, at, box, near, readData, scratchFolder, seeded, wayfolk, withData, yard } from "./support/levels.js";
 
 const [west, east] = [at(2, 1, 2), at(18, 1, 2)];
@@ -13,16 +23,24 @@ const gap = { base: [10, 1, 18], size: [1, 3, 5] };
 test("a bake gives the command line's bytes, here and in a worker", async () => {
   const [file, folder, progress] = [join(ROOT, "examples/stealth/gallery.obj"), scratchFolder(), []];
   wayfolk(folder, "bake", file, "-o", "gallery.way");
-  const [level, expected] = [readLevel(file, readFileSync(file)), new Uint8Array(readFileSync(join(folder, "gallery.way")))];
+  const [level, expected] = [
+    readLevel(file, readFileSync(file)),
+    new Uint8Array(readFileSync(join(folder, "gallery.way"))),
+  ];
   assert.deepEqual(bake(level).toBytes(), expected);
-  assert.deepEqual((await bakeInWorker(level, { onProgress: (done, total) => progress.push(done / total) })).toBytes(), expected);
+  assert.deepEqual(
+    (await bakeInWorker(level, { onProgress: (done, total) => progress.push(done / total) })).toBytes(),
+    expected,
+  );
   assert(progress.length > 1 && progress.at(-1) === 1);
 });
 
 test("a worker's bake can fail, or be cancelled", async () => {
   await assert.rejects(bakeInWorker(yard(), { radius: -1 }), /radius/);
   const controller = new AbortController();
-  await assert.rejects(bakeInWorker(yard(), { signal: controller.signal, onProgress: () => controller.abort() }), { name: "AbortError" });
+  await assert.rejects(bakeInWorker(yard(), { signal: controller.signal, onProgress: () => controller.abort() }), {
+    name: "AbortError",
+  });
 });
 
 test("queries answer for each size", () => {
@@ -30,9 +48,15 @@ test("queries answer for each size", () => {
   const path = mesh.findPath(west, [18, 2]);
   assert.deepEqual([path.outcome, path.reason], ["complete", null]);
   near(path.length, 2 * Math.hypot(7.5, 14) + 2, 0.5);
-  assert.deepEqual(Object.values(mesh.findPath(west, east, { radius: 2.5, reach: { sideways: 2 } })).slice(0, 2), ["partial", "too_narrow"]);
+  assert.deepEqual(Object.values(mesh.findPath(west, east, { radius: 2.5, reach: { sideways: 2 } })).slice(0, 2), [
+    "partial",
+    "too_narrow",
+  ]);
   assert.equal(mesh.whyBetween(at(5, 1, 5), at(15, 1, 5), { radius: 2.5 }).cause, "too_narrow");
-  assert.deepEqual([mesh.bodies.length, mesh.whyAt(west), mesh.locate(at(50, 1, 2)), mesh.isReachable(west, east)], [2, null, null, true]);
+  assert.deepEqual(
+    [mesh.bodies.length, mesh.whyAt(west), mesh.locate(at(50, 1, 2)), mesh.isReachable(west, east)],
+    [2, null, null, true],
+  );
   assert.equal(mesh.findPathToNearest(west, [east, at(2, 1, 19)]).goal, 1);
   near(mesh.slide(west, at(20, 0, 3)), at(9.1, 1, 5), 0.25);
   const ray = mesh.raycast(west, east);
@@ -54,11 +78,28 @@ test("obstacles, doors, areas and links change the way", () => {
   assert.equal(verdict(), "filtered");
   mesh.setDoorOpen(door, true);
   mesh.removeVolume(mesh.paintArea(gap, 9));
-  mesh.paintArea({ outline: [[8, 1, 15], [12, 1, 15], [12, 1, 21], [8, 1, 21]], height: 2 }, 3);
+  mesh.paintArea(
+    {
+      outline: [
+        [8, 1, 15],
+        [12, 1, 15],
+        [12, 1, 21],
+        [8, 1, 21],
+      ],
+      height: 2,
+    },
+    3,
+  );
   mesh.setArea(3, { cost: 5, flags: 2 });
-  assert.deepEqual([verdict(), verdict({ filter: { forbid: [3] } }), verdict({ filter: { forbidFlags: 2 } }), mesh.areaOf([10, 18])], [null, "filtered", "filtered", 3]);
+  assert.deepEqual(
+    [verdict(), verdict({ filter: { forbid: [3] } }), verdict({ filter: { forbidFlags: 2 } }), mesh.areaOf([10, 18])],
+    [null, "filtered", "filtered", 3],
+  );
   const link = mesh.addLink({ kind: "teleporter", from: [3, 1, 2], to: [17, 1, 2] });
-  assert.deepEqual([mesh.findPath(west, east).links, mesh.links.get(link).kind], [[{ index: 1, id: link }], "teleporter"]);
+  assert.deepEqual(
+    [mesh.findPath(west, east).links, mesh.links.get(link).kind],
+    [[{ index: 1, id: link }], "teleporter"],
+  );
   mesh.removeLink(link);
   assert.deepEqual(mesh.findPath(west, east).links, []);
 });
@@ -74,14 +115,20 @@ test("tiles merge, stream and bake again into what a whole bake gives", () => {
   mesh.loadTiles(whole.tiles(right));
   assert.equal(mesh.findPath(west, [40, 1, 2]).outcome, "complete");
   level.push(box("stage", [5, 0, 3], [9, 2.5, 7]));
-  whole.rebake(level, [[5, 0, 3], [9, 3, 7]]);
+  whole.rebake(level, [
+    [5, 0, 3],
+    [9, 3, 7],
+  ]);
   assert.deepEqual(whole.toBytes(), bake(level).toBytes());
   assert(whole.findLinks(level, { drop: 2, jump: 0 }).some(({ kind }) => kind === "drop"));
 });
 
 test("lengths on aurora are the published ones", withData, () => {
   const mesh = readNavMesh("aurora.mesh", readData("mesh2d/aurora-merged.mesh"));
-  const rows = String(readData("mesh2d/aurora.euclid.tsv")).trim().split("\n").filter((row) => /^\d/.test(row));
+  const rows = String(readData("mesh2d/aurora.euclid.tsv"))
+    .trim()
+    .split("\n")
+    .filter((row) => /^\d/.test(row));
   assert(rows.length > 1000);
   for (const row of rows.filter((_, at) => at % 30 === 0)) {
     const [x, z, x2, z2, length] = row.split("\t").slice(-5).map(Number);
@@ -91,11 +138,20 @@ test("lengths on aurora are the published ones", withData, () => {
 
 test("markup is painted, found, erased, undone and saved", () => {
   const mesh = bake(yard());
-  const brush = { name: "loot", tip: "sphere", radius: 1, on: "triangles", values: { loot: { kind: "gold", x: 1, y: 2, z: 3 }, spot: at(1, 2, 3) } };
+  const brush = {
+    name: "loot",
+    tip: "sphere",
+    radius: 1,
+    on: "triangles",
+    values: { loot: { kind: "gold", x: 1, y: 2, z: 3 }, spot: at(1, 2, 3) },
+  };
   assert.deepEqual(brushFromBytes(brushToBytes(brush)), brush);
   const [close, far] = [at(12, 1, 2), at(2, 1, 14)].map((point) => mesh.markup.paint(brush, [point]));
   assert.deepEqual(mesh.markup.valuesAt(at(12, 1, 2)), brush.values);
-  assert.deepEqual([mesh.markup.nearest(west, "loot").mark.id, mesh.markup.within(west, "loot", 100).map(({ mark }) => mark.id)], [far, [far, close]]);
+  assert.deepEqual(
+    [mesh.markup.nearest(west, "loot").mark.id, mesh.markup.within(west, "loot", 100).map(({ mark }) => mark.id)],
+    [far, [far, close]],
+  );
   assert(mesh.markup.projection(far).triangles.length >= 9);
   assert.deepEqual([mesh.markup.erase({ ...brush, radius: 2 }, [at(12, 1, 2)]), mesh.markup.marks.length], [1, 1]);
   assert(mesh.markup.undo() && mesh.markup.canRedo);

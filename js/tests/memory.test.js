@@ -3,7 +3,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { BehaviourTree, State, World, action, compileTree, createAgent, createBehaviorTree, createNavGrid, goToAction, sequence } from "wayfolk";
+import {
+  BehaviourTree,
+  State,
+  World,
+  action,
+  compileTree,
+  createAgent,
+  createBehaviorTree,
+  createNavGrid,
+  goToAction,
+  sequence,
+} from "wayfolk";
 
 const TOTAL = 100_000;
 const BATCHES = 20;
@@ -28,7 +39,13 @@ const growth = (sizes) => sizes.at(-1) - sizes[4];
 function captor() {
   const grid = createNavGrid({ bounds });
   const agent = createAgent({ grid, position: [1, 1], random: () => (agent.speed ? 0.5 : 0) });
-  const tree = createBehaviorTree(sequence(action(() => void agent.idle()), goToAction(agent, [9, 9])), { agent });
+  const tree = createBehaviorTree(
+    sequence(
+      action(() => void agent.idle()),
+      goToAction(agent, [9, 9]),
+    ),
+    { agent },
+  );
   tree.tick(16);
   agent.update(16);
   const mind = { Act: () => (agent.isMoving && mind.tree ? new Promise(() => {}) : State.FAILED) };

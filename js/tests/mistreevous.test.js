@@ -9,7 +9,11 @@ import { record } from "../../crates/wayfolk-behavior/tests/oracle/trial.mjs";
 import { seeded } from "./support/levels.js";
 
 const { State } = ours;
-const withoutIds = (details) => ({ ...details, id: 0, ...(details.children && { children: details.children.map(withoutIds) }) });
+const withoutIds = (details) => ({
+  ...details,
+  id: 0,
+  ...(details.children && { children: details.children.map(withoutIds) }),
+});
 
 /** What a script gives is the same in both. */
 async function agree(script) {
@@ -50,7 +54,8 @@ test("generated trees agree when their functions are registered, throw, reject o
           return random() < 0.01 ? 7 : answer();
         });
       scripted("Act", () => pick([State.SUCCEEDED, State.FAILED, State.RUNNING, undefined]));
-      const promise = () => (random() < 0.05 ? Promise.reject(new Error("no")) : Promise.resolve(pick([State.SUCCEEDED, State.FAILED])));
+      const promise = () =>
+        random() < 0.05 ? Promise.reject(new Error("no")) : Promise.resolve(pick([State.SUCCEEDED, State.FAILED]));
       scripted("Later", () => {
         const made = promise();
         made.catch(() => {});
@@ -61,9 +66,17 @@ test("generated trees agree when their functions are registered, throw, reject o
       for (const name of ["Note", "Exit"]) scripted(name, () => {});
       BehaviourTree.register("Shared", seed % 2 ? subtree : convertMDSLToJSON(subtree)[0]);
       const onNodeStateChange = (change) => log.push(withoutIds(change));
-      const tree = new BehaviourTree(seed % 3 ? text : convertMDSLToJSON(text), { mood: "calm" }, { random, getDeltaTime: () => 0.1, onNodeStateChange });
+      const tree = new BehaviourTree(
+        seed % 3 ? text : convertMDSLToJSON(text),
+        { mood: "calm" },
+        { random, getDeltaTime: () => 0.1, onNodeStateChange },
+      );
       for (let step = 0; step < 30; step++) {
-        log.push(threw(() => tree.step()), tree.getState(), tree.isRunning());
+        log.push(
+          threw(() => tree.step()),
+          tree.getState(),
+          tree.isRunning(),
+        );
         await Promise.resolve();
       }
       return [...log, withoutIds(tree.getTreeNodeDetails())];
@@ -102,7 +115,10 @@ test("with no getDeltaTime a wait follows the clock", async (context) => {
 test("arguments in the JSON form are passed as themselves", () => {
   const [thing, seen] = [{ act() {} }, []];
   thing.self = thing;
-  new ours.BehaviourTree({ type: "root", child: { type: "action", call: "Act", args: [thing, NaN] } }, { Act: (...args) => void seen.push(...args) }).step();
+  new ours.BehaviourTree(
+    { type: "root", child: { type: "action", call: "Act", args: [thing, NaN] } },
+    { Act: (...args) => void seen.push(...args) },
+  ).step();
   assert.equal(seen[0], thing);
   assert(Number.isNaN(seen[1]));
 });
@@ -110,18 +126,41 @@ test("arguments in the JSON form are passed as themselves", () => {
 test("the same definitions are valid, and the same are refused", () =>
   agree(({ BehaviourTree, validateDefinition }) => {
     const root = (child) => ({ type: "root", child });
-    const definitions = ["root { wait }", "root { branch [Elsewhere] }", root({ type: "wait" }), [root({ type: "wait" })], "", "root {", "root { sequence { } }", null, 7, {}, [], root({ type: "dance" }), "root [A] { branch [A] } root { branch [A] }"];
+    const definitions = [
+      "root { wait }",
+      "root { branch [Elsewhere] }",
+      root({ type: "wait" }),
+      [root({ type: "wait" })],
+      "",
+      "root {",
+      "root { sequence { } }",
+      null,
+      7,
+      {},
+      [],
+      root({ type: "dance" }),
+      "root [A] { branch [A] } root { branch [A] }",
+    ];
     const verdicts = definitions.map((definition) => {
       const { succeeded, errorMessage, json } = validateDefinition(definition);
       return [succeeded, typeof errorMessage, json, threw(() => new BehaviourTree(definition, {}))];
     });
-    const registered = [7, "root [A] { wait }", "root {"].map((value) => threw(() => BehaviourTree.register("Sub", value)));
+    const registered = [7, "root [A] { wait }", "root {"].map((value) =>
+      threw(() => BehaviourTree.register("Sub", value)),
+    );
     return [verdicts, registered, threw(() => new BehaviourTree("root { wait }", null))];
   }));
 
 test("an error names the function, and keeps the original as its cause", () => {
   const cause = new Error("the floor gave way");
-  const tree = new ours.BehaviourTree("root { action [Jump] }", { Jump: () => { throw cause; } });
-  assert.throws(() => tree.step(), { message: "error stepping tree: action function 'Jump' threw: the floor gave way", cause });
+  const tree = new ours.BehaviourTree("root { action [Jump] }", {
+    Jump: () => {
+      throw cause;
+    },
+  });
+  assert.throws(() => tree.step(), {
+    message: "error stepping tree: action function 'Jump' threw: the floor gave way",
+    cause,
+  });
   assert.throws(() => new ours.BehaviourTree("root {\n  dance\n}", {}), /invalid definition: .*2.*dance/s);
 });

@@ -10,7 +10,8 @@ import { NavMesh, Zones } from "wayfolk/navmesh";
 import { ROOT, at, near, readData, seeded, withData, yard } from "./support/levels.js";
 
 const [west, east] = [at(2, 1, 2), at(18, 1, 2)];
-const gallery = () => whole.bake(whole.readLevel("gallery.obj", readFileSync(join(ROOT, "examples/stealth/gallery.obj"))));
+const gallery = () =>
+  whole.bake(whole.readLevel("gallery.obj", readFileSync(join(ROOT, "examples/stealth/gallery.obj"))));
 
 test("on a .way file every answer is the whole library's, for each stored size", () => {
   const full = gallery();
@@ -24,12 +25,21 @@ test("on a .way file every answer is the whole library's, for each stored size",
     assert.equal(small.groupCount, full.groups(body).length);
     for (let round = 0; round < 100; round++) {
       const [from, to] = [small.randomPoint({ random }), small.randomPoint({ random, group: 0 })];
-      assert.deepEqual([from, to], [full.randomPoint({ ...body, random: same }), full.randomPoint({ ...body, random: same, group: 0 })]);
+      assert.deepEqual(
+        [from, to],
+        [full.randomPoint({ ...body, random: same }), full.randomPoint({ ...body, random: same, group: 0 })],
+      );
       const { outcome, reason, points, length } = full.findPath(from, to, body);
       assert.deepEqual(small.findPath(from, to), { outcome, reason, points, length });
       const [by, off] = [at(to.x - from.x, 0, to.z - from.z), at(from.x + 1, from.y, from.z)];
-      assert.deepEqual([small.slide(from, by), small.raycast(from, to)], [full.slide(from, by, body), full.raycast(from, to, body)]);
-      assert.deepEqual([small.locate(off), small.nearest(off), small.groupOf(off)], [full.locate(off, body), full.nearest(off, body), full.groupOf(off, body)]);
+      assert.deepEqual(
+        [small.slide(from, by), small.raycast(from, to)],
+        [full.slide(from, by, body), full.raycast(from, to, body)],
+      );
+      assert.deepEqual(
+        [small.locate(off), small.nearest(off), small.groupOf(off)],
+        [full.locate(off, body), full.nearest(off, body), full.groupOf(off, body)],
+      );
     }
   }
 });
@@ -49,7 +59,13 @@ function agreesOnExports(full) {
 test("an exported JSON mesh gives the paths that the mending loader does", () => agreesOnExports(gallery()));
 
 test("so do exports of public levels with several floors", withData, () => {
-  for (const name of ["recast/dungeon.obj", "recast/nav_test.obj", "navcat/bridges.glb", "three-pathfinding/level.glb", "dive/level.glb"]) {
+  for (const name of [
+    "recast/dungeon.obj",
+    "recast/nav_test.obj",
+    "navcat/bridges.glb",
+    "three-pathfinding/level.glb",
+    "dive/level.glb",
+  ]) {
     agreesOnExports(whole.bake(whole.readLevel(name, readData(`levels/${name}`))));
   }
 });
@@ -60,14 +76,22 @@ test("arrays may be indexed or not, face either way, and meet at T-junctions", (
   assert.deepEqual(mesh.findPath(at(1, 0, 0), at(8, 0, 4)).points, [at(1, 0, 0), at(4, 0, 4), at(8, 0, 4)]);
   assert.deepEqual([mesh.groupCount, mesh.findPath(at(1, 0, 0), at(11, 0, 7)).reason], [2, "disconnected"]);
   const { positions, indices } = whole.bake(yard()).toTriangles();
-  near(NavMesh.fromArrays(positions, indices).findPath(west, east).length, whole.bake(yard()).findPath(west, east).length, 1e-3);
+  near(
+    NavMesh.fromArrays(positions, indices).findPath(west, east).length,
+    whole.bake(yard()).findPath(west, east).length,
+    1e-3,
+  );
 });
 
 test("it fills an engine's own vectors, and keeps zones by name", () => {
   class Vector {}
   const zones = new Zones().set("yard", NavMesh.fromBytes(whole.bake(yard()).toBytes()));
   const [mesh, out] = [zones.zone("yard"), new Vector()];
-  assert(mesh.locate(west, out) === out && mesh.slide(out, at(1, 0, 0), out) === out && mesh.raycast(out, east, out).end === out);
+  assert(
+    mesh.locate(west, out) === out &&
+      mesh.slide(out, at(1, 0, 0), out) === out &&
+      mesh.raycast(out, east, out).end === out,
+  );
   assert(mesh.findPath(west, east, () => new Vector()).points.every((point) => point instanceof Vector && point.y > 0));
   assert.throws(() => zones.zone("keep"), /keep.*yard/);
 });
@@ -75,14 +99,32 @@ test("it fills an engine's own vectors, and keeps zones by name", () => {
 test("bad input is an error, and the next call works", () => {
   const bytes = whole.bake(yard()).toBytes();
   const flipped = bytes.map((byte, at) => (at === 99 ? ~byte : byte));
-  for (const [file, fault] of [[bytes.subarray(0, -1), /cut short/], [flipped, /damaged/], [new Uint8Array(40), /not a navmesh/], [undefined, /not a navmesh/], [7, /not a navmesh/]]) {
+  for (const [file, fault] of [
+    [bytes.subarray(0, -1), /cut short/],
+    [flipped, /damaged/],
+    [new Uint8Array(40), /not a navmesh/],
+    [undefined, /not a navmesh/],
+    [7, /not a navmesh/],
+  ]) {
     assert.throws(() => NavMesh.fromBytes(file), fault);
   }
-  for (const arrays of [[[]], [[0, 0, 0, 1, 0, 0, 0, 0, NaN]], [[0, 0, 0, 1, 0, 0, 0, 0, 1], [0, 1, 3]]]) assert.throws(() => NavMesh.fromArrays(...arrays), /no area, or/);
+  for (const arrays of [
+    [[]],
+    [[0, 0, 0, 1, 0, 0, 0, 0, NaN]],
+    [
+      [0, 0, 0, 1, 0, 0, 0, 0, 1],
+      [0, 1, 3],
+    ],
+  ])
+    assert.throws(() => NavMesh.fromArrays(...arrays), /no area, or/);
   assert.throws(() => NavMesh.fromJSON("{}"), /not a Wayfolk/);
   const mesh = NavMesh.fromBytes(bytes);
-  for (const point of [at(NaN, 0, 0), { x: 1 }, null, undefined, "here"]) assert.throws(() => mesh.findPath(west, point), TypeError);
-  assert.deepEqual([mesh.findPath(at(1e300, 0, 0), east).outcome, mesh.findPath(west, east).outcome], ["start_off_map", "complete"]);
+  for (const point of [at(NaN, 0, 0), { x: 1 }, null, undefined, "here"])
+    assert.throws(() => mesh.findPath(west, point), TypeError);
+  assert.deepEqual(
+    [mesh.findPath(at(1e300, 0, 0), east).outcome, mesh.findPath(west, east).outcome],
+    ["start_off_map", "complete"],
+  );
   mesh.dispose();
   mesh.dispose();
   assert.throws(() => mesh.locate(west), /disposed/);
@@ -91,7 +133,9 @@ test("bad input is an error, and the next call works", () => {
 test("random triangles never break it", () => {
   const random = seeded(3);
   for (let round = 0; round < 300; round++) {
-    const positions = Array.from({ length: 9 * 12 }, (_, at) => (at % 3 === 1 ? Math.floor(random() * 2) * (round % 2) : Math.floor(random() * 4)));
+    const positions = Array.from({ length: 9 * 12 }, (_, at) =>
+      at % 3 === 1 ? Math.floor(random() * 2) * (round % 2) : Math.floor(random() * 4),
+    );
     const mesh = NavMesh.fromArrays(positions);
     for (let query = 0; query < 10; query++) {
       const [from, to] = [mesh.randomPoint({ random }), mesh.randomPoint({ random })];
@@ -102,7 +146,14 @@ test("random triangles never break it", () => {
 
 test("it runs with the host's loader where fetch, URL and TextDecoder do not exist", async () => {
   const read = (path) => readFileSync(join(ROOT, "js/dist", path));
-  const host = { module: {}, wasm: read("navmesh.wasm"), file: whole.bake(yard()).toBytes(), west, east, FinalizationRegistry: undefined };
+  const host = {
+    module: {},
+    wasm: read("navmesh.wasm"),
+    file: whole.bake(yard()).toBytes(),
+    west,
+    east,
+    FinalizationRegistry: undefined,
+  };
   const game = `;(async () => {
     const { NavMesh, loadWasm } = module.exports;
     let early;

@@ -2,13 +2,27 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { BoxGeometry, BufferAttribute, BufferGeometry, Group, InstancedMesh, Matrix4, Mesh, PlaneGeometry, Triangle, Vector3 } from "three";
+import {
+  BoxGeometry,
+  BufferAttribute,
+  BufferGeometry,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  PlaneGeometry,
+  Triangle,
+  Vector3,
+} from "three";
 import * as theirs from "three-pathfinding";
 import { World, bake, readLevel } from "wayfolk";
 import * as ours from "wayfolk/three";
 import { lengthInPlan, near, readData, seeded, withData, yard } from "./support/levels.js";
 
-const geometryOf = ({ positions, indices }) => new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3)).setIndex(new BufferAttribute(indices, 1));
+const geometryOf = ({ positions, indices }) =>
+  new BufferGeometry()
+    .setAttribute("position", new BufferAttribute(positions, 3))
+    .setIndex(new BufferAttribute(indices, 1));
 const yardGeometry = () => geometryOf(bake(yard()).toTriangles());
 
 /** A game that was written for three-pathfinding. */
@@ -35,13 +49,23 @@ function compare(geometry) {
   const nodes = groups.flat();
   const somewhere = () => {
     const [a, b, c] = nodes[Math.floor(random() * nodes.length)].vertexIds.map((id) => vertices[id]);
-    return a.clone().lerp(b, 0.1 + 0.8 * random()).lerp(c, 0.1 + 0.8 * random());
+    return a
+      .clone()
+      .lerp(b, 0.1 + 0.8 * random())
+      .lerp(c, 0.1 + 0.8 * random());
   };
   const flat = (point) => point.clone().setY(0);
-  const triangles = nodes.map(({ vertexIds }) => new Triangle(...vertexIds.map((id) => flat(vertices[id])))).filter((triangle) => triangle.getArea() > 0);
-  const isOff = (point) => triangles.every((triangle) => triangle.closestPointToPoint(point, new Vector3()).distanceTo(point) > 1e-4);
+  const triangles = nodes
+    .map(({ vertexIds }) => new Triangle(...vertexIds.map((id) => flat(vertices[id]))))
+    .filter((triangle) => triangle.getArea() > 0);
+  const isOff = (point) =>
+    triangles.every((triangle) => triangle.closestPointToPoint(point, new Vector3()).distanceTo(point) > 1e-4);
   const leavesMesh = (path) =>
-    path.slice(1).some((point, at) => Array.from({ length: 500 }, (_, step) => flat(path[at]).lerp(flat(point), step / 500)).some(isOff));
+    path
+      .slice(1)
+      .some((point, at) =>
+        Array.from({ length: 500 }, (_, step) => flat(path[at]).lerp(flat(point), step / 500)).some(isOff),
+      );
   let [found, shorter] = [0, 0];
   for (let round = 0; round < 400; round++) {
     const [from, to] = [somewhere(), somewhere()];
@@ -76,14 +100,26 @@ test("groups, nodes and nulls are as they were, and stored zones load", () => {
     const node = pathfinding.getClosestNode(here, "level", group, true);
     return [
       [group, pathfinding.getGroup("level", new Vector3(500, 0, 0)), pathfinding.getGroup("none", here)],
-      [node.centroid, node.neighbours.length, node.portals.length, pathfinding.getClosestNode(outside, "level", group).centroid],
+      [
+        node.centroid,
+        node.neighbours.length,
+        node.portals.length,
+        pathfinding.getClosestNode(outside, "level", group).centroid,
+      ],
       [pathfinding.getClosestNode(outside, "level", group, true), pathfinding.findPath(here, outside, "level", group)],
-      [pathfinding.findPath(here, here, "level", group), pathfinding.getRandomNode("level", group, node.centroid, 0.01), pathfinding.getRandomNode("none", 0)],
+      [
+        pathfinding.findPath(here, here, "level", group),
+        pathfinding.getRandomNode("level", group, node.centroid, 0.01),
+        pathfinding.getRandomNode("none", 0),
+      ],
     ];
   };
   assert.deepEqual(answers(changed), answers(old));
   changed.setZoneData("stored", JSON.parse(JSON.stringify(old.zones.level)));
-  assert.deepEqual(changed.findPath(here, new Vector3(18, 1, 2), "stored", 0), changed.findPath(here, new Vector3(18, 1, 2), "level", 0));
+  assert.deepEqual(
+    changed.findPath(here, new Vector3(18, 1, 2), "stored", 0),
+    changed.findPath(here, new Vector3(18, 1, 2), "level", 0),
+  );
   assert.throws(() => changed.findPath(here, here, "none", 0), /no zone "none"/);
 });
 
@@ -107,9 +143,15 @@ test("a scene is baked in world space, with instances and mirrors, and without w
   const scene = Object.assign(new Group().add(floor, crates, ghost), { name: "yard" });
   scene.position.set(100, 5, 0);
   const mesh = ours.bakeObject(scene);
-  assert.deepEqual([96, 100, 104].map((x) => mesh.locate({ x, y: 5, z: 0 }) !== null), [false, true, false]);
+  assert.deepEqual(
+    [96, 100, 104].map((x) => mesh.locate({ x, y: 5, z: 0 }) !== null),
+    [false, true, false],
+  );
   scene.add(new ours.NavMeshHelper(mesh));
-  assert.deepEqual(ours.levelFromObject(scene).map(({ name }) => name), ["yard", "yard", "yard"]);
+  assert.deepEqual(
+    ours.levelFromObject(scene).map(({ name }) => name),
+    ["yard", "yard", "yard"],
+  );
   assert.deepEqual((await ours.bakeObjectInWorker(scene)).toBytes(), mesh.toBytes());
 });
 
@@ -125,5 +167,7 @@ test("helpers draw what they are given, and can draw it again", () => {
   const path = new ours.PathHelper([[0, 1], new Vector3(2, 3, 4)]);
   near(path.children[0].geometry.getAttribute("position").array, [0, 0, 1, 2, 3, 4]);
   const guard = new World(mesh).spawn({ position: [15, 5], fieldOfView: 1, sightRange: 4 });
-  assert.deepEqual(counts(new ours.ConeHelper().setPolygon(guard.position, guard.visibilityPolygon())), [3 * guard.visibilityPolygon().length]);
+  assert.deepEqual(counts(new ours.ConeHelper().setPolygon(guard.position, guard.visibilityPolygon())), [
+    3 * guard.visibilityPolygon().length,
+  ]);
 });

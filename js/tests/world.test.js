@@ -18,7 +18,11 @@ test("a crowd swaps sides, and all positions are in one array", () => {
   const { positions } = world;
   const arrived = steps(world, 300).filter(({ type }) => type === "arrived");
   assert.deepEqual(new Set(arrived.map(({ agent }) => agent)), new Set(agents));
-  near(positions, [18, 16, 14, 6, 4, 2].flatMap((x) => [x, 1, 2]), 1);
+  near(
+    positions,
+    [18, 16, 14, 6, 4, 2].flatMap((x) => [x, 1, 2]),
+    1,
+  );
   world.despawn(agents[1]);
   assert.deepEqual([world.size, world.positions[3], agents[1].exists, world.agents[1]], [5, NaN, false, agents[2]]);
   assert.throws(() => agents[1].idle(), /agent/);
@@ -33,7 +37,10 @@ test("a world notices changes to its map", () => {
   agent.goTo([18, 2]);
   steps(world, 5);
   mesh.addObstacle({ base: [10, 1, 18], size: [1, 3, 5] });
-  assert.deepEqual(steps(world, 200).map(({ type }) => type), ["failed"]);
+  assert.deepEqual(
+    steps(world, 200).map(({ type }) => type),
+    ["failed"],
+  );
   assert(agent.position.x < 10);
 });
 
@@ -43,19 +50,25 @@ test("a tree's own functions can read and order agents, query and change the map
   const door = mesh.addDoor({ base: [10, 1, 18], size: [1, 3, 5] });
   const thief = world.spawn({ position: [2, 8] });
   const guard = world.spawn({ position: [2, 2], blackboard: { target: thief, post: at(2, 1, 4) } });
-  const tree = compileTree("root { sequence exit(Done) { condition [CanSeeTarget] action [Alarm, $target] action [GoTo, $post] } }", {
-    async Alarm(agent, seen) {
-      log.push(agent === guard, seen === thief, seen.position.z, mesh.findPath(agent.position, [18, 2]).reason);
-      agent.set("alarms", (agent.get("alarms") ?? 0) + 1);
-      seen.flee(agent);
-      mesh.setDoorOpen(door, true);
-      return State.SUCCEEDED;
+  const tree = compileTree(
+    "root { sequence exit(Done) { condition [CanSeeTarget] action [Alarm, $target] action [GoTo, $post] } }",
+    {
+      async Alarm(agent, seen) {
+        log.push(agent === guard, seen === thief, seen.position.z, mesh.findPath(agent.position, [18, 2]).reason);
+        agent.set("alarms", (agent.get("alarms") ?? 0) + 1);
+        seen.flee(agent);
+        mesh.setDoorOpen(door, true);
+        return State.SUCCEEDED;
+      },
+      Done: (agent, { succeeded }) => void (log.push(succeeded), agent.setTree(null)),
     },
-    Done: (agent, { succeeded }) => void (log.push(succeeded), agent.setTree(null)),
-  });
+  );
   guard.setTree(tree, { traceCapacity: 9 });
   steps(world, 3);
-  assert.deepEqual([log, guard.blackboard.alarms, thief.behavior, mesh.isReachable([2, 2], [18, 2])], [[true, true, 8, "filtered"], 1, "flee", true]);
+  assert.deepEqual(
+    [log, guard.blackboard.alarms, thief.behavior, mesh.isReachable([2, 2], [18, 2])],
+    [[true, true, 8, "filtered"], 1, "flee", true],
+  );
   assert.equal(guard.getTreeSnapshot().children[0].children[1].state, State.RUNNING);
   assert.equal(guard.getRecentTransitions()[0].name, "CanSeeTarget");
   assert(guard.visibilityPolygon().length > 3);
@@ -76,7 +89,10 @@ test("after a restore every step is as it was, with the same agent objects", () 
   world.despawn(agent);
   world.spawn({ position: [1, 1] });
   world.restore(snapshot);
-  assert.deepEqual([onward(), world.agents[0] === agent, World.attachmentOf(snapshot)], [first, true, Uint8Array.of(1, 2, 3)]);
+  assert.deepEqual(
+    [onward(), world.agents[0] === agent, World.attachmentOf(snapshot)],
+    [first, true, Uint8Array.of(1, 2, 3)],
+  );
   assert.throws(() => new World().restore(snapshot), /map/);
 });
 
@@ -90,7 +106,11 @@ function resumes(folder, scenario, makeWorld, trees) {
   const world = makeWorld();
   world.restore(readFileSync(join(folder, "saved.way")), trees);
   assert.equal(world.stateHash, saved);
-  for (const [more, total] of [[1, 101], [199, 300], [900, 1200]]) {
+  for (const [more, total] of [
+    [1, 101],
+    [199, 300],
+    [900, 1200],
+  ]) {
     for (let step = 0; step < more; step++) world.step(1 / 30);
     assert.equal(world.stateHash, hashAfter(total));
   }
@@ -99,7 +119,9 @@ function resumes(folder, scenario, makeWorld, trees) {
 const example = (path) => join(ROOT, "examples", path);
 const castOf = (path) => {
   const text = readFileSync(example(path), "utf8");
-  return text.slice(text.indexOf("[map]"), text.indexOf("[[change]]")).replace(/(file|tree) = "/g, `$&${example(path.replace(/[^/]*$/, ""))}`);
+  return text
+    .slice(text.indexOf("[map]"), text.indexOf("[[change]]"))
+    .replace(/(file|tree) = "/g, `$&${example(path.replace(/[^/]*$/, ""))}`);
 };
 
 test("guards and a thief that the command line saved resume with the same hashes", () => {
@@ -116,11 +138,16 @@ test("guards and a thief that the command line saved resume with the same hashes
 test("so does a crowd on a baked file", () => {
   const folder = scratchFolder();
   wayfolk(folder, "bake", example("stealth/gallery.obj"), "-o", "map.way");
-  const scenario = '[map]\nfile = "map.way"\n[[agent]]\nname = "guest"\ncount = 30\nat = [10, 0, 7]\nspread = 5\navoid = "crowd"\norder = { wander = [10, 0, 7], radius = 9 }';
+  const scenario =
+    '[map]\nfile = "map.way"\n[[agent]]\nname = "guest"\ncount = 30\nat = [10, 0, 7]\nspread = 5\navoid = "crowd"\norder = { wander = [10, 0, 7], radius = 9 }';
   resumes(folder, scenario, () => new World(NavMesh.fromBytes(readFileSync(join(folder, "map.way")))));
 });
 
 test("so does a village on a Tiled map", () => {
   const resolve = (name) => readFileSync(example(`village/${name}`));
-  resumes(scratchFolder(), castOf("village/village.toml"), () => new World(readGrid("village.tmx", resolve("village.tmx"), { resolve })));
+  resumes(
+    scratchFolder(),
+    castOf("village/village.toml"),
+    () => new World(readGrid("village.tmx", resolve("village.tmx"), { resolve })),
+  );
 });

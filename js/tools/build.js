@@ -38,5 +38,9 @@ const entryPoints = ["navmesh", "navmesh-slim"].map((name) => join(dist, "esm/en
 for (const format of ["cjs", "esm"]) {
   const outdir = join(dist, format, "entries");
   const options = { entryPoints, outdir, bundle: true, minify: true, allowOverwrite: true, target: "es2017" };
-  buildSync({ ...options, format: /** @type {"cjs" | "esm"} */ (format), platform: format === "cjs" ? "node" : "neutral" });
+  buildSync({
+    ...options,
+    format: /** @type {"cjs" | "esm"} */ (format),
+    platform: format === "cjs" ? "node" : "neutral",
+  });
 }

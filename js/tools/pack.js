@@ -16,7 +16,8 @@ export function pack(bytes) {
   /** @type {string[]} */
   const codes = [];
   ranked.forEach((byte, rank) => {
-    codes[byte] = (rank < SINGLES ? "" : character(SINGLES - 1 + Math.floor(rank / SINGLES))) + character(rank % SINGLES);
+    codes[byte] =
+      (rank < SINGLES ? "" : character(SINGLES - 1 + Math.floor(rank / SINGLES))) + character(rank % SINGLES);
   });
   return `"${Array.from(bytes, (byte) => codes[byte]).join("")}", [${ranked}]`;
 }

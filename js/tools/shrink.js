@@ -16,6 +16,7 @@ const MESSAGE = /[A-Za-z][a-z'_-]*(?:[ :]+[A-Za-z][A-Za-z'_-]*){2,}|00010203\d{1
  */
 function withoutText(input) {
   const module = binaryen.readBinary(input);
+  // @ts-expect-error Binaryen has this method, and its types do not.
   const { offset, data } = module.getDataSegmentInfo(module.getDataSegmentByIndex(0));
   const [original, output] = [Buffer.from(data), Buffer.from(input)];
   const blanked = output.subarray(output.indexOf(original));
@@ -26,7 +27,8 @@ function withoutText(input) {
       blanked.fill(0, at, at + 16).fill(0, start, end);
     }
   }
-  for (const { index, 0: words } of original.toString("latin1").matchAll(MESSAGE)) blanked.fill(0, index, index + words.length);
+  for (const { index, 0: words } of original.toString("latin1").matchAll(MESSAGE))
+    blanked.fill(0, index, index + words.length);
   return output;
 }
 
@@ -37,7 +39,12 @@ export function shrink(input) {
   module.setFeatures(BulkMemory | BulkMemoryOpt | MutableGlobals | NontrappingFPToInt | SignExt);
 
   const functions = Array.from({ length: module.getNumFunctions() }, (_, index) => module.getFunctionByIndex(index));
-  const panics = functions.map(binaryen.getFunctionInfo).filter(({ name }) => !name.includes("wayfolk") && /panic|_fail|3fmt|capacity_overflow|handle_error|alloc_error/.test(name));
+  const panics = functions
+    .map(binaryen.getFunctionInfo)
+    .filter(
+      ({ name }) =>
+        !name.includes("wayfolk") && /panic|_fail|3fmt|capacity_overflow|handle_error|alloc_error/.test(name),
+    );
   if (panics.length === 0) throw new Error("the module has no names");
   for (const { name, params, results } of panics) {
     module.removeFunction(name);

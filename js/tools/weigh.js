@@ -15,14 +15,25 @@ const dist = join(import.meta.dirname, "../dist");
  */
 function bundled(name) {
   const entryPoints = [join(dist, "esm/entries", `${name}.js`)];
-  return buildSync({ entryPoints, bundle: true, minify: true, format: "esm", packages: "external", write: false }).outputFiles[0].contents;
+  return buildSync({ entryPoints, bundle: true, minify: true, format: "esm", packages: "external", write: false })
+    .outputFiles[0].contents;
 }
 
-for (const name of ["navmesh", "navmesh-slim", "behavior", "behavior-slim", "wayfolk", "wayfolk-slim", "three", "react"]) {
+for (const name of [
+  "navmesh",
+  "navmesh-slim",
+  "behavior",
+  "behavior-slim",
+  "wayfolk",
+  "wayfolk-slim",
+  "three",
+  "react",
+]) {
   const files = [name.startsWith("navmesh") ? readFileSync(join(dist, "esm/entries", `${name}.js`)) : bundled(name)];
   if (name.endsWith("-slim")) files.push(readFileSync(join(dist, name.replace("-slim", ".wasm"))));
   const raw = files.reduce((sum, file) => sum + file.length, 0);
   const gzipped = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
   console.log(`${name.padEnd(14)} ${String(raw).padStart(8)} bytes, ${String(gzipped).padStart(8)} gzipped`);
-  if (name.startsWith("navmesh")) assert(gzipped <= MAX_RUNTIME_BYTES, `${name} may be ${MAX_RUNTIME_BYTES} bytes gzipped`);
+  if (name.startsWith("navmesh"))
+    assert(gzipped <= MAX_RUNTIME_BYTES, `${name} may be ${MAX_RUNTIME_BYTES} bytes gzipped`);
 }

@@ -8,9 +8,10 @@ use crate::shell::{Run, cargo, command, root};
 use crate::tools::{self, ARM64, WASM};
 
 const PINNED: &str = "checks/pinned-hash.txt";
-const PACKAGE: [&str; 5] = ["--release", "--manifest-path", "checks/Cargo.toml", "--package", "hash-check"];
-/// Unlike the native build, to show that the optimiser does not change the result either.
-const LIGHTLY_OPTIMISED: [&str; 2] = ["--config", "profile.release.opt-level=1"];
+const PACKAGE: [&str; 3] = ["--locked", "--package", "hash-check"];
+/// WebAssembly is optimised in full, as for the npm package, and the others lightly. That must not change the result.
+const LIGHTLY_OPTIMISED: [&str; 5] =
+    ["--release", "--config", "profile.release.opt-level=1", "--config", "profile.release.lto=false"];
 
 pub fn check(pin: bool) -> Result<()> {
     // Any toolchain is installed first. Then emulation, which leaves a core idle, runs beside the other two.
@@ -39,19 +40,19 @@ pub fn check(pin: bool) -> Result<()> {
 }
 
 fn run_natively() -> Result<String> {
-    cargo("run").args(PACKAGE).read()
+    cargo("run --locked --example print-hash").read()
 }
 
 fn on_arm64() -> Result<String> {
     tools::require_debian_packages(&["qemu-user", "gcc-aarch64-linux-gnu", "libc6-dev-arm64-cross"])?;
     let mut build = tools::cross_build(ARM64)?;
     build.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
-    build.args(PACKAGE).args(LIGHTLY_OPTIMISED).args(["--bin", "hash-check"]).run()?;
-    let program = tools::cross_folder().join(ARM64).join("release/hash-check");
+    build.args(PACKAGE).args(LIGHTLY_OPTIMISED).args(["--example", "print-hash"]).run()?;
+    let program = tools::cross_folder().join(ARM64).join("release/examples/print-hash");
     command("qemu-aarch64", "-L /usr/aarch64-linux-gnu").arg(program).read()
 }
 
 fn in_wasm() -> Result<String> {
-    tools::cross_build(WASM)?.args(PACKAGE).args(LIGHTLY_OPTIMISED).arg("--lib").run()?;
-    command("node", "checks/hash/run.js").arg(tools::cross_folder().join(WASM).join("release/hash_check.wasm")).read()
+    tools::cross_build(WASM)?.args(PACKAGE).args(["--lib", "--profile", "web"]).run()?;
+    command("node", "checks/hash/run.js").arg(tools::cross_folder().join(WASM).join("web/hash_check.wasm")).read()
 }

@@ -20,6 +20,7 @@ pub fn check() -> Result<()> {
 fn from_packages() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     cargo("package --workspace --exclude xtask --exclude wayfolk-examples --exclude wayfolk-wasm*")
+        .args(["--exclude", "hash-check"])
         .args(["--no-verify", "--allow-dirty", "--target-dir"])
         .arg(scratch.path())
         .run()?;

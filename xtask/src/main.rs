@@ -22,7 +22,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
-    /// Run rustfmt and clippy on every workspace, and ESLint and tsc on the JavaScript
+    /// Build the npm package, run it and its peers in Node, and print the ratios
+    BenchJs {
+        /// Any of aurora, paths, bake, crowd and trees; by default, all
+        suites: Vec<String>,
+    },
+    /// Run rustfmt and clippy on every workspace, and Prettier, ESLint and tsc on the JavaScript
     Lint,
     /// Check the pinned bake-and-path hash on this machine, on ARM64 and in WebAssembly
     CheckHash {
@@ -50,6 +55,7 @@ fn main() -> anyhow::Result<()> {
             tools::require_recast_build_tools()?;
             cargo("run --release --manifest-path bench/Cargo.toml --").args(arguments).run()
         }
+        Task::BenchJs { suites } => package::bench(&suites),
         Task::Lint => lint::run(),
         Task::CheckHash { pin } => hash::check(pin),
         Task::CheckMdsl { trees } => mdsl::check(trees as usize),

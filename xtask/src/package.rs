@@ -31,7 +31,14 @@ pub fn check() -> Result<()> {
     if std::env::var_os("CHROMIUM").is_none() {
         tools::require_debian_packages(&["chromium"])?;
     }
-    cargo("build --locked --bins").run()?;
+    // With the examples, it is the build that `cargo test` makes.
+    cargo("build --locked --bins --examples").run()?;
     command("node", "js/tools/weigh.js").run()?;
     command("npm", "test").run()
+}
+
+pub fn bench(suites: &[String]) -> Result<()> {
+    build()?;
+    tools::require_node_packages_in("bench/js")?;
+    command("node", "--no-deprecation bench/js/main.js").args(suites).run()
 }

@@ -86,9 +86,18 @@ pub fn require_debian_packages(packages: &[&str]) -> Result<()> {
 
 /// Installs the development packages in `package.json`, unless they are up to date.
 pub fn require_node_packages() -> Result<()> {
-    let modified = |file| fs::metadata(root().join(file)).and_then(|file| file.modified()).ok();
+    require_node_packages_in(".")
+}
+
+pub fn require_node_packages_in(folder: &str) -> Result<()> {
+    let folder = root().join(folder);
+    let modified = |file| fs::metadata(folder.join(file)).and_then(|file| file.modified()).ok();
     let is_stale = modified("node_modules/.package-lock.json") < modified("package-lock.json");
-    if is_stale { command("npm", "ci --ignore-scripts --include=dev --no-audit --no-fund").run() } else { Ok(()) }
+    if is_stale {
+        command("npm", "ci --ignore-scripts --include=dev --no-audit --no-fund").current_dir(folder).run()
+    } else {
+        Ok(())
+    }
 }
 
 /// A program from those packages.

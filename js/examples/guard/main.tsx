@@ -20,7 +20,10 @@ const level = new Group().add(
 );
 const navmesh = bakeObject(level);
 const ground = new NavMeshHelper(navmesh);
-const beat: Point2[] = [[-6, -3.5], [6, 3.5]];
+const beat: Point2[] = [
+  [-6, -3.5],
+  [6, 3.5],
+];
 const route = new PathHelper(navmesh.findPath(beat[0], beat[1]).points, { lift: 0.1 });
 
 const guard = createAgent({ grid: navmesh, position: beat[0], speed: 3 });

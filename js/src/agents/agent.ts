@@ -7,7 +7,14 @@ import type { Obstacle, Point2, PointLike, Vec3 } from "../points.js";
 import { amount, callable, draw, handleOf, listed, object, wrongType } from "../wasm/checks.js";
 import { type Answers, Handle } from "../wasm/engine.js";
 import { whole } from "../wasm/modules.js";
-import type { Behavior, FollowOptions, FollowTarget, PatrolOptions, ScheduleBehavior, WanderOptions } from "./orders.js";
+import type {
+  Behavior,
+  FollowOptions,
+  FollowTarget,
+  PatrolOptions,
+  ScheduleBehavior,
+  WanderOptions,
+} from "./orders.js";
 
 export interface AvoidOptions {
   /** The circles to step round, asked for at each update. */
@@ -46,7 +53,14 @@ export interface AgentStatus {
   arrived?: number;
 }
 
-type Standing<T = unknown> = [behavior: Behavior, point: Vec3, heading: number, isMoving: boolean, speed: number, result: T];
+type Standing<T = unknown> = [
+  behavior: Behavior,
+  point: Vec3,
+  heading: number,
+  isMoving: boolean,
+  speed: number,
+  result: T,
+];
 
 /** Made by `createAgent`. */
 export class Agent {
@@ -68,7 +82,15 @@ export class Agent {
     this.avoid = avoid;
     this.random = random && callable("random", random);
     const seed = Math.floor(Math.random() * 2 ** 48);
-    const definition = { position, speed, radius, height, filter, seed, avoid: avoid && { lookahead, agentRadius, stuckAfterMs } };
+    const definition = {
+      position,
+      speed,
+      radius,
+      height,
+      filter,
+      seed,
+      avoid: avoid && { lookahead, agentRadius, stuckAfterMs },
+    };
     const map = grid === undefined || grid === null ? null : handleOf("grid", grid, "grid", "navmesh").id;
     const [id, standing] = whole().call<[number, Standing]>("agent.new", [map, definition]);
     this.handle = new Handle(whole(), id, "agent");
@@ -169,7 +191,10 @@ export class Agent {
    */
   give(order: ScheduleBehavior, verb: "order" | "checkOrder" = "order"): number {
     const { options, ...beside } = object("order", order) as { options?: object };
-    const { target, random, ...rest } = { ...beside, ...object("options", options ?? {}) } as { target?: FollowTarget; random?: () => number };
+    const { target, random, ...rest } = { ...beside, ...object("options", options ?? {}) } as {
+      target?: FollowTarget;
+      random?: () => number;
+    };
     const isFollow = order.type === "follow";
     if (isFollow && typeof target !== "function" && !(Object(target) === target && "current" in (target as object))) {
       throw wrongType("target", "a function, or an object with `current`", target);

@@ -51,14 +51,22 @@ class CodeRun extends Run {
   }
 }
 
-export function createBehaviorTree<B extends object = Record<string, unknown>>(root: BehaviorNode<B>, blackboard: B = {} as B): BehaviorTree<B> {
+export function createBehaviorTree<B extends object = Record<string, unknown>>(
+  root: BehaviorNode<B>,
+  blackboard: B = {} as B,
+): BehaviorTree<B> {
   const leaves: Leaf[] = [];
   const define = ({ type, children, settings, leaf }: BehaviorNode<B>): NodeDefinition => {
     if (leaf) leaves.push(leaf);
     if (leaf || type === "delay") return leaf ? { type, call: type } : { type, ...settings };
-    return WITH_ONE_CHILD.includes(type) ? { type, ...settings, child: define(children[0]) } : { type, children: children.map(define) };
+    return WITH_ONE_CHILD.includes(type)
+      ? { type, ...settings, child: define(children[0]) }
+      : { type, children: children.map(define) };
   };
-  const run = new CodeRun(Compiled.of(JSON.stringify({ type: "root", child: define(checkedNode("root", root)) })), leaves);
+  const run = new CodeRun(
+    Compiled.of(JSON.stringify({ type: "root", child: define(checkedNode("root", root)) })),
+    leaves,
+  );
   const tree: BehaviorTree<B> = {
     blackboard,
     tick(deltaMs) {

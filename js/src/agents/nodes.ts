@@ -57,12 +57,15 @@ function leaf<B>(type: "action" | "condition", tick: Leaf["tick"], halt?: Leaf["
 }
 
 /** Calls a function. Returning nothing is success. */
-export function action<B = unknown>(run: (context: BehaviorContext<B>) => BehaviorStatus | boolean | void): BehaviorNode<B> {
+export function action<B = unknown>(
+  run: (context: BehaviorContext<B>) => BehaviorStatus | boolean | void,
+): BehaviorNode<B> {
   callable("action", run);
   return leaf("action", (context) => {
     const result = run(context);
     const code = CODES.get(result);
-    if (code === undefined) throw new TypeError(`an action must give "success", "failure", "running" or nothing, not ${described(result)}`);
+    if (code === undefined)
+      throw new TypeError(`an action must give "success", "failure", "running" or nothing, not ${described(result)}`);
     return code;
   });
 }
@@ -105,7 +108,8 @@ export function wait<B = unknown>(ms: number): BehaviorNode<B> {
 /** With a count, a child that fails fails it. With none it is always running. At most one round ends in a tick. */
 export function repeat<B = unknown>(child: BehaviorNode<B>, times = Infinity): BehaviorNode<B> {
   if (times === Infinity) return parent("loop", [child]);
-  if (!Number.isSafeInteger(amount("times", times))) throw new RangeError(`\`times\` must be a whole number, not ${times}`);
+  if (!Number.isSafeInteger(amount("times", times)))
+    throw new RangeError(`\`times\` must be a whole number, not ${times}`);
   return parent("loop", [child], { iterations: times });
 }
 
@@ -115,7 +119,11 @@ export function goToAction<B = unknown>(agent: Agent, point: PointLike): Behavio
 }
 
 /** Gives the order whenever the agent is not carrying it out, and is always running. */
-export function patrolAction<B = unknown>(agent: Agent, waypoints: Iterable<PointLike>, options?: PatrolOptions): BehaviorNode<B> {
+export function patrolAction<B = unknown>(
+  agent: Agent,
+  waypoints: Iterable<PointLike>,
+  options?: PatrolOptions,
+): BehaviorNode<B> {
   return ordering(agent, { type: "patrol", waypoints: listed("waypoints", waypoints), options }, false);
 }
 

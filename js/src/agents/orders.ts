@@ -28,7 +28,8 @@ export interface FollowOptions {
 }
 
 /** It is read at every update. While it gives nothing, the agent makes for where it last was. */
-export type FollowTarget = { readonly current: PointLike | null | undefined } | (() => Point2 | PointLike | null | undefined);
+export type FollowTarget =
+  { readonly current: PointLike | null | undefined } | (() => Point2 | PointLike | null | undefined);
 
 /** An order as data. Its options may stand beside its arguments, or under `options`. */
 export type ScheduleBehavior =

@@ -59,7 +59,9 @@ export function createSchedule(options: ScheduleOptions): Schedule {
         currentPhase = phase;
       } else if (orders && !warnedOf.has(phase)) {
         warnedOf.add(phase);
-        console.warn(`wayfolk: the schedule has no phase ${JSON.stringify(phase)}; it has ${JSON.stringify([...orders.keys()])}`);
+        console.warn(
+          `wayfolk: the schedule has no phase ${JSON.stringify(phase)}; it has ${JSON.stringify([...orders.keys()])}`,
+        );
       }
     },
     dispose() {

@@ -5,7 +5,15 @@ import type { Obstacle, Point2 } from "../points.js";
 import { whole } from "../wasm/modules.js";
 
 /** Touching counts. */
-export function segmentHitsCircle(ax: number, az: number, bx: number, bz: number, cx: number, cz: number, r: number): boolean {
+export function segmentHitsCircle(
+  ax: number,
+  az: number,
+  bx: number,
+  bz: number,
+  cx: number,
+  cz: number,
+  r: number,
+): boolean {
   return whole().call("sidestep.segmentHitsCircle", [ax, az, bx, bz, cx, cz, r]);
 }
 
@@ -15,6 +23,14 @@ export function deflect(dirX: number, dirZ: number, angle: number): Point2 {
 }
 
 /** The first clear unit direction of straight on, ±30°, ±60° and ±90°; `null` if all are blocked. */
-export function steerStep(obstacles: Iterable<Obstacle>, x: number, z: number, dirX: number, dirZ: number, probeLength: number, agentRadius: number): Point2 | null {
+export function steerStep(
+  obstacles: Iterable<Obstacle>,
+  x: number,
+  z: number,
+  dirX: number,
+  dirZ: number,
+  probeLength: number,
+  agentRadius: number,
+): Point2 | null {
   return whole().call("sidestep.steerStep", [x, z, dirX, dirZ, probeLength, agentRadius, circlesOf(obstacles)]);
 }

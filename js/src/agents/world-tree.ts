@@ -26,7 +26,10 @@ export class WorldTree {
 let treesMade = 0;
 
 /** `functions` get the agent first, and replace standard leaves of their names. An unknown name is an error now. */
-export function compileTree(definition: TreeDefinition, functions?: Record<string, TreeFunction<WorldAgent>>): WorldTree {
+export function compileTree(
+  definition: TreeDefinition,
+  functions?: Record<string, TreeFunction<WorldAgent>>,
+): WorldTree {
   const named = new Map(Object.entries(object("functions", functions ?? {})));
   named.forEach((value, name) => callable(`functions.${name}`, value));
   const values = [textOf(definition, true), subtreeTexts(), ++treesMade, [...named.keys()]];
@@ -45,7 +48,8 @@ export class WorldLeaves {
   readonly actions = new Actions();
 
   readonly answers: Answers = {
-    action: (...question: Question) => this.actions.resume(question[4]) ?? this.actions.begin(question[1], this.invoke(question)),
+    action: (...question: Question) =>
+      this.actions.resume(question[4]) ?? this.actions.begin(question[1], this.invoke(question)),
     halt: (memory: number) => this.actions.forget(memory),
     condition: (...question: Question) => Number(truthOf(question[1], this.invoke(question))),
     callback: (...question: Question) => void this.invoke(question),

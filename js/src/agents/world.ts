@@ -48,7 +48,13 @@ export interface SpawnOptions {
   arriveRadius?: number;
   seed?: number;
   /** The marks that it goes to or learns on its way, by the names of their values. */
-  discover?: { take?: readonly string[]; learn?: readonly string[]; within?: number; forgetAfter?: number; remember?: number };
+  discover?: {
+    take?: readonly string[];
+    learn?: readonly string[];
+    within?: number;
+    forgetAfter?: number;
+    remember?: number;
+  };
   blackboard?: Record<string, BlackboardValue>;
 }
 
@@ -176,7 +182,8 @@ export class World {
 
   /** Adds an upright shape that blocks sight and not movement, and gives its id. */
   addSightBlocker(shape: { center: PointLike; radius: number } | { outline: readonly PointLike[] }): number {
-    if ("outline" in object("shape", shape)) return this.call("world.sight.addPolygon", [(shape as { outline: unknown }).outline]);
+    if ("outline" in object("shape", shape))
+      return this.call("world.sight.addPolygon", [(shape as { outline: unknown }).outline]);
     const { center, radius } = shape as { center: PointLike; radius: number };
     return this.call("world.sight.addCircle", [center, radius]);
   }
@@ -231,7 +238,8 @@ export class World {
    */
   own<T>(name: string, value: T): T {
     const { world, generation } = (value ?? {}) as Partial<WorldAgent>;
-    if (generation !== undefined && world && world !== this) throw new RangeError(`\`${name}\` is an agent of another world`);
+    if (generation !== undefined && world && world !== this)
+      throw new RangeError(`\`${name}\` is an agent of another world`);
     if (Array.isArray(value)) value.forEach((item) => Array.isArray(item) || this.own(name, item));
     return value;
   }
@@ -249,14 +257,16 @@ export class World {
   private member(index: number, generation: number): WorldAgent {
     const known = (this.members[index] ??= []);
     const agent = known.find((other) => other.generation === generation) ?? new WorldAgent(this, index, generation);
-    if (!known.includes(agent)) this.members[index] = [agent, ...known].sort((a, b) => b.generation - a.generation).slice(0, 2);
+    if (!known.includes(agent))
+      this.members[index] = [agent, ...known].sort((a, b) => b.generation - a.generation).slice(0, 2);
     return agent;
   }
 
   private currentPoses(): Poses {
     const { poses } = this;
     if (!this.arePosesStale || this.isStepping) return poses;
-    const [positions, headings, time, size] = this.call<[Poses["positions"], Poses["headings"], number, number]>("world.poses");
+    const [positions, headings, time, size] =
+      this.call<[Poses["positions"], Poses["headings"], number, number]>("world.poses");
     if (headings.length === poses.headings.length) {
       poses.positions.set(positions);
       poses.headings.set(headings);

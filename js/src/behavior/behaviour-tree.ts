@@ -3,7 +3,14 @@
 import { described, object } from "../wasm/checks.js";
 import { minds } from "../wasm/modules.js";
 import { Compiled } from "./compiled.js";
-import { type NodeDefinition, type TreeDefinition, type TreeFunction, registry, rootsOf, textOf } from "./definition.js";
+import {
+  type NodeDefinition,
+  type TreeDefinition,
+  type TreeFunction,
+  registry,
+  rootsOf,
+  textOf,
+} from "./definition.js";
 import { type NodeDetails, type NodeStateChange, describe, nameOf } from "./details.js";
 import { MdslRun } from "./mdsl-run.js";
 import { causedBy, messageOf } from "./results.js";
@@ -73,7 +80,10 @@ export class BehaviourTree {
   getTreeNodeDetails(): NodeDetails {
     const details = (node: number): NodeDetails => {
       const { definition, children } = this.run.compiled.nodes[node];
-      const own = { ...describe(definition, this.idOf(node), STATES[this.run.statusOf(node)]), name: nameOf(definition) };
+      const own = {
+        ...describe(definition, this.idOf(node), STATES[this.run.statusOf(node)]),
+        name: nameOf(definition),
+      };
       return children.length > 0 ? { ...own, children: children.map(details) } : own;
     };
     return details(0);

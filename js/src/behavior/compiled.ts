@@ -2,7 +2,16 @@
 
 import { Handle } from "../wasm/engine.js";
 import { minds } from "../wasm/modules.js";
-import { type AttributeDefinition, type NodeDefinition, type TreeDefinition, isProperty, registry, rootsOf, subtreeTexts, textOf } from "./definition.js";
+import {
+  type AttributeDefinition,
+  type NodeDefinition,
+  type TreeDefinition,
+  isProperty,
+  registry,
+  rootsOf,
+  subtreeTexts,
+  textOf,
+} from "./definition.js";
 
 /** In the order in which WebAssembly lists a node's calls, before its own. */
 export const HOOKS = ["while", "until", "entry", "step", "exit"] as const;
@@ -45,7 +54,10 @@ export class Compiled {
   }
 
   private constructor(definition: TreeDefinition) {
-    const [id, calls] = minds().call<[number, (number | null)[][]]>("tree.compile", [textOf(definition), subtreeTexts()]);
+    const [id, calls] = minds().call<[number, (number | null)[][]]>("tree.compile", [
+      textOf(definition),
+      subtreeTexts(),
+    ]);
     this.handle = new Handle(minds(), id, "tree");
     const roots = rootsOf(definition);
     const named = (name?: string): NodeDefinition | undefined =>
@@ -58,7 +70,12 @@ export class Compiled {
       calls[index].forEach((call, slot) => {
         if (call === null) return;
         const { call: name, args } = (slot < HOOKS.length ? node[HOOKS[slot]] : node) as AttributeDefinition;
-        this.sites[call] = { name, args: args ?? [], hasProperties: !!args?.some(isProperty), role: HOOKS[slot] ?? node.type };
+        this.sites[call] = {
+          name,
+          args: args ?? [],
+          hasProperties: !!args?.some(isProperty),
+          role: HOOKS[slot] ?? node.type,
+        };
       });
       const below = index + 1 < calls.length && !LEAVES.includes(node.type);
       if (below) for (const child of node.children ?? (node.child ? [node.child] : [])) children.push(add(child));

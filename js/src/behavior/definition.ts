@@ -73,9 +73,11 @@ export function rootsOf(definition: TreeDefinition): NodeDefinition[] {
  */
 export function textOf(definition: unknown, keepsObjects = false): string {
   if (typeof definition === "string") return definition;
-  if (typeof definition !== "object" || definition === null) throw wrongType("definition", "MDSL or its JSON form", definition);
+  if (typeof definition !== "object" || definition === null)
+    throw wrongType("definition", "MDSL or its JSON form", definition);
   const plain = (arg: unknown): unknown => (Object(arg) !== arg || isProperty(arg) ? arg : null);
-  const replacer = (key: string, value: unknown): unknown => (key === "args" && Array.isArray(value) ? value.map(plain) : value);
+  const replacer = (key: string, value: unknown): unknown =>
+    key === "args" && Array.isArray(value) ? value.map(plain) : value;
   return JSON.stringify(definition, keepsObjects ? undefined : replacer, 1);
 }
 

@@ -53,7 +53,8 @@ export class ReplanningPathFollower {
         this.revision = revision;
         return this.revisionsSeen;
       },
-      onReplan: (reason: ReplanReason, target: number[], found: boolean) => void replans.push({ reason, target: vec2Of(target), found }),
+      onReplan: (reason: ReplanReason, target: number[], found: boolean) =>
+        void replans.push({ reason, target: vec2Of(target), found }),
     });
     // After the step, so that the listener can read the new route.
     for (const replan of replans) this.options.onReplan?.(replan);

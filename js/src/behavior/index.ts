@@ -1,10 +1,25 @@
 export { BehaviourTree, type BehaviourTreeOptions } from "./behaviour-tree.js";
 export { convertMDSLToJSON, validateDefinition } from "./definition.js";
-export type { AttributeDefinition, DefinitionValidationResult, NodeDefinition, TreeDefinition, TreeFunction } from "./definition.js";
+export type {
+  AttributeDefinition,
+  DefinitionValidationResult,
+  NodeDefinition,
+  TreeDefinition,
+  TreeFunction,
+} from "./definition.js";
 export type { AttributeDetails, NodeDetails, NodeStateChange } from "./details.js";
 export { type PathReplanningOptions, type Replan, type ReplanReason, ReplanningPathFollower } from "./follower.js";
 export { Obstacles, type Vec2 } from "./obstacles.js";
 export { BehaviorRunner, type BehaviorRunnerOptions, type NodeSnapshot, type NodeTransition } from "./runner.js";
 export { type ActionResult, type CompleteState, State } from "./state.js";
-export { canSeeTarget, fleeFromTarget, followPath, isTargetWithin, moveTo, moveToTarget, moveToTargetAvoiding, visibilityPolygon } from "./steering.js";
+export {
+  canSeeTarget,
+  fleeFromTarget,
+  followPath,
+  isTargetWithin,
+  moveTo,
+  moveToTarget,
+  moveToTargetAvoiding,
+  visibilityPolygon,
+} from "./steering.js";
 export type { BehaviorAgent, SteeringConfig } from "./steering.js";

@@ -42,7 +42,9 @@ export class Obstacles {
 
   /** A closed outline of any shape. */
   addPolygon(corners: Iterable<Vec2>): number {
-    return this.handle.call("sight.addPolygon", [listed("corners", corners).map((corner, at) => pairOf(`corners[${at}]`, corner))]);
+    return this.handle.call("sight.addPolygon", [
+      listed("corners", corners).map((corner, at) => pairOf(`corners[${at}]`, corner)),
+    ]);
   }
 
   addCircle(center: Vec2, radius: number): number {

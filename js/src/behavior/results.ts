@@ -11,7 +11,9 @@ interface Pending {
 
 export function truthOf(name: string, result: unknown): boolean {
   if (typeof result === "boolean") return result;
-  throw new TypeError(`expected the condition function '${name}' to return a boolean, but it returned ${described(result)}`);
+  throw new TypeError(
+    `expected the condition function '${name}' to return a boolean, but it returned ${described(result)}`,
+  );
 }
 
 /** The actions that are waiting for a promise. Each remembers a number, so a late promise reaches no later run. */
@@ -25,7 +27,9 @@ export class Actions {
     if (result === State.RUNNING || result === undefined) return Code.Running;
     if (result === State.FAILED) return Code.Failed;
     if (typeof (result as PromiseLike<unknown> | null)?.then !== "function") {
-      throw new TypeError(`expected the action function '${name}' to return a State, a promise or nothing, but it returned ${described(result)}`);
+      throw new TypeError(
+        `expected the action function '${name}' to return a State, a promise or nothing, but it returned ${described(result)}`,
+      );
     }
     const pending: Pending = { name };
     (result as PromiseLike<unknown>).then(
@@ -43,7 +47,9 @@ export class Actions {
     const { isKept, value } = pending.settled;
     if (!isKept) throw causedBy(`action function '${pending.name}' promise rejected with '${String(value)}'`, value);
     if (value !== State.SUCCEEDED && value !== State.FAILED) {
-      throw new TypeError(`action function '${pending.name}' promise resolved with ${described(value)}, and not State.SUCCEEDED or State.FAILED`);
+      throw new TypeError(
+        `action function '${pending.name}' promise resolved with ${described(value)}, and not State.SUCCEEDED or State.FAILED`,
+      );
     }
     this.forget(memory);
     return value === State.SUCCEEDED ? Code.Succeeded : Code.Failed;

@@ -7,7 +7,15 @@ import { nameOf } from "./details.js";
 import { type PathReplanningOptions, ReplanningPathFollower } from "./follower.js";
 import { MdslRun } from "./mdsl-run.js";
 import { STATES, State } from "./state.js";
-import { type BehaviorAgent, canSeeTarget, fleeFromTarget, isTargetWithin, moveTo, moveToTarget, moveToTargetAvoiding } from "./steering.js";
+import {
+  type BehaviorAgent,
+  canSeeTarget,
+  fleeFromTarget,
+  isTargetWithin,
+  moveTo,
+  moveToTarget,
+  moveToTargetAvoiding,
+} from "./steering.js";
 
 /** A node and all below it, as they stood at one moment. */
 export interface NodeSnapshot {
@@ -48,7 +56,10 @@ const STEERING = new Map<string, TreeFunction>([
   ["CanSeeTarget", canSeeTarget],
   ["IsTargetInRange", isTargetWithin],
   // Of three numbers, the second is a height.
-  ["MoveTo", (agent, ...args) => (args.length === 1 ? moveTo(agent, args[0]) : moveTo(agent, args[0], args[args.length - 1]))],
+  [
+    "MoveTo",
+    (agent, ...args) => (args.length === 1 ? moveTo(agent, args[0]) : moveTo(agent, args[0], args[args.length - 1])),
+  ],
   ["MoveToTarget", moveToTarget],
   ["MoveToTargetAvoiding", moveToTargetAvoiding],
   ["FleeFromTarget", fleeFromTarget],
@@ -78,7 +89,9 @@ export class BehaviorRunner<Agent extends BehaviorAgent = BehaviorAgent> {
     const observer = diagnostics?.onNodeStateChange && callable("onNodeStateChange", diagnostics.onNodeStateChange);
 
     const compiled = Compiled.of(definition);
-    const methods = compiled.sites.map(({ name }) => name).filter((name) => typeof object("agent", agent)[name as "config"] === "function");
+    const methods = compiled.sites
+      .map(({ name }) => name)
+      .filter((name) => typeof object("agent", agent)[name as "config"] === "function");
     compiled.handle.call("tree.check", [[...first.keys(), ...methods, ...registry.functions.keys()]]);
 
     const follower = (this.follower = pathReplanning && new ReplanningPathFollower(pathReplanning));
@@ -147,8 +160,15 @@ export class BehaviorRunner<Agent extends BehaviorAgent = BehaviorAgent> {
   }
 
   private record(node: number, previousState: State, state: State): NodeTransition {
-    const transition = Object.freeze({ sequence: ++this.sequence, step: this.steps, ...this.identify(node), previousState, state });
-    if (this.capacity > 0 && this.history.push(transition) > 2 * this.capacity) this.history = this.history.slice(-this.capacity);
+    const transition = Object.freeze({
+      sequence: ++this.sequence,
+      step: this.steps,
+      ...this.identify(node),
+      previousState,
+      state,
+    });
+    if (this.capacity > 0 && this.history.push(transition) > 2 * this.capacity)
+      this.history = this.history.slice(-this.capacity);
     return transition;
   }
 }

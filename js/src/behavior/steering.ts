@@ -102,7 +102,9 @@ const journeys = new WeakMap<BehaviorAgent, { points: number[][]; next: number }
 export function followPath(agent: BehaviorAgent, waypoints: Iterable<Vec2>): State {
   const points = listed("waypoints", waypoints).map((point, at) => pairOf(`waypoints[${at}]`, point));
   const last = journeys.get(agent);
-  const isSame = last?.points.length === points.length && last.points.every(([x, y], at) => x === points[at][0] && y === points[at][1]);
+  const isSame =
+    last?.points.length === points.length &&
+    last.points.every(([x, y], at) => x === points[at][0] && y === points[at][1]);
   const [code, next] = steer<number[]>("followPath", agent, [points, isSame ? last.next : 0]);
   if (STATES[code] === State.RUNNING) journeys.set(agent, { points, next });
   else journeys.delete(agent);

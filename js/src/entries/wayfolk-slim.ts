@@ -4,8 +4,28 @@ import { load } from "../wasm/modules.js";
 import type { WasmSource } from "../wasm/source.js";
 
 export { type Agent, type AgentOptions, type AgentStatus, type AvoidOptions, createAgent } from "../agents/agent.js";
-export { type BehaviorTree, type StepAgentOptions, createBehaviorTree, stepAgent, tickTreeWithAgent } from "../agents/code-tree.js";
-export { action, alwaysSucceed, condition, goToAction, idleAction, invert, isNearCondition, parallel, patrolAction, repeat, selector, sequence, wait } from "../agents/nodes.js";
+export {
+  type BehaviorTree,
+  type StepAgentOptions,
+  createBehaviorTree,
+  stepAgent,
+  tickTreeWithAgent,
+} from "../agents/code-tree.js";
+export {
+  action,
+  alwaysSucceed,
+  condition,
+  goToAction,
+  idleAction,
+  invert,
+  isNearCondition,
+  parallel,
+  patrolAction,
+  repeat,
+  selector,
+  sequence,
+  wait,
+} from "../agents/nodes.js";
 export type { BehaviorContext, BehaviorNode, BehaviorStatus } from "../agents/nodes.js";
 export type * from "../agents/orders.js";
 export * from "../agents/schedule.js";
@@ -16,7 +36,14 @@ export * from "../agents/world.js";
 export * from "../behavior/index.js";
 export { NavGrid, collidersToObstacles, createNavGrid, createNavGridFromCells } from "../grids/nav-grid.js";
 export type { Bounds, CellSource, Collider, NavGridFromCellsOptions, NavGridOptions } from "../grids/nav-grid.js";
-export { createHierarchicalGrid, findPath, findPathHierarchical, hasLineOfSight, nearestWalkableCell, smoothPath } from "../grids/paths.js";
+export {
+  createHierarchicalGrid,
+  findPath,
+  findPathHierarchical,
+  hasLineOfSight,
+  nearestWalkableCell,
+  smoothPath,
+} from "../grids/paths.js";
 export type { FindPathOptions, HierarchicalGrid, HierarchyEdge, HierarchyNode } from "../grids/paths.js";
 export * from "../grids/turns.js";
 export * from "../maps/bake.js";

@@ -24,7 +24,8 @@ export interface NavGridOptions {
 }
 
 /** Rows `cells[cz][cx]`, or a function. 1 or true is a wall, and what is missing is walkable. */
-export type CellSource = ArrayLike<ArrayLike<number | boolean> | undefined> | ((cx: number, cz: number) => number | boolean);
+export type CellSource =
+  ArrayLike<ArrayLike<number | boolean> | undefined> | ((cx: number, cz: number) => number | boolean);
 
 export interface NavGridFromCellsOptions extends NavGridOptions {
   /** It is kept, and `rebuild` reads it again. */
@@ -56,7 +57,8 @@ export class NavGrid {
 
   /** Outside the grid no cell is. */
   isWalkable(cx: number, cz: number): boolean {
-    if (typeof cx !== "number" || typeof cz !== "number") throw wrongType("cx, cz", "numbers", typeof cx === "number" ? cz : cx);
+    if (typeof cx !== "number" || typeof cz !== "number")
+      throw wrongType("cx, cz", "numbers", typeof cx === "number" ? cz : cx);
     if (!(cx >= 0 && cx < this.cols && cz >= 0 && cz < this.rows)) return false;
     const answer = this.handle.engine.exports.grid_is_walkable(this.handle.id, cx, cz);
     if (answer > 1) throw faultOf(4, "this grid is in use by the call that made this callback");
@@ -129,7 +131,8 @@ export class NavGrid {
     for (let cz = 0; cz < rows; cz++) {
       const row = typeof cells === "function" ? undefined : cells[cz];
       if (row && typeof row !== "object") throw wrongType(`cells[${cz}]`, "an array", row);
-      for (let cx = 0; cx < cols; cx++) walls[cz * cols + cx] = (typeof cells === "function" ? cells(cx, cz) : row?.[cx]) ? 1 : 0;
+      for (let cx = 0; cx < cols; cx++)
+        walls[cz * cols + cx] = (typeof cells === "function" ? cells(cx, cz) : row?.[cx]) ? 1 : 0;
     }
     return walls;
   }

@@ -26,14 +26,37 @@ export function findPath(grid: NavGrid, from: PointLike, to: PointLike, options?
 }
 
 /** A nearly cheapest path, with less search. It is clear even if the hierarchy is stale. */
-export function findPathHierarchical(hgrid: HierarchicalGrid, from: PointLike, to: PointLike, options?: FindPathOptions): Point2[] | null {
+export function findPathHierarchical(
+  hgrid: HierarchicalGrid,
+  from: PointLike,
+  to: PointLike,
+  options?: FindPathOptions,
+): Point2[] | null {
   const { id } = handleOf("hgrid", hgrid, "hierarchical grid");
   return search(hgrid.grid, from, to, options, id);
 }
 
-function search(grid: NavGrid, from: PointLike, to: PointLike, options?: FindPathOptions, hierarchy?: number): Point2[] | null {
-  const { stats, smooth, fallbackRadius, method = stats && "astar", diagonal, orNearest } = object("options", options ?? {});
-  const values = [planOf(from), planOf(to), options && { smooth, fallbackRadius, method, diagonal, orNearest }, hierarchy];
+function search(
+  grid: NavGrid,
+  from: PointLike,
+  to: PointLike,
+  options?: FindPathOptions,
+  hierarchy?: number,
+): Point2[] | null {
+  const {
+    stats,
+    smooth,
+    fallbackRadius,
+    method = stats && "astar",
+    diagonal,
+    orNearest,
+  } = object("options", options ?? {});
+  const values = [
+    planOf(from),
+    planOf(to),
+    options && { smooth, fallbackRadius, method, diagonal, orNearest },
+    hierarchy,
+  ];
   const [points, visited] = handleOf("grid", grid, "grid").call<[Point2[] | null, number]>("grid.path", values);
   if (stats) stats.visited = (stats.visited ?? 0) + visited;
   return points;
@@ -52,9 +75,15 @@ export function hasLineOfSight(grid: NavGrid, from: PointLike, to: PointLike): b
 /** The walkable cell nearest to a cell, or to a point of the world, within `radius` cells. The default radius is 3. */
 export function nearestWalkableCell(grid: NavGrid, cx: number, cz: number, radius?: number): Point2 | null;
 export function nearestWalkableCell(grid: NavGrid, point: PointLike, radius?: number): Point2 | null;
-export function nearestWalkableCell(grid: NavGrid, where: number | PointLike, second?: number, third?: number): Point2 | null {
+export function nearestWalkableCell(
+  grid: NavGrid,
+  where: number | PointLike,
+  second?: number,
+  third?: number,
+): Point2 | null {
   const handle = handleOf("grid", grid, "grid");
-  const values = typeof where === "number" ? [grid.cellToWorld(where, second as number), third] : [planOf(where), second];
+  const values =
+    typeof where === "number" ? [grid.cellToWorld(where, second as number), third] : [planOf(where), second];
   return handle.call("grid.nearestWalkable", values);
 }
 

@@ -26,7 +26,11 @@ export interface Mover {
 }
 
 /** Gives a way, with or without `from`, or `null`. It may instead fill `buffer`, the mover's own, and give nothing. */
-export type TurnPlanner = (from: TurnPosition, to: TurnPosition, buffer: TurnPosition[]) => TurnPosition[] | null | void;
+export type TurnPlanner = (
+  from: TurnPosition,
+  to: TurnPosition,
+  buffer: TurnPosition[],
+) => TurnPosition[] | null | void;
 
 /** The sign of the difference on each axis. */
 export function trackTarget(x: number, y: number, z: number, x2: number, y2: number, z2: number): TurnPosition {
@@ -34,19 +38,43 @@ export function trackTarget(x: number, y: number, z: number, x2: number, y2: num
 }
 
 /** Whether the second position is in a box round the first, borders included. */
-export function withinRange(x: number, y: number, z: number, x2: number, y2: number, z2: number, rangeX: number, rangeY: number, rangeZ: number): boolean {
+export function withinRange(
+  x: number,
+  y: number,
+  z: number,
+  x2: number,
+  y2: number,
+  z2: number,
+  rangeX: number,
+  rangeY: number,
+  rangeZ: number,
+): boolean {
   return whole().call("turn.withinRange", [x, y, z, x2, y2, z2, rangeX, rangeY, rangeZ]);
 }
 
 /** Whether the second position is in the column or the row of the first, and within that range. */
-export function withinRangeCardinal(x: number, y: number, x2: number, y2: number, rangeX: number, rangeY: number): boolean {
+export function withinRangeCardinal(
+  x: number,
+  y: number,
+  x2: number,
+  y2: number,
+  rangeX: number,
+  rangeY: number,
+): boolean {
   return whole().call("turn.withinRangeCardinal", [x, y, x2, y2, rangeX, rangeY]);
 }
 
 const memories = new WeakMap<Mover, { handle: Handle; buffer: TurnPosition[] }>();
 
 /** Takes one step along a remembered path, and tells whether it did. On a grid, x and y are a cell and z is 0. */
-export function moveTowardsTarget(level: NavGrid | TurnLevel, mover: Mover, x: number, y: number, z: number, getPath?: TurnPlanner): boolean {
+export function moveTowardsTarget(
+  level: NavGrid | TurnLevel,
+  mover: Mover,
+  x: number,
+  y: number,
+  z: number,
+  getPath?: TurnPlanner,
+): boolean {
   const memory = memories.get(object("mover", mover)) ?? { handle: create("mover", "turn.newMover", []), buffer: [] };
   memories.set(mover, memory);
   const [grid, answers] = terrainOf(level);
@@ -62,7 +90,13 @@ export function moveTowardsTarget(level: NavGrid | TurnLevel, mover: Mover, x: n
 }
 
 /** The positions on its storey that can be seen from one, within `range` (at most 255). Solid ones block sight. */
-export function fieldOfView(level: NavGrid | TurnLevel, x: number, y: number, z: number, range: number): TurnPosition[] {
+export function fieldOfView(
+  level: NavGrid | TurnLevel,
+  x: number,
+  y: number,
+  z: number,
+  range: number,
+): TurnPosition[] {
   const [grid, answers] = terrainOf(level);
   return whole().call("turn.fieldOfView", [grid, x, y, z, range], answers);
 }

@@ -44,7 +44,8 @@ export function bakeInWorker(level: Level, options: WorkerBakeOptions = {}): Pro
     const { signal, onProgress, ...settings } = object("options", options);
     const { module } = whole();
     const cancelled = (): unknown => signal?.reason ?? new Error("the bake was cancelled");
-    if (!module) throw new Error("a worker needs the module: give `loadWasm` bytes, a module, or a loader that gives one");
+    if (!module)
+      throw new Error("a worker needs the module: give `loadWasm` bytes, a module, or a loader that gives one");
     if (signal?.aborted) throw cancelled();
     const request = encode(["bake.bytes", objectsOf(level), settings], (bytes) => bytes.slice());
 

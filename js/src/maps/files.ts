@@ -38,12 +38,20 @@ export interface GridFileOptions extends FileOptions {
 }
 
 /** The objects of an OBJ, glTF, GLB or three.js JSON file. */
-export function readLevel(name: string, contents: Bytes | string, options?: ModelFileOptions): (Triangles & { name: string })[] {
+export function readLevel(
+  name: string,
+  contents: Bytes | string,
+  options?: ModelFileOptions,
+): (Triangles & { name: string })[] {
   return whole().call("file.level", ...request(name, contents, options));
 }
 
 /** A `.way` file, or a ready-made navmesh in any of those formats, in ours or three-pathfinding's JSON, or Polyanya's. */
-export function readNavMesh(name: string, contents: Bytes | string, options?: ModelFileOptions & ReadyMadeOptions): NavMesh {
+export function readNavMesh(
+  name: string,
+  contents: Bytes | string,
+  options?: ModelFileOptions & ReadyMadeOptions,
+): NavMesh {
   return new NavMesh(create("navmesh", "file.navmesh", ...request(name, contents, options)));
 }
 

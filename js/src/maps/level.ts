@@ -28,7 +28,8 @@ export function objectsOf(level: Level): Entire {
     const corners = indices ?? new Uint32Array(count).map((_, at) => at);
     threes(indices ? "indices" : "positions.length / 3", corners);
     for (let at = 0; at < corners.length; at++) {
-      if (corners[at] !== corners[at] >>> 0) throw wrongType(`indices[${at}]`, "a whole number, 0 or more", corners[at]);
+      if (corners[at] !== corners[at] >>> 0)
+        throw wrongType(`indices[${at}]`, "a whole number, 0 or more", corners[at]);
     }
     const floats = positions instanceof Float32Array ? positions : new Float32Array(positions);
     return { name, positions: floats, indices: corners instanceof Uint32Array ? corners : new Uint32Array(corners) };
@@ -37,7 +38,9 @@ export function objectsOf(level: Level): Entire {
 }
 
 function threes(name: string, numbers: ArrayLike<number>): number {
-  if (typeof numbers !== "object" || typeof numbers?.length !== "number") throw wrongType(name, "an array of numbers", numbers);
-  if (numbers.length % 3 !== 0) throw new RangeError(`\`${name}\` must come in threes, and there are ${numbers.length}`);
+  if (typeof numbers !== "object" || typeof numbers?.length !== "number")
+    throw wrongType(name, "an array of numbers", numbers);
+  if (numbers.length % 3 !== 0)
+    throw new RangeError(`\`${name}\` must come in threes, and there are ${numbers.length}`);
   return numbers.length;
 }

@@ -6,7 +6,18 @@ import type { Handle } from "../wasm/engine.js";
 import { create } from "../wasm/modules.js";
 import { type Level, type Triangles, objectsOf } from "./level.js";
 import { Markup } from "./markup.js";
-import type { BakeOptions, Body, Explanation, Link, Path, QueryOptions, Raycast, ReadyMadeOptions, Shape, TileRange } from "./types.js";
+import type {
+  BakeOptions,
+  Body,
+  Explanation,
+  Link,
+  Path,
+  QueryOptions,
+  Raycast,
+  ReadyMadeOptions,
+  Shape,
+  TileRange,
+} from "./types.js";
 
 export interface NavMeshQueryOptions extends QueryOptions {
   /** How far from the mesh a point may be. By default it follows the body's size. */
@@ -116,7 +127,11 @@ export class NavMesh {
     return this.query("raycast", options, from, to);
   }
 
-  nearestWall(from: PointLike, range: number, options?: NavMeshQueryOptions): { distance: number; point: Vec3; normal: Vec3 } | null {
+  nearestWall(
+    from: PointLike,
+    range: number,
+    options?: NavMeshQueryOptions,
+  ): { distance: number; point: Vec3; normal: Vec3 } | null {
     return this.query("nearestWall", options, from, range);
   }
 
@@ -127,7 +142,9 @@ export class NavMesh {
 
   /** A point within `range` of `center` that is joined to it within that circle. */
   randomPointNear(center: PointLike, range: number, options?: RandomPointOptions): Vec3 | null {
-    return this.handle.call("navmesh.randomPointNear", [options, center, range], { random: () => draw(options?.random ?? Math.random) });
+    return this.handle.call("navmesh.randomPointNear", [options, center, range], {
+      random: () => draw(options?.random ?? Math.random),
+    });
   }
 
   /** The connected pieces, each with its area in plan and a point in it. */
@@ -218,7 +235,11 @@ export class NavMesh {
   }
 
   /** The drops and jumps within some limits, for `addLink`. The level tells walls from gaps. */
-  findLinks(level: Level, limits: { drop: number; jump: number; rise?: number; spacing?: number }, options?: QueryOptions): Link[] {
+  findLinks(
+    level: Level,
+    limits: { drop: number; jump: number; rise?: number; spacing?: number },
+    options?: QueryOptions,
+  ): Link[] {
     return this.query("findLinks", options, objectsOf(level), limits);
   }
 

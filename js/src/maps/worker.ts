@@ -44,11 +44,14 @@ export function startWorker(
     const url = URL.createObjectURL(new Blob([IN_BROWSER], { type: "text/javascript" }));
     const worker = new Worker(url);
     worker.onmessage = ({ data }) => receive(data);
-    worker.onerror = ({ message }) => fail(new Error(message ?? "the worker did not start; the page must allow `worker-src blob:`"));
+    worker.onerror = ({ message }) =>
+      fail(new Error(message ?? "the worker did not start; the page must allow `worker-src blob:`"));
     worker.postMessage(job, transferList);
     return { terminate: () => [worker.terminate(), URL.revokeObjectURL(url)] };
   }
   const threads = (globalThis as NodeGlobals).process?.getBuiltinModule?.("node:worker_threads");
   if (!threads) throw new Error("this platform has no workers; use `bake`");
-  return new threads.Worker(IN_NODE, { eval: true, workerData: job, transferList }).on("message", receive).on("error", fail);
+  return new threads.Worker(IN_NODE, { eval: true, workerData: job, transferList })
+    .on("message", receive)
+    .on("error", fail);
 }

@@ -14,10 +14,19 @@ export interface NavMeshJSON {
   barriers?: number[][][];
 }
 
-const FAULTS = ["is not a navmesh's .way file", "is of a newer version", "is cut short", "is damaged", "has no area, or a number or an index that is out of range"];
+const FAULTS = [
+  "is not a navmesh's .way file",
+  "is of a newer version",
+  "is cut short",
+  "is damaged",
+  "has no area, or a number or an index that is out of range",
+];
 const SHORTFALLS: Shortfall[] = ["disconnected", "too_narrow", "filtered", "not_loaded", "goal_off_map"];
 
-const finalizer = typeof FinalizationRegistry === "function" ? new FinalizationRegistry<number>((address) => wasm().release(address)) : undefined;
+const finalizer =
+  typeof FinalizationRegistry === "function"
+    ? new FinalizationRegistry<number>((address) => wasm().release(address))
+    : undefined;
 
 /** The numbers of the last answer. */
 let answer: Float64Array;
@@ -48,11 +57,13 @@ export class NavMesh {
   /** Loads a JSON navmesh that Wayfolk exported, as text or parsed. */
   static fromJSON(json: string | NavMeshJSON): NavMesh {
     const file = (typeof json === "string" ? JSON.parse(json.trim()) : json) as NavMeshJSON;
-    if (file?.format !== "wayfolk-navmesh" || file.version !== 1) throw new Error("this is not a Wayfolk JSON navmesh of version 1");
+    if (file?.format !== "wayfolk-navmesh" || file.version !== 1)
+      throw new Error("this is not a Wayfolk JSON navmesh of version 1");
     const { vertices, faces, barriers = [], inset = 0 } = file;
     const points: number[][] = [];
     for (const face of faces) {
-      for (let at = 2; at < face.length; at++) points.push(vertices[face[0]], vertices[face[at - 1]], vertices[face[at]]);
+      for (let at = 2; at < face.length; at++)
+        points.push(vertices[face[0]], vertices[face[at - 1]], vertices[face[at]]);
     }
     for (const [from, to] of barriers) points.push(from, to);
     return NavMesh.loadPoints(points.length, (at, axis) => points[at]?.[axis], inset, barriers.length);
@@ -60,10 +71,20 @@ export class NavMesh {
 
   /** Takes triangles whose corners meet exactly, such as Recast's. Without indices, each three vertices are one. */
   static fromArrays(positions: ArrayLike<number>, indices?: ArrayLike<number> | null): NavMesh {
-    return NavMesh.loadPoints(indices?.length ?? positions.length / 3, (at, axis) => positions[3 * (indices ? indices[at] : at) + axis], 0, 0);
+    return NavMesh.loadPoints(
+      indices?.length ?? positions.length / 3,
+      (at, axis) => positions[3 * (indices ? indices[at] : at) + axis],
+      0,
+      0,
+    );
   }
 
-  private static loadPoints(count: number, read: (at: number, axis: number) => number, inset: number, barriers: number): NavMesh {
+  private static loadPoints(
+    count: number,
+    read: (at: number, axis: number) => number,
+    inset: number,
+    barriers: number,
+  ): NavMesh {
     const numbers = new Float32Array(3 * count).map((_, at) => read(Math.floor(at / 3), at % 3));
     return NavMesh.load(new Uint8Array(numbers.buffer), inset || 0, barriers);
   }
@@ -79,7 +100,10 @@ export class NavMesh {
 
   /** The sizes that are stored in the file. */
   get bodies(): Body[] {
-    return Array.from({ length: this.ask(Query.Bodies) / 3 }, (_, at) => ({ radius: answer[3 * at], height: answer[3 * at + 1] }));
+    return Array.from({ length: this.ask(Query.Bodies) / 3 }, (_, at) => ({
+      radius: answer[3 * at],
+      height: answer[3 * at + 1],
+    }));
   }
 
   /** The same mesh for another of those sizes. The height is by default that of the first. */
@@ -121,8 +145,13 @@ export class NavMesh {
   }
 
   /** A point anywhere, or in one group, uniform over the area. */
-  randomPoint<T extends Vec3 = Vec3>({ group = -1, random = Math.random }: { group?: number; random?: () => number } = {}, out?: T): T | null {
-    return this.ask(Query.Random, { x: random(), y: random(), z: random() }, { x: group, y: 0, z: 0 }) ? fill(0, out) : null;
+  randomPoint<T extends Vec3 = Vec3>(
+    { group = -1, random = Math.random }: { group?: number; random?: () => number } = {},
+    out?: T,
+  ): T | null {
+    return this.ask(Query.Random, { x: random(), y: random(), z: random() }, { x: group, y: 0, z: 0 })
+      ? fill(0, out)
+      : null;
   }
 
   /** The shortest path. `create` makes each of its points, in the engine's own type. */

@@ -1,6 +1,19 @@
 // Objects that draw navmeshes, paths, cones of sight and markup. A bake leaves them out.
 
-import { BufferAttribute, BufferGeometry, Color, type ColorRepresentation, DoubleSide, Group, Line, LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial, SphereGeometry } from "three";
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  type ColorRepresentation,
+  DoubleSide,
+  Group,
+  Line,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshBasicMaterial,
+  SphereGeometry,
+} from "three";
 import type { Mark } from "../maps/markup.js";
 import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
@@ -35,8 +48,22 @@ export class Helper extends Group {
   protected addFaces(color: ColorRepresentation, positions: ArrayLike<number>, indices?: Uint32Array): void {
     const { opacity = 0.4 } = this.options;
     // The offset lifts what is on a wall or a ceiling too.
-    const look = { color, opacity, transparent: true, depthWrite: false, side: DoubleSide, polygonOffset: true, polygonOffsetFactor: -1, polygonOffsetUnits: -1 };
-    this.add(new Mesh(geometryOf(positions).setIndex(indices ? new BufferAttribute(indices, 1) : null), new MeshBasicMaterial(look)));
+    const look = {
+      color,
+      opacity,
+      transparent: true,
+      depthWrite: false,
+      side: DoubleSide,
+      polygonOffset: true,
+      polygonOffsetFactor: -1,
+      polygonOffsetUnits: -1,
+    };
+    this.add(
+      new Mesh(
+        geometryOf(positions).setIndex(indices ? new BufferAttribute(indices, 1) : null),
+        new MeshBasicMaterial(look),
+      ),
+    );
   }
 
   protected addLines(color: ColorRepresentation, positions: ArrayLike<number>, Kind: typeof Line = LineSegments): void {
@@ -67,9 +94,11 @@ export class NavMeshHelper extends Helper {
   update(): this {
     const { color = 0x2fa8d8, radius, height, filter } = this.options;
     const { positions, indices } = this.navmesh.toTriangles({ radius, height, filter });
-    const walls = this.navmesh.polygons({ radius, height, filter }).flatMap(({ corners, neighbors }) =>
-      corners.flatMap((corner, at) => (neighbors[at] === null ? [corner, corners[(at + 1) % corners.length]] : [])),
-    );
+    const walls = this.navmesh
+      .polygons({ radius, height, filter })
+      .flatMap(({ corners, neighbors }) =>
+        corners.flatMap((corner, at) => (neighbors[at] === null ? [corner, corners[(at + 1) % corners.length]] : [])),
+      );
     this.dispose();
     this.addFaces(color, positions, indices);
     this.addLines(new Color(color).multiplyScalar(0.3), walls.flatMap(coordinates));
@@ -101,7 +130,10 @@ export class ConeHelper extends Helper {
   setPolygon(eye: PointLike, polygon: Iterable<PointLike>): this {
     const [apex, rim] = [coordinates(eye), Array.from(polygon, coordinates)];
     this.dispose();
-    this.addFaces(this.options.color ?? 0xf5d547, rim.flatMap((point, at) => [...apex, ...point, ...rim[(at + 1) % rim.length]]));
+    this.addFaces(
+      this.options.color ?? 0xf5d547,
+      rim.flatMap((point, at) => [...apex, ...point, ...rim[(at + 1) % rim.length]]),
+    );
     return this;
   }
 }

@@ -21,7 +21,8 @@ export function levelFromObject(root: Object3D, { include }: SceneOptions = {}):
     const name = object.name || inherited;
     const mesh = object as InstancedMesh;
     if (mesh.isMesh && mesh.geometry.hasAttribute("position") && (include?.(mesh) ?? true)) {
-      if ("isBatchedMesh" in mesh) throw new TypeError(`the BatchedMesh "${name}" cannot be read; leave it out with \`include\``);
+      if ("isBatchedMesh" in mesh)
+        throw new TypeError(`the BatchedMesh "${name}" cannot be read; leave it out with \`include\``);
       for (const matrix of placements(mesh)) level.push({ name, ...trianglesOf(mesh.geometry, matrix) });
     }
     for (const child of object.children) visit(child, name);
@@ -32,7 +33,9 @@ export function levelFromObject(root: Object3D, { include }: SceneOptions = {}):
 
 function placements(mesh: InstancedMesh): Matrix4[] {
   if (!mesh.isInstancedMesh) return [mesh.matrixWorld];
-  return Array.from({ length: mesh.count }, (_, at) => new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * at).premultiply(mesh.matrixWorld));
+  return Array.from({ length: mesh.count }, (_, at) =>
+    new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * at).premultiply(mesh.matrixWorld),
+  );
 }
 
 /** @internal */
@@ -41,7 +44,11 @@ export function trianglesOf(geometry: BufferGeometry, matrix = new Matrix4()): T
   const attribute = geometry.getAttribute("position");
   const positions = new Float32Array(3 * attribute.count);
   const point = new Vector3();
-  for (let at = 0; at < attribute.count; at++) point.fromBufferAttribute(attribute, at).applyMatrix4(matrix).toArray(positions, 3 * at);
+  for (let at = 0; at < attribute.count; at++)
+    point
+      .fromBufferAttribute(attribute, at)
+      .applyMatrix4(matrix)
+      .toArray(positions, 3 * at);
   const count = Math.max(0, Math.min(drawRange.count, (index ?? attribute).count - drawRange.start));
   // A mirror turns the faces over.
   const order = matrix.determinant() < 0 ? [0, 1, -1] : [0, 0, 0];
@@ -57,6 +64,9 @@ export function bakeObject(object: Object3D, options?: SceneOptions & BakeProgre
 }
 
 /** The same, on another thread. */
-export async function bakeObjectInWorker(object: Object3D, options?: SceneOptions & WorkerBakeOptions): Promise<NavMesh> {
+export async function bakeObjectInWorker(
+  object: Object3D,
+  options?: SceneOptions & WorkerBakeOptions,
+): Promise<NavMesh> {
   return bakeInWorker(levelFromObject(object, options), options);
 }

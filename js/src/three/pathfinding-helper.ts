@@ -1,6 +1,14 @@
 // The debugging markers of three-pathfinding.
 
-import { type BufferGeometry, ConeGeometry, CylinderGeometry, Mesh, MeshBasicMaterial, OctahedronGeometry, SphereGeometry } from "three";
+import {
+  type BufferGeometry,
+  ConeGeometry,
+  CylinderGeometry,
+  Mesh,
+  MeshBasicMaterial,
+  OctahedronGeometry,
+  SphereGeometry,
+} from "three";
 import type { Vec3 } from "../points.js";
 import { Helper, PathHelper } from "./helpers.js";
 

@@ -28,7 +28,8 @@ export interface Zone {
 const NO_NEIGHBOUR = 0xffffffff;
 const loaded = new WeakMap<Zone, Handle>();
 const vector = ({ x, y, z }: Vec3): Vector3 => new Vector3(x, y, z);
-const toHundredths = (point: Vector3): Vector3 => point.fromArray(point.toArray().map((value) => Math.round(100 * value) / 100));
+const toHundredths = (point: Vector3): Vector3 =>
+  point.fromArray(point.toArray().map((value) => Math.round(100 * value) / 100));
 
 /** A corner lies on the navmesh's lattice, a hair from the zone's own vertex. */
 function asVertex(corner: Vec3): Vector3 {
@@ -44,8 +45,13 @@ export class Pathfinding {
   /** Vertices within `tolerance` become one, and are then rounded to hundredths. */
   static createZone(geometry: BufferGeometry, tolerance = 1e-4): Zone {
     if (!geometry?.attributes?.position) throw wrongType("geometry", "a BufferGeometry with positions", geometry);
-    const [positions, groups] = whole().call<[Float32Array, Uint32Array[]]>("zone.topology", [objectsOf(trianglesOf(geometry)), tolerance]);
-    const vertices = Array.from({ length: positions.length / 3 }, (_, at) => toHundredths(new Vector3().fromArray(positions, 3 * at)));
+    const [positions, groups] = whole().call<[Float32Array, Uint32Array[]]>("zone.topology", [
+      objectsOf(trianglesOf(geometry)),
+      tolerance,
+    ]);
+    const vertices = Array.from({ length: positions.length / 3 }, (_, at) =>
+      toHundredths(new Vector3().fromArray(positions, 3 * at)),
+    );
     const node = (rows: Uint32Array, id: number): ZoneNode => {
       const vertexIds = Array.from(rows.subarray(6 * id, 6 * id + 3));
       const sides = [0, 1, 2].filter((side) => rows[6 * id + 3 + side] !== NO_NEIGHBOUR);
@@ -54,7 +60,10 @@ export class Pathfinding {
       const portals = sides.map((side) => [vertexIds[side], vertexIds[(side + 1) % 3]]);
       return { id, neighbours, vertexIds, centroid: toHundredths(sum.divideScalar(3)), portals };
     };
-    return { vertices, groups: groups.map((rows) => Array.from({ length: rows.length / 6 }, (_, id) => node(rows, id))) };
+    return {
+      vertices,
+      groups: groups.map((rows) => Array.from({ length: rows.length / 6 }, (_, id) => node(rows, id))),
+    };
   }
 
   /** The zone is read now. After changing it, set it again. */
@@ -77,7 +86,8 @@ export class Pathfinding {
 
   /** The centroid of a random node: of one within `nearRange` of `nearPosition`, if those are given. */
   getRandomNode(zoneID: string, groupID: number, nearPosition?: Vec3 | null, nearRange?: number): Vector3 {
-    const isNear = ({ centroid }: ZoneNode): boolean => !nearPosition || !nearRange || vector(centroid).distanceTo(nearPosition) < nearRange;
+    const isNear = ({ centroid }: ZoneNode): boolean =>
+      !nearPosition || !nearRange || vector(centroid).distanceTo(nearPosition) < nearRange;
     const nodes = this.zones[zoneID]?.groups[groupID]?.filter(isNear) ?? [];
     return nodes.length > 0 ? vector(nodes[Math.floor(Math.random() * nodes.length)].centroid) : new Vector3();
   }
@@ -97,7 +107,10 @@ export class Pathfinding {
 
   private ask<T>(zoneID: string, verb: string, ...values: unknown[]): T {
     const zone = this.zones[zoneID];
-    if (!zone) throw new RangeError(`there is no zone ${JSON.stringify(zoneID)}; there are ${JSON.stringify(Object.keys(this.zones))}`);
+    if (!zone)
+      throw new RangeError(
+        `there is no zone ${JSON.stringify(zoneID)}; there are ${JSON.stringify(Object.keys(this.zones))}`,
+      );
     const handle = loaded.get(zone) ?? load(zone);
     loaded.set(zone, handle);
     return handle.call(`zone.${verb}`, values);
@@ -105,8 +118,15 @@ export class Pathfinding {
 }
 
 function load(zone: Zone): Handle {
-  if (!Array.isArray(zone?.groups) || !Array.isArray(zone.vertices)) throw wrongType("zone", "what `createZone` gives", zone);
-  const coordinates = (vertex: number): number[] => [zone.vertices[vertex]?.x, zone.vertices[vertex]?.y, zone.vertices[vertex]?.z];
-  const groups = zone.groups.map((nodes) => objectsOf({ positions: nodes.flatMap((node) => node.vertexIds.flatMap(coordinates)) }));
+  if (!Array.isArray(zone?.groups) || !Array.isArray(zone.vertices))
+    throw wrongType("zone", "what `createZone` gives", zone);
+  const coordinates = (vertex: number): number[] => [
+    zone.vertices[vertex]?.x,
+    zone.vertices[vertex]?.y,
+    zone.vertices[vertex]?.z,
+  ];
+  const groups = zone.groups.map((nodes) =>
+    objectsOf({ positions: nodes.flatMap((node) => node.vertexIds.flatMap(coordinates)) }),
+  );
   return create("zone", "zone.load", [groups]);
 }

@@ -31,7 +31,8 @@ export function object<T>(name: string, value: T): T {
 }
 
 export function listed<T>(name: string, items: Iterable<T>): T[] {
-  if (typeof items !== "object" || typeof items?.[Symbol.iterator] !== "function") throw wrongType(name, "an array", items);
+  if (typeof items !== "object" || typeof items?.[Symbol.iterator] !== "function")
+    throw wrongType(name, "an array", items);
   return Array.from(items);
 }
 

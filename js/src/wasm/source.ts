@@ -7,10 +7,7 @@ export type Instantiated = { exports: object } | { instance: { exports: object }
 
 /** The bytes of a `.wasm` file, a `WebAssembly.Module`, or a function that instantiates it with these imports. */
 export type WasmSource =
-  | ArrayBuffer
-  | ArrayBufferView
-  | ((imports: WasmImports) => Instantiated | PromiseLike<Instantiated>)
-  | object;
+  ArrayBuffer | ArrayBufferView | ((imports: WasmImports) => Instantiated | PromiseLike<Instantiated>) | object;
 
 /**
  * Calls `done` with the exports and, if it is known, the module. Unless the source is a function, that is at once.

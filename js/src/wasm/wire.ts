@@ -174,7 +174,11 @@ export class Decoder {
       case Tag.Bytes:
         return new Uint8Array(words.buffer, this.skip(first), first).slice();
       default:
-        return new (tag === Tag.Floats ? Float32Array : Uint32Array)(words.buffer as ArrayBuffer, this.skip(4 * first), first).slice();
+        return new (tag === Tag.Floats ? Float32Array : Uint32Array)(
+          words.buffer as ArrayBuffer,
+          this.skip(4 * first),
+          first,
+        ).slice();
     }
   }
 

@@ -3,28 +3,62 @@
 import * as w from "wayfolk";
 import type { Agent, AgentStatus, NavGrid, Schedule, ScheduleBehavior, ScheduleBusLike } from "wayfolk";
 import * as b from "wayfolk/behavior";
-import type { BehaviorAgent, BehaviorRunnerOptions, NodeSnapshot, NodeTransition, Replan, SteeringConfig, Vec2 } from "wayfolk/behavior";
+import type {
+  BehaviorAgent,
+  BehaviorRunnerOptions,
+  NodeSnapshot,
+  NodeTransition,
+  Replan,
+  SteeringConfig,
+  Vec2,
+} from "wayfolk/behavior";
 import { NavMesh, Zones, loadWasm } from "wayfolk/navmesh/slim";
 
 const bounds = { minX: 0, maxX: 9, minZ: 0, maxZ: 9 };
-const grid: NavGrid = w.createNavGrid({ bounds, obstacles: w.collidersToObstacles([{ position: { x: 1, z: 1 }, radius: 1 }]) });
-const path: [number, number][] | null = w.findPath(w.createNavGridFromCells({ bounds, cells: [[0, 1]] }), [0, 0], [1, 1], { stats: { visited: 0 } });
+const grid: NavGrid = w.createNavGrid({
+  bounds,
+  obstacles: w.collidersToObstacles([{ position: { x: 1, z: 1 }, radius: 1 }]),
+});
+const path: [number, number][] | null = w.findPath(
+  w.createNavGridFromCells({ bounds, cells: [[0, 1]] }),
+  [0, 0],
+  [1, 1],
+  { stats: { visited: 0 } },
+);
 const hgrid = w.createHierarchicalGrid(grid);
-export const searches = [w.smoothPath(grid, path ?? []), w.hasLineOfSight(grid, [0, 0], [1, 1]), w.nearestWalkableCell(grid, 1, 1), w.findPathHierarchical(hgrid, [0, 0], [1, 1]), hgrid.edgesOf(hgrid.nodesOfCluster(0)[0].id)];
+export const searches = [
+  w.smoothPath(grid, path ?? []),
+  w.hasLineOfSight(grid, [0, 0], [1, 1]),
+  w.nearestWalkableCell(grid, 1, 1),
+  w.findPathHierarchical(hgrid, [0, 0], [1, 1]),
+  hgrid.edgesOf(hgrid.nodesOfCluster(0)[0].id),
+];
 export const steps = [w.segmentHitsCircle(0, 0, 1, 1, 2, 2, 1), w.deflect(0, 1, 1), w.steerStep([], 0, 0, 0, 1, 1, 1)];
-export const turns = [w.trackTarget(0, 0, 0, 1, 1, 1), w.withinRange(0, 0, 0, 1, 1, 1, 1, 1, 1), w.withinRangeCardinal(0, 0, 1, 1, 1, 1), w.moveTowardsTarget(grid, { x: 0, y: 0 }, 1, 1, 0)];
+export const turns = [
+  w.trackTarget(0, 0, 0, 1, 1, 1),
+  w.withinRange(0, 0, 0, 1, 1, 1, 1, 1, 1),
+  w.withinRangeCardinal(0, 0, 1, 1, 1, 1),
+  w.moveTowardsTarget(grid, { x: 0, y: 0 }, 1, 1, 0),
+];
 
 const agent: Agent = w.createAgent({ grid, avoid: { obstacles: () => [] } });
 agent.position = [1, 2];
 const tree = w.createBehaviorTree(
   w.selector(
-    w.sequence(w.condition(({ blackboard }) => blackboard.hunger > 1), w.invert(w.isNearCondition(agent, [1, 1], 1)), w.goToAction(agent, [1, 1])),
+    w.sequence(
+      w.condition(({ blackboard }) => blackboard.hunger > 1),
+      w.invert(w.isNearCondition(agent, [1, 1], 1)),
+      w.goToAction(agent, [1, 1]),
+    ),
     w.parallel("any", w.wait(5), w.repeat(w.alwaysSucceed(w.idleAction(agent))), w.patrolAction(agent, [[0, 0]])),
     w.action(({ blackboard, deltaMs }) => void (blackboard.hunger += deltaMs)),
   ),
   { hunger: 0 },
 );
-export const statuses: (AgentStatus | undefined)[] = [w.tickTreeWithAgent(tree, agent, 1), w.stepAgent(agent, 1, { tree })];
+export const statuses: (AgentStatus | undefined)[] = [
+  w.tickTreeWithAgent(tree, agent, 1),
+  w.stepAgent(agent, 1, { tree }),
+];
 const day: ScheduleBehavior = { type: "follow", target: { current: [1, 2, 3] }, stopDistance: 2 };
 const schedule: Schedule = w.createSchedule({ agent, entries: { day } });
 export const bind = (bus: ScheduleBusLike): (() => void) => w.bindScheduleToBus(schedule, bus);
@@ -37,11 +71,27 @@ const world = new w.World(w.bake({ positions: [] }));
 export const positions: Float32Array = world.positions;
 export const indices = world.events.map((event) => (event.type === "reached" ? event.index : event.agent.index));
 
-export function think(body: BehaviorAgent, config: SteeringConfig): [NodeSnapshot, readonly NodeTransition[], Vec2[], ...unknown[]] {
+export function think(
+  body: BehaviorAgent,
+  config: SteeringConfig,
+): [NodeSnapshot, readonly NodeTransition[], Vec2[], ...unknown[]] {
   const options: BehaviorRunnerOptions = { pathReplanning: { onReplan: (replan: Replan) => replan.reason } };
   const runner = new b.BehaviorRunner("", { ...body, config, mood: 1 }, { Sulk: (own) => own.mood > 0 }, options);
-  const moves: b.State[] = [b.moveTo(body, { x: 1, y: 1 }), b.moveToTarget(body), b.moveToTargetAvoiding(body), b.fleeFromTarget(body), b.followPath(body, []), new b.ReplanningPathFollower().step(body)];
-  const others = [b.canSeeTarget(body), b.isTargetWithin(body, 1), new b.Obstacles(), new b.BehaviourTree(b.convertMDSLToJSON(""), {}), b.validateDefinition("")];
+  const moves: b.State[] = [
+    b.moveTo(body, { x: 1, y: 1 }),
+    b.moveToTarget(body),
+    b.moveToTargetAvoiding(body),
+    b.fleeFromTarget(body),
+    b.followPath(body, []),
+    new b.ReplanningPathFollower().step(body),
+  ];
+  const others = [
+    b.canSeeTarget(body),
+    b.isTargetWithin(body, 1),
+    new b.Obstacles(),
+    new b.BehaviourTree(b.convertMDSLToJSON(""), {}),
+    b.validateDefinition(""),
+  ];
   return [runner.getSnapshot(), runner.getRecentTransitions(), b.visibilityPolygon(body), moves, others];
 }
 

@@ -17,7 +17,9 @@ window.stage = async () => {
     effects: 0,
     show: (element) =>
       new Promise((resolve) => {
-        store = root.render(createElement(StrictMode, null, element, createElement(Probe, { resolve, key: Math.random() })));
+        store = root.render(
+          createElement(StrictMode, null, element, createElement(Probe, { resolve, key: Math.random() })),
+        );
       }),
     frames(count, seconds) {
       for (let frame = 0; frame < count; frame++) advance((time += seconds), true, store.getState());

@@ -9,7 +9,10 @@ export async function withPage(root, use, settings = {}) {
   await build({ ...config, ...settings });
   const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
   const executablePath = process.env.CHROMIUM ?? "/usr/bin/chromium";
-  const browser = await chromium.launch({ executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+  const browser = await chromium.launch({
+    executablePath,
+    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+  });
   try {
     const page = await browser.newPage({ viewport: { width: 900, height: 560 } });
     const failed = new Promise((_, reject) => page.on("pageerror", reject));

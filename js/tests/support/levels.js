@@ -19,7 +19,14 @@ export function seeded(seed) {
 
 export function box(name, [x0, y0, z0], [x1, y1, z1]) {
   const positions = [x0, y0, z0, x1, y0, z0, x1, y0, z1, x0, y0, z1, x0, y1, z0, x1, y1, z0, x1, y1, z1, x0, y1, z1];
-  const sides = [[0, 1, 2, 3], [7, 6, 5, 4], [0, 4, 5, 1], [1, 5, 6, 2], [2, 6, 7, 3], [3, 7, 4, 0]];
+  const sides = [
+    [0, 1, 2, 3],
+    [7, 6, 5, 4],
+    [0, 4, 5, 1],
+    [1, 5, 6, 2],
+    [2, 6, 7, 3],
+    [3, 7, 4, 0],
+  ];
   return { name, positions, indices: sides.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]) };
 }
 
@@ -29,13 +36,18 @@ export const yard = () => [box("floor", [0, 0, 0], [20, 1, 20]), box("wall", [9.
 export const at = (x, y, z) => ({ x, y, z });
 
 export function near(actual, expected, tolerance = 1e-6) {
-  const [first, second] = [actual, expected].map((value) => (typeof value === "number" ? [value] : Object.values(value)));
-  const isNear = first.length === second.length && first.every((value, at) => Math.abs(value - second[at]) <= tolerance);
+  const [first, second] = [actual, expected].map((value) =>
+    typeof value === "number" ? [value] : Object.values(value),
+  );
+  const isNear =
+    first.length === second.length && first.every((value, at) => Math.abs(value - second[at]) <= tolerance);
   assert(isNear, `${JSON.stringify(actual)} is not within ${tolerance} of ${JSON.stringify(expected)}`);
 }
 
 export function lengthInPlan(points) {
-  return points.slice(1).reduce((sum, point, at) => sum + Math.hypot(point.x - points[at].x, point.z - points[at].z), 0);
+  return points
+    .slice(1)
+    .reduce((sum, point, at) => sum + Math.hypot(point.x - points[at].x, point.z - points[at].z), 0);
 }
 
 export function scratchFolder() {
