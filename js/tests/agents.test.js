@@ -301,3 +301,41 @@ test("a schedule gives each phase's order, by hand or from a bus", (context) => 
   assert.deepEqual([emit("bell", "night"), emit("bell", "never"), warn.mock.callCount()], ["dawn", "dawn", 2]);
   assert.throws(() => createSchedule({ agent, entries: { day: { type: "goTo" } } }), /"day": `point` must be/);
 });
+
+test("on a navmesh a follow keeps its distance from a target that is above the ground", () => {
+  const agent = createAgent({ grid: bake(yard()), position: [2, 2], speed: 5 });
+  agent.follow({ current: [2, 2.6, 10] });
+  near(times(50, () => agent.update(100)).at(-1).position, [2, 9], 0.01);
+});
+
+test("points and options may be entities, with getters and inherited fields", () => {
+  class Post {
+    self = this;
+    get x() {
+      return 1;
+    }
+    get z() {
+      return 0;
+    }
+    get pauseMs() {
+      return 1e5;
+    }
+  }
+  for (const options of [Object.create({ pauseMs: 1e5 }), Object.assign(new Post(), { self: null })]) {
+    const agent = createAgent();
+    agent.patrol([new Post(), [9, 9]], options);
+    assert.deepEqual(agent.update(5000).position, [1, 0]);
+  }
+});
+
+test("a leaf that ticks its own tree leaves the outer tick its time", () => {
+  let depth = 0;
+  const tree = createBehaviorTree(
+    parallel(
+      "all",
+      action(() => void (depth++ === 0 && tree.tick(0))),
+      wait(50),
+    ),
+  );
+  assert.equal(tree.tick(100), "success");
+});

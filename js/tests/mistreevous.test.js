@@ -116,7 +116,7 @@ test("arguments in the JSON form are passed as themselves", () => {
   const [thing, seen] = [{ act() {} }, []];
   thing.self = thing;
   new ours.BehaviourTree(
-    { type: "root", child: { type: "action", call: "Act", args: [thing, NaN] } },
+    { type: "root", child: { type: "action", call: "Act", args: [thing, NaN], parent: thing } },
     { Act: (...args) => void seen.push(...args) },
   ).step();
   assert.equal(seen[0], thing);

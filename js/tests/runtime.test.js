@@ -164,3 +164,23 @@ test("it runs with the host's loader where fetch, URL and TextDecoder do not exi
   const result = await runInNewContext(`${read("cjs/entries/navmesh-slim.js")}\n${game}`, host);
   assert.deepEqual(JSON.parse(result), ["undefined", "undefined", "undefined", "call loadWasm first", "complete"]);
 });
+
+test("far from the origin, seams that rounding has opened are joined", () => {
+  const quad = (x0, z0, x1, z1) =>
+    [
+      [x0, z0],
+      [x0, z1],
+      [x1, z1],
+      [x0, z0],
+      [x1, z0],
+      [x1, z1],
+    ].flatMap(([x, z]) => [5000 + x, 0, 5000 + z]);
+  const mesh = NavMesh.fromArrays([
+    ...quad(0, 0, 4, 10),
+    ...quad(4.0005, 4, 10, 6),
+    ...quad(9.9995, 4.0005, 12, 6),
+    ...quad(12.01, 4, 14, 6),
+  ]);
+  const outcomes = [11, 13].map((x) => mesh.findPath(at(5001, 0, 5001), at(5000 + x, 0, 5005)).outcome);
+  assert.deepEqual(outcomes, ["complete", "partial"]);
+});

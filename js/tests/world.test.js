@@ -86,9 +86,13 @@ test("after a restore every step is as it was, with the same agent objects", () 
   const snapshot = world.snapshot(Uint8Array.of(1, 2, 3));
   const onward = () => (steps(world, 50), [world.stateHash, agent.position]);
   const first = onward();
-  world.despawn(agent);
-  world.spawn({ position: [1, 1] });
+  for (let round = 0; round < 3; round++) {
+    world.despawn(world.agents[0]);
+    world.spawn({ position: [1, 1] });
+  }
   world.restore(snapshot);
+  // A query for a new size is no change to the world.
+  world.map.locate([5, 5], { radius: 1 });
   assert.deepEqual(
     [onward(), world.agents[0] === agent, World.attachmentOf(snapshot)],
     [first, true, Uint8Array.of(1, 2, 3)],
@@ -150,4 +154,31 @@ test("so does a village on a Tiled map", () => {
     castOf("village/village.toml"),
     () => new World(readGrid("village.tmx", resolve("village.tmx"), { resolve })),
   );
+});
+
+test("changes that wait keep their values, and are dropped for an agent that has gone", () => {
+  const world = new World();
+  const [first, second, victim, ...hunters] = Array.from({ length: 5 }, () => world.spawn({ position: [0, 0] }));
+  const [scratch, seen] = [at(0, 0, 0), []];
+  const tree = compileTree("root { action [Strike] }", {
+    Strike() {
+      first.position = Object.assign(scratch, { x: 5 });
+      second.position = Object.assign(scratch, { x: 9 });
+      seen.push(victim.exists);
+      world.despawn(victim);
+      victim.idle();
+    },
+  });
+  hunters.forEach((hunter) => hunter.setTree(tree));
+  world.step(0.1);
+  assert.deepEqual([first.position.x, second.position.x, seen, world.size], [5, 9, [true, false], 4]);
+});
+
+test("a blackboard keeps what it is given, or refuses it", () => {
+  const agent = new World().spawn({ position: [0, 0], blackboard: at(1, 2, 3) });
+  agent.set("kin", { friends: [agent], home: at(1, 2, 3), é: "𝄞" });
+  assert.deepEqual(agent.blackboard, { x: 1, y: 2, z: 3, kin: { friends: [agent], home: at(1, 2, 3), é: "𝄞" } });
+  assert.throws(() => agent.set("kin", { foe: new World().spawn({ position: [0, 0] }) }), /another world/);
+  for (const value of [new Map(), new Date(), () => 1, NaN])
+    assert.throws(() => agent.set("odd", value), /`odd` must be/);
 });

@@ -17,12 +17,14 @@ use crate::tile::LooseTile;
 /// As the defaults for a ready-made mesh.
 const WELD_HEIGHT: f32 = 0.05;
 const HEIGHT: f32 = 1.8;
+/// In steps: twice what rounding to single precision can move a vertex, at any distance from the origin.
+const WELD: i32 = 4;
 /// In place of a twin, while edges are joined.
 const BARRIER: u32 = NONE - 1;
 
 impl NavMesh {
     /// Takes the corners of triangles, and then the ends of `barriers` edges that are walls though a triangle lies on
-    /// each side. Edges are joined where they meet, corner to corner or at a T-junction, and no gap is closed.
+    /// each side. Edges are joined where they meet but for rounding, corner to corner or at a T-junction.
     ///
     /// There is no mesh if a point is not finite or beyond 10^9, or if no triangle has an area in plan.
     #[doc(hidden)]
@@ -32,11 +34,10 @@ impl NavMesh {
             distance = (value.abs() <= 1e9).then_some(max(distance, value.abs()))?;
         }
         let step = step_for(distance);
-        let vertex = |&[x, y, z]: &[f32; 3]| Vertex { at: round(DVec2::new(x.into(), z.into()) / step), y };
-        let (corners, barriers) = points.split_at_checked(points.len().checked_sub(2 * barriers)?)?;
+        let vertices = welded(points, step);
+        let (corners, barriers) = vertices.split_at_checked(points.len().checked_sub(2 * barriers)?)?;
         let mut faces = Vec::new();
-        for [a, b, c] in corners.as_chunks().0 {
-            let (a, b, c) = (vertex(a), vertex(b), vertex(c));
+        for &[a, b, c] in corners.as_chunks().0 {
             let turn = orient(a.at, b.at, c.at);
             if turn != 0 {
                 let corners = if turn > 0 { [a, b, c] } else { [a, c, b] };
@@ -47,8 +48,8 @@ impl NavMesh {
         split_at_junctions(&mut faces);
 
         let index = index_of(&faces);
-        for [from, to] in barriers.as_chunks().0 {
-            for ends in [[vertex(from), vertex(to)], [vertex(to), vertex(from)]] {
+        for &[from, to] in barriers.as_chunks().0 {
+            for ends in [[from, to], [to, from]] {
                 free_edge(&faces, &index, ends).into_iter().for_each(|edge| *twin(&mut faces, edge) = BARRIER);
             }
         }
@@ -96,6 +97,27 @@ impl NavMesh {
     }
 }
 
+/// Each point on the lattice, at the place in plan of the first that is near it.
+fn welded(points: &[[f32; 3]], step: f64) -> Vec<Vertex> {
+    let (mut vertices, mut boxes) = (Vec::new(), Vec::new());
+    for &[x, y, z] in points {
+        let at = round(DVec2::new(x.into(), z.into()) / step);
+        vertices.push(Vertex { at, y });
+        boxes.push(Bounds { low: at, high: at }.grown(WELD / 2));
+    }
+    let index = BoxIndex::new(boxes);
+    for own in 0..vertices.len() {
+        let mut first = own;
+        index.near(index.bounds(own as u32), &mut |other| {
+            if (vertices[other as usize].y - vertices[own].y).abs() <= WELD_HEIGHT {
+                first = first.min(other as usize);
+            }
+        });
+        vertices[own].at = vertices[first].at;
+    }
+    vertices
+}
+
 fn corner(faces: &[Face], edge: u32) -> Vertex {
     faces[edge as usize / 3].corners[edge as usize % 3]
 }
@@ -130,17 +152,24 @@ fn split_at_junctions(faces: &mut Vec<Face>) {
     let mut edge = 0;
     while edge < 3 * faces.len() as u32 {
         let (from, to) = (corner(faces, edge), corner(faces, next_edge(edge)));
-        let (mut junction, along) = (None, to.at - from.at);
-        index.near(Bounds { low: from.at.min(to.at), high: from.at.max(to.at) }, &mut |face| {
-            for point in whole[face as usize].corners {
-                if orient(from.at, to.at, point.at) == 0 {
-                    let share = dot(point.at - from.at, along) as f32 / dot(along, along) as f32;
-                    let is_level = (from.y + (to.y - from.y) * share - point.y).abs() <= WELD_HEIGHT;
-                    junction = if share > 0.0 && share < 1.0 && is_level { Some(point) } else { junction };
+        let (mut junction, along, apex) = (None, to.at - from.at, corner(faces, next_edge(next_edge(edge))).at);
+        if free_edge(&whole, &index, [to, from]).is_none() {
+            index.near(Bounds { low: from.at.min(to.at), high: from.at.max(to.at) }.grown(WELD), &mut |face| {
+                for point in whole[face as usize].corners {
+                    let (length, aside) = (dot(along, along) as f32, orient(from.at, to.at, point.at) as f32);
+                    let share = dot(point.at - from.at, along) as f32 / length;
+                    if aside * aside <= (WELD * WELD) as f32 * length
+                        && (from.y + (to.y - from.y) * share - point.y).abs() <= WELD_HEIGHT
+                        && orient(from.at, point.at, apex).min(orient(point.at, to.at, apex)) > 0
+                        && (0.0..1.0).contains(&share)
+                    {
+                        junction = Some(point);
+                    }
                 }
-            }
-        });
-        let Some(point) = junction else {
+            });
+        }
+        // Each corner needs one split. The bound is for slivers that lie in heaps.
+        let Some(point) = junction.filter(|_| faces.len() < 4 * whole.len()) else {
             edge += 1;
             continue;
         };

@@ -4,7 +4,7 @@ import { type NavGrid, circlesOf } from "../grids/nav-grid.js";
 import type { NavMesh } from "../maps/navmesh.js";
 import type { Filter } from "../maps/types.js";
 import type { Obstacle, Point2, PointLike, Vec3 } from "../points.js";
-import { amount, callable, draw, handleOf, listed, object, wrongType } from "../wasm/checks.js";
+import { amount, callable, draw, fieldsOf, handleOf, listed, object, wrongType } from "../wasm/checks.js";
 import { type Answers, Handle } from "../wasm/engine.js";
 import { whole } from "../wasm/modules.js";
 import type {
@@ -61,6 +61,13 @@ type Standing<T = unknown> = [
   speed: number,
   result: T,
 ];
+
+/** What WebAssembly is told of an order, and the callbacks that stay here. */
+interface PartedOrder {
+  data: unknown;
+  target?: FollowTarget;
+  random?: () => number;
+}
 
 /** Made by `createAgent`. */
 export class Agent {
@@ -182,27 +189,38 @@ export class Agent {
 
   /** @internal */
   order(order: ScheduleBehavior): void {
-    this.handle.engine.change(() => this.give(order));
+    const { data, ...callbacks } = this.parted(order);
+    this.handle.engine.change([data], ([data]) => this.carryOut({ data, ...callbacks }));
   }
 
   /**
-   * Gives the order's id.
+   * The same at once, giving the order's id.
    * @internal
    */
-  give(order: ScheduleBehavior, verb: "order" | "checkOrder" = "order"): number {
-    const { options, ...beside } = object("order", order) as { options?: object };
-    const { target, random, ...rest } = { ...beside, ...object("options", options ?? {}) } as {
-      target?: FollowTarget;
-      random?: () => number;
-    };
+  give(order: ScheduleBehavior): number {
+    return this.carryOut(this.parted(order));
+  }
+
+  /** @internal */
+  check(order: ScheduleBehavior): void {
+    this.call("checkOrder", [this.parted(order).data]);
+  }
+
+  private parted(order: ScheduleBehavior): PartedOrder {
+    const { options, ...beside } = fieldsOf<{ options?: object }>("order", object("order", order) as object);
+    const { target, random, ...rest } = { ...beside, ...fieldsOf("options", options) } as Omit<PartedOrder, "data">;
     const isFollow = order.type === "follow";
     if (isFollow && typeof target !== "function" && !(Object(target) === target && "current" in (target as object))) {
       throw wrongType("target", "a function, or an object with `current`", target);
     }
-    if (random) callable("random", random);
     // A follow is told where its target is at each update.
-    const id = this.call<number>(verb, [{ ...rest, target: isFollow ? this.standing[1] : null }]);
-    if (verb === "order") [this.target, this.wanderRandom] = [target, random];
+    const data = { ...rest, target: isFollow ? this.standing[1] : null };
+    return { data, target, random: random && callable("random", random) };
+  }
+
+  private carryOut({ data, target, random }: PartedOrder): number {
+    const id = this.call<number>("order", [data]);
+    [this.target, this.wanderRandom] = [target, random];
     return id;
   }
 
@@ -234,7 +252,7 @@ export class Agent {
   }
 
   private change(verb: string, value: unknown): void {
-    this.handle.engine.change(() => this.call(verb, [value]));
+    this.handle.engine.change([value], (values) => this.call(verb, values));
   }
 }
 

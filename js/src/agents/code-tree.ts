@@ -70,8 +70,14 @@ export function createBehaviorTree<B extends object = Record<string, unknown>>(
   const tree: BehaviorTree<B> = {
     blackboard,
     tick(deltaMs) {
+      // A leaf may tick its own tree.
+      const outer = run.context;
       run.context = { blackboard: tree.blackboard as never, deltaMs: amount("deltaMs", deltaMs) };
-      return STATUSES[run.tick()];
+      try {
+        return STATUSES[run.tick()];
+      } finally {
+        run.context = outer;
+      }
     },
     reset: () => run.reset(),
     dispose: () => run.handle.dispose(),

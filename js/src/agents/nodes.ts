@@ -144,7 +144,7 @@ export function isNearCondition<B = unknown>(agent: Agent, point: PointLike, rad
 /** It remembers one more than its order's id. A halt cancels that order, and no other. */
 function ordering<B>(agent: Agent, order: ScheduleBehavior, endsByItself: boolean): BehaviorNode<B> {
   handleOf("agent", agent, "agent");
-  agent.give(order, "checkOrder");
+  agent.check(order);
   const tick = (_: unknown, memory: number): number => {
     const progress = memory === 0 ? Code.Ready : agent.call<Code>("progress", [memory - 1]);
     if (progress === Code.Running) return remembering(memory);

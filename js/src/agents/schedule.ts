@@ -41,7 +41,7 @@ export function createSchedule(options: ScheduleOptions): Schedule {
   let orders: Map<string, ScheduleBehavior> | undefined = new Map(Object.entries(object("entries", entries)));
   for (const [phase, order] of orders) {
     try {
-      agent.give(order, "checkOrder");
+      agent.check(order);
     } catch (error) {
       throw causedBy(`the phase ${JSON.stringify(phase)}: ${messageOf(error)}`, error);
     }

@@ -5,7 +5,7 @@ import type { NodeSnapshot, NodeTransition } from "../behavior/runner.js";
 import type { Value } from "../maps/markup.js";
 import type { Body, Filter } from "../maps/types.js";
 import type { PointLike, Vec3 } from "../points.js";
-import { handleOf, listed } from "../wasm/checks.js";
+import { fieldsOf, handleOf, listed } from "../wasm/checks.js";
 import { Entire } from "../wasm/wire.js";
 import type { Behavior, FollowOptions, PatrolOptions, WanderOptions } from "./orders.js";
 import type { WorldTree } from "./world-tree.js";
@@ -139,22 +139,34 @@ export class WorldAgent {
   }
 
   patrol(waypoints: Iterable<PointLike>, options?: PatrolOptions): void {
-    this.change("order", { ...options, type: "patrol", waypoints: listed("waypoints", waypoints) });
+    this.change("order", {
+      ...fieldsOf("options", options),
+      type: "patrol",
+      waypoints: listed("waypoints", waypoints),
+    });
   }
 
   /** It draws from its own source, which snapshots hold. */
   wander(options: Omit<WanderOptions, "random">): void {
-    this.change("order", { ...options, type: "wander" });
+    this.change("order", { ...fieldsOf("options", options), type: "wander" });
   }
 
   /** Chases another agent, or a point that `moveTarget` moves. */
   follow(target: WorldAgent | PointLike, options?: FollowOptions): void {
-    this.change("order", { ...options, type: "follow", target: this.world.own("target", target) });
+    this.change("order", {
+      ...fieldsOf("options", options),
+      type: "follow",
+      target: this.world.own("target", target, null),
+    });
   }
 
   /** Gets to where the threat would have to walk `distance`, by default 10. */
   flee(threat: WorldAgent | PointLike, options?: { distance?: number }): void {
-    this.change("order", { ...options, type: "flee", target: this.world.own("threat", threat) });
+    this.change("order", {
+      ...fieldsOf("options", options),
+      type: "flee",
+      target: this.world.own("threat", threat, null),
+    });
   }
 
   idle(): void {
@@ -232,6 +244,6 @@ export class WorldAgent {
   }
 
   private change(verb: string, ...values: unknown[]): void {
-    this.world.change(`member.${verb}`, [this, ...values]);
+    this.world.change(`member.${verb}`, [this, ...values], this);
   }
 }

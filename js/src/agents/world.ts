@@ -6,7 +6,7 @@ import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
 import type { Filter } from "../maps/types.js";
 import type { Bytes, PointLike, Vec3 } from "../points.js";
-import { handleOf, listed, object, wrongType } from "../wasm/checks.js";
+import { fieldsOf, handleOf, listed, object, wrongType } from "../wasm/checks.js";
 import type { Answers, Handle } from "../wasm/engine.js";
 import { create, whole } from "../wasm/modules.js";
 import { Entire } from "../wasm/wire.js";
@@ -72,9 +72,13 @@ export type WorldEvent = { agent: WorldAgent; order: number } & (
 interface Poses {
   positions: Float32Array<ArrayBuffer>;
   headings: Float32Array<ArrayBuffer>;
+  generations: Uint32Array;
   time: number;
   size: number;
 }
+
+/** A slot's last few agents keep their objects, for their last events and for a snapshot that brings them back. */
+const REMEMBERED = 16;
 
 /** It notices changes to its map by itself. */
 export class World {
@@ -83,9 +87,15 @@ export class World {
   /** @internal */
   readonly leaves = new WorldLeaves();
   private readonly answers: Answers;
-  /** By slot: the latest agent there, and the one before, whose last events may be yet to come. */
+  /** By slot, newest first. */
   private readonly members: WorldAgent[][] = [];
-  private readonly poses: Poses = { positions: new Float32Array(0), headings: new Float32Array(0), time: 0, size: 0 };
+  private readonly poses: Poses = {
+    positions: new Float32Array(0),
+    headings: new Float32Array(0),
+    generations: new Uint32Array(0),
+    time: 0,
+    size: 0,
+  };
   private arePosesStale = false;
   private isStepping = false;
 
@@ -138,7 +148,7 @@ export class World {
   }
 
   spawn(options: SpawnOptions): WorldAgent {
-    const { blackboard, ...rest } = object("options", options);
+    const { blackboard, ...rest } = fieldsOf("options", options);
     for (const [name, value] of Object.entries(blackboard ?? {})) this.own(name, value);
     const agent = this.call<WorldAgent>("world.spawn", [{ ...rest, blackboard: new Entire(blackboard) }]);
     this.arePosesStale = true;
@@ -147,13 +157,15 @@ export class World {
 
   despawn(agent: WorldAgent): void {
     if (!agent?.world) throw wrongType("agent", "an agent of this world", agent);
-    this.change("member.world.despawn", [this.own("agent", agent)]);
+    this.change("member.world.despawn", [this.own("agent", agent)], agent);
+    // It goes when the step ends, and until then other leaves must see that it will.
+    if (this.isStepping && this.has(agent)) this.poses.generations.fill(-1, agent.index, agent.index + 1);
   }
 
   has(agent: WorldAgent): boolean {
     if (agent?.world !== this) return false;
     if (!this.isStepping) return this.call("member.world.exists", [agent]);
-    return this.members[agent.index][0] === agent && !Number.isNaN(this.poses.headings[agent.index] ?? NaN);
+    return this.poses.generations[agent.index] === agent.generation;
   }
 
   /** If a function of a tree throws, its leaf fails, the step is finished, and then the error is thrown. */
@@ -226,21 +238,29 @@ export class World {
     return this.handle.call(operation, values, this.answers);
   }
 
-  /** @internal */
-  change(operation: string, values: unknown[]): void {
-    this.handle.change(operation, values, this.answers);
-    this.arePosesStale = true;
+  /**
+   * A change that has waited is dropped if its agent has gone meanwhile.
+   * @internal
+   */
+  change(operation: string, values: unknown[], agent?: WorldAgent): void {
+    this.handle.engine.change(values, (values, isLate) => {
+      if (!(isLate && agent) || this.call("member.world.exists", [agent])) this.call(operation, values);
+      this.arePosesStale = true;
+    });
   }
 
   /**
-   * Refuses an agent of another world, whose number would name a stranger.
+   * Refuses an agent of another world, whose number would name a stranger. Unless `holders` is null, it looks inside.
    * @internal
    */
-  own<T>(name: string, value: T): T {
+  own<T>(name: string, value: T, holders: unknown[] | null = []): T {
     const { world, generation } = (value ?? {}) as Partial<WorldAgent>;
     if (generation !== undefined && world && world !== this)
       throw new RangeError(`\`${name}\` is an agent of another world`);
-    if (Array.isArray(value)) value.forEach((item) => Array.isArray(item) || this.own(name, item));
+    if (holders && value && (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype)) {
+      if (holders.includes(value)) throw new TypeError(`\`${name}\` holds itself`);
+      for (const item of Object.values(value)) this.own(name, item, [...holders, value]);
+    }
     return value;
   }
 
@@ -257,16 +277,15 @@ export class World {
   private member(index: number, generation: number): WorldAgent {
     const known = (this.members[index] ??= []);
     const agent = known.find((other) => other.generation === generation) ?? new WorldAgent(this, index, generation);
-    if (!known.includes(agent))
-      this.members[index] = [agent, ...known].sort((a, b) => b.generation - a.generation).slice(0, 2);
+    if (!known.includes(agent)) this.members[index] = [agent, ...known].slice(0, REMEMBERED);
     return agent;
   }
 
   private currentPoses(): Poses {
     const { poses } = this;
     if (!this.arePosesStale || this.isStepping) return poses;
-    const [positions, headings, time, size] =
-      this.call<[Poses["positions"], Poses["headings"], number, number]>("world.poses");
+    const [positions, headings, generations, time, size] =
+      this.call<[Poses["positions"], Poses["headings"], Uint32Array, number, number]>("world.poses");
     if (headings.length === poses.headings.length) {
       poses.positions.set(positions);
       poses.headings.set(headings);
@@ -274,6 +293,6 @@ export class World {
       Object.assign(poses, { positions, headings });
     }
     this.arePosesStale = false;
-    return Object.assign(poses, { time, size });
+    return Object.assign(poses, { generations, time, size });
   }
 }

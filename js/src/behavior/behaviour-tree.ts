@@ -7,6 +7,7 @@ import {
   type NodeDefinition,
   type TreeDefinition,
   type TreeFunction,
+  type Unchecked,
   registry,
   rootsOf,
   textOf,
@@ -30,15 +31,13 @@ let treesMade = 0;
 /** A tree for one agent, as in mistreevous 4.3. It looks each function up when it calls it, the agent's first. */
 export class BehaviourTree {
   private readonly run: MdslRun;
+  private readonly options: BehaviourTreeOptions;
   private readonly serial = ++treesMade;
   /** When each timer last asked the clock. */
   private clocks?: Map<number, number>;
 
-  constructor(
-    definition: TreeDefinition,
-    private readonly agent: object,
-    private readonly options: BehaviourTreeOptions = {},
-  ) {
+  constructor(definition: TreeDefinition, agent: Record<string, Unchecked>, given?: BehaviourTreeOptions | null) {
+    const options = (this.options = given ?? {});
     if (definition === undefined || definition === null) throw new TypeError("tree definition not defined");
     if (typeof agent !== "object" || agent === null) throw new TypeError("the agent must be an object and not null");
     let compiled: Compiled;
@@ -51,7 +50,7 @@ export class BehaviourTree {
       const description = describe(compiled.nodes[node].definition, this.idOf(node), STATES[to]);
       options.onNodeStateChange?.({ ...description, previousState: STATES[from] });
     };
-    const surroundings = { agent: this.agent, last: registered, elapsed: this.elapsed.bind(this) };
+    const surroundings = { agent, last: registered, elapsed: this.elapsed.bind(this) };
     this.run = new MdslRun(compiled, surroundings, object("options", options).onNodeStateChange && changed);
     this.run.random = () => (typeof options.random === "function" ? options.random() : Math.random());
   }

@@ -34,6 +34,21 @@ export interface NodeDefinition {
   exit?: AttributeDefinition;
 }
 
+/** A node as it is written out, which its type narrows. */
+export type WrittenNode = NodeDefinition &
+  (
+    | { type: "action" | "condition"; call: string }
+    | { type: "branch"; ref: string }
+    | { type: "wait" }
+    | { type: "root" | "repeat" | "retry" | "flip" | "succeed" | "fail"; child: WrittenNode }
+    | { type: "sequence" | "selector" | "parallel" | "race" | "all" | "lotto"; children: WrittenNode[] }
+  );
+
+export interface RootNodeDefinition extends NodeDefinition {
+  type: "root";
+  child: WrittenNode;
+}
+
 /** MDSL, or the JSON form as text, as one root or as several. */
 export type TreeDefinition = string | NodeDefinition | NodeDefinition[];
 
@@ -43,12 +58,12 @@ export type TreeFunction<Agent = Unchecked> = (agent: Agent, ...args: Unchecked[
 export interface DefinitionValidationResult {
   succeeded: boolean;
   errorMessage?: string;
-  json?: NodeDefinition[];
+  json?: RootNodeDefinition[];
 }
 
 /** The roots of some MDSL, in the JSON form. */
-export function convertMDSLToJSON(definition: string): NodeDefinition[] {
-  return JSON.parse(minds().call("tree.toJson", [definition])) as NodeDefinition[];
+export function convertMDSLToJSON(definition: string): RootNodeDefinition[] {
+  return JSON.parse(minds().call("tree.toJson", [definition])) as RootNodeDefinition[];
 }
 
 /** Whether a definition is sound. It throws nothing. */
@@ -56,7 +71,7 @@ export function validateDefinition(definition: unknown): DefinitionValidationRes
   const engine = minds();
   try {
     engine.call("tree.validate", [textOf(definition)]);
-    return { succeeded: true, json: rootsOf(definition as TreeDefinition) };
+    return { succeeded: true, json: rootsOf(definition as TreeDefinition) as RootNodeDefinition[] };
   } catch (error) {
     return { succeeded: false, errorMessage: (error as Error).message };
   }
@@ -67,6 +82,8 @@ export function rootsOf(definition: TreeDefinition): NodeDefinition[] {
   return typeof definition === "string" ? convertMDSLToJSON(definition) : [definition].flat();
 }
 
+const NESTING_KEYS = /^(|child|children|while|until|entry|step|exit|args|weights|duration|iterations|attempts)$/;
+
 /**
  * An argument that is an object stays in JavaScript, so it may be anything.
  * @internal
@@ -76,8 +93,11 @@ export function textOf(definition: unknown, keepsObjects = false): string {
   if (typeof definition !== "object" || definition === null)
     throw wrongType("definition", "MDSL or its JSON form", definition);
   const plain = (arg: unknown): unknown => (Object(arg) !== arg || isProperty(arg) ? arg : null);
-  const replacer = (key: string, value: unknown): unknown =>
-    key === "args" && Array.isArray(value) ? value.map(plain) : value;
+  function replacer(this: unknown, key: string, value: unknown): unknown {
+    if (key === "args" && Array.isArray(value)) return value.map(plain);
+    // An editor's own fields may lead anywhere, even back up the tree.
+    return Object(value) !== value || Array.isArray(this) || NESTING_KEYS.test(key) ? value : undefined;
+  }
   return JSON.stringify(definition, keepsObjects ? undefined : replacer, 1);
 }
 

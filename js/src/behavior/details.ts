@@ -8,8 +8,10 @@ export interface AttributeDetails {
   type: string;
   args: Unchecked[];
   calls: string;
-  /** Only a guard has it. */
-  succeedOnAbort?: boolean;
+}
+
+export interface GuardDetails extends AttributeDetails {
+  succeedOnAbort: boolean;
 }
 
 export interface NodeDescription {
@@ -17,8 +19,8 @@ export interface NodeDescription {
   type: string;
   /** Only an action or a condition has them. */
   args?: Unchecked[];
-  while?: AttributeDetails;
-  until?: AttributeDetails;
+  while?: GuardDetails;
+  until?: GuardDetails;
   entry?: AttributeDetails;
   step?: AttributeDetails;
   exit?: AttributeDetails;
@@ -41,7 +43,9 @@ export function describe(node: NodeDefinition, id: string, state: State): NodeDe
   for (const type of HOOKS) {
     const hook = node[type];
     const ending = type === "while" || type === "until" ? { succeedOnAbort: !!hook?.succeedOnAbort } : {};
-    description[type] = hook ? { type, args: hook.args ?? [], calls: hook.call, ...ending } : undefined;
+    description[type] = hook
+      ? ({ type, args: hook.args ?? [], calls: hook.call, ...ending } as GuardDetails)
+      : undefined;
   }
   return description;
 }

@@ -4,10 +4,11 @@ export type {
   AttributeDefinition,
   DefinitionValidationResult,
   NodeDefinition,
+  RootNodeDefinition,
   TreeDefinition,
   TreeFunction,
 } from "./definition.js";
-export type { AttributeDetails, NodeDetails, NodeStateChange } from "./details.js";
+export type { AttributeDetails, GuardDetails, NodeDetails, NodeStateChange } from "./details.js";
 export { type PathReplanningOptions, type Replan, type ReplanReason, ReplanningPathFollower } from "./follower.js";
 export { Obstacles, type Vec2 } from "./obstacles.js";
 export { BehaviorRunner, type BehaviorRunnerOptions, type NodeSnapshot, type NodeTransition } from "./runner.js";

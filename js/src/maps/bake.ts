@@ -1,7 +1,7 @@
 // Bakes a level into a navmesh, here or in a worker.
 
 import type { Bytes } from "../points.js";
-import { callable, object } from "../wasm/checks.js";
+import { callable, fieldsOf } from "../wasm/checks.js";
 import { faultOf } from "../wasm/engine.js";
 import { create, whole } from "../wasm/modules.js";
 import { Decoder, encode } from "../wasm/wire.js";
@@ -41,7 +41,7 @@ export function bakeTiles(level: Level, range: TileRange, options?: BakeOptions)
 /** The same mesh as `bake` gives, made on another thread. */
 export function bakeInWorker(level: Level, options: WorkerBakeOptions = {}): Promise<NavMesh> {
   return new Promise((resolve, reject) => {
-    const { signal, onProgress, ...settings } = object("options", options);
+    const { signal, onProgress, ...settings } = fieldsOf("options", options);
     const { module } = whole();
     const cancelled = (): unknown => signal?.reason ?? new Error("the bake was cancelled");
     if (!module)

@@ -2,7 +2,7 @@
 
 import { NavGrid } from "../grids/nav-grid.js";
 import type { Bytes } from "../points.js";
-import { object, wrongType } from "../wasm/checks.js";
+import { fieldsOf, wrongType } from "../wasm/checks.js";
 import type { Answers } from "../wasm/engine.js";
 import { create, whole } from "../wasm/modules.js";
 import type { Triangles } from "./level.js";
@@ -62,5 +62,5 @@ export function readGrid(name: string, contents: Bytes | string, options?: GridF
 
 function request(name: string, contents: Bytes | string, options?: FileOptions): [unknown[], Answers] {
   if (typeof name !== "string") throw wrongType("name", "the file's name", name);
-  return [[contents, { ...object("options", options ?? {}), name }], { resolve: options?.resolve }];
+  return [[contents, { ...fieldsOf("options", options), name }], { resolve: options?.resolve }];
 }

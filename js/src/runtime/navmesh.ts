@@ -31,10 +31,9 @@ const finalizer =
 /** The numbers of the last answer. */
 let answer: Float64Array;
 
-function fill<T extends Vec3>(at: number, out = {} as T): T {
-  out.x = answer[at];
-  out.y = answer[at + 1];
-  out.z = answer[at + 2];
+function fill<T extends Vec3>(at: number, out = {} as T, numbers = answer): T {
+  // All three are read first, since a setter may ask the mesh too.
+  [out.x, out.y, out.z] = numbers.slice(at, at + 3);
   return out;
 }
 
@@ -69,7 +68,7 @@ export class NavMesh {
     return NavMesh.loadPoints(points.length, (at, axis) => points[at]?.[axis], inset, barriers.length);
   }
 
-  /** Takes triangles whose corners meet exactly, such as Recast's. Without indices, each three vertices are one. */
+  /** Takes triangles that need no mending, such as Recast's. Without indices, each three vertices are one. */
   static fromArrays(positions: ArrayLike<number>, indices?: ArrayLike<number> | null): NavMesh {
     return NavMesh.loadPoints(
       indices?.length ?? positions.length / 3,
@@ -159,13 +158,11 @@ export class NavMesh {
     const count = this.ask(Query.Path, from, to) / 3 - 1;
     // A copy, since `create` may ask the mesh too.
     const own = answer.slice();
-    const points = Array.from({ length: count }, () => create?.());
-    answer = own;
     return {
       outcome: own[0] > 1 ? "partial" : own[0] ? "start_off_map" : "complete",
       reason: SHORTFALLS[own[0] - 2] ?? null,
       length: own[1],
-      points: points.map((point, at) => fill(3 * at + 3, point)),
+      points: Array.from({ length: count }, (_, at) => fill(3 * at + 3, create?.(), own)),
     };
   }
 

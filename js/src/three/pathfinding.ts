@@ -17,6 +17,9 @@ export interface ZoneNode {
   centroid: Vector3;
   /** For each neighbour, the two vertices that they share. */
   portals: number[][];
+  /** three-pathfinding's search writes these two. Here they stay false and 1. */
+  closed: boolean;
+  cost: number;
 }
 
 /** Plain data, as three-pathfinding makes and stores it. */
@@ -58,7 +61,15 @@ export class Pathfinding {
       const sum = vertexIds.reduce((sum, vertex) => sum.add(vertices[vertex]), new Vector3());
       const neighbours = sides.map((side) => rows[6 * id + 3 + side]);
       const portals = sides.map((side) => [vertexIds[side], vertexIds[(side + 1) % 3]]);
-      return { id, neighbours, vertexIds, centroid: toHundredths(sum.divideScalar(3)), portals };
+      return {
+        id,
+        neighbours,
+        vertexIds,
+        centroid: toHundredths(sum.divideScalar(3)),
+        portals,
+        closed: false,
+        cost: 1,
+      };
     };
     return {
       vertices,

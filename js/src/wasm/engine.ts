@@ -3,7 +3,7 @@
 // No exception passes through WebAssembly. A callback's is held, and thrown again when the call round it has ended.
 
 import { type WasmSource, instantiate } from "./source.js";
-import { Decoder, encode } from "./wire.js";
+import { Decoder, Encoded, encode } from "./wire.js";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -80,19 +80,22 @@ export class Engine {
       this.thrown = outerThrown;
       this.depth--;
     }
-    if (this.depth < this.postponedAt) this.catchUp();
+    const late = this.depth < this.postponedAt ? this.catchUp() : [];
     if (thrown) throw thrown.error;
     if (fault) throw faultOf(fault, value as string);
+    if (late.length > 0) throw late[0];
     return value as T;
   }
 
   /** Makes a change now or, if this is a callback and the object is in use, as soon as the call round it has ended. */
-  change(make: () => void): void {
+  change(values: unknown[], make: (values: unknown[], isLate: boolean) => void, isLate = false): void {
     try {
-      make();
+      make(values, isLate);
     } catch (error) {
       if (this.depth === 0 || (error as { code?: string } | null)?.code !== "WAYFOLK_BUSY") throw error;
-      this.postponed.push(make);
+      // The caller may go on to reuse its vectors.
+      const kept = values.map((value) => new Encoded(value));
+      this.postponed.push(() => this.change(kept, make, true));
       this.postponedAt = Math.min(this.postponedAt || Infinity, this.depth);
     }
   }
@@ -123,17 +126,18 @@ export class Engine {
     this.depth++;
   }
 
-  private catchUp(): void {
+  /** Makes the changes that have waited, and gives their errors. */
+  private catchUp(): unknown[] {
     const errors: unknown[] = [];
     this.postponedAt = 0;
     for (const make of this.postponed.splice(0)) {
       try {
-        this.change(make);
+        make();
       } catch (error) {
         errors.push(error);
       }
     }
-    if (errors.length > 0) throw errors[0];
+    return errors;
   }
 
   private readonly deliver = (message: Uint8Array): void => {
@@ -202,7 +206,7 @@ export class Handle {
 
   /** The same, for a change that gives nothing, and so can wait. */
   change(operation: string, values: unknown[] = [], answers?: Answers): void {
-    this.engine.change(() => this.call(operation, values, answers));
+    this.engine.change(values, (values) => this.call(operation, values, answers));
   }
 
   dispose(): void {

@@ -1,5 +1,7 @@
 // Values as 64-bit words: a tag, then what it announces. `js/wasm/src/boundary/wire.rs` is the other end.
 
+import { keysOf } from "./checks.js";
+
 const enum Tag {
   Null,
   False,
@@ -22,6 +24,15 @@ const MAX_DEPTH = 64;
 /** Sends a value with all its fields. Otherwise an object that has an x, a y and a z is sent as just that point. */
 export class Entire {
   constructor(readonly value: unknown) {}
+}
+
+/** A value as it was at one moment, for a change that has to wait. */
+export class Encoded {
+  readonly bytes: Uint8Array;
+
+  constructor(value: unknown) {
+    this.bytes = encode(value, (bytes) => bytes.slice());
+  }
 }
 
 let words = new Float64Array(1024);
@@ -54,6 +65,10 @@ function putText(text: string): void {
 
 function putPacked(tag: Tag, count: number, bytes: Uint8Array): void {
   put(tag, count);
+  putBytes(bytes);
+}
+
+function putBytes(bytes: Uint8Array): void {
   reserve(Math.ceil(bytes.length / 8));
   new Uint8Array(words.buffer).set(bytes, 8 * end);
   end += Math.ceil(bytes.length / 8);
@@ -81,6 +96,7 @@ function putObject(value: object, depth: number, isEntire: boolean): void {
     const hasMore = isEntire && Object.getPrototypeOf(value) === Object.prototype && Object.keys(value).length > 3;
     if (!hasMore) return put(Tag.Point, x, y, z);
   }
+  if (value instanceof Encoded) return putBytes(value.bytes);
   if (value instanceof Entire) return putValue(value.value, depth, true);
   if (typeof fields.generation === "number" && "world" in value) {
     return put(Tag.Agent, Number(fields.index), fields.generation);
@@ -92,16 +108,22 @@ function putObject(value: object, depth: number, isEntire: boolean): void {
     return putText(noun);
   }
   // By their tags, since a buffer may come from another realm.
-  const type = ArrayBuffer.isView(value) || "byteLength" in value ? toString.call(value).slice(8, -1) : "";
+  const type = Object.prototype.toString.call(value).slice(8, -1);
   if (type.endsWith("ArrayBuffer")) return putValue(new Uint8Array(value as ArrayBuffer), depth, isEntire);
-  if (type) {
+  if (ArrayBuffer.isView(value)) {
     const { buffer, byteOffset, byteLength, length } = value as Uint8Array;
     // A short one is a point, and a level's arrays are always entire.
     const tag = type === "Uint8Array" ? Tag.Bytes : isEntire ? PACKED[type] : undefined;
     if (tag) return putPacked(tag, length, new Uint8Array(buffer, byteOffset, byteLength));
     return putValue(Array.from(value as Float32Array), depth, isEntire);
   }
-  const keys = Object.keys(value);
+  if (isEntire && type !== "Object") {
+    put(Tag.Other);
+    return putText(type);
+  }
+  // A point in plan, or a circle, may be a whole entity.
+  const isPlan = !isEntire && typeof x === "number" && typeof z === "number";
+  const keys = isPlan ? ["x", "y", "z", "radius"] : keysOf(value);
   put(Tag.Record, keys.length);
   for (const key of keys) {
     putText(key);
@@ -109,7 +131,6 @@ function putObject(value: object, depth: number, isEntire: boolean): void {
   }
 }
 
-const { toString } = Object.prototype;
 const PACKED: Record<string, Tag | undefined> = { Float32Array: Tag.Floats, Uint32Array: Tag.Indices };
 
 /** Gives `take` the bytes of a value, which last only until it returns. */

@@ -103,3 +103,14 @@ class Vector {
 }
 void loadWasm(new Uint8Array(0));
 new Zones().set("a", NavMesh.fromArrays([])).zone("a").locate(new Vector(), new Vector())?.normalize();
+
+// As it would be written for mistreevous.
+const [{ child }] = b.convertMDSLToJSON("");
+export const count: number = child.type === "sequence" ? child.children.length : 0;
+const written = new b.BehaviourTree("", {
+  health: 3,
+  IsWell() {
+    return this.health > 1;
+  },
+});
+export const ending: boolean | null = written.getTreeNodeDetails().while?.succeedOnAbort ?? null;

@@ -70,8 +70,8 @@ pub fn agent(given: Argument, stand: Stand) -> Result<AgentDef> {
     agent = field("discover").apply(agent, discovery, AgentDef::discover)?;
     agent = if field("hostCrossesLinks").flag()? { agent.host_crosses_links() } else { agent };
     agent = if field("movedByHost").flag()? { agent.moved_by_host() } else { agent };
-    for (name, value) in field("blackboard").object()?.entries() {
-        agent = agent.with(name, values::value(value)?);
+    for (name, value) in values::blackboard(field("blackboard"))?.iter() {
+        agent = agent.with(name, value.clone());
     }
     Ok(agent)
 }

@@ -30,6 +30,10 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
             let (seconds, circles) = (next("deltaMs").milliseconds()?, next("obstacles").maybe(circles)?);
             let (target, mut host) = (next("target").maybe(stand)?, host_random());
             let random = next("hasRandom").truth()?.then_some(&mut host as &mut dyn Random);
+            // A target's origin is often its middle, or a camera.
+            let traveler = Traveler::new(agent.body(&map), agent.filter());
+            let ground = |target: DVec3| Some(target.with_y(map.mesh().ok()?.locate(traveler, target)?.point().y));
+            let target = target.map(|target| ground(target).unwrap_or(target));
             target.map(|target| agent.move_target(target)).transpose()?;
             let circles = circles.unwrap_or_default();
             with_scratch(|scratch| agent.update_among(&map, scratch, &circles, random, seconds))?.reached.into()

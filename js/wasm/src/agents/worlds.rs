@@ -99,16 +99,19 @@ fn act(world: &mut World<Share>, verb: &str, mut arguments: Arguments) -> Answer
     })
 }
 
-/// The positions and the headings by slot, with NaN where there is nobody, and the time and the number of agents.
+/// The positions, headings and generations by slot, and then the time and the number of agents.
 fn poses(world: &World<Share>) -> Data {
     let (mut positions, mut headings) = (Vec::with_capacity(3 * world.len()), Vec::with_capacity(world.len()));
+    let mut generations = Vec::with_capacity(world.len());
     for agent in world.agents() {
+        generations.resize(agent.id().index() as usize, u32::MAX);
+        generations.push(agent.id().generation());
         headings.resize(agent.id().index() as usize, f32::NAN);
         positions.resize(3 * headings.len(), f32::NAN);
         headings.push(agent.heading());
         positions.extend(agent.position().to_array());
     }
-    list![Data::Floats(positions), Data::Floats(headings), world.time(), world.len()]
+    list![Data::Floats(positions), Data::Floats(headings), Data::Indices(generations), world.time(), world.len()]
 }
 
 fn event(&Event { agent, order, kind, .. }: &Event) -> Data {

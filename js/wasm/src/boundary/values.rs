@@ -26,6 +26,13 @@ pub fn value(argument: Argument) -> Result<Value> {
 
 pub fn blackboard(argument: Argument) -> Result<Blackboard> {
     let mut blackboard = Blackboard::new();
+    // One whose names are just x, y and z looks like a point.
+    if let Data::Point(point) = argument.data {
+        for (name, number) in ["x", "y", "z"].into_iter().zip(point.to_array()) {
+            blackboard.set(name, value(Argument::new(name, &number.into()))?);
+        }
+        return Ok(blackboard);
+    }
     for (name, entry) in argument.object()?.entries() {
         blackboard.set(name, value(entry)?);
     }

@@ -115,8 +115,8 @@ fn brush(given: Argument) -> Result<Brush> {
         }),
     ];
     let mut brush = Brush::new(field("name").text()?, field("tip").choice(&tips)?(given)?);
-    for (name, value) in field("values").object()?.entries() {
-        brush = brush.with(name, values::value(value)?);
+    for (name, value) in values::blackboard(field("values"))?.iter() {
+        brush = brush.with(name, value.clone());
     }
     Ok(if element(field("on"))? == Element::Edges { brush.on_edges() } else { brush })
 }

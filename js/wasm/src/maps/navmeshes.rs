@@ -12,7 +12,7 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
     let usual = shelf.share()?.mesh()?.body();
     let (body, filter) = (body(options, usual)?, filter(options.field("filter"))?);
     if body != usual && shelf.share()?.mesh()?.view_for(body).is_err() {
-        shelf.edit(|map| Ok(map.mesh_mut()?.prepare(body)?))?;
+        shelf.add_size(|map| Ok(map.mesh_mut()?.prepare(body)?))?;
     }
     let map = shelf.share()?;
     let view = if body == usual { map.mesh()?.view() } else { map.mesh()?.view_for(body)? };

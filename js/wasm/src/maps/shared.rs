@@ -23,6 +23,18 @@ pub enum AnyMap {
     Surface(Surface),
 }
 
+/// Calls a method of whichever map it is, with its own part of the scratch if that is given in brackets.
+macro_rules! on_any {
+    ($map:expr, $method:ident $([$($scratch:tt)*])? ($($argument:ident),*)) => {
+        match $map {
+            AnyMap::Mesh(map) => Map::$method(map, $($($scratch)*.mesh,)? $($argument),*),
+            AnyMap::Grid(map) => Map::$method(map, $($($scratch)*.grid,)? $($argument),*),
+            AnyMap::Surface(map) => Map::$method(map, $($($scratch)*.surface,)? $($argument),*),
+            AnyMap::Open(map) => Map::$method(map, $($($scratch)*.open,)? $($argument),*),
+        }
+    };
+}
+
 /// What a map's handle holds. It is empty while a world has the map.
 pub struct Shelf {
     pub map: RefCell<Option<Arc<AnyMap>>>,
@@ -40,10 +52,29 @@ impl Shelf {
     }
 
     pub fn edit<T>(&self, edit: impl FnOnce(&mut AnyMap) -> Result<T>) -> Result<T> {
+        self.edit_unnoticed(edit).inspect(|_| self.edits.update(|edits| edits + 1))
+    }
+
+    /// Makes the map ready for an agent of this size.
+    pub fn prepare(&self, body: Body) -> Result<()> {
+        if self.share()?.check(body).is_ok() { Ok(()) } else { self.add_size(|map| Ok(on_any!(map, prepare(body))?)) }
+    }
+
+    /// Runs what prepares a size, which is no change to anyone on the map.
+    pub fn add_size(&self, prepare: impl FnOnce(&mut AnyMap) -> Result<()>) -> Result<()> {
+        self.edit_unnoticed(prepare).map_err(|fault| match fault {
+            Fault::Busy => {
+                Fault::Other("a callback cannot add a size to a map that is in use; call `prepare` first".into())
+            }
+            other => other,
+        })
+    }
+
+    fn edit_unnoticed<T>(&self, edit: impl FnOnce(&mut AnyMap) -> Result<T>) -> Result<T> {
         let mut map = self.map.take();
         let result = map.as_mut().and_then(Arc::get_mut).ok_or(Fault::Busy).and_then(edit);
         self.map.replace(map);
-        result.inspect(|_| self.edits.update(|edits| edits + 1))
+        result
     }
 }
 
@@ -113,18 +144,6 @@ pub fn with_scratch<T>(search: impl FnOnce(&mut Scratch) -> T) -> T {
     let result = search(&mut scratch);
     SPARE.set(Some(scratch));
     result
-}
-
-/// Calls a method of whichever map it is, with its own part of the scratch if that is given in brackets.
-macro_rules! on_any {
-    ($map:expr, $method:ident $([$($scratch:tt)*])? ($($argument:ident),*)) => {
-        match $map {
-            AnyMap::Mesh(map) => Map::$method(map, $($($scratch)*.mesh,)? $($argument),*),
-            AnyMap::Grid(map) => Map::$method(map, $($($scratch)*.grid,)? $($argument),*),
-            AnyMap::Surface(map) => Map::$method(map, $($($scratch)*.surface,)? $($argument),*),
-            AnyMap::Open(map) => Map::$method(map, $($($scratch)*.open,)? $($argument),*),
-        }
-    };
 }
 
 macro_rules! queries {
@@ -200,17 +219,5 @@ impl Map for Share {
 
     fn work(&self, scratch: &Scratch) -> u64 {
         on_any!(&**self, work[&scratch]())
-    }
-}
-
-impl Shelf {
-    /// Makes the map ready for a body. That is no change to anyone who is on it.
-    pub fn prepare(&self, body: Body) -> Result<()> {
-        if self.share()?.check(body).is_ok() {
-            return Ok(());
-        }
-        self.edit(|map| Ok(on_any!(map, prepare(body))?))?;
-        self.edits.update(|edits| edits - 1);
-        Ok(())
     }
 }
