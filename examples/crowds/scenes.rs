@@ -34,7 +34,8 @@ pub struct Scene {
 pub fn all() -> [Scene; 7] {
     let open = |name, half_size, walkers, seconds| Scene { name, half_size, walls: Vec::new(), walkers, seconds };
     let across = |team| move |at: DVec2| walker(at, Some(-at), team);
-    let ring = (0..100).map(|n| (DVec2::from_angle(TAU * f64::from(n) / 100.0) * 20.0, n as usize / 25));
+    let toward = |angle| DVec2::new(libm::cos(angle), libm::sin(angle));
+    let ring = (0..100).map(|n| (toward(TAU * f64::from(n) / 100.0) * 20.0, n as usize / 25));
     let sizes = block([-19.0, -14.25], [10, 20], [1.5, 1.5])
         .zip(0..)
         .map(|(at, n)| Walker { radius: [0.25, RADIUS, 0.6][n % 3], ..walker(at, Some(at + DVec2::X * 26.0), n % 3) });

@@ -63,6 +63,7 @@ fn compare_with_polygon<M: Map + 'static>(
     let (sides, mut counts) = (|| polygon.iter().zip(polygon.iter().cycle().skip(1)), [0, 0]);
     for target in (0..100).map(|_| at(rng.between(0.0, 9.0), rng.between(0.0, 5.0))) {
         if sides().all(|(&a, &b)| nearest_on_segment(plan(target), a, b).distance(plan(target)) > margin) {
+            #[expect(clippy::disallowed_methods, reason = "only a whole turn or none matters")]
             let is_inside = sides().map(|(&a, &b)| (a - plan(target)).angle_to(b - plan(target))).sum::<f64>() > PI;
             world.agent_mut(id).unwrap().blackboard_mut().set("target", target);
             world.step(0.1).unwrap();

@@ -150,6 +150,7 @@ fn can_see_target_agrees_with_the_visibility_polygon() {
         let sides = || polygon.iter().zip(polygon.iter().cycle().skip(1));
         for target in (0..100).map(|_| spot(8.0)) {
             if sides().all(|(&a, &b)| nearest_on_segment(target, a, b).distance(target) > 0.005) {
+                #[expect(clippy::disallowed_methods, reason = "only a whole turn or none matters")]
                 let winding: f64 = sides().map(|(&a, &b)| (a - target).angle_to(b - target)).sum();
                 npc.target = Some(target.into());
                 assert_eq!(runner.tick(&mut npc, &(), 0.0).unwrap(), Status::from(winding > 3.0));
