@@ -317,11 +317,13 @@ test("points and options may be entities, with getters and inherited fields", ()
     get z() {
       return 0;
     }
+  }
+  class Leisure {
     get pauseMs() {
       return 1e5;
     }
   }
-  for (const options of [Object.create({ pauseMs: 1e5 }), Object.assign(new Post(), { self: null })]) {
+  for (const options of [Object.create({ pauseMs: 1e5 }), new Leisure()]) {
     const agent = createAgent();
     agent.patrol([new Post(), [9, 9]], options);
     assert.deepEqual(agent.update(5000).position, [1, 0]);

@@ -113,13 +113,18 @@ test("it runs in Chromium after a Vite production build, on the page and in a wo
 test("with its peers, the other two entries load both ways, and `wayfolk/react` has all that `wayfolk` does", () => {
   for (const peer of ["three", "react", "@react-three"])
     symlinkSync(join(ROOT, "node_modules", peer), join(folder, "node_modules", peer));
-  const code = `Promise.all(["wayfolk", "wayfolk/react", "wayfolk/three"].map(LOAD)).then(([all, react, three]) =>
-    console.log(Object.keys(all).every((name) => react[name] === all[name]), typeof react.NPCWalker, typeof three.Pathfinding))`;
+  // One at a time: Node cannot `require` three.js, as React Three Fiber does, while an import of it is under way.
+  const code = `(async (load) => {
+    const [all, react, three] = [await load("wayfolk"), await load("wayfolk/react"), await load("wayfolk/three")];
+    console.log(Object.keys(all).every((name) => react[name] === all[name]), typeof react.NPCWalker, typeof three.Pathfinding);
+  })(LOAD)`;
   for (const load of ["(name) => import(name)", "(name) => require(name)"])
     assert.equal(node(code.replace("LOAD", load)), "true function function");
 });
 
-test("from a git URL it builds itself, and runs", () => {
+const ifAsked = { skip: !process.env.WAYFOLK_GIT_INSTALL && "it takes minutes; run `cargo xtask check-js --git`" };
+
+test("from a git URL it builds itself, and runs", ifAsked, () => {
   const project = emptyProject();
   const url = `git+${pathToFileURL(ROOT)}#${run(ROOT, "git", "rev-parse", "HEAD")}`;
   // Optimising is most of a build's time, and no part of what is tested here.

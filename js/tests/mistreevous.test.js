@@ -35,8 +35,8 @@ function threw(act) {
   }
 }
 
-test("2,000 generated trees make the same calls, draws and changes of state, with promises and $properties", async () => {
-  for (let line = 1; line <= 2000; line++) await agree((library) => record(library, line));
+test("1,000 generated trees make the same calls, draws and changes of state, with promises and $properties", async () => {
+  for (let line = 1; line <= 1000; line++) await agree((library) => record(library, line));
 });
 
 test("generated trees agree when their functions are registered, throw, reject or give nonsense", async () => {

@@ -4,12 +4,12 @@ use std::fs;
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{Run, cargo, command, root};
+use crate::shell::{Run, UNOPTIMISED, cargo, command, root};
 use crate::tools::{self, ARM64, WASM};
 
 const PINNED: &str = "checks/pinned-hash.txt";
 const PACKAGE: [&str; 3] = ["--locked", "--package", "hash-check"];
-/// WebAssembly is optimised in full, as for the npm package, and the others lightly. That must not change the result.
+/// For emulation. The npm package's tests compare fully optimised WebAssembly with the native program.
 const LIGHTLY_OPTIMISED: [&str; 5] =
     ["--release", "--config", "profile.release.opt-level=1", "--config", "profile.release.lto=false"];
 
@@ -53,6 +53,6 @@ fn on_arm64() -> Result<String> {
 }
 
 fn in_wasm() -> Result<String> {
-    tools::cross_build(WASM)?.args(PACKAGE).args(["--lib", "--profile", "web"]).run()?;
-    command("node", "checks/hash/run.js").arg(tools::cross_folder().join(WASM).join("web/hash_check.wasm")).read()
+    tools::cross_build(WASM)?.args(PACKAGE).args(UNOPTIMISED).arg("--lib").run()?;
+    command("node", "checks/hash/run.js").arg(tools::cross_folder().join(WASM).join("debug/hash_check.wasm")).read()
 }

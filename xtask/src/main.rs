@@ -44,7 +44,11 @@ enum Task {
     /// Build the npm package, and install what that needs
     BuildJs,
     /// Build the npm package, weigh it, and test it in Node, in Chromium and as users install it
-    CheckJs,
+    CheckJs {
+        /// Also install it from the last commit by a git URL, which builds it again
+        #[arg(long)]
+        git: bool,
+    },
     /// Install the program from the last commit and from the packaged crates, and run the demo of each
     CheckInstall,
 }
@@ -60,7 +64,7 @@ fn main() -> anyhow::Result<()> {
         Task::CheckHash { pin } => hash::check(pin),
         Task::CheckMdsl { trees } => mdsl::check(trees as usize),
         Task::BuildJs => package::build(),
-        Task::CheckJs => package::check(),
+        Task::CheckJs { git } => package::check(git),
         Task::CheckInstall => install::check(),
     }
 }

@@ -26,7 +26,7 @@ pub fn build() -> Result<()> {
     command("node", "js/tools/build.js").arg(modules).run()
 }
 
-pub fn check() -> Result<()> {
+pub fn check(from_git: bool) -> Result<()> {
     build()?;
     if std::env::var_os("CHROMIUM").is_none() {
         tools::require_debian_packages(&["chromium"])?;
@@ -34,7 +34,7 @@ pub fn check() -> Result<()> {
     // With the examples, it is the build that `cargo test` makes.
     cargo("build --locked --bins --examples").run()?;
     command("node", "js/tools/weigh.js").run()?;
-    command("npm", "test").run()
+    command("npm", "test").envs(from_git.then_some(("WAYFOLK_GIT_INSTALL", "1"))).run()
 }
 
 pub fn bench(suites: &[String]) -> Result<()> {

@@ -1,6 +1,6 @@
 // The nodes of trees built in code. A node holds no state, so one can serve any number of trees.
 
-import type { NodeDefinition } from "../behavior/definition.js";
+import type { NodeDefinition, Unchecked } from "../behavior/definition.js";
 import { Code, remembering } from "../behavior/run.js";
 import type { PointLike } from "../points.js";
 import { amount, callable, described, handleOf, listed, wrongType } from "../wasm/checks.js";
@@ -21,7 +21,7 @@ export interface Leaf {
   halt?(memory: number): void;
 }
 
-export interface BehaviorNode<Blackboard = unknown> {
+export interface BehaviorNode<Blackboard = Unchecked> {
   /** Its keyword in MDSL. */
   readonly type: string;
   readonly children: readonly BehaviorNode<Blackboard>[];
@@ -57,7 +57,7 @@ function leaf<B>(type: "action" | "condition", tick: Leaf["tick"], halt?: Leaf["
 }
 
 /** Calls a function. Returning nothing is success. */
-export function action<B = unknown>(
+export function action<B = Unchecked>(
   run: (context: BehaviorContext<B>) => BehaviorStatus | boolean | void,
 ): BehaviorNode<B> {
   callable("action", run);
@@ -71,42 +71,42 @@ export function action<B = unknown>(
 }
 
 /** True is success, and false is failure. */
-export function condition<B = unknown>(test: (context: BehaviorContext<B>) => boolean): BehaviorNode<B> {
+export function condition<B = Unchecked>(test: (context: BehaviorContext<B>) => boolean): BehaviorNode<B> {
   callable("condition", test);
   return leaf("condition", (context) => (test(context) ? Code.Succeeded : Code.Failed));
 }
 
 /** Runs its children in turn until one fails. It resumes at the one that is running. */
-export function sequence<B = unknown>(...children: BehaviorNode<B>[]): BehaviorNode<B> {
+export function sequence<B = Unchecked>(...children: BehaviorNode<B>[]): BehaviorNode<B> {
   return parent("resetting_sequence", children);
 }
 
 /** Runs its children in turn until one succeeds. It resumes at the one that is running. */
-export function selector<B = unknown>(...children: BehaviorNode<B>[]): BehaviorNode<B> {
+export function selector<B = Unchecked>(...children: BehaviorNode<B>[]): BehaviorNode<B> {
   return parent("resetting_selector", children);
 }
 
 /** Ticks every child at every tick. `"all"` fails at the first failure, and `"any"` succeeds at the first success. */
-export function parallel<B = unknown>(mode: "all" | "any", ...children: BehaviorNode<B>[]): BehaviorNode<B> {
+export function parallel<B = Unchecked>(mode: "all" | "any", ...children: BehaviorNode<B>[]): BehaviorNode<B> {
   if (mode !== "all" && mode !== "any") throw wrongType("mode", '"all" or "any"', mode);
   return parent(`parallel_${mode}`, children);
 }
 
-export function invert<B = unknown>(child: BehaviorNode<B>): BehaviorNode<B> {
+export function invert<B = Unchecked>(child: BehaviorNode<B>): BehaviorNode<B> {
   return parent("flip", [child]);
 }
 
-export function alwaysSucceed<B = unknown>(child: BehaviorNode<B>): BehaviorNode<B> {
+export function alwaysSucceed<B = Unchecked>(child: BehaviorNode<B>): BehaviorNode<B> {
   return parent("succeed", [child]);
 }
 
 /** Running until `ms` have passed, its first tick included. */
-export function wait<B = unknown>(ms: number): BehaviorNode<B> {
+export function wait<B = Unchecked>(ms: number): BehaviorNode<B> {
   return parent("delay", [], { duration: ms === Infinity ? Number.MAX_VALUE : amount("ms", ms) });
 }
 
 /** With a count, a child that fails fails it. With none it is always running. At most one round ends in a tick. */
-export function repeat<B = unknown>(child: BehaviorNode<B>, times = Infinity): BehaviorNode<B> {
+export function repeat<B = Unchecked>(child: BehaviorNode<B>, times = Infinity): BehaviorNode<B> {
   if (times === Infinity) return parent("loop", [child]);
   if (!Number.isSafeInteger(amount("times", times)))
     throw new RangeError(`\`times\` must be a whole number, not ${times}`);
@@ -114,12 +114,12 @@ export function repeat<B = unknown>(child: BehaviorNode<B>, times = Infinity): B
 }
 
 /** Running while its order stands. It succeeds when the agent goes idle by itself, and fails if another order displaces it. */
-export function goToAction<B = unknown>(agent: Agent, point: PointLike): BehaviorNode<B> {
+export function goToAction<B = Unchecked>(agent: Agent, point: PointLike): BehaviorNode<B> {
   return ordering(agent, { type: "goTo", point }, true);
 }
 
 /** Gives the order whenever the agent is not carrying it out, and is always running. */
-export function patrolAction<B = unknown>(
+export function patrolAction<B = Unchecked>(
   agent: Agent,
   waypoints: Iterable<PointLike>,
   options?: PatrolOptions,
@@ -128,13 +128,13 @@ export function patrolAction<B = unknown>(
 }
 
 /** Makes the agent idle unless it is, and succeeds. */
-export function idleAction<B = unknown>(agent: Agent): BehaviorNode<B> {
+export function idleAction<B = Unchecked>(agent: Agent): BehaviorNode<B> {
   handleOf("agent", agent, "agent");
   return action(() => (agent.behavior === "idle" ? undefined : agent.idle()));
 }
 
 /** Whether the agent is at most `radius` from a point. */
-export function isNearCondition<B = unknown>(agent: Agent, point: PointLike, radius: number): BehaviorNode<B> {
+export function isNearCondition<B = Unchecked>(agent: Agent, point: PointLike, radius: number): BehaviorNode<B> {
   handleOf("agent", agent, "agent");
   const isNear = (): boolean => agent.call("isNear", [point, radius]);
   isNear();

@@ -3,7 +3,7 @@
 import { wrongType } from "../wasm/checks.js";
 import { minds } from "../wasm/modules.js";
 
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- a tree's text decides what its functions are given
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- a tree decides what its functions are given
 export type Unchecked = any;
 
 /** A callback or a guard, in the JSON form. */

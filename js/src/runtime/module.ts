@@ -35,6 +35,7 @@ export function loadWasm(source: WasmSource): Promise<void> {
   });
 }
 
+/** @internal */
 export function wasm(): Exports {
   if (!exported && embedded) void loadWasm(embedded());
   if (!exported) throw new Error("call loadWasm first");

@@ -43,7 +43,7 @@ export const turns = [
 
 const agent: Agent = w.createAgent({ grid, avoid: { obstacles: () => [] } });
 agent.position = [1, 2];
-const tree = w.createBehaviorTree(
+const tree = w.createBehaviorTree<{ hunger: number }>(
   w.selector(
     w.sequence(
       w.condition(({ blackboard }) => blackboard.hunger > 1),
@@ -62,6 +62,7 @@ export const statuses: (AgentStatus | undefined)[] = [
 const day: ScheduleBehavior = { type: "follow", target: { current: [1, 2, 3] }, stopDistance: 2 };
 const schedule: Schedule = w.createSchedule({ agent, entries: { day } });
 export const bind = (bus: ScheduleBusLike): (() => void) => w.bindScheduleToBus(schedule, bus);
+w.createBehaviorTree(w.sequence(w.condition(({ blackboard }) => blackboard.isUntyped)), { isUntyped: true });
 // @ts-expect-error A point is no text.
 agent.goTo("home");
 // @ts-expect-error What WebAssembly holds is private.
