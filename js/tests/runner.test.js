@@ -206,3 +206,9 @@ test("unknown names and unfit numbers are errors that say what is wrong", () => 
   assert.throws(() => moveToTarget(agent), /`getDeltaTime\(\)` must be a finite number/);
   assert.deepEqual(agent.position, xy(0, 0));
 });
+
+test("the arrive radius is 0.1 unless the config says otherwise", () => {
+  const standing = (x, config) => moveToTarget(entity({ target: xy(x, 0), config: { speed: 0, ...config } }));
+  const states = [standing(0.09), standing(0.11), standing(0.9, { arriveRadius: 1 })];
+  assert.deepEqual(states, [State.SUCCEEDED, State.RUNNING, State.SUCCEEDED]);
+});
