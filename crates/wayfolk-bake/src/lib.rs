@@ -10,6 +10,8 @@
 //! 5. `relief`: triangles that follow the true heights.
 //! 6. `notes`: what was left out, and why.
 //!
+//! `sketch` gives any of the first five as shapes to draw.
+//!
 //! The voxel stages owe their plan to Recast (Mikko Mononen). This crate is an internal of `wayfolk`.
 
 mod error;
@@ -21,6 +23,7 @@ mod relief;
 mod scene;
 mod settings;
 mod simplify;
+mod sketch;
 mod solids;
 mod tiles;
 mod voxels;
@@ -37,6 +40,7 @@ use crate::error::Tally;
 pub use crate::error::{BakeError, Obstruction};
 use crate::scene::Scene;
 pub use crate::settings::{BakeSettings, Treatment};
+pub use crate::sketch::{Sketch, Stage, sketch_bake};
 use crate::tiles::Tile;
 
 /// The absent value of every index.
@@ -165,11 +169,16 @@ struct Stages {
 }
 
 impl Stages {
-    fn bake(&mut self, scene: &Scene<'_>, tile: &Tile, takes_notes: bool) -> (Vec<Patch>, Option<Vec<Note>>, Tally) {
+    fn find_regions(&mut self, scene: &Scene<'_>, tile: &Tile) -> Tally {
         let mut tally = Tally::default();
         self.voxels.fill(scene, tile);
         self.footing.find(scene, &self.voxels, &mut tally);
         self.regions.grow(scene, tile, &self.footing, &mut tally);
+        tally
+    }
+
+    fn bake(&mut self, scene: &Scene<'_>, tile: &Tile, takes_notes: bool) -> (Vec<Patch>, Option<Vec<Note>>, Tally) {
+        let tally = self.find_regions(scene, tile);
         let mut outlines = outline::trace(scene, &self.footing, &self.regions);
         let borders = simplify::straighten(&mut outlines, scene.rules.height_tolerance);
         let patches = self.relief.triangulate(scene, &self.footing, &self.regions, &outlines, &borders);

@@ -95,6 +95,11 @@ impl Shape {
         corners.into_iter().map(|corner| DVec3::new(corner.x, self.bottom, corner.y)).collect()
     }
 
+    /// If it is a cylinder, the middle of its bottom and its radius.
+    pub fn as_cylinder(&self) -> Option<(DVec3, f64)> {
+        (self.radius > 0.0).then(|| (DVec3::new(self.corners[0].x, self.bottom, self.corners[0].y), self.radius))
+    }
+
     /// From its bottom to its top.
     pub fn height(&self) -> f64 {
         self.top - self.bottom

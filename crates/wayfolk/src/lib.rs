@@ -105,7 +105,8 @@ pub mod sight {
 
 #[cfg(feature = "bake")]
 pub use wayfolk_bake::{
-    BakeError, BakeSettings, Obstruction, Progress, Treatment, bake, bake_tiles, bake_with_progress, rebake,
+    BakeError, BakeSettings, Obstruction, Progress, Sketch, Stage, Treatment, bake, bake_tiles, bake_with_progress,
+    rebake, sketch_bake,
 };
 #[cfg(feature = "navmesh")]
 #[doc(hidden)]

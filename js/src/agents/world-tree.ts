@@ -25,7 +25,10 @@ export class WorldTree {
 
 let treesMade = 0;
 
-/** `functions` get the agent first, and replace standard leaves of their names. An unknown name is an error now. */
+/**
+ * `functions` get the agent first, and replace standard leaves of their names. An unknown name is an error now.
+ * An error in the definition's own text has a `line` and a `column`, counted from 1.
+ */
 export function compileTree(
   definition: TreeDefinition,
   functions?: Record<string, TreeFunction<WorldAgent>>,
@@ -33,7 +36,12 @@ export function compileTree(
   const named = new Map(Object.entries(object("functions", functions ?? {})));
   named.forEach((value, name) => callable(`functions.${name}`, value));
   const values = [textOf(definition, true), subtreeTexts(), ++treesMade, [...named.keys()]];
-  return new WorldTree(create("tree from `compileTree`", "world.compileTree", values), treesMade, named);
+  try {
+    return new WorldTree(create("tree from `compileTree`", "world.compileTree", values), treesMade, named);
+  } catch (error) {
+    const place = typeof definition === "string" && /^line (\d+), column (\d+):/.exec((error as Error).message);
+    throw place ? Object.assign(error as Error, { line: Number(place[1]), column: Number(place[2]) }) : error;
+  }
 }
 
 type Question = [serial: number, name: string, agent: WorldAgent, args: unknown[], memory: number, exit: number];

@@ -35,7 +35,14 @@ export { type WorldTree, compileTree } from "../agents/world-tree.js";
 export * from "../agents/world.js";
 export * from "../behavior/index.js";
 export { NavGrid, collidersToObstacles, createNavGrid, createNavGridFromCells } from "../grids/nav-grid.js";
-export type { Bounds, CellSource, Collider, NavGridFromCellsOptions, NavGridOptions } from "../grids/nav-grid.js";
+export type {
+  Bounds,
+  CellSource,
+  Collider,
+  GridBodyOptions,
+  NavGridFromCellsOptions,
+  NavGridOptions,
+} from "../grids/nav-grid.js";
 export {
   createHierarchicalGrid,
   findPath,

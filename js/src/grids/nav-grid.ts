@@ -1,5 +1,7 @@
 // Grids of square cells.
 
+import type { Triangles } from "../maps/level.js";
+import type { Explanation } from "../maps/types.js";
 import type { Bytes, Obstacle, Point2, PointLike } from "../points.js";
 import { listed, object, wrongType } from "../wasm/checks.js";
 import { type Handle, faultOf } from "../wasm/engine.js";
@@ -35,6 +37,11 @@ export interface NavGridFromCellsOptions extends NavGridOptions {
 export interface Collider {
   position: { x: number; z: number };
   radius: number;
+}
+
+export interface GridBodyOptions {
+  /** A body that is wider than a cell takes whole cells. By default it fits in one. */
+  radius?: number;
 }
 
 /** Made by `createNavGrid`, `createNavGridFromCells` or `readGrid`. */
@@ -109,6 +116,36 @@ export class NavGrid {
   /** Drops all edits to walls, reads its cells again, and adds these circles, or else those that it was made with. */
   rebuild(obstacles?: Iterable<Obstacle>): void {
     this.handle.change("grid.edit.rebuild", [this.cells && this.walls(this.cells), obstacles && circlesOf(obstacles)]);
+  }
+
+  /** Why a body cannot stand at a point; `null` if it can. */
+  whyAt(point: PointLike, options?: GridBodyOptions): Explanation | null {
+    return this.handle.call("grid.sized.whyAt", [options, planOf(point)]);
+  }
+
+  /** Why no path leads from one point to another; `null` if one does. */
+  whyBetween(from: PointLike, to: PointLike, options?: GridBodyOptions): Explanation | null {
+    return this.handle.call("grid.sized.whyBetween", [options, planOf(from), planOf(to)]);
+  }
+
+  /** For each cell, at `cz * cols + cx`, its connected piece, counted from 1; and 0 for a wall. */
+  islands(): Uint32Array {
+    return this.handle.call("grid.islands");
+  }
+
+  /** Where a body's centre may be, at height 0. */
+  toTriangles(options?: GridBodyOptions): Triangles {
+    return this.handle.call("grid.sized.triangles", [options]);
+  }
+
+  /** To look at or to bake: the objects `floor`, `cheap` and `costly` by the ground's cost, and `wall` as blocks. */
+  toLevel(): (Triangles & { name: string })[] {
+    return this.handle.call("grid.level");
+  }
+
+  /** The text of a JSON file, which `readGrid` loads. */
+  toJSONText(): string {
+    return this.handle.call("grid.json");
   }
 
   /** The grid as a `.way` file. */

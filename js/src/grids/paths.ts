@@ -3,7 +3,7 @@
 import type { Point2, PointLike } from "../points.js";
 import { handleOf, listed, object } from "../wasm/checks.js";
 import { Handle } from "../wasm/engine.js";
-import { type NavGrid, planOf } from "./nav-grid.js";
+import { type GridBodyOptions, type NavGrid, planOf } from "./nav-grid.js";
 
 export interface FindPathOptions {
   /** Pull the path tight. The default is true. */
@@ -21,7 +21,12 @@ export interface FindPathOptions {
 }
 
 /** A cheapest path, from exactly `from` to exactly `to` if that is walkable; `null` if there is none. */
-export function findPath(grid: NavGrid, from: PointLike, to: PointLike, options?: FindPathOptions): Point2[] | null {
+export function findPath(
+  grid: NavGrid,
+  from: PointLike,
+  to: PointLike,
+  options?: FindPathOptions & GridBodyOptions,
+): Point2[] | null {
   return search(grid, from, to, options);
 }
 
@@ -40,7 +45,7 @@ function search(
   grid: NavGrid,
   from: PointLike,
   to: PointLike,
-  options?: FindPathOptions,
+  options?: FindPathOptions & GridBodyOptions,
   hierarchy?: number,
 ): Point2[] | null {
   const {
@@ -52,12 +57,19 @@ function search(
     orNearest,
   } = object("options", options ?? {});
   const values = [
+    options && {
+      smooth,
+      fallbackRadius,
+      method,
+      diagonal,
+      orNearest,
+      radius: hierarchy === undefined ? options.radius : 0,
+    },
     planOf(from),
     planOf(to),
-    options && { smooth, fallbackRadius, method, diagonal, orNearest },
     hierarchy,
   ];
-  const [points, visited] = handleOf("grid", grid, "grid").call<[Point2[] | null, number]>("grid.path", values);
+  const [points, visited] = handleOf("grid", grid, "grid").call<[Point2[] | null, number]>("grid.sized.path", values);
   if (stats) stats.visited = (stats.visited ?? 0) + visited;
   return points;
 }

@@ -38,6 +38,29 @@ export function bakeTiles(level: Level, range: TileRange, options?: BakeOptions)
   return whole().call("bake.tiles", [objectsOf(level), options, range]);
 }
 
+/** In the order that a bake goes through them. */
+export type BakeStage = "voxels" | "footing" | "regions" | "outlines" | "floor";
+
+/** The shapes of one stage. Two of the three lists are empty. */
+export interface Sketch {
+  /** Six numbers each, the least corner and the greatest: for `voxels`, and flat ones for `footing` and `regions`. */
+  boxes: Float32Array<ArrayBuffer>;
+  /** Six numbers each, for `outlines`. */
+  lines: Float32Array<ArrayBuffer>;
+  /** Nine numbers each, for `floor`. */
+  triangles: Float32Array<ArrayBuffer>;
+  /**
+   * One for each shape. For `voxels`, 1 if the top is ground. For `footing`, 0 at a ledge, 1 under a low ceiling, and
+   * otherwise 2. For `outlines`, 0 at a wall and 1 if floor lies across. For the others, the region.
+   */
+  labels: Uint32Array<ArrayBuffer>;
+}
+
+/** What one stage of a bake makes, to draw it by. On a large level, give a `range`. */
+export function sketchBake(level: Level, stage: BakeStage, options?: BakeOptions & { range?: TileRange }): Sketch {
+  return whole().call("bake.sketch", [objectsOf(level), options, stage]);
+}
+
 /** The same mesh as `bake` gives, made on another thread. */
 export function bakeInWorker(level: Level, options: WorkerBakeOptions = {}): Promise<NavMesh> {
   return new Promise((resolve, reject) => {

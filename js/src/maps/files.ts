@@ -5,7 +5,7 @@ import type { Bytes } from "../points.js";
 import { fieldsOf, wrongType } from "../wasm/checks.js";
 import type { Answers } from "../wasm/engine.js";
 import { create, whole } from "../wasm/modules.js";
-import type { Triangles } from "./level.js";
+import { type Level, type Triangles, objectsOf } from "./level.js";
 import { NavMesh } from "./navmesh.js";
 import type { ReadyMadeOptions } from "./types.js";
 
@@ -37,6 +37,14 @@ export interface GridFileOptions extends FileOptions {
   maxCells?: number;
 }
 
+/** `tiles` is a range of a navmesh's, and `voxels` a grid that only Rust and the command line read. */
+export type FileKind = "level" | "navmesh" | "grid" | "surface" | "tiles" | "voxels" | "snapshot" | "brush";
+
+/** What a file holds: by its extension, and for `.way` and `.json`, by its contents. OBJ and glTF count as levels. */
+export function kindOfFile(name: string, contents: Bytes | string): FileKind {
+  return whole().call("file.kind", ...request(name, contents));
+}
+
 /** The objects of an OBJ, glTF, GLB or three.js JSON file. */
 export function readLevel(
   name: string,
@@ -58,6 +66,15 @@ export function readNavMesh(
 /** A `.way` file, or a Tiled, LDtk, Moving AI or text map. */
 export function readGrid(name: string, contents: Bytes | string, options?: GridFileOptions): NavGrid {
   return new NavGrid(create("grid", "file.grid", ...request(name, contents, options)));
+}
+
+/** Triangles as the text of an OBJ file. Without `decimals` they are exact. */
+export function levelToOBJ(level: Level, options?: { decimals?: number }): string {
+  return whole().call("file.obj", [objectsOf(level), options]);
+}
+
+export function levelToGLB(level: Level): Uint8Array<ArrayBuffer> {
+  return whole().call("file.glb", [objectsOf(level)]);
 }
 
 function request(name: string, contents: Bytes | string, options?: FileOptions): [unknown[], Answers] {

@@ -17,6 +17,7 @@ import type {
   ReadyMadeOptions,
   Shape,
   TileRange,
+  Volume,
 } from "./types.js";
 
 export interface NavMeshQueryOptions extends QueryOptions {
@@ -174,8 +175,8 @@ export class NavMesh {
     return this.query("polygons", options);
   }
 
-  /** Triangles that follow the ground, to draw it by. */
-  toTriangles(options?: QueryOptions): Triangles {
+  /** Triangles that follow the ground, to draw it by, with the group and the area of each. */
+  toTriangles(options?: QueryOptions): Triangles & { groups: Uint32Array; areas: Uint8Array } {
     return this.query("triangles", options);
   }
 
@@ -214,6 +215,15 @@ export class NavMesh {
 
   removeVolume(id: number): void {
     this.handle.change("change.removeVolume", [id]);
+  }
+
+  /** Every obstacle, door and painted area, by its id. A box comes back as a prism. */
+  get volumes(): Map<number, Volume> {
+    return new Map(this.query<[number, Volume][]>("volumes"));
+  }
+
+  getArea(area: number): { cost: number; flags: number } {
+    return this.query("area", undefined, area);
   }
 
   setArea(area: number, options: { cost?: number; flags?: number }): void {

@@ -58,6 +58,10 @@ export type Shape =
   | { base: PointLike; size: PointLike; heading?: number }
   | { outline: readonly PointLike[]; height: number };
 
+export type Volume = {
+  shape: { base: Vec3; radius: number; height: number } | { outline: Vec3[]; height: number };
+} & ({ role: "obstacle" } | { role: "door"; isOpen: boolean } | { role: "area"; area: number });
+
 export interface Link {
   kind: "jump" | "drop" | "ladder" | "teleporter";
   from: PointLike;

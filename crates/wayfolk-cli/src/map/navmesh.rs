@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use wayfolk::import::{self, Content, Format, Model};
 use wayfolk::markup::Markable;
 use wayfolk::sight::Scenery;
-use wayfolk::{Body, Level, LinkLimits, MapKind, NavMesh, Repairs, TileRange, Tiles, Vec3, View};
+use wayfolk::{Body, Level, LinkLimits, MapKind, NavMesh, Repairs, TileRange, Tiles, View};
 
 use super::{MapOptions, is_way_file, warn_of_unused};
 use crate::text::read_bytes;
@@ -124,26 +124,13 @@ fn is_ready_made(file: &Path, model: &Model, options: &MapOptions) -> bool {
         return model.content == Content::NavMesh;
     }
     // PatrolJS keeps both levels and navmeshes as three.js models.
-    let is_level = has_walls(&model.level, options.up());
+    let is_level = model.has_walls(options.up());
     let note = match is_level {
         true => "this three.js model has walls, so it is baked as a level; --navmesh or --bake settles it",
         false => "this three.js model has no walls, so it is taken as a navmesh; --navmesh or --bake settles it",
     };
     output::tell("note", note);
     !is_level
-}
-
-/// Whether more than a fiftieth of the area is within about 6° of upright.
-fn has_walls(level: &Level, up: wayfolk::Up) -> bool {
-    let (mut upright, mut total) = (0.0, 0.0);
-    for &triangle in level.triangles() {
-        let [a, b, c] = level.corners(triangle).map(|corner| Vec3::from(corner).as_dvec3());
-        let normal = (b - a).cross(c - a);
-        let rise = if up == wayfolk::Up::Z { normal.z } else { normal.y };
-        total += normal.length();
-        upright += if rise.abs() < 0.1 * normal.length() { normal.length() } else { 0.0 };
-    }
-    upright > total / 50.0
 }
 
 fn check_for_baking(model: &Model, options: &MapOptions) -> Result<()> {

@@ -22,11 +22,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use toml::de::DeTable;
 use wayfolk::behavior::{Tree, TreeSettings};
-use wayfolk::{Grid, Level, Map, NavMesh, Snapshot, Surface, World, WorldSettings};
+use wayfolk::{Grid, Level, Map, MapKind, NavMesh, Snapshot, Surface, World, WorldSettings};
 
 use self::areas::Areas;
 pub use self::cast::Actor;
@@ -95,6 +95,8 @@ struct Plan<'a> {
     tick_rate: f64,
     settings: WorldSettings,
     map_file: &'a str,
+    /// The level of a map that is already baked.
+    scenery_file: Option<&'a str>,
     map_options: MapOptions,
     groups: Vec<Group<'a>>,
     areas: Areas,
@@ -123,6 +125,17 @@ impl AnyScenario {
         plan.needs.iter().try_for_each(|need| need.check(kind)).map_err(|fault| source.error(fault))?;
         let mut terrain =
             Terrain::read(&source, &plan.changes, &plan.map_options).map_err(|fault| source.error(fault))?;
+
+        if let Some(name) = plan.scenery_file {
+            let is_baked = kind == MapKind::NavMesh && map::is_way_file(&file);
+            ensure!(
+                is_baked,
+                "{}: `scenery` goes with a navmesh in a .way file, and {} is none",
+                path.display(),
+                plan.map_file
+            );
+            terrain.level = Some(Rc::new(map::load_level(&source.sibling(name), &plan.map_options)?));
+        }
 
         Ok(match map::load(&file, &plan.map_options)? {
             LoadedMap::Mesh(LoadedMesh { mesh, origin, .. }) => {
@@ -184,7 +197,8 @@ impl<M: Ground> Scenario<M> {
         for fault in editor.remote_marks(world.map()).chain(late) {
             output::tell("warning", &source.error(fault).to_string());
         }
-        let files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file)).chain([&plan.map_file]).copied();
+        let files = trees.keys().chain(plan.subtrees.iter().map(|(_, file)| file)).chain([&plan.map_file]);
+        let files = files.copied().chain(plan.scenery_file);
         let inputs =
             files.chain(editor.terrain.files()).map(|name| source.sibling(name)).chain([source.path.clone()]).collect();
         let Plan { ticks, tick_rate, colors, changes, .. } = plan;
@@ -226,7 +240,7 @@ impl<M: Ground> Scenario<M> {
         self.ticks - self.resumed_at
     }
 
-    /// The triangles that the map was last baked from, if it was.
+    /// The triangles that the map was last baked from, if they are known.
     pub fn level(&self) -> Option<&Rc<Level>> {
         self.editor.terrain.level.as_ref()
     }
@@ -240,7 +254,7 @@ impl<M: Ground> Scenario<M> {
 impl<'a> Plan<'a> {
     fn read(document: &'a DeTable<'a>) -> fields::Result<Self> {
         let top = Table::new(document, 0..0, KEYS)?;
-        let (map_file, map_options) = read_map(top.required("map")?)?;
+        let (map_file, scenery_file, map_options) = read_map(top.required("map")?)?;
         let tick_rate = top.optional("tick_rate", Field::positive)?.unwrap_or(30.0);
         let seconds = top.required("seconds")?;
         let ticks = u32::try_from((seconds.amount()? * tick_rate).round() as u64);
@@ -292,6 +306,7 @@ impl<'a> Plan<'a> {
             tick_rate,
             settings,
             map_file,
+            scenery_file,
             map_options,
             groups,
             areas,
@@ -306,13 +321,13 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The keys of `[map]` are the flags of the command line, and one more.
-fn read_map(field: Field<'_>) -> fields::Result<(&str, MapOptions)> {
-    const OWN_KEYS: [&str; 1] = ["file"];
+/// The keys of `[map]` are the flags of the command line, and two more.
+fn read_map(field: Field<'_>) -> fields::Result<(&str, Option<&str>, MapOptions)> {
+    const OWN_KEYS: [&str; 2] = ["file", "scenery"];
     let flags = MapOptions::augment_args(clap::Command::new("map"));
     let keys: Vec<_> = OWN_KEYS.into_iter().chain(flags.get_arguments().map(|flag| flag.get_id().as_str())).collect();
     let table = field.table(&keys)?;
-    Ok((table.required("file")?.text()?, field.deserialize(&OWN_KEYS)?))
+    Ok((table.required("file")?.text()?, table.optional("scenery", Field::text)?, field.deserialize(&OWN_KEYS)?))
 }
 
 /// Each tree once, by the name that the scenario has for its file.

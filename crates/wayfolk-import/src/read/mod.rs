@@ -22,7 +22,9 @@ use wayfolk_core::Level;
 use wayfolk_mesh::{NavMesh, ReadyMadeSettings, Repairs};
 
 pub use error::{ImportError, ImportErrorKind};
-pub use grids::{GridFile, GridFileSettings, GridFormat, grid, grid_bytes, grid_file, kind_of, voxels, voxels_bytes};
+pub use grids::{
+    GridFile, GridFileSettings, GridFormat, grid, grid_bytes, grid_file, kind_of, kind_of_bytes, voxels, voxels_bytes,
+};
 pub use model::{Content, Model};
 #[doc(hidden)]
 pub use text::decode as decode_text;

@@ -1,6 +1,6 @@
 //! What a reader gives: triangles, and what else the file says about them.
 
-use wayfolk_core::{Level, LevelError, Up};
+use wayfolk_core::{Level, LevelError, Up, Vec3};
 use wayfolk_mesh::{MeshError, NavMesh, ReadyMadeSettings, Repairs};
 
 /// What a format says that its triangles are.
@@ -38,6 +38,19 @@ impl Model {
         settings.inset = settings.inset.or(self.inset);
         settings.barriers.extend(&self.barriers);
         NavMesh::from_triangles(&self.level, &settings)
+    }
+
+    /// Whether more than a fiftieth of its area is within about 6° of upright, as in a level and not in a navmesh.
+    pub fn has_walls(&self, up: Up) -> bool {
+        let (mut upright, mut total) = (0.0, 0.0);
+        for &triangle in self.level.triangles() {
+            let [a, b, c] = self.level.corners(triangle).map(|corner| Vec3::from(corner).as_dvec3());
+            let normal = (b - a).cross(c - a);
+            let rise = if up == Up::Z { normal.z } else { normal.y };
+            total += normal.length();
+            upright += if rise.abs() < 0.1 * normal.length() { normal.length() } else { 0.0 };
+        }
+        upright > total / 50.0
     }
 
     /// The model turned so that Y is up, and multiplied by `scale`.

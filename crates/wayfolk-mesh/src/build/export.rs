@@ -21,6 +21,12 @@ const SAG: f64 = 16.0;
 impl View<'_> {
     /// The surface as triangles that face up and follow the height of the ground.
     pub fn to_triangles(self) -> Level {
+        self.to_triangles_with_polygons().0
+    }
+
+    /// The same, and for each triangle the number of its polygon, to colour it by.
+    pub fn to_triangles_with_polygons(self) -> (Level, Vec<u32>) {
+        let mut owners = Vec::new();
         let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::new());
         // For each edge, the vertices along it, from its first up to but without its last.
         let mut chains: Vec<Vec<u32>> = vec![Vec::new(); self.polygons.edges.len()];
@@ -53,6 +59,7 @@ impl View<'_> {
                 // Rounded points have crossed in a polygon thinner than a step.
                 None => zip_up(&mut members[..outline as usize], &vertices, &mut triangles),
             }
+            owners.resize(triangles.len(), polygon);
         }
         let world = |vertex: &Vertex| {
             [(f64::from(vertex.at.x) * self.step) as f32, vertex.y, (f64::from(vertex.at.y) * self.step) as f32]
@@ -61,7 +68,7 @@ impl View<'_> {
         let mut level = Level::new();
         let added = level.add_object("navmesh", &vertices.iter().map(world).collect::<Vec<_>>(), &facing_up);
         added.expect("a view's vertices are finite, and the indices are our own");
-        level
+        (level, owners)
     }
 
     fn add_chain(self, spoke: Spoke, chains: &mut [Vec<u32>], is_done: &[bool], vertices: &mut Vec<Vertex>) {

@@ -1,7 +1,7 @@
 //! One agent of a world.
 
 use wayfolk::behavior::NodeSnapshot;
-use wayfolk::{Agent, AgentId, Map, OrderId, Perception, Target, World};
+use wayfolk::{Agent, AgentId, Map, Perception, Target, World};
 
 use super::definitions::{self, behavior};
 use super::leaves::{WorldTree, with_lent};
@@ -57,7 +57,6 @@ fn act(agent: &mut Agent, map: &Share, verb: &str, mut arguments: Arguments) -> 
             Data::Null
         }
         "order" => agent.order(definitions::order(next("order"), &stand)?)?.number().into(),
-        "cancel" => agent.cancel(OrderId::from_number(next("order").whole()?)).into(),
         "moveTarget" => agent.move_target(stand(next("point"))?)?.into(),
         "setPosition" => agent.set_position(stand(next("position"))?)?.into(),
         "setHeading" => agent.set_heading(next("heading").number()?)?.into(),

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use wayfolk::{BakeSettings, NavMesh, Progress, ReadyMadeSettings, TileRange, Tiles, Treatment, Up};
+use wayfolk::{BakeSettings, NavMesh, Progress, ReadyMadeSettings, Stage, TileRange, Tiles, Treatment, Up};
 
 use super::options::{body, level};
 use super::shared::AnyMap;
-use crate::boundary::{Answer, Argument, Arguments, Data, Result, ask, no_such_operation};
+use crate::boundary::{Answer, Argument, Arguments, Data, Result, ask, no_such_operation, record};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
     let mut next = |name| arguments.next(name);
@@ -22,12 +22,30 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
             let tiles = wayfolk::bake_tiles(&level(next("level"))?, &settings(next("options"))?, range(next("range"))?);
             return Ok(tiles?.to_bytes().into());
         }
+        "sketch" => return sketch(next("level"), next("options"), next("stage")),
         "merge" => NavMesh::merge(next("parts").each(tiles)?)?,
         "stream" => NavMesh::streamed(&tiles(next("tiles"))?),
         "readyMade" => NavMesh::from_triangles(&level(next("triangles"))?, &ready_made(next("options"))?)?.0,
         _ => return no_such_operation(verb),
     };
     Ok(if verb == "bytes" { mesh.to_bytes().into() } else { AnyMap::Mesh(mesh).keep() })
+}
+
+fn sketch(objects: Argument, options: Argument, stage: Argument) -> Answer {
+    let stage = stage.choice(&[
+        ("voxels", Stage::Voxels),
+        ("footing", Stage::Footing),
+        ("regions", Stage::Regions),
+        ("outlines", Stage::Outlines),
+        ("floor", Stage::Floor),
+    ])?;
+    let range = options.object()?.field("range").maybe(range)?.unwrap_or(TileRange::ALL);
+    let sketch = wayfolk::sketch_bake(&level(objects)?, &settings(options)?, stage, range)?;
+    let floats = |points: &[[f32; 3]]| Data::Floats(points.as_flattened().to_vec());
+    Ok(record! {
+        boxes: floats(sketch.boxes.as_flattened()), lines: floats(sketch.lines.as_flattened()),
+        triangles: floats(sketch.triangles.as_flattened()), labels: Data::Indices(sketch.labels),
+    })
 }
 
 pub fn settings(options: Argument) -> Result<BakeSettings> {

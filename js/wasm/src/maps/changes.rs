@@ -34,7 +34,6 @@ fn change(mesh: &mut NavMesh, verb: &str, mut arguments: Arguments) -> Answer {
         }
         "loadTiles" => mesh.load_tiles(&tiles(next("tiles"))?)?.into(),
         "unloadTiles" => mesh.unload_tiles(range(next("range"))?).into(),
-        "stripNotes" => mesh.strip_notes().into(),
         "rebake" => {
             let (level, region) = (level(next("level"))?, next("region").exactly(Argument::point)?);
             wayfolk::rebake(mesh, &level, &settings(next("options"))?, region)?.into()

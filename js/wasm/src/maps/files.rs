@@ -2,8 +2,8 @@
 
 use std::io;
 
-use wayfolk::import::{self, Format, GridFileSettings, GridFormat, ImportSettings, Model};
-use wayfolk::{Grid, Level, MapKind, NavMesh, Surface};
+use wayfolk::import::{self, Content, Format, GridFileSettings, GridFormat, ImportSettings, Model};
+use wayfolk::{Grid, Level, MapKind, NavMesh, Surface, export};
 
 use super::grids::MAX_CELLS;
 use super::shared::{AnyMap, Shelf};
@@ -17,10 +17,14 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
             other => Ok(other.surface()?.to_bytes().into()),
         };
     }
+    if let "obj" | "glb" = verb {
+        return write(&super::options::level(arguments.next("level"))?, verb, arguments.next("options").object()?);
+    }
     let (contents, options) = (arguments.next("contents").bytes()?, arguments.next("options").object()?);
     let name = options.field("name").maybe(Argument::text)?;
     let is_way = name.is_none_or(|name| name.to_lowercase().ends_with(".way")) || MapKind::of(contents).is_ok();
     let answer = match verb {
+        "kind" => kind(contents, options),
         "level" => model(contents, options).map(|model| objects(&model.level)),
         "navmesh" if is_way => NavMesh::from_bytes(contents).map(|mesh| AnyMap::Mesh(mesh).keep()).map_err(Fault::from),
         "navmesh" => navmesh(contents, options),
@@ -33,6 +37,31 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
         (Fault::Other(message), Some(name)) => Fault::Other(format!("{name}: {message}")),
         (fault, _) => fault,
     })
+}
+
+fn write(level: &Level, format: &str, options: Argument) -> Answer {
+    if format == "obj" {
+        return Ok(export::obj(level, options.field("decimals").maybe(Argument::whole)?).into());
+    }
+    Ok(export::glb(level).ok_or_else(|| Fault::Range("a GLB file holds at most 4 GiB".into()))?.into())
+}
+
+fn kind(contents: &[u8], options: Argument) -> Answer {
+    let name = options.field("name").text()?;
+    // PatrolJS keeps both levels and navmeshes as three.js models.
+    let is_level = |model: Model| model.content == Content::Geometry && model.has_walls(wayfolk::Up::Y);
+    Ok(Data::from(match (import::kind_of_bytes(name, contents)?, Format::of(name)) {
+        (MapKind::NavMesh, Some(Format::Obj | Format::Gltf)) => "level",
+        (MapKind::NavMesh, Some(Format::Json)) if is_level(model(contents, options)?) => "level",
+        (MapKind::NavMesh, _) => "navmesh",
+        (MapKind::Grid, _) => "grid",
+        (MapKind::Surface, _) => "surface",
+        (MapKind::Tiles, _) => "tiles",
+        (MapKind::Voxels, _) => "voxels",
+        (MapKind::Snapshot, _) => "snapshot",
+        (MapKind::Brush, _) => "brush",
+        (other, _) => return Err(Fault::Other(format!("this package cannot use a {other}"))),
+    }))
 }
 
 fn resolve(path: &str) -> io::Result<Vec<u8>> {
@@ -75,7 +104,7 @@ fn grid(contents: &[u8], options: Argument) -> Answer {
 }
 
 /// Each object with its own vertices, which lie together in a level.
-fn objects(level: &Level) -> Data {
+pub fn objects(level: &Level) -> Data {
     Data::list_of(level.objects().map(|(name, range)| {
         let indices = level.triangles()[range].as_flattened();
         let first = indices.iter().copied().min().unwrap_or(0);

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 
 use wayfolk::grid::{Cell, GridSettings, Hierarchy, HierarchySettings, Method, Moves, PathOptions, Searcher};
-use wayfolk::{DVec2, DVec3, Grid};
+use wayfolk::{Body, DVec2, Grid, Map, Point, export};
 
-use super::options::circles;
+use super::files::objects;
+use super::options::{circles, geometry};
 use super::shared::{AnyMap, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, handles, list, no_such_operation, record};
 
@@ -19,6 +20,12 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
         return Ok(AnyMap::Grid(new(arguments.next("options"))?).keep());
     }
     let shelf = arguments.next("grid").handle::<Shelf>()?;
+    if let Some(verb) = verb.strip_prefix("sized.") {
+        let radius = { arguments }.next("options").object()?.field("radius").maybe(Argument::amount)?.unwrap_or(0.0);
+        let height = shelf.share()?.default_body().height;
+        shelf.prepare(Body::new(radius as f32, height))?;
+        return sized_query(shelf.share()?.grid()?, radius as f32, verb, arguments);
+    }
     match verb.strip_prefix("edit.") {
         Some(verb) => shelf.edit(|map| edit(map.grid_mut()?, verb, arguments)),
         None => query(shelf.share()?.grid()?, verb, arguments),
@@ -90,11 +97,9 @@ fn query(grid: &Grid, verb: &str, mut arguments: Arguments) -> Answer {
             let points = arguments.next("path").each(Argument::plan)?;
             Data::list_of(grid.smooth(&points))
         }
-        "whyBetween" => {
-            let [from, to]: [DVec3; 2] = [arguments.next("from").point()?, arguments.next("to").point()?];
-            grid.why_between(from, to, 0)?.into()
-        }
-        "path" => path(grid, arguments)?,
+        "level" => objects(&export::grid_level(grid)?),
+        "json" => export::grid_json(grid).into(),
+        "islands" => Data::Indices(grid.cells().map(|cell| grid.island(cell).map_or(0, |island| island + 1)).collect()),
         "hierarchy" => {
             let mut settings = HierarchySettings::default();
             let size = arguments.next("options").object()?.field("clusterSize");
@@ -108,13 +113,26 @@ fn query(grid: &Grid, verb: &str, mut arguments: Arguments) -> Answer {
     })
 }
 
+/// What depends on the radius of a body. The options come first.
+fn sized_query(grid: &Grid, radius: f32, verb: &str, mut arguments: Arguments) -> Answer {
+    let options = arguments.next("options");
+    let mut point = |name| arguments.next(name).plan().map(Point::coordinates);
+    Ok(match verb {
+        "path" => path(grid.for_radius(radius)?, options, arguments)?,
+        "triangles" => geometry(&export::grid_floor(grid.for_radius(radius)?)?),
+        "whyAt" => grid.why_at(point("point")?, radius)?.into(),
+        "whyBetween" => grid.why_between(point("from")?, point("to")?, radius)?.into(),
+        _ => return no_such_operation(verb),
+    })
+}
+
 fn cell_radius(radius: Argument) -> Result<u32> {
     Ok(radius.limit()? as u32)
 }
 
 /// The points, if there are any, and the number of nodes expanded.
-fn path(grid: &Grid, mut arguments: Arguments) -> Answer {
-    let (from, to, given) = (arguments.next("from").plan()?, arguments.next("to").plan()?, arguments.next("options"));
+fn path(grid: &Grid, given: Argument, mut arguments: Arguments) -> Answer {
+    let (from, to) = (arguments.next("from").plan()?, arguments.next("to").plan()?);
     let mut options = PathOptions::default();
     given.object()?.field("smooth").set(&mut options.smooth, Argument::truth)?;
     given.field("fallbackRadius").set(&mut options.fallback_radius, cell_radius)?;
@@ -138,7 +156,6 @@ fn on_hierarchy(grid: &Grid, verb: &str, mut arguments: Arguments) -> Answer {
     let hierarchy = arguments.next("hierarchy").handle::<RefCell<Hierarchy>>()?;
     let mut hierarchy = hierarchy.borrow_mut();
     Ok(match verb {
-        "rebuildHierarchy" => hierarchy.rebuild(grid).into(),
         "updateHierarchy" => hierarchy.update(grid).into(),
         "nodes" => Data::list_of(hierarchy.nodes().enumerate().map(|(id, cell)| {
             let cluster = hierarchy.cluster_of(cell).map(|[column, row]| row * hierarchy.size()[0] + column);

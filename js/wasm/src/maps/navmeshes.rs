@@ -1,7 +1,7 @@
 //! Queries on a navmesh. Each takes the body and the filter first, and then its own arguments.
 
 use wayfolk::sight::Scenery;
-use wayfolk::{Link, LinkLimits, Method, Path, PathOptions, Place, Reach, View};
+use wayfolk::{Link, LinkLimits, Method, Path, PathOptions, Place, Reach, Role, View, Volume};
 
 use super::options::{body, filter, geometry, host_random, level, outcome};
 use super::shared::{AnyMap, Shelf, with_scratch};
@@ -101,7 +101,17 @@ impl<'a> Query<'a> {
             "areaOf" => self.place("point")?.and_then(|place| view.area_of(place)).into(),
             "whyAt" => view.why_at(self.point("point")?).into(),
             "whyBetween" => view.why_between(self.point("from")?, self.point("to")?).into(),
-            "triangles" => geometry(&view.to_triangles()),
+            "triangles" => {
+                let (level, owners) = view.to_triangles_with_polygons();
+                let polygons = owners.iter().filter_map(|&id| view.polygon(id));
+                let (groups, areas) = polygons.map(|polygon| (polygon.group(), polygon.area())).unzip();
+                geometry(&level).with(record! { groups: Data::Indices(groups), areas: Data::Bytes(areas) })
+            }
+            "volumes" => Data::list_of(mesh.volumes().map(|own| [own.id.number().into(), volume(own)])),
+            "area" => {
+                let area = mesh.area(self.arguments.next("area").whole()?);
+                record! { cost: area.cost, flags: area.flags }
+            }
             "polygons" => Data::list_of(view.polygons().map(|polygon| {
                 record! {
                     corners: Data::list_of(polygon.corners()), neighbors: Data::list_of(polygon.neighbors()),
@@ -134,6 +144,18 @@ fn path(path: &Path) -> Data {
         length: path.length(), cost: path.cost(), goal: path.goal(),
         links: Data::list_of(path.links().map(|(index, id)| record! { index: index, id: id.number() })),
     }
+}
+
+fn volume(Volume { role, shape, .. }: &Volume) -> Data {
+    let ground = match shape.as_cylinder() {
+        Some((base, radius)) => record! { base: base, radius: radius },
+        None => record! { outline: Data::list_of(shape.outline()) },
+    };
+    record! { shape: ground.with(record! { height: shape.height() }) }.with(match *role {
+        Role::Door { is_open } => record! { role: "door", isOpen: is_open },
+        Role::Area(area) => record! { role: "area", area: area },
+        _ => record! { role: "obstacle" },
+    })
 }
 
 fn link(link: Link) -> Data {

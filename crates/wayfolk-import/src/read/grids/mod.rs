@@ -173,24 +173,38 @@ pub fn voxels_bytes(contents: &[u8], max_cells: u64) -> Result<Voxels, ImportErr
 /// Level geometry counts as a navmesh.
 pub fn kind_of(path: impl AsRef<Path>) -> Result<MapKind, ImportError> {
     let path = path.as_ref();
-    let has_extension = |wanted: &str| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    match (Format::of(path), GridFormat::of(path)) {
-        (Some(_), Some(_)) => linked::open(path, |contents, _| {
-            check_present(contents)?;
-            let is_grid = json::parse::<Keys>(&text::decode(contents)?)?.reader().is_some();
-            Ok(if is_grid { MapKind::Grid } else { MapKind::NavMesh })
-        }),
-        (Some(_), None) => Ok(MapKind::NavMesh),
-        (None, Some(_)) => Ok(MapKind::Grid),
-        _ if has_extension("3dmap") => Ok(MapKind::Voxels),
-        _ => linked::open(path, |contents, _| match has_extension("way") {
-            true => MapKind::of(contents).map_err(ImportError::malformed),
-            false => Err(ImportError::unsupported(
-                "unknown extension; a map is a .way file, geometry (.obj, .gltf, .glb, .json, .mesh) \
-                 or a grid (.map, .3dmap, .txt, .tmx, .tmj, .ldtk, .json)",
-            )),
-        }),
+    kind_by_extension(path).map_or_else(|| linked::open(path, |contents, _| kind_of_bytes(path, contents)), Ok)
+}
+
+/// The same for a file in memory.
+pub fn kind_of_bytes(name: impl AsRef<Path>, contents: &[u8]) -> Result<MapKind, ImportError> {
+    let name = name.as_ref();
+    if let Some(kind) = kind_by_extension(name) {
+        Ok(kind)
+    } else if Format::of(name).is_some() {
+        check_present(contents)?;
+        let is_grid = json::parse::<Keys>(&text::decode(contents)?)?.reader().is_some();
+        Ok(if is_grid { MapKind::Grid } else { MapKind::NavMesh })
+    } else if has_extension(name, "way") {
+        MapKind::of(contents).map_err(ImportError::malformed)
+    } else {
+        Err(ImportError::unsupported(
+            "unknown extension; a map is a .way file, geometry (.obj, .gltf, .glb, .json, .mesh) \
+             or a grid (.map, .3dmap, .txt, .tmx, .tmj, .ldtk, .json)",
+        ))
     }
+}
+
+fn kind_by_extension(name: &Path) -> Option<MapKind> {
+    match (Format::of(name), GridFormat::of(name)) {
+        (Some(_), None) => Some(MapKind::NavMesh),
+        (None, Some(_)) => Some(MapKind::Grid),
+        _ => has_extension(name, "3dmap").then_some(MapKind::Voxels),
+    }
+}
+
+fn has_extension(name: &Path, wanted: &str) -> bool {
+    name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// The keys that tell the kinds of JSON apart.
