@@ -1,5 +1,9 @@
 //! Development commands. Each picks its toolchain and installs what it lacks.
 
+/// The studio opens with the program's demo. This spares building the program for it.
+#[path = "../../crates/wayfolk-cli/src/demo/mod.rs"]
+#[allow(dead_code)]
+mod demo;
 mod hash;
 mod install;
 mod lint;

@@ -23,7 +23,12 @@ pub fn build() -> Result<()> {
         fs::copy(built.with_extension("wasm"), modules.join(name).with_extension("wasm"))?;
     }
     tools::require_node_packages()?;
-    command("node", "js/tools/build.js").arg(modules).run()
+    command("node", "js/tools/build.js").arg(modules).run()?;
+
+    let demo = tools::cross_folder().join("demo");
+    fs::create_dir_all(&demo)?;
+    crate::demo::files().iter().try_for_each(|(name, text)| fs::write(demo.join(name), text))?;
+    command("node", "js/tools/build-studio.js").arg(demo).run()
 }
 
 pub fn check(from_git: bool) -> Result<()> {

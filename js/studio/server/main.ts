@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+// `npx wayfolk studio`.
+
+import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import process from "node:process";
+import { parseArgs } from "node:util";
+import { serve } from "./serve.js";
+
+/** A browser keeps work by port, so it is the same each time. */
+const USUAL_PORT = 5799;
+const SITE = join(import.meta.dirname, "studio");
+const USAGE = `Usage: wayfolk studio [FILE] [--port PORT]
+       wayfolk studio --site FOLDER
+
+Serves the studio on localhost. FILE is a level, a navmesh, a tile map or a .way file.
+
+  --port PORT    The default is ${USUAL_PORT}; 0 takes any that is free
+  --site FOLDER  Writes the studio into a new folder, as a static site, and does not serve it`;
+
+function stop(status: 1 | 2, message: string): never {
+  console.error(`error: ${message}${status === 2 ? `\n\n${USAGE}` : ""}`);
+  process.exit(status);
+}
+
+function readArguments() {
+  try {
+    return parseArgs({
+      allowPositionals: true,
+      options: { port: { type: "string" }, site: { type: "string" }, help: { type: "boolean", short: "h" } },
+    });
+  } catch (error) {
+    stop(2, (error as Error).message.split(". ")[0]);
+  }
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = readArguments();
+  const [[command, file, ...more], { port = String(USUAL_PORT), site, help }] = [positionals, values];
+  if (help) return console.log(USAGE);
+  if (command !== "studio")
+    stop(2, "the npm package has one command, `studio`; the others belong to the native program, wayfolk-cli");
+  if (more.length > 0 || (file !== undefined && site !== undefined)) stop(2, "give one FILE, or --site");
+  if (!/^\d+$/.test(port) || Number(port) > 65535) stop(2, "--port takes a number from 0 to 65535");
+  if (file !== undefined && !statSync(file, { throwIfNoEntry: false })?.isFile())
+    stop(1, `${file}: there is no such file`);
+  if (site === undefined) {
+    console.log(`The studio is at http://localhost:${await serve(SITE, file, Number(port))}/`);
+    return console.error("Press Ctrl+C to stop.");
+  }
+  if (existsSync(site) && readdirSync(site).length > 0) stop(1, `${site}: the folder is not empty`);
+  cpSync(SITE, site, { recursive: true });
+  console.log(`Wrote the studio to ${site}`);
+}
+
+main().catch((error: NodeJS.ErrnoException & { port?: number }) =>
+  stop(
+    1,
+    error.code === "EADDRINUSE"
+      ? `port ${error.port} is in use, perhaps by another studio; choose one with --port`
+      : error.message,
+  ),
+);

@@ -1,0 +1,67 @@
+// Reads a source and makes its map. It runs in the worker.
+
+import { type BakeOptions, NavMesh, Surface, bake, readGrid, readLevel, readNavMesh } from "wayfolk/slim";
+import { type Built, type LevelObject, type Settings, type Source, isWayFile } from "../work/work.js";
+
+/** Nothing is known until the file has been read. */
+export type Progress = { done: number; total: number };
+
+/** For a level that is already in world units. */
+export function bakeOptions({ radius, height, climb, slope, cell, objects }: Settings): BakeOptions {
+  const areas = Object.fromEntries(objects.filter((object): object is [string, number] => object[1] !== null));
+  const unwalkable = objects.filter(([, area]) => area === null).map(([name]) => name);
+  return { radius, height, climb, slope: (slope * Math.PI) / 180, cell: cell ?? undefined, areas, unwalkable };
+}
+
+export function build(source: Source, settings: Settings, report: (progress: Progress) => void): Built {
+  const { name, bytes, kind } = source;
+  if (kind === "tiles") return { kind: "navmesh", bytes: NavMesh.streamed(bytes).toBytes(), level: null };
+  if (isWayFile(source) && !(kind === "grid" && settings.use !== "grid")) {
+    const map =
+      kind === "grid"
+        ? readGrid(name, bytes)
+        : kind === "surface"
+          ? Surface.fromBytes(bytes)
+          : readNavMesh(name, bytes);
+    return { kind: kind as Built["kind"], bytes: map.toBytes(), level: null };
+  }
+
+  const { use, up, scale, layers } = settings;
+  const grid = () => withCompanions(source, (resolve) => readGrid(name, bytes, { resolve, scale, layers }));
+  if (use === "grid") return { kind: "grid", bytes: grid().toBytes(), level: null };
+  if (use === "navmesh") {
+    const navmesh = withCompanions(source, (resolve) => readNavMesh(name, bytes, { resolve, up, scale }));
+    return { kind: "navmesh", bytes: navmesh.toBytes(), level: null };
+  }
+  const level: LevelObject[] =
+    kind === "grid"
+      ? grid().toLevel()
+      : withCompanions(source, (resolve) => readLevel(name, bytes, { resolve, up, scale }));
+  report({ done: 0, total: 1 });
+  if (use === "surface") return { kind: "surface", bytes: Surface.build(level).toBytes(), level: null };
+  const navmesh = bake(level, { ...bakeOptions(settings), onProgress: (done, total) => report({ done, total }) });
+  return { kind: "navmesh", bytes: navmesh.toBytes(), level };
+}
+
+/** Dropped files have no folders, so a companion is also known by its bare name. */
+function withCompanions<T>(
+  { name, companions }: Source,
+  read: (resolve: (path: string) => Uint8Array | undefined) => T,
+): T {
+  const bare = (path: string): string =>
+    path
+      .slice(path.lastIndexOf("/") + 1)
+      .normalize()
+      .toLowerCase();
+  let missing: string | undefined;
+  try {
+    return read((path) => {
+      const found = companions.get(path) ?? [...companions].find(([own]) => bare(own) === bare(path))?.[1];
+      missing = found ? undefined : path;
+      return found;
+    });
+  } catch (error) {
+    if (missing === undefined || !(error as Error).message.includes("`resolve`")) throw error;
+    throw new Error(`${name} needs the file "${missing}". Open or drop the two together.`, { cause: error });
+  }
+}

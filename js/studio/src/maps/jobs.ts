@@ -1,0 +1,40 @@
+// Loads the library, and runs slow work in a worker. Each job has its own, so ending it cancels the job and frees its memory.
+
+import { type Sketch, loadWasm } from "wayfolk/slim";
+import wasmUrl from "wayfolk/wayfolk.wasm?url";
+import type { Built } from "../work/work.js";
+import type { Progress } from "./build.js";
+import type { BuildJob, Reply, SketchJob } from "./worker.js";
+
+let module: WebAssembly.Module;
+
+export async function loadLibrary(): Promise<void> {
+  module = await WebAssembly.compile(await (await fetch(wasmUrl)).arrayBuffer());
+  await loadWasm((imports) => WebAssembly.instantiate(module, imports));
+}
+
+/** It gives null if it is cancelled. */
+export function inWorker(
+  job: BuildJob,
+  signal: AbortSignal,
+  onProgress: (progress: Progress) => void,
+): Promise<Built | null>;
+export function inWorker(job: SketchJob, signal: AbortSignal): Promise<Sketch | null>;
+export function inWorker(
+  job: BuildJob | SketchJob,
+  signal: AbortSignal,
+  onProgress?: (progress: Progress) => void,
+): Promise<Built | Sketch | null> {
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  return new Promise<Built | Sketch | null>((resolve, reject) => {
+    signal.addEventListener("abort", () => resolve(null));
+    worker.onerror = ({ message }) =>
+      reject(new Error(message ?? "The worker did not start. Is the server still running?"));
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if ("result" in data) resolve(data.result);
+      else if ("error" in data) reject(new Error(data.error));
+      else if (!signal.aborted) onProgress?.(data.progress);
+    };
+    worker.postMessage({ module, job });
+  }).finally(() => worker.terminate());
+}

@@ -1,0 +1,160 @@
+// Starts the studio's server, and works the page as a person does: by its labels, the mouse and the keys.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { ROOT } from "./levels.js";
+
+export const PROGRAM = join(ROOT, "js/dist/bin.js");
+
+export async function startServer(words = [], program = PROGRAM) {
+  const server = spawn(program, ["studio", "--port", "0", ...words], { stdio: ["ignore", "pipe", "ignore"] });
+  const ended = once(server, "exit").then(([status]) => [`it ended with status ${status}`]);
+  const [line] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
+  const [url] = /http:\S+/.exec(line) ?? assert.fail(line);
+  return { url, stop: () => (server.kill(), ended) };
+}
+
+/** With storage of its own. Any error that the page does not catch fails `close`. */
+export async function visit(browser, url, viewport = { width: 1280, height: 720 }) {
+  const page = await (await browser.newContext({ viewport })).newPage();
+  const user = new User(page);
+  page.setDefaultTimeout(30_000);
+  page.on("pageerror", (error) => user.errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && user.errors.push(message.text()));
+  await page.goto(url);
+  await user.settled();
+  return user;
+}
+
+class User {
+  errors = [];
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  async close() {
+    await this.page.context().close();
+    assert.deepEqual(this.errors, []);
+  }
+
+  button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
+  field = (name) => this.page.getByLabel(name, { exact: true }).and(this.page.locator("input, select, textarea"));
+  part = (name) => this.page.getByLabel(name, { exact: true }).and(this.page.locator(":not(input, select, button)"));
+
+  /** Until no bake is under way, the work is stored and the picture is drawn. */
+  async settled() {
+    await this.page.getByText("Saved", { exact: true }).waitFor();
+    await this.page.getByRole("progressbar").waitFor({ state: "detached" });
+    await this.page.getByText("Saved", { exact: true }).waitFor();
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+
+  async press(...names) {
+    for (const name of names) await this.button(name).click();
+  }
+
+  async set(name, value) {
+    await this.field(name).fill(String(value));
+    await this.field(name).blur();
+  }
+
+  choose(name, label) {
+    return this.field(name).selectOption({ label });
+  }
+
+  /** Waits for an element, or the one of this label, to say something, and gives the match. */
+  async reads(name, pattern) {
+    const part = typeof name === "string" ? this.part(name) : name;
+    for (const deadline = Date.now() + 30_000; ; await this.page.waitForTimeout(30)) {
+      const text = (await part.allInnerTexts()).join("\n");
+      if (pattern.test(text)) return pattern.exec(text);
+      assert(Date.now() < deadline, `${name} does not match ${pattern}:\n${text}\n${await this.page.locator(".messages").innerText()}`);
+    }
+  }
+
+  alerted(pattern) {
+    return this.reads(this.page.getByRole("alert"), pattern);
+  }
+
+  /** Drops files on the page, each as its name and its contents. */
+  async drop(files) {
+    const encoded = Object.entries(files).map(([name, contents]) => [name, Buffer.from(contents).toString("base64")]);
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], name));
+      return transfer;
+    }, encoded);
+    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  }
+
+  async open(files) {
+    await this.drop(files);
+    await this.page.waitForFunction((name) => document.querySelector(".file").textContent === name, Object.keys(files)[0]);
+    await this.settled();
+  }
+
+  /** Where a point of the map is on the screen, by the crosshair of the cursor. */
+  async pixelOf(point) {
+    await this.field("Cursor").fill(point.join(" "));
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(done)));
+    const { x, y, width, height } = await this.page.locator(".crosshair").boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** With the mouse, so to within a pixel. */
+  async click(...points) {
+    for (const point of points) await this.page.mouse.click(...(await this.pixelOf(point)));
+  }
+
+  async drag(from, to) {
+    const [start, end] = [await this.pixelOf(from), await this.pixelOf(to)];
+    await this.page.mouse.move(...start);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...end, { steps: 6 });
+    await this.page.mouse.up();
+  }
+
+  /** With the keyboard, so exactly. */
+  async enter(...points) {
+    for (const point of points) {
+      await this.field("Cursor").fill(point.join(" "));
+      await this.field("Cursor").press("Enter");
+    }
+  }
+
+  async seek(seconds) {
+    await this.field("Time").fill(String(seconds * 30));
+    await this.reads(this.page.getByRole("timer"), new RegExp(`^${seconds.toFixed(2)} s`));
+  }
+
+  /** That of the selected agent. */
+  async position() {
+    return (await this.reads("Status", /At\s+(\S+), (\S+), (\S+)/)).slice(1).map(Number);
+  }
+
+  /** The colour that the picture has at a point of the map, as red, green and blue. */
+  async colorAt(point) {
+    const [x, y] = await this.pixelOf(point);
+    const picture = await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+    return this.page.evaluate(async (bytes) => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+      return [...context.getImageData(0, 0, 1, 1).data.subarray(0, 3)];
+    }, [...picture]);
+  }
+
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+    return readFileSync(await download.path());
+  }
+
+  async export(format) {
+    await this.press("Export");
+    return this.download(`Export ${format}`);
+  }
+}
