@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
+import { startServer } from "./studio/user.js";
 import { withPage } from "./support/browser.js";
 import { ROOT, run, scratchFolder } from "./support/levels.js";
 
@@ -120,6 +121,13 @@ test("with its peers, the other two entries load both ways, and `wayfolk/react` 
   })(LOAD)`;
   for (const load of ["(name) => import(name)", "(name) => require(name)"])
     assert.equal(node(code.replace("LOAD", load)), "true function function");
+});
+
+test("it brings the studio, as the program `wayfolk`", async (context) => {
+  const { url, stop } = await startServer([], join(folder, "node_modules/.bin/wayfolk"));
+  context.after(stop);
+  const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+  assert.equal((await fetch(new URL(script, url))).status, 200);
 });
 
 const ifAsked = { skip: !process.env.WAYFOLK_GIT_INSTALL && "it takes minutes; run `cargo xtask check-js --git`" };

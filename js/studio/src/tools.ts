@@ -60,11 +60,11 @@ export const TOOLS: Record<Tool, ToolUse> = {
     }),
   },
   paint: {
-    hints: ["Click or drag to paint. Alt-drag turns the view"],
+    hints: ["Click or drag to paint"],
     use: (studio, { point }) => stroke(studio, [point]),
   },
   erase: {
-    hints: ["Click or drag to erase this brush's marks. Alt-drag turns the view"],
+    hints: ["Click or drag to erase this brush's marks"],
     use: (studio, { point }) => stroke(studio, [point]),
   },
   agent: {

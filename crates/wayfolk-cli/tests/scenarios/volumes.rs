@@ -1,7 +1,7 @@
 //! Obstacles and doors.
 
-use crate::Folder;
-use crate::trace::{RUNNER, on_each_mesh, run, strips};
+use crate::trace::{RUNNER, Trace, on_each_mesh, run, strips};
+use crate::{Folder, messages};
 
 /// Leaves its post, and so arrives somewhere, once it sees the far side of the field.
 const WATCHER: &str = "agent = [{ name = 'watcher', at = [5, 15], target = [25, 0, 15], tree = 'watch.mdsl', \
@@ -97,4 +97,19 @@ fn a_group_spreads_round_an_obstacle_and_not_into_it() {
     let tables = "obstacle = [{ at = [15, 15], radius = 3, height = 2 }]\n\
                   agent = [{ name = 'sheep', at = [11, 15], count = 20, spread = 6 }]";
     on_each_mesh(tables, |trace| assert!((1..=20).all(|n| trace.nearest(&format!("sheep {n}"), [15.0, 15.0]) > 3.35)));
+}
+
+#[test]
+fn a_way_file_with_its_scenery_has_the_levels_lines_of_sight() {
+    let folder = Folder::empty();
+    folder.write("field.obj", strips((0..30).step_by(5)));
+    folder.write("watch.mdsl", "root { sequence { condition [CanSeeTarget] action [GoTo, $home] wait } }");
+    assert!(folder.wayfolk(&["bake", "field.obj", "-o", "field.way"]).status.success());
+    let run_on = |map: &str| {
+        let rock = "obstacle = [{ at = [15, 15], size = [1, 2, 6] }]";
+        folder.run(format!("seconds = 1\n{rock}\n{WATCHER}\n[map]\n{map}"), &["--trace", "trace"])
+    };
+    let sees = |map| Trace::of(&run_on(map), &folder).time_of("watcher", "arrived").is_some();
+    assert!(sees("file = 'field.way'\nscenery = 'field.obj'") && !sees("file = 'field.way'"));
+    assert!(messages(&run_on("file = 'field.obj'\nscenery = 'field.obj'")).contains("goes with a navmesh in a .way"));
 }

@@ -15,5 +15,6 @@ mod queries;
 mod ready_made;
 mod scenes;
 mod shortest;
+mod sketches;
 mod slides;
 mod truth;

@@ -37,13 +37,15 @@ const PALETTE = [
 ];
 /** An order in which neighbours differ most. */
 const LABELS = [0, 4, 6, 7, 5, 8, 2, 3, 1, 9];
+/** Those that stand out on walkable ground come first. */
+const BRUSHES = [6, 8, 5, 3, 1, 9, 7];
 
 /** Of an island, a region or an area. */
 export const labelColor = (label: number): string => PALETTE[LABELS[label % LABELS.length]];
 
 export const groupColor = (id: number): string => PALETTE[1 + ((id - 1) % (PALETTE.length - 1))];
 
-export const brushColor = (index: number): string => labelColor(2 + (index % (LABELS.length - 2)));
+export const brushColor = (index: number): string => PALETTE[BRUSHES[index % BRUSHES.length]];
 
 /** That of its brush. One that came with the map may have none. */
 export function markColor({ values }: Mark, brushes: readonly Brush[]): string {

@@ -2,6 +2,7 @@
 
 import {
   BoxGeometry,
+  BufferAttribute,
   Color,
   InstancedMesh,
   LineBasicMaterial,
@@ -162,11 +163,11 @@ export function drawSketch({ boxes, lines, triangles, labels }: Sketch, stage: B
 }
 
 function blocks(boxes: Float32Array, colorOf: (box: number) => string): Object3D {
-  const mesh = new InstancedMesh(
-    new BoxGeometry().translate(0.5, 0.5, 0.5),
-    material(MeshLambertMaterial, {}),
-    boxes.length / 6,
-  );
+  const cube = new BoxGeometry().translate(0.5, 0.5, 0.5);
+  // Sides are darker than tops, which alone can be ground.
+  const shades = cube.attributes.normal.array.map((_, at, normals) => (normals[at - (at % 3) + 1] > 0 ? 1 : 0.4));
+  cube.setAttribute("color", new BufferAttribute(shades, 3));
+  const mesh = new InstancedMesh(cube, material(MeshLambertMaterial, { vertexColors: true }), boxes.length / 6);
   const [matrix, color] = [new Matrix4(), new Color()];
   for (let box = 0; box < mesh.count; box++) {
     const [x, y, z, endX, endY, endZ] = boxes.subarray(6 * box, 6 * box + 6);

@@ -92,7 +92,11 @@ function Status({ studio, member: { agent }, group }: { studio: Studio; member: 
       <dt>At</dt>
       <dd>{pointText(position)}</dd>
       <dt>Path</dt>
-      <dd>{route.length > 0 ? `${rounded(way)} units left, by ${counted(route.length, "point")}` : "none"}</dd>
+      <dd>
+        {route.length > 0
+          ? `${rounded(way)} units left, ${route.length > 1 ? counted(route.length - 1, "turn") : "straight"}`
+          : "none"}
+      </dd>
       <dt>Sees</dt>
       <dd>
         {agent.seesTarget

@@ -50,8 +50,8 @@ export function PaintPanel({ studio }: { studio: Studio }) {
     <>
       <Tools
         tools={[
-          ["paint", "Paint"],
-          ["erase", "Erase"],
+          ["paint", "Brush"],
+          ["erase", "Eraser"],
         ]}
       />
       <Section title="Brushes">

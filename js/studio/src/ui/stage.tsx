@@ -5,13 +5,13 @@ import { type View, desk, setDesk } from "../desk.js";
 import { Input } from "../scene/input.js";
 import { Viewport } from "../scene/viewport.js";
 import type { Studio } from "../studio.js";
-import { TOOLS } from "../tools.js";
+import { TOOLS, isBrush } from "../tools.js";
 import { Swatch } from "./fields.js";
 import { Transport } from "./transport.js";
 import { pointText, rounded } from "./words.js";
 
 const KEYS = "Arrows move the cursor · Enter clicks · W A S D pan · Q E turn · R F tilt · Z X zoom · Home shows all";
-const MOUSE = "Drag to turn · right-drag to pan · scroll to zoom";
+const MOUSE = "to turn · right-drag to pan · scroll to zoom";
 const STAGES: [View, string][] = [
   ["level", "Level"],
   ["voxels", "1. Voxels"],
@@ -37,7 +37,8 @@ export function Stage({ studio }: { studio: Studio }) {
       setParts("no WebGL");
     }
   }, []);
-  const { hints } = TOOLS[desk.tool];
+  const isEmpty = desk.tool === "select" && studio.work.groups.length === 0;
+  const hints = isEmpty ? ["Try a path under Paths, or add someone under Agents"] : TOOLS[desk.tool].hints;
   return (
     <>
       <div className="picture">
@@ -51,7 +52,9 @@ export function Stage({ studio }: { studio: Studio }) {
         {typeof parts === "object" && <ViewBox studio={studio} viewport={parts.viewport} />}
         <p className="hint">
           <b>{hints[Math.min(desk.clicks.length, hints.length - 1)]}</b>
-          <span className="mouse">{MOUSE}</span>
+          <span className="mouse">
+            {isBrush(desk.tool) ? "Alt-drag" : "Drag"} {MOUSE}
+          </span>
           <span className="keys">{KEYS}</span>
         </p>
       </div>
@@ -123,8 +126,9 @@ function CursorField({ input }: { input: Input }) {
   const isUnfit = typed !== null && !read(typed);
   return (
     <label className="cursor" title="Type a point, and press Enter to click there">
-      Cursor
+      <span>Cursor</span>
       <input
+        aria-label="Cursor"
         placeholder="x, y, z"
         aria-invalid={isUnfit}
         value={typed ?? (desk.cursor ? pointText(desk.cursor) : "")}

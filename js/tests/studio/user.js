@@ -3,10 +3,14 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { ROOT } from "./levels.js";
+import { after, before } from "node:test";
+import { unzipSync } from "fflate";
+import { levelToOBJ } from "wayfolk";
+import { launchChromium } from "../support/browser.js";
+import { ROOT, scratchFolder, wayfolk, yard } from "../support/levels.js";
 
 export const PROGRAM = join(ROOT, "js/dist/bin.js");
 
@@ -18,9 +22,26 @@ export async function startServer(words = [], program = PROGRAM) {
   return { url, stop: () => (server.kill(), ended) };
 }
 
-/** With storage of its own. Any error that the page does not catch fails `close`. */
-export async function visit(browser, url, viewport = { width: 1280, height: 720 }) {
-  const page = await (await browser.newContext({ viewport })).newPage();
+export const YARD = { "yard.obj": levelToOBJ(yard()) };
+
+/** Gives a file of tests a server and a browser. `asUser(act, url)` makes a visit with storage of its own. */
+export function useStudio() {
+  let server, browser;
+  before(async () => ([server, browser] = await Promise.all([startServer(), launchChromium()])));
+  after(() => Promise.all([server.stop(), browser.close()]));
+  return async (act, url = server.url) => {
+    const user = await visit(browser, url);
+    try {
+      await act(user);
+    } finally {
+      await user.page.context().close();
+    }
+    assert.deepEqual(user.errors, []);
+  };
+}
+
+export async function visit(browser, url) {
+  const page = await (await browser.newContext({ viewport: { width: 1280, height: 720 } })).newPage();
   const user = new User(page);
   page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => user.errors.push(error.message));
@@ -35,11 +56,6 @@ class User {
 
   constructor(page) {
     this.page = page;
-  }
-
-  async close() {
-    await this.page.context().close();
-    assert.deepEqual(this.errors, []);
   }
 
   button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
@@ -73,7 +89,10 @@ class User {
     for (const deadline = Date.now() + 30_000; ; await this.page.waitForTimeout(30)) {
       const text = (await part.allInnerTexts()).join("\n");
       if (pattern.test(text)) return pattern.exec(text);
-      assert(Date.now() < deadline, `${name} does not match ${pattern}:\n${text}\n${await this.page.locator(".messages").innerText()}`);
+      assert(
+        Date.now() < deadline,
+        `${name} does not match ${pattern}:\n${text}\n${await this.page.locator(".messages").innerText()}`,
+      );
     }
   }
 
@@ -86,7 +105,8 @@ class User {
     const encoded = Object.entries(files).map(([name, contents]) => [name, Buffer.from(contents).toString("base64")]);
     const dataTransfer = await this.page.evaluateHandle((files) => {
       const transfer = new DataTransfer();
-      for (const [name, text] of files) transfer.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], name));
+      for (const [name, text] of files)
+        transfer.items.add(new File([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))], name));
       return transfer;
     }, encoded);
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
@@ -94,7 +114,10 @@ class User {
 
   async open(files) {
     await this.drop(files);
-    await this.page.waitForFunction((name) => document.querySelector(".file").textContent === name, Object.keys(files)[0]);
+    await this.page.waitForFunction(
+      (name) => document.querySelector(".file").textContent === name,
+      Object.keys(files)[0],
+    );
     await this.settled();
   }
 
@@ -141,11 +164,14 @@ class User {
   async colorAt(point) {
     const [x, y] = await this.pixelOf(point);
     const picture = await this.page.screenshot({ clip: { x, y, width: 1, height: 1 } });
-    return this.page.evaluate(async (bytes) => {
-      const context = new OffscreenCanvas(1, 1).getContext("2d");
-      context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
-      return [...context.getImageData(0, 0, 1, 1).data.subarray(0, 3)];
-    }, [...picture]);
+    return this.page.evaluate(
+      async (bytes) => {
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+        return [...context.getImageData(0, 0, 1, 1).data.subarray(0, 3)];
+      },
+      [...picture],
+    );
   }
 
   async download(button) {
@@ -156,5 +182,25 @@ class User {
   async export(format) {
     await this.press("Export");
     return this.download(`Export ${format}`);
+  }
+
+  /** Exports a scenario, and gives the report of the command line's run of it. */
+  async runScenario(seconds) {
+    const folder = scratchFolder();
+    await this.press("Export");
+    await this.set("Seconds to run", seconds);
+    for (const [name, bytes] of Object.entries(unzipSync(await this.export("Scenario"))))
+      writeFileSync(join(folder, name), bytes);
+    return JSON.parse(wayfolk(folder, "run", "scenario.toml", "--json"));
+  }
+
+  async pathLength() {
+    return Number((await this.reads("Path", /Complete: (\S+) units/))[1]);
+  }
+
+  async reload() {
+    await this.settled();
+    await this.page.reload();
+    await this.settled();
   }
 }

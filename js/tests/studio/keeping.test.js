@@ -1,0 +1,112 @@
+// What the studio must not lose, and text that must stay text.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { NavMesh, bake, levelToOBJ } from "wayfolk";
+import { box, yard } from "../support/levels.js";
+import { YARD, useStudio } from "./user.js";
+
+const asUser = useStudio();
+
+test("a bad file shows its cause and keeps the work, which also survives a reload", () =>
+  asUser(async (user) => {
+    await user.open(YARD);
+    await user.press("Place");
+    await user.enter([5, 1, 5]);
+    await user.press("Paint");
+    await user.enter([15, 1, 15]);
+    await user.press("Agents", "Add agent");
+    await user.enter([15, 1, 5]);
+    await user.press("New tree");
+    await user.set("MDSL", "root { unfinished");
+    const way = await user.export(".way");
+
+    const files = [
+      ["yard.obj", "v 0 0 0\nf 1 2 3", /^yard.obj.*line 2/],
+      ["cut.way", bake(yard()).toBytes().subarray(0, 200), /^cut.way: .*truncated/],
+      ["empty.glb", "", /^empty.glb: .*empty/],
+      ["keep.fbx", "Kaydara", /^keep.fbx: unknown extension/],
+      ["cliff.obj", "v 0 0 0\nv 9 0 0\nv 0 9 1\nf 1 2 3", /^cliff.obj: .*(steep|Z-up)/],
+    ];
+    for (const [name, contents, cause] of files) {
+      await user.drop({ [name]: contents });
+      await user.alerted(cause);
+      assert.deepEqual(await user.export(".way"), way);
+    }
+
+    await user.reload();
+    assert.deepEqual(await user.export(".way"), way);
+    await user.press("Demo");
+    await user.reads("Open file", /^demo/);
+    await user.open(YARD);
+    assert.deepEqual(await user.export(".way"), way);
+    await user.press("Agents", /^agent 1/, "Edit");
+    assert.equal(await user.field("MDSL").inputValue(), "root { unfinished");
+  }));
+
+test("names that look like markup show as text", () =>
+  asUser(async (user) => {
+    const name = "<img src=x onerror=alert(1)>";
+    await user.drop({ [`${name}.fbx`]: "" });
+    await user.alerted(/^<img src=x/);
+    await user.open({ [`${name}.obj`]: levelToOBJ([box(name, [0, 0, 0], [9, 1, 9])]) });
+    assert.equal(await user.field("Object").inputValue(), name);
+    await user.press("Paint");
+    await user.set("Name", name);
+    await user.enter([4, 1, 4]);
+    await user.reads("Under the cursor", /<img src=x/);
+    await user.press("Agents", "Add agent");
+    await user.enter([4, 1, 4]);
+    await user.set("Name", name);
+    await user.set("Blackboard at the start", `"${name}" = "${name}"`);
+    await user.press("New tree");
+    await user.set("MDSL", `root { ${name} }`);
+    await user.reads("Selected agent", /^<img src=x[^]*Blackboard\s+<img src=x/);
+    assert.equal(await user.page.locator("img").count(), 0);
+    assert.equal((await user.runScenario(1)).agents[0].name, name);
+  }));
+
+/** Writes records into the studio's database, and reloads. */
+async function store(user, records) {
+  await user.page.evaluate(async (text) => {
+    const revive = (key, value) =>
+      key === "bytes"
+        ? Uint8Array.from(atob(value), (letter) => letter.charCodeAt(0))
+        : key === "companions"
+          ? new Map(value)
+          : value;
+    const database = await new Promise(
+      (done) => (indexedDB.open("wayfolk studio").onsuccess = (event) => done(event.target.result)),
+    );
+    const transaction = database.transaction("projects", "readwrite");
+    for (const [key, record] of Object.entries(JSON.parse(text, revive)))
+      transaction.objectStore("projects").put(record, key);
+    await new Promise((done) => (transaction.oncomplete = done));
+  }, records);
+  await user.page.reload();
+}
+
+test("work that was stored as version 1 opens whole, and a later version is left alone", () =>
+  asUser(async (user) => {
+    await store(user, readFileSync(join(import.meta.dirname, "stored-1.json"), "utf8"));
+    await user.reads("Open file", /^yard.obj$/);
+    const { volumes, links, markup } = NavMesh.fromBytes(await user.export(".way"));
+    assert.deepEqual([volumes.size, links.size, markup.marks.length], [2, 1, 1]);
+    const { agents } = await user.runScenario(20);
+    assert.deepEqual(
+      agents.map(({ name, events }) => [name, events.arrived]),
+      [
+        ["agent 1", 1],
+        ["agent 2", 1],
+      ],
+    );
+
+    await user.settled();
+    await store(user, '{ "map": { "version": 2 } }');
+    await user.alerted(/a newer studio/);
+    await user.page.getByText("Not saved").waitFor();
+    await user.page.reload();
+    await user.alerted(/a newer studio/);
+  }));
