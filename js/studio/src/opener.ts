@@ -2,14 +2,14 @@
 
 import { brushFromBytes } from "wayfolk/slim";
 import { openTab } from "./desk.js";
-import type { Progress } from "./maps/build.js";
+import { ASKS_FOR_FILE, type Progress } from "./maps/build.js";
 import { inWorker } from "./maps/jobs.js";
 import { notices } from "./notices.js";
 import { Studio } from "./studio.js";
 import { DEMO, demoWork } from "./work/demo.js";
-import { fetchGiven, given, readFiles, sourceOf } from "./work/sources.js";
+import { fetchGiven, given, isMap, readFiles, sourceOf, withCompanions } from "./work/sources.js";
 import { isNewLaunch, lastProject, workOn } from "./work/storage.js";
-import { type Settings, type Source, type Work, emptyWork, isWayFile } from "./work/work.js";
+import { type Settings, type Source, type Work, emptyWork, isWayFile, withSettings } from "./work/work.js";
 
 /** A source and its settings, until they are baked. */
 export interface Draft {
@@ -29,6 +29,8 @@ export const freshWork = (source: Source): Work => (source.name === DEMO.name ? 
 export class Opener {
   studio: Studio | null = null;
   draft: Draft | null = null;
+  /** A map that lacks a companion. */
+  private waiting: Source | null = null;
   job: { control: AbortController; progress: Progress | null } | null = null;
 
   async start(): Promise<void> {
@@ -46,25 +48,31 @@ export class Opener {
 
   async openFiles(files: Iterable<File>): Promise<void> {
     const read = await readFiles(files);
-    if (read.length > 0) await this.open(sourceOf(read));
+    const { waiting } = this;
+    if (waiting && !read.some(isMap)) await this.open(withCompanions(waiting, read));
+    else if (read.length > 0) await this.open(sourceOf(read));
   }
 
   async open(source: Source): Promise<void> {
     if (UNUSABLE.has(source.kind)) throw new Error(`${source.name} ${UNUSABLE.get(source.kind)}`);
     if (source.kind === "brush") return this.addBrush(source);
-    const earlier = await workOn(source).catch(() => undefined);
-    const isOfThisKind = earlier && (earlier.settings.use === "grid") <= (source.kind === "grid");
-    const work = isOfThisKind ? earlier : freshWork(source);
-    const isOpen = await this.bake({ source, settings: work.settings, work });
-    if (isOpen && isOfThisKind && work.edits.length + work.groups.length > 0)
+    const stored = await workOn(source).catch(() => undefined);
+    const earlier = stored?.work.settings.use !== "grid" || source.kind === "grid" ? stored : undefined;
+    const work = earlier?.work ?? freshWork(source);
+    if (!(await this.bake({ source, settings: work.settings, work }))) return;
+    if (earlier?.lacksEdits)
+      notices.tell(`${source.name} has changed, and is shown as it is. To get your edits back, open the older file.`);
+    else if (earlier && work.edits.length + work.groups.length > 0)
       notices.tell(`Your earlier work on ${source.name} is here too. "Start over", under Map, clears it.`);
+    else if (!earlier && source.kind === "level" && work.settings.use === "navmesh")
+      notices.tell(`By its name, ${source.name} is a ready navmesh. "Use as", under Map, can bake it instead.`);
   }
 
   /** It tells whether the draft became the project. */
   async bake(draft: Draft): Promise<boolean> {
     this.cancel();
     const job: Opener["job"] = { control: new AbortController(), progress: null };
-    [this.draft, this.job] = [draft, job];
+    [this.draft, this.job, this.waiting] = [draft, job, null];
     notices.changed();
     const { source, settings } = draft;
     try {
@@ -73,7 +81,7 @@ export class Opener {
         notices.changed();
       });
       if (!built) return false;
-      const project = { source, built, work: { ...(draft.work ?? this.studio!.work), settings } };
+      const project = { source, built, work: withSettings(draft.work ?? this.studio!.work, settings) };
       if (this.studio) this.studio.replace(project);
       else this.studio = new Studio(project);
       this.draft = null;
@@ -83,6 +91,7 @@ export class Opener {
       if (draft.work && !job.progress && (source.kind !== "grid" || isWayFile(source))) this.draft = null;
       else openTab("Map");
       const { message } = error as Error;
+      if (message.endsWith(ASKS_FOR_FILE)) this.waiting = source;
       throw new Error(message.startsWith(source.name) ? message : `${source.name}: ${message}`, { cause: error });
     } finally {
       if (this.job === job) this.job = null;

@@ -46,6 +46,34 @@ test("a bad file shows its cause and keeps the work, which also survives a reloa
     assert.equal(await user.field("MDSL").inputValue(), "root { unfinished");
   }));
 
+test("work follows a new scale and a brush's new name, and stays with its own .way file", () =>
+  asUser(async (user) => {
+    const exported = async () => NavMesh.fromBytes(await user.export(".way"));
+    await user.open(YARD);
+    await user.press("Paint");
+    await user.enter([15, 1, 15]);
+    await user.set("Name", "trap");
+    await user.press("Map");
+    await user.set("Scale", 2);
+    await user.press("Bake");
+    await user.settled();
+    const marked = await exported();
+    assert.deepEqual({ ...marked.markup.valuesAt([30, 2, 30]) }, { trap: true });
+
+    const older = { "a.way": bake(yard()).toBytes() };
+    await user.open(older);
+    await user.press("Place");
+    await user.enter([5, 1, 5]);
+    await user.settled();
+    await user.drop({ "a.way": marked.toBytes() });
+    await user.reads(user.page.locator(".messages"), /a.way has changed/);
+    await user.reload();
+    assert.equal((await exported()).volumes.size, 0);
+    await user.drop(older);
+    await user.reads(user.page.locator(".messages"), /earlier work/);
+    assert.equal((await exported()).volumes.size, 1);
+  }));
+
 test("names that look like markup show as text", () =>
   asUser(async (user) => {
     const name = "<img src=x onerror=alert(1)>";

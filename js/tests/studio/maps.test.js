@@ -63,7 +63,11 @@ test("a navmesh, a .way file, a tile map and a surface open, and give paths", ()
       [18, 1, 2],
     ];
     await user.press("Paths");
-    for (const files of [{ "yard.nav.json": navmesh.toJSONText() }, { "yard.way": navmesh.toBytes() }]) {
+    for (const files of [
+      { "yard.nav.json": navmesh.toJSONText() },
+      { "yard.way": navmesh.toBytes() },
+      { "yard.nav.obj": levelToOBJ(navmesh.toTriangles()) },
+    ]) {
       await user.open(files);
       await user.enter(...ends);
       near(await user.pathLength(), navmesh.findPath(...ends).length, 0.01);
@@ -72,13 +76,18 @@ test("a navmesh, a .way file, a tile map and a surface open, and give paths", ()
     const village = { "village.tmx": example("village/village.tmx"), "tiles.tsx": example("village/tiles.tsx") };
     await user.drop({ "village.tmx": village["village.tmx"] });
     await user.alerted(/village.tmx needs the file "tiles.tsx"/);
-    await user.open(village);
+    await user.drop({ "tiles.tsx": village["tiles.tsx"] });
     const grid = readGrid("village.tmx", village["village.tmx"], { resolve: (name) => village[name] });
     await user.reads("Legend", new RegExp(`${grid.cols} × ${grid.rows} cells`));
     await user.press("Paths");
     await user.enter([5.5, 0, 8.5], [34, 0, 25]);
     assert((await user.pathLength()) > Math.hypot(28.5, 16.5));
     assert.deepEqual(await bytesOf(user), grid.toBytes());
+
+    await user.press("Map");
+    await user.set("Wall property", "absent");
+    await user.press("Load");
+    await user.alerted(/absent/);
 
     await user.open({ "cube.obj": levelToOBJ([box("cube", [0, 0, 0], [4, 4, 4])]) });
     await user.press("Map");

@@ -27,7 +27,7 @@ export const FORMATS: Format[] = [
   {
     label: "JSON",
     suffix: ".nav.json",
-    about: "The polygons or cells, for the small web runtime or your own tools.",
+    about: "The polygons or cells, for the small web runtime or your own tools. A surface has none.",
     write({ map }) {
       if (map instanceof Surface) throw new Error("A surface has no JSON form. Export it as .way, OBJ or GLB.");
       return map.toJSONText();

@@ -6,6 +6,8 @@ import { type Built, type LevelObject, type Settings, type Source, isWayFile } f
 /** Nothing is known until the file has been read. */
 export type Progress = { done: number; total: number };
 
+export const ASKS_FOR_FILE = "Drop it here, with any others that the map uses.";
+
 /** For a level that is already in world units. */
 export function bakeOptions({ radius, height, climb, slope, cell, objects }: Settings): BakeOptions {
   const areas = Object.fromEntries(objects.filter((object): object is [string, number] => object[1] !== null));
@@ -26,8 +28,9 @@ export function build(source: Source, settings: Settings, report: (progress: Pro
     return { kind: kind as Built["kind"], bytes: map.toBytes(), level: null };
   }
 
-  const { use, up, scale, layers } = settings;
-  const grid = () => withCompanions(source, (resolve) => readGrid(name, bytes, { resolve, scale, layers }));
+  const { use, up, scale, layers, property, walkableTiles, part } = settings;
+  const choices = { layers, property, walkableTiles, part };
+  const grid = () => withCompanions(source, (resolve) => readGrid(name, bytes, { resolve, scale, ...choices }));
   if (use === "grid") return { kind: "grid", bytes: grid().toBytes(), level: null };
   if (use === "navmesh") {
     const navmesh = withCompanions(source, (resolve) => readNavMesh(name, bytes, { resolve, up, scale }));
@@ -62,6 +65,6 @@ function withCompanions<T>(
     });
   } catch (error) {
     if (missing === undefined || !(error as Error).message.includes("`resolve`")) throw error;
-    throw new Error(`${name} needs the file "${missing}". Open or drop the two together.`, { cause: error });
+    throw new Error(`${name} needs the file "${missing}". ${ASKS_FOR_FILE}`, { cause: error });
   }
 }

@@ -19,6 +19,8 @@ export class Cast {
   readonly members: Member[] = [];
   /** What could not be placed or compiled. */
   readonly problems = new Set<string>();
+  /** Who starts far from where they were put. */
+  readonly moves = new Set<string>();
   /** By their text. */
   private readonly trees = new Map<string, WorldTree>();
   private readonly treeTexts = new Map<number, string | undefined>();
@@ -79,6 +81,8 @@ export class Cast {
     const [radius, wanted] = [group.radius ?? undefined, group.starts[index]];
     const nearest = this.ground.queries.nearest(wanted, radius) ?? wanted;
     const start = distance(nearest, wanted) < this.ground.queries.body.height / 20 ? wanted : nearest;
+    if (distance(start, wanted) > this.ground.queries.body.height)
+      this.moves.add(`${group.name}: there is no ground at its start, so it stands at the nearest place`);
     const agent = this.world.spawn({
       position: start,
       speed,

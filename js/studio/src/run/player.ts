@@ -1,6 +1,7 @@
 // Keeps a run in line with the project, and plays, steps and rewinds it.
 
 import { Ground } from "../maps/ground.js";
+import { notices } from "../notices.js";
 import { type Project, TICK_RATE } from "../work/work.js";
 import { Run } from "./run.js";
 
@@ -58,7 +59,10 @@ export class Player {
     if (this.isPlaying && !isSeeking)
       this.goal = Math.min(this.lastTick, this.goal + Math.min(seconds, 0.2) * this.speed * TICK_RATE);
     while (run.tick + 1 <= this.goal && performance.now() < deadline) run.step();
-    this.isPlaying &&= run.tick < this.lastTick;
+    if (this.isPlaying && run.tick >= this.lastTick) {
+      this.isPlaying = false;
+      notices.tell('The run is over. "Seconds to run", under Export, makes it longer.');
+    }
     return run.tick !== from;
   }
 

@@ -133,7 +133,9 @@ export class Viewport {
   }
 
   private frameNewLevel(): boolean {
-    const key = placeOf(this.studio.project);
+    // A changed level of the same name keeps the view, unless its size is quite another.
+    const { min, max } = this.level.bounds;
+    const key = placeOf(this.studio.project) + Math.round(Math.log2(min.distanceTo(max)));
     if (key === this.framed) return false;
     this.framed = key;
     this.camera.frame(this.level.bounds);

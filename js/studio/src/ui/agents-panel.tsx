@@ -1,5 +1,6 @@
 // Who is on the map, their orders, and how each is made.
 
+import { useMemo } from "react";
 import { desk, setDesk } from "../desk.js";
 import { groupColor } from "../scene/colors.js";
 import type { Studio } from "../studio.js";
@@ -95,6 +96,11 @@ function GroupEditor({ studio, group }: { studio: Studio; group: Group }) {
     if (radius !== null) studio.ground.queries.nearest(group.starts[0], radius);
     change({ radius });
   };
+  const unknown = useMemo(() => {
+    const isBrush = (name: string): boolean => studio.work.brushes.some((brush) => brush.name === name);
+    const isMark = (name: string) => studio.ground.markup?.marks.some(({ values }) => Object.hasOwn(values, name));
+    return group.seeks.find((name) => !isBrush(name) && !isMark(name));
+  }, [studio.work]);
   const watch = (id: number, isWatched: boolean): void =>
     change({ targets: isWatched ? [...group.targets, id] : group.targets.filter((target) => target !== id) });
   return (
@@ -123,6 +129,7 @@ function GroupEditor({ studio, group }: { studio: Studio; group: Group }) {
         value={group.seeks}
         onChange={(seeks) => change({ seeks })}
       />
+      {unknown !== undefined && <p className="note">No brush or mark is named "{unknown}".</p>}
       <ValuesField
         label="Blackboard at the start"
         placeholder="post = [4, 0, 4]"

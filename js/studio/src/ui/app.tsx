@@ -48,7 +48,7 @@ export function App({ opener }: { opener: Opener }) {
             </Button>
           ))}
         </nav>
-        <aside aria-label={desk.tab}>
+        <aside aria-label={desk.tab} tabIndex={-1}>
           <Panel studio={studio} opener={opener} />
         </aside>
       </div>
@@ -98,7 +98,7 @@ function TopBar({ studio, opener }: { studio: Studio; opener: Opener }) {
 
 function Messages({ studio, opener }: { studio: Studio; opener: Opener }) {
   const [{ job, draft }, notice] = [opener, notices.current];
-  const leftOut = [...studio.ground.refusals, ...studio.player.run.cast.problems];
+  const leftOut = [...studio.ground.refusals, ...studio.player.run.cast.problems, ...studio.player.run.cast.moves];
   return (
     <div className="messages">
       {job && (
@@ -120,7 +120,7 @@ function Messages({ studio, opener }: { studio: Studio; opener: Opener }) {
       )}
       {leftOut.length > 0 && (
         <details className="message">
-          <summary>Some of your work does not fit this map, and is left out</summary>
+          <summary>Some of your work does not fit this map</summary>
           {leftOut.map((cause) => (
             <p key={cause}>{cause}</p>
           ))}

@@ -11,6 +11,7 @@ export function ExportPanel({ studio }: { studio: Studio }) {
           <div className="export" key={format.label}>
             <Button
               label={`Export ${format.label}`}
+              isOff={format.label === "JSON" && studio.project.built.kind === "surface"}
               act={() => notices.tell(`Downloaded ${exportAs(format, studio.project)}.`)}
             >
               {format.label}

@@ -165,8 +165,14 @@ interface ButtonProps {
 /** One that is off stays in reach of the keyboard, so that the focus is not lost when it turns off. */
 export function Button({ children, act, label, title = label, look, isPressed, isOff }: ButtonProps) {
   const states = { "aria-label": label, "aria-pressed": isPressed, "aria-disabled": isOff };
+  const press = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+    const panel = currentTarget.closest("aside");
+    if (!isOff) notices.attempt(act);
+    // One that removes its own row hands the focus to its panel.
+    requestAnimationFrame(() => document.activeElement === document.body && panel?.focus());
+  };
   return (
-    <button type="button" className={look} title={title} {...states} onClick={() => isOff || notices.attempt(act)}>
+    <button type="button" className={look} title={title} {...states} onClick={press}>
       {children}
     </button>
   );

@@ -4,8 +4,8 @@ import { useState } from "react";
 import { notices } from "../notices.js";
 import { type Draft, type Opener, freshWork } from "../opener.js";
 import type { Studio } from "../studio.js";
-import { type Settings, isWayFile } from "../work/work.js";
-import { Button, Choice, NamesField, NumberField, OptionalNumberField, Section } from "./fields.js";
+import { type Settings, isWayFile, withSettings } from "../work/work.js";
+import { Button, Choice, NamesField, NumberField, OptionalNumberField, Section, TextField } from "./fields.js";
 
 const USES: Record<Settings["use"], string> = {
   level: "A level to bake",
@@ -64,14 +64,7 @@ export function MapPanel({ studio, opener }: { studio: Studio; opener: Opener })
             onChange={(scale) => change({ scale })}
           />
         )}
-        {!isWay && isGrid && (
-          <NamesField
-            label="Wall layers"
-            placeholder="found by name"
-            value={settings.layers}
-            onChange={(layers) => change({ layers })}
-          />
-        )}
+        {!isWay && isGrid && <TileMapSettings name={source.name} settings={settings} change={change} />}
       </Section>
       {settings.use === "level" && <BakeSettings settings={settings} change={change} />}
       {uses.length > 0 && (
@@ -91,19 +84,53 @@ export function MapPanel({ studio, opener }: { studio: Studio; opener: Opener })
           change={change}
         />
       )}
-      <Section title="Your work">
-        <p className="note">
-          It is kept in this browser, under the file's name, and stays in place through a new bake.
-        </p>
-        <div className="buttons">
-          <Button
-            title="Clears the edits, agents, brushes and trees. Undo brings them back"
-            act={() => studio.commit({ ...freshWork(project.source), settings: work.settings })}
-          >
-            Start over
-          </Button>
-        </div>
-      </Section>
+      {source === project.source && (
+        <Section title="Your work">
+          <p className="note">
+            It is kept in this browser, under the file's name, and stays in place through a new bake.
+          </p>
+          <div className="buttons">
+            <Button
+              title="Clears the edits, agents, brushes and trees. Undo brings them back"
+              act={() => {
+                studio.commit(withSettings(freshWork(project.source), work.settings));
+                notices.tell("Your work on this map is cleared. Undo brings it back.");
+              }}
+            >
+              Start over
+            </Button>
+          </div>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function TileMapSettings({ name, settings, change }: SettingsProps & { name: string }) {
+  const text = (key: "property" | "part") => ({
+    value: settings[key] ?? "",
+    onChange: (text: string) => change({ [key]: text.trim() || undefined }),
+  });
+  const setTiles = (ids: string[]): void => {
+    if (!ids.every((id) => /^\d+$/.test(id))) throw new Error("Give whole numbers, with commas between them.");
+    change({ walkableTiles: ids.length > 0 ? ids.map(Number) : undefined });
+  };
+  if (/\.(map|txt)$/i.test(name)) return null;
+  return (
+    <>
+      <NamesField
+        label="Wall layers"
+        placeholder="found by name"
+        value={settings.layers}
+        onChange={(layers) => change({ layers })}
+      />
+      {!/\.ldtk$/i.test(name) && (
+        <>
+          <TextField label="Wall property" about="Tiles with this property are walls" {...text("property")} />
+          <NamesField label="Walkable tile ids" value={settings.walkableTiles?.map(String) ?? []} onChange={setTiles} />
+        </>
+      )}
+      {!/\.tm[xj]$/i.test(name) && <TextField label="Level or world" placeholder="the first world" {...text("part")} />}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { desk, setDesk } from "../desk.js";
 import { download } from "../exports/files.js";
 import { brushColor } from "../scene/colors.js";
 import type { Studio } from "../studio.js";
-import { freshName } from "../work/work.js";
+import { freshName, withBrush } from "../work/work.js";
 import {
   Button,
   Choice,
@@ -89,7 +89,7 @@ export function PaintPanel({ studio }: { studio: Studio }) {
           key={desk.brush}
           brush={brush}
           bodyHeight={ground.queries.body.height}
-          onChange={(next) => setBrushes(brushes.with(desk.brush, next), desk.brush)}
+          onChange={(next) => studio.commit(withBrush(studio.work, desk.brush, next))}
         />
       )}
       <Section title="Under the cursor">

@@ -53,7 +53,7 @@ function RadiusSlider({ ground: { queries, grid } }: { ground: Ground }) {
   const { radius, height } = queries.body;
   // The steps are few, since each size that is tried is then kept up to date through every edit.
   const step = grid ? grid.cellSize / 10 : Number((height / 36).toPrecision(1));
-  const value = desk.radius ?? radius;
+  const value = Number((desk.radius ?? radius).toPrecision(6));
   return (
     <label className="slider">
       <span>Body radius</span>

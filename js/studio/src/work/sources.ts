@@ -8,10 +8,20 @@ export type NamedBytes = Pick<Source, "name" | "bytes">;
 /** Among several files, the map is the first of these. The others are its companions. */
 const MAPS = [/\.(way|gltf|glb|obj|tmx|tmj|ldtk)$/i, /\.(mesh|map|json)$/i, /\.txt$/i];
 
+export const isMap = ({ name }: NamedBytes): boolean => MAPS.some((extensions) => extensions.test(name));
+
+export function withCompanions(source: Source, files: NamedBytes[]): Source {
+  const added = files.map(({ name, bytes }) => [name, bytes] as const);
+  return { ...source, companions: new Map([...source.companions, ...added]) };
+}
+
 export function sourceOf(files: NamedBytes[]): Source {
   const main = MAPS.flatMap((extensions) => files.filter(({ name }) => extensions.test(name)))[0] ?? files[0];
-  const companions = new Map(files.filter((file) => file !== main).map(({ name, bytes }) => [name, bytes]));
-  return { ...main, companions, kind: kindOfFile(main.name, main.bytes) };
+  const source = { ...main, companions: new Map(), kind: kindOfFile(main.name, main.bytes) };
+  return withCompanions(
+    source,
+    files.filter((file) => file !== main),
+  );
 }
 
 export function readFiles(files: Iterable<File>): Promise<NamedBytes[]> {

@@ -6,7 +6,7 @@ import { type Project, type Source, type Work, isWayFile } from "./work.js";
 const VERSION = 1;
 
 type StoredMap = Pick<Project, "source" | "built">;
-type StoredWork = { work: Work; digest: number };
+type StoredWork = { work: Work };
 
 const store = createStore("wayfolk studio", "projects");
 const digests = new WeakMap<Source, number>();
@@ -24,6 +24,12 @@ function digestOf(source: Source): number {
   return digests.get(source)!;
 }
 
+/** A `.way` file that has changed may hold the edits already, so they belong to the very bytes that they were made on. */
+function keysOf(source: Source): string[] {
+  const key = `work ${source.name}`;
+  return isWayFile(source) ? [`${key} ${digestOf(source)}`, key] : [key];
+}
+
 async function read<T>(key: string): Promise<T | undefined> {
   const record = await get<T & { version: number }>(key, store);
   if (!record || record.version <= VERSION) return record;
@@ -33,7 +39,7 @@ async function read<T>(key: string): Promise<T | undefined> {
 
 export async function save({ source, built, work }: Project): Promise<void> {
   if (isLocked) throw new Error("a newer studio stored the work in this browser");
-  const records: [string, object][] = [[`work ${source.name}`, { version: VERSION, work, digest: digestOf(source) }]];
+  const records = keysOf(source).map((key): [string, object] => [key, { version: VERSION, work }]);
   if (built !== savedMap) records.push(["map", { version: VERSION, source, built }]);
   await setMany(records, store);
   savedMap = built;
@@ -41,16 +47,15 @@ export async function save({ source, built, work }: Project): Promise<void> {
 
 export async function lastProject(): Promise<Project | undefined> {
   const map = await read<StoredMap>("map");
-  const work = map && (await workOn(map.source));
+  const work = map && (await workOn(map.source))?.work;
   savedMap = map?.built;
   return work && { source: map.source, built: map.built, work };
 }
 
-/** A level that has changed keeps its edits. A `.way` file that has changed may hold them already. */
-export async function workOn(source: Source): Promise<Work | undefined> {
-  const stored = await read<StoredWork>(`work ${source.name}`);
-  const isNewExport = stored && isWayFile(source) && stored.digest !== digestOf(source);
-  return isNewExport ? { ...stored.work, edits: [] } : stored?.work;
+export async function workOn(source: Source): Promise<{ work: Work; lacksEdits: boolean } | undefined> {
+  const [own, latest] = await Promise.all(keysOf(source).map((key) => read<StoredWork>(key)));
+  if (own) return { work: own.work, lacksEdits: false };
+  return latest && { work: { ...latest.work, edits: [] }, lacksEdits: latest.work.edits.length > 0 };
 }
 
 /** Whether this is the first page that a run of the server has served. */

@@ -2,6 +2,7 @@
 // the browser stores: a change to these types needs a migration in `storage.ts`.
 
 import type { Brush, FileKind, Link, Shape, Triangles, Value, Vec3 } from "wayfolk/slim";
+import { isPoint } from "./values.js";
 
 export const TICK_RATE = 30;
 
@@ -26,6 +27,10 @@ export interface Settings {
   scale: number;
   /** Of a tile map, those that hold its walls. */
   layers: string[];
+  /** Other ways to find them in a Tiled map, and the level or world of an LDtk one. */
+  property?: string;
+  walkableTiles?: number[];
+  part?: string;
   /** The area of the floor on an object of the level, or null if nobody stands on it. */
   objects: [name: string, area: number | null][];
 }
@@ -115,8 +120,9 @@ export function placeOf({ source, work: { settings } }: Project): string {
   return JSON.stringify([source.name, settings.use, settings.up, settings.scale]);
 }
 
-export function emptyWork({ kind }: Source): Work {
-  const use = kind === "level" || kind === "grid" || kind === "surface" ? kind : "navmesh";
+export function emptyWork({ name, kind }: Source): Work {
+  const isLevel = kind === "level" && !/nav[ _-]?mesh|\.nav\./i.test(name);
+  const use = isLevel || kind === "grid" || kind === "surface" ? kind : "navmesh";
   const objects: Settings["objects"] = kind === "grid" ? [["wall", null]] : [];
   return {
     settings: {
@@ -157,6 +163,27 @@ export function freshName(stem: string, taken: readonly { name: string }[]): str
   for (let number = 1; ; number++) {
     if (!taken.some(({ name }) => name === `${stem} ${number}`)) return `${stem} ${number}`;
   }
+}
+
+/** At another scale, each point moves with the map. Sizes stay. */
+export function withSettings(work: Work, settings: Settings): Work {
+  const ratio = settings.scale / work.settings.scale;
+  const moved = (_: string, value: unknown): unknown =>
+    isPoint(value) ? { x: ratio * value.x, y: ratio * value.y, z: ratio * value.z } : value;
+  return { ...(ratio === 1 ? work : JSON.parse(JSON.stringify(work), moved)), settings };
+}
+
+/** A new name also goes to the marks that the brush has left, and to those who seek them. */
+export function withBrush(work: Work, index: number, brush: Brush): Work {
+  const [from, to, brushes] = [work.brushes[index].name, brush.name, work.brushes.with(index, brush)];
+  if (brushes.some(({ name }) => name === from)) return { ...work, brushes };
+  const renamed = (edit: Edit): Edit =>
+    "brush" in edit && edit.brush.name === from ? { ...edit, brush: { ...edit.brush, name: to } } : edit;
+  const seeking = (group: Group): Group => ({
+    ...group,
+    seeks: group.seeks.map((name) => (name === from ? to : name)),
+  });
+  return { ...work, brushes, edits: work.edits.map(renamed), groups: work.groups.map(seeking) };
 }
 
 export function withGroup(work: Work, id: number, change: Partial<Group>): Work {
