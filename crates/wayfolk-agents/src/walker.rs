@@ -145,6 +145,17 @@ impl Walker {
         }
     }
 
+    pub fn redefine(&mut self, definition: &AgentDef) {
+        let Self { speed, host_crosses_links, avoidance, priority, acceleration, moved_by_host, .. } =
+            Self::new(definition);
+        if avoidance != self.avoidance {
+            (self.gait, self.waited, self.is_astray) = (Gait::default(), None, false);
+            self.route.clear();
+        }
+        (self.speed, self.priority, self.acceleration) = (speed, priority, acceleration);
+        (self.host_crosses_links, self.avoidance, self.moved_by_host) = (host_crosses_links, avoidance, moved_by_host);
+    }
+
     #[inline]
     pub fn prefetch(&self) {
         let own =

@@ -106,15 +106,20 @@ pub fn rebake(
     settings: &BakeSettings,
     region: [impl Point; 2],
 ) -> Result<(), BakeError> {
+    mesh.replace_with_rebaked(rebake_tiles(level, settings, region)?).map_err(BakeError::OtherMesh)
+}
+
+/// The slow half of [`rebake`], which needs no mesh and so can run on another thread. The other half is
+/// [`NavMesh::replace_with_rebaked`].
+pub fn rebake_tiles(level: &Level, settings: &BakeSettings, region: [impl Point; 2]) -> Result<Tiles, BakeError> {
     let [corner, opposite] = region.map(Point::coordinates);
     if !(corner.is_finite() && opposite.is_finite()) {
         return Err(BakeError::Region);
     }
     // A tile sees two cells of its neighbours, and its border is split where theirs has corners.
-    let apron = 3.0 * settings.rules()?.cell;
-    let [low, high] = [-apron, apron].map(|by| TileRange::covering(corner + by, opposite + by, mesh.tile_size()));
-    let tiles = bake_tiles(level, settings, TileRange::new(low.first, high.last).grown(1))?;
-    mesh.replace_with_rebaked(tiles).map_err(BakeError::OtherMesh)
+    let (apron, tile_size) = (3.0 * settings.rules()?.cell, settings.tile_size()?);
+    let [low, high] = [-apron, apron].map(|by| TileRange::covering(corner + by, opposite + by, tile_size));
+    bake_tiles(level, settings, TileRange::new(low.first, high.last).grown(1))
 }
 
 fn in_world_units<'a>(level: &'a Level, settings: &BakeSettings) -> Result<Cow<'a, Level>, BakeError> {

@@ -35,6 +35,11 @@
 //! | `agents` | Agents and the world |
 //! | `parallel` | Threads, for baking, batches and worlds |
 
+#[cfg(all(feature = "agents", feature = "grid", feature = "navmesh-build", feature = "surface"))]
+mod any_map;
+
+#[cfg(all(feature = "agents", feature = "grid", feature = "navmesh-build", feature = "surface"))]
+pub use any_map::{AnyMap, SharedMap};
 pub use wayfolk_core::way::{LoadError, MapKind};
 pub use wayfolk_core::{
     Body, BodyError, Cause, Circle, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId,
@@ -106,7 +111,7 @@ pub mod sight {
 #[cfg(feature = "bake")]
 pub use wayfolk_bake::{
     BakeError, BakeSettings, Obstruction, Progress, Sketch, Stage, Treatment, bake, bake_tiles, bake_with_progress,
-    rebake, sketch_bake,
+    rebake, rebake_tiles, sketch_bake,
 };
 #[cfg(feature = "navmesh")]
 #[doc(hidden)]

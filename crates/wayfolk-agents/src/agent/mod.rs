@@ -130,6 +130,15 @@ impl Agent {
         })
     }
 
+    /// The definition must be sound, and the map prepared for it.
+    pub(crate) fn redefine(&mut self, map: &impl Map, definition: &AgentDef) {
+        (self.size, self.arrive_radius) = (definition.size, definition.arrive_radius);
+        self.walker.redefine(definition);
+        self.senses.redefine(definition, definition.size.on(map).height);
+        self.set_filter(definition.filter.clone());
+        self.look_again(map);
+    }
+
     /// Gives an order, in place of the standing one and of the blackboard's `goal`.
     pub fn order(&mut self, order: Order) -> Result<OrderId, AgentError> {
         order.check()?;

@@ -62,6 +62,17 @@ impl Senses {
             noise: None,
         }
     }
+
+    pub fn redefine(&mut self, definition: &AgentDef, height: f32) {
+        let Self { focus, sees_target, noise, .. } = *self;
+        *self = Self {
+            focus,
+            sees_target,
+            noise,
+            memory: std::mem::take(&mut self.memory),
+            ..Self::new(definition, height)
+        };
+    }
 }
 
 stored!(struct Perception { source, position, time });

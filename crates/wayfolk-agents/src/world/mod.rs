@@ -138,6 +138,20 @@ impl<M: Map> World<M> {
         Ok(id)
     }
 
+    /// Gives an agent the size, speed, filter, avoidance and senses of another definition. It keeps its id, place,
+    /// heading, order, tree, blackboard, discovery and memory, and plans again.
+    pub fn redefine(&mut self, id: AgentId, definition: &AgentDef) -> Result<(), AgentError> {
+        definition.check()?;
+        let (agent, map) = (find(&mut self.slots, id)?, &mut self.scene.map);
+        check_rule(map, &definition.filter)?;
+        map.prepare(definition.size.on(map))?;
+        self.census.count(agent, -1);
+        agent.redefine(map, definition);
+        self.census.count(agent, 1);
+        self.make_room();
+        Ok(())
+    }
+
     fn add_slot(&mut self) -> AgentId {
         if self.slots.len() == self.slots.capacity() {
             // Doubling could leave as much unused as the agents take.
@@ -224,9 +238,9 @@ impl<M: Map> World<M> {
         find(&mut self.slots, id).ok().and_then(|_| self.minds[id.index() as usize].as_deref_mut())
     }
 
-    /// Lets a level's triangles block sight, in place of whatever stops a straight walk on the map.
-    pub fn set_scenery(&mut self, scenery: Scenery) {
-        self.scene.scenery = Some(scenery);
+    /// Lets a level's triangles block sight, in place of whatever stops a straight walk on the map. `None` undoes that.
+    pub fn set_scenery(&mut self, scenery: impl Into<Option<Scenery>>) {
+        self.scene.scenery = scenery.into();
     }
 
     /// Upright shapes that also block sight, such as smoke or a shut door. They do not block movement.

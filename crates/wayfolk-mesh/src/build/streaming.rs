@@ -39,8 +39,7 @@ impl NavMesh {
         self.last_opening = last_opening;
     }
 
-    /// For the baker: puts in those of the tiles that differ and are not waiting to be loaded, and prunes again.
-    #[doc(hidden)]
+    /// Takes in what `rebake_tiles` gave: those of the tiles that differ and are not waiting to be loaded. It prunes again.
     pub fn replace_with_rebaked(
         &mut self,
         Tiles { specification, range, pruning, mut tiles }: Tiles,

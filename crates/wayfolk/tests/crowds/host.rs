@@ -83,3 +83,23 @@ fn a_move_that_is_not_finite_is_refused() {
     assert!(world.push(id, [f64::NAN, 0.0]).is_err() && world.move_to(id, [f64::INFINITY, 0.0]).is_err());
     assert_eq!(world.state_hash(), hash);
 }
+
+#[test]
+fn an_agent_that_is_redefined_under_way_keeps_its_order_and_takes_its_new_size() {
+    let mut level = crate::levels::Scene::default();
+    level.floor([0.0, 20.0], [0.0, 20.0], 0.0).block([9.0, 11.0], [1.5, 15.0], [0.0, 3.0]);
+    let kinds = [wayfolk::Avoidance::None, wayfolk::Avoidance::sidestep(), wayfolk::Avoidance::Crowd];
+    for (before, after) in kinds.into_iter().flat_map(|before| kinds.map(|after| (before, after))) {
+        let (mut world, start) = (World::new(level.baked()), wayfolk::AgentDef::at([2.0, 2.0]));
+        let id = send(&mut world, start.clone().avoid(before), [18.0, 2.0]);
+        watch(&mut world, 1.0, |_| {});
+        assert!(world.redefine(id, &start.clone().radius(9.0)).is_err());
+        world.redefine(id, &start.radius(1.0).speed(4).avoid(after)).unwrap();
+        let mut has_gone_round = false;
+        let events = watch(&mut world, 12.0, |world| has_gone_round |= position(world, id).z > 15.9);
+        assert!(
+            has_gone_round && events.iter().map(|event| event.kind).eq([ARRIVED]),
+            "{before:?} {after:?} {events:?}"
+        );
+    }
+}

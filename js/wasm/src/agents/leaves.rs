@@ -5,16 +5,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wayfolk::behavior::{BoundTree, Call, Tree};
-use wayfolk::{Agent, AgentDef, Scene, World};
+use wayfolk::{Agent, AgentDef, Scene, SharedMap, World};
 use wayfolk_behavior::Role;
 
 use super::worlds::Stage;
 use crate::boundary::{Data, Result, ask};
-use crate::maps::shared::Share;
 use crate::minds::ticks::{action_result, exit_code};
 use crate::minds::trees::stand_in;
 
-pub type WorldTree = BoundTree<Agent, Scene<Share>>;
+pub type WorldTree = BoundTree<Agent, Scene<SharedMap>>;
 
 thread_local! {
     /// The worlds that are in a call, innermost last, each with the agent that it has lent.
@@ -35,12 +34,13 @@ pub fn with_lent<T>(stage: &Rc<Stage>, act: impl FnOnce(&mut Agent) -> Option<T>
 
 /// `serial` tells JavaScript whose functions `names` are.
 pub fn bind(tree: &Tree, serial: u32, names: &[&str]) -> Result<WorldTree> {
-    let mut leaves = World::new(Share::default()).leaves();
+    let mut leaves = World::new(SharedMap::default()).leaves();
     for &name in names {
         let roles = || tree.calls().iter().filter(|site| *site.name == *name).map(|site| site.role);
         let owned = name.to_owned();
-        let host =
-            move |topic, agent: &mut Agent, call: &mut Call<Scene<Share>>| call_out(topic, serial, &owned, agent, call);
+        let host = move |topic, agent: &mut Agent, call: &mut Call<Scene<SharedMap>>| {
+            call_out(topic, serial, &owned, agent, call)
+        };
         match roles().find(|&role| role != Role::Callback).or_else(|| roles().next()) {
             Some(Role::Condition) => {
                 _ = leaves.condition(name, move |agent, call| host("condition", agent, call) > 0.0)
@@ -71,7 +71,7 @@ pub fn bind(tree: &Tree, serial: u32, names: &[&str]) -> Result<WorldTree> {
 }
 
 /// It gives NaN if the function threw.
-fn call_out(topic: &'static str, serial: u32, name: &str, agent: &mut Agent, call: &mut Call<Scene<Share>>) -> f64 {
+fn call_out(topic: &'static str, serial: u32, name: &str, agent: &mut Agent, call: &mut Call<Scene<SharedMap>>) -> f64 {
     let values = Data::list_of(call.arguments().iter().map(|argument| argument.value(agent.blackboard())));
     let (id, memory, exit) = (agent.id(), *call.memory(), exit_code(call.exit()));
     let Ok(stand_in) = Agent::new(AgentDef::at([0.0; 3])) else { return f64::NAN };

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use wayfolk::{Agent, AgentDef, Circle, DVec2, DVec3, Map, OpenGround, OrderId, Random, Traveler, sidestep};
+use wayfolk::{
+    Agent, AgentDef, AnyMap, Circle, DVec2, DVec3, Map, OpenGround, OrderId, Random, SharedMap, Traveler, sidestep,
+};
 
 use super::definitions::{self, behavior};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, handles, list, no_such_operation};
 use crate::maps::options::{circles, host_random};
-use crate::maps::shared::{AnyMap, Share, Shelf, with_scratch};
+use crate::maps::shared::{Handled, Kinds, Shelf, with_scratch};
 use crate::minds::ticks::code;
 
 struct Lone {
@@ -74,7 +76,7 @@ fn new(mut arguments: Arguments) -> Answer {
 }
 
 /// With a grid or no map, it walks on the plane.
-fn stand(map: &Share, point: Argument, near: f64) -> Result<DVec3> {
+fn stand(map: &SharedMap, point: Argument, near: f64) -> Result<DVec3> {
     let point = map.stand(point, near)?;
     Ok(if matches!(**map, AnyMap::Open(_) | AnyMap::Grid(_)) { point.with_y(0.0) } else { point })
 }

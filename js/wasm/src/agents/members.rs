@@ -1,14 +1,14 @@
 //! One agent of a world.
 
 use wayfolk::behavior::NodeSnapshot;
-use wayfolk::{Agent, AgentId, Map, Perception, Target, World};
+use wayfolk::{Agent, AgentId, Map, Perception, SharedMap, Target, World};
 
 use super::definitions::{self, behavior};
 use super::leaves::{WorldTree, with_lent};
 use super::worlds::Stage;
 use crate::boundary::{Answer, Argument, Arguments, Data, Fault, no_such_operation, record, values};
 use crate::maps::options::filter;
-use crate::maps::shared::Share;
+use crate::maps::shared::Handled;
 use crate::minds::steering::replanning;
 use crate::minds::ticks::code;
 
@@ -21,14 +21,14 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
     let lent = |agent: &mut Agent| (agent.id() == id).then(|| act(agent, &stage.shelf.share()?, verb, arguments));
     with_lent(&stage, lent).unwrap_or_else(|| {
         stage.enter(|world| {
-            let map = Share(world.map().0.clone());
+            let map = SharedMap(world.map().0.clone());
             act(world.agent_mut(id)?, &map, verb, arguments)
         })
     })
 }
 
 /// What needs only the agent, and so can be done by its own leaves.
-fn act(agent: &mut Agent, map: &Share, verb: &str, mut arguments: Arguments) -> Answer {
+fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments) -> Answer {
     let ((here, heading), mut next) = (agent.pose(), |name| arguments.next(name));
     let stand = |point: Argument| map.stand(point, here.y);
     Ok(match verb {
@@ -75,7 +75,7 @@ fn act(agent: &mut Agent, map: &Share, verb: &str, mut arguments: Arguments) -> 
     })
 }
 
-fn through_world(world: &mut World<Share>, id: AgentId, verb: &str, mut arguments: Arguments) -> Answer {
+fn through_world(world: &mut World<SharedMap>, id: AgentId, verb: &str, mut arguments: Arguments) -> Answer {
     if verb == "exists" {
         return Ok(world.agent(id).is_ok().into());
     }

@@ -6,23 +6,23 @@ use std::sync::Arc;
 
 use wayfolk::behavior::Tree;
 use wayfolk::sight::Scenery;
-use wayfolk::{Blocker, Event, EventKind, OpenGround, Snapshot, World, WorldSettings};
+use wayfolk::{AnyMap, Blocker, Event, EventKind, OpenGround, SharedMap, Snapshot, World, WorldSettings};
 
 use super::definitions;
 use super::leaves::{self, WorldTree};
 use crate::boundary::{Answer, Argument, Arguments, Data, Fault, Result, handles, list, no_such_operation, record};
 use crate::maps::options::level;
-use crate::maps::shared::{AnyMap, Share, Shelf};
+use crate::maps::shared::{Handled, Shelf};
 use crate::minds::{sight, trees};
 
 pub struct Stage {
-    world: RefCell<World<Share>>,
+    world: RefCell<World<SharedMap>>,
     pub shelf: Rc<Shelf>,
     edits_seen: Cell<u64>,
 }
 
 impl Stage {
-    pub fn enter<T>(self: &Rc<Self>, act: impl FnOnce(&mut World<Share>) -> Result<T>) -> Result<T> {
+    pub fn enter<T>(self: &Rc<Self>, act: impl FnOnce(&mut World<SharedMap>) -> Result<T>) -> Result<T> {
         let mut world = handles::write(&self.world)?;
         let map = self.shelf.map.borrow_mut().take_if(|map| Arc::strong_count(map) == 1).ok_or(Fault::Busy)?;
         world.map_unnoticed().0 = Some(map);
@@ -64,11 +64,11 @@ fn new(map: Argument, options: Argument) -> Answer {
     options.field("maxAgents").set(&mut settings.max_agents, Argument::whole)?;
     settings.planning_budget = options.field("planningBudget").maybe(Argument::whole)?;
     let mut world = World::with_settings(shelf.share()?, &settings);
-    *world.map_unnoticed() = Share::default();
+    *world.map_unnoticed() = SharedMap::default();
     Ok(handles::keep(Stage { world: world.into(), edits_seen: shelf.edits.clone(), shelf }))
 }
 
-fn act(world: &mut World<Share>, verb: &str, mut arguments: Arguments) -> Answer {
+fn act(world: &mut World<SharedMap>, verb: &str, mut arguments: Arguments) -> Answer {
     let mut next = |name| arguments.next(name);
     Ok(match verb {
         "step" => world.step(next("seconds").amount()?)?.into(),
@@ -100,7 +100,7 @@ fn act(world: &mut World<Share>, verb: &str, mut arguments: Arguments) -> Answer
 }
 
 /// The positions, headings and generations by slot, and then the time and the number of agents.
-fn poses(world: &World<Share>) -> Data {
+fn poses(world: &World<SharedMap>) -> Data {
     let (mut positions, mut headings) = (Vec::with_capacity(3 * world.len()), Vec::with_capacity(world.len()));
     let mut generations = Vec::with_capacity(world.len());
     for agent in world.agents() {

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use wayfolk::{BakeSettings, NavMesh, Progress, ReadyMadeSettings, Stage, TileRange, Tiles, Treatment, Up};
+use wayfolk::{AnyMap, BakeSettings, NavMesh, Progress, ReadyMadeSettings, Stage, TileRange, Tiles, Treatment, Up};
 
 use super::options::{body, level};
-use super::shared::AnyMap;
+use super::shared::Handled;
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, ask, no_such_operation, record};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {

@@ -4,7 +4,7 @@ use wayfolk::{Area, Link, LinkId, LinkKind, NavMesh, Shape, VolumeId};
 
 use super::baking::{range, settings, tiles};
 use super::options::level;
-use super::shared::Shelf;
+use super::shared::{Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Result, no_such_operation};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {

@@ -3,10 +3,10 @@
 use std::io;
 
 use wayfolk::import::{self, Content, Format, GridFileSettings, GridFormat, ImportSettings, Model};
-use wayfolk::{Grid, Level, MapKind, NavMesh, Surface, export};
+use wayfolk::{AnyMap, Grid, Level, MapKind, NavMesh, Surface, export};
 
 use super::grids::MAX_CELLS;
-use super::shared::{AnyMap, Shelf};
+use super::shared::{Handled, Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Fault, Result, ask, no_such_operation, record};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 
 use wayfolk::grid::{Cell, GridSettings, Hierarchy, HierarchySettings, Method, Moves, PathOptions, Searcher};
-use wayfolk::{Body, DVec2, Grid, Map, Point, export};
+use wayfolk::{AnyMap, Body, DVec2, Grid, Map, Point, export};
 
 use super::files::objects;
 use super::options::{circles, geometry};
-use super::shared::{AnyMap, Shelf};
+use super::shared::{Handled, Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, handles, list, no_such_operation, record};
 
 /// Less than in Rust, so that a grid and a search on it fit WebAssembly's memory.

@@ -2,10 +2,10 @@
 
 use wayfolk::markup::{Brush, Element, Found, Mark, MarkId, Markable, Survey, Tip};
 use wayfolk::sight::Scenery;
-use wayfolk::{Map, Traveler};
+use wayfolk::{AnyMap, Map, Traveler};
 
 use super::options::{body, filter, level};
-use super::shared::{AnyMap, Shelf};
+use super::shared::{Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, no_such_operation, record, values};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {

@@ -1,10 +1,10 @@
 //! Queries on a navmesh. Each takes the body and the filter first, and then its own arguments.
 
 use wayfolk::sight::Scenery;
-use wayfolk::{Link, LinkLimits, Method, Path, PathOptions, Place, Reach, Role, View, Volume};
+use wayfolk::{AnyMap, Link, LinkLimits, Method, Path, PathOptions, Place, Reach, Role, View, Volume};
 
 use super::options::{body, filter, geometry, host_random, level, outcome};
-use super::shared::{AnyMap, Shelf, with_scratch};
+use super::shared::{Handled, Kinds, Shelf, with_scratch};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, no_such_operation, record};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {

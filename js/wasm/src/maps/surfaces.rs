@@ -1,10 +1,10 @@
 //! Surfaces, and rules for them that are written in JavaScript.
 
 use wayfolk::surface::{Feature, FeatureKind, SurfaceSettings, Upward};
-use wayfolk::{Blackboard, Map, Surface, Traveler};
+use wayfolk::{AnyMap, Blackboard, Map, Surface, Traveler};
 
 use super::options::{body, filter, geometry, level, outcome};
-use super::shared::{AnyMap, Shelf, with_scratch};
+use super::shared::{Handled, Kinds, Shelf, with_scratch};
 use crate::boundary::{Answer, Argument, Arguments, Data, Fault, ask, no_such_operation, record, values};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use wayfolk::grid::turns::{self, Mover, Planner, Position, Terrain, Turn};
 
-use super::shared::Shelf;
+use super::shared::{Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, ask, handles, list, no_such_operation};
 
 /// A level of the host's may have no edge, and each position costs a few callbacks.
