@@ -1,5 +1,6 @@
 //! Development commands. Each picks its toolchain and installs what it lacks.
 
+mod bevy;
 /// The studio opens with the program's demo. This spares building the program for it.
 #[path = "../../crates/wayfolk-cli/src/demo/mod.rs"]
 #[allow(dead_code)]
@@ -53,6 +54,8 @@ enum Task {
         #[arg(long)]
         git: bool,
     },
+    /// Run rustfmt and clippy on the Bevy plugin, and its tests with no window
+    CheckBevy,
     /// Install the program from the last commit and from the packaged crates, and run the demo of each
     CheckInstall,
 }
@@ -69,6 +72,7 @@ fn main() -> anyhow::Result<()> {
         Task::CheckMdsl { trees } => mdsl::check(trees as usize),
         Task::BuildJs => package::build(),
         Task::CheckJs { git } => package::check(git),
+        Task::CheckBevy => bevy::check(),
         Task::CheckInstall => install::check(),
     }
 }

@@ -36,9 +36,8 @@ impl<'a> Scene<'a> {
     pub fn new(level: &'a Level, settings: &BakeSettings, rules: Rules) -> Result<Self, BakeError> {
         let reach = |&[x, y, z]: &[f32; 3]| max(max(x.abs(), z.abs()), y.abs() / 16.0);
         let furthest = level.vertices().iter().map(|vertex| (reach(vertex), vertex)).reduce(max);
-        let (distance, &vertex) = furthest.ok_or(BakeError::Empty)?;
         let limit = (f64::from(RANGE / STEPS - 4) * rules.cell) as f32;
-        if distance > limit {
+        if let Some((_, &vertex)) = furthest.filter(|&(distance, _)| distance > limit) {
             return Err(BakeError::TooFar { vertex, limit });
         }
         let in_cells =

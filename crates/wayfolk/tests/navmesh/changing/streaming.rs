@@ -206,3 +206,10 @@ fn every_kind_of_change_raises_the_revision() {
     mesh.load_tiles(&tiles).unwrap();
     assert_raised(&mesh);
 }
+
+#[test]
+fn a_level_with_nothing_left_in_it_rebakes_to_no_floor() {
+    let mut mesh = crate::scenes::Scene::default().floor([0.0, 9.0], [0.0, 9.0], 0.0).baked();
+    wayfolk::rebake(&mut mesh, &wayfolk::Level::new(), &Default::default(), [[0.0, 0.0], [9.0, 9.0]]).unwrap();
+    assert_eq!(mesh.view().polygon_count(), 0);
+}

@@ -1,0 +1,213 @@
+//! An agent's blackboard as a component, kept in line with the core's in both directions.
+
+use std::collections::BTreeMap;
+
+use bevy::ecs::entity::MapEntities;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::roster::{Finder, Roster};
+use crate::{AgentState, Simulation};
+
+/// What an agent knows. Its tree reads `$name` here, and what the tree sets shows here.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_wayfolk::prelude::*;
+/// let knowledge = Blackboard::default().with("beat", [Vec3::ZERO, Vec3::X]).with("is_armed", true);
+/// assert_eq!(knowledge.get("is_armed"), Some(&true.into()));
+/// ```
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default)]
+#[component(map_entities)]
+pub struct Blackboard {
+    entries: BTreeMap<String, Value>,
+    /// Each entry as both sides last had it, and with which agent.
+    #[reflect(ignore)]
+    agreed: BTreeMap<String, (Value, wayfolk::Value)>,
+    #[reflect(ignore)]
+    agent: Option<wayfolk::AgentId>,
+}
+
+/// An entry of a [`Blackboard`], or an argument of a leaf.
+#[derive(Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(no_field_bounds)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Value {
+    /// Also a table of the core's, which has no counterpart here.
+    #[default]
+    Null,
+    Bool(bool),
+    Number(f64),
+    Text(String),
+    Point(Vec3),
+    /// To the built-in leaves, one that is no agent is the point where it is.
+    Entity(Entity),
+    List(Vec<Value>),
+}
+
+impl Blackboard {
+    /// The same, with one more entry.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    /// One entry.
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.entries.get(name)
+    }
+
+    /// Adds or replaces an entry.
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.entries.insert(name.into(), value.into());
+    }
+
+    /// Takes an entry out.
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        self.entries.remove(name)
+    }
+}
+
+impl MapEntities for Blackboard {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        let mut waiting: Vec<_> = self.entries.values_mut().collect();
+        while let Some(value) = waiting.pop() {
+            match value {
+                Value::Entity(entity) => *entity = mapper.get_mapped(*entity),
+                Value::List(items) => waiting.extend(items),
+                _ => {}
+            }
+        }
+    }
+}
+
+macro_rules! values_from {
+    ($($type:ty => $make:expr),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                $make(value.into())
+            }
+        }
+    )*};
+}
+
+values_from!(
+    bool => Self::Bool, i32 => Self::Number, f32 => Self::Number, f64 => Self::Number, &str => Self::Text,
+    String => Self::Text, Vec3 => Self::Point, Vec2 => |point: Vec2| Self::Point(point.extend(0.0)), Entity => Self::Entity
+);
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
+    fn from(items: [T; N]) -> Self {
+        Vec::from(items).into()
+    }
+}
+
+impl Value {
+    fn names_an_entity(&self) -> bool {
+        matches!(self, Self::Entity(_)) || matches!(self, Self::List(items) if items.iter().any(Self::names_an_entity))
+    }
+}
+
+#[derive(SystemParam)]
+pub struct Translator<'w, 's> {
+    finder: Finder<'w, 's>,
+    roster: Res<'w, Roster>,
+}
+
+impl Translator<'_, '_> {
+    fn to_core(&self, value: &Value) -> wayfolk::Value {
+        match value {
+            Value::Null => wayfolk::Value::Null,
+            Value::Bool(truth) => (*truth).into(),
+            Value::Number(number) => (*number).into(),
+            Value::Text(text) => text.as_str().into(),
+            Value::Point(point) => wayfolk::Value::vector(self.finder.plane.to_core(*point)),
+            Value::Entity(entity) => self.finder.target(&self.roster, *entity).map_or_else(default, Into::into),
+            Value::List(items) => wayfolk::Value::list(items.iter().map(|item| self.to_core(item))),
+        }
+    }
+
+    pub fn to_bevy(&self, value: &wayfolk::Value) -> Value {
+        match value {
+            wayfolk::Value::Bool(truth) => Value::Bool(*truth),
+            wayfolk::Value::Text(text) => Value::Text(text.to_string()),
+            wayfolk::Value::Vector(point) => Value::Point(self.finder.plane.from_core(*point)),
+            wayfolk::Value::Entity(id) => self.roster.entity_of(*id).map_or(Value::Null, Value::Entity),
+            wayfolk::Value::List(items) => Value::List(items.iter().map(|item| self.to_bevy(item)).collect()),
+            other => other.as_number().map_or(Value::Null, Value::Number),
+        }
+    }
+
+    /// Gives the core what the game has changed, and where the entities that it names are now.
+    pub fn push(&self, board: &mut Mut<Blackboard>, agent: &mut wayfolk::Agent) {
+        let Blackboard { entries, agreed, agent: owner } = board.bypass_change_detection();
+        if owner.replace(agent.id()) != Some(agent.id()) {
+            agreed.clear();
+        }
+        for (name, _) in agreed.extract_if(.., |name, _| !entries.contains_key(name)) {
+            agent.blackboard_mut().remove(&name);
+        }
+        for (name, value) in entries {
+            let old = agreed.get(name).filter(|old| old.0 == *value);
+            if old.is_some() && !value.names_an_entity() {
+                continue;
+            }
+            let core = self.to_core(value);
+            if old.is_none_or(|old| old.1 != core) {
+                agent.blackboard_mut().set(name, core.clone());
+                agreed.insert(name.clone(), (value.clone(), core));
+            }
+        }
+    }
+
+    /// Shows the game what the core has changed.
+    pub fn pull(&self, board: &mut Mut<Blackboard>, agent: &wayfolk::Agent) {
+        let core = agent.blackboard();
+        let is_stale = |(name, old): (&String, &(Value, wayfolk::Value))| *core.get(name) != old.1;
+        let stale = board.agreed.iter().filter(|&entry| is_stale(entry)).map(|entry| entry.0.as_str());
+        let new = core.iter().map(|entry| entry.0).filter(|&name| !board.agreed.contains_key(name));
+        for name in stale.chain(new).map(str::to_owned).collect::<Vec<_>>() {
+            let (core, board) = (core.get(&name), &mut **board);
+            if *core == wayfolk::Value::Null {
+                board.entries.remove(&name);
+                board.agreed.remove(&name);
+            } else {
+                board.entries.insert(name.clone(), self.to_bevy(core));
+                board.agreed.insert(name, (self.to_bevy(core), core.clone()));
+            }
+        }
+    }
+}
+
+pub fn push_all(
+    mut boards: Query<(&mut Blackboard, &AgentState)>,
+    translator: Translator,
+    mut simulation: ResMut<Simulation>,
+) {
+    for (mut board, state) in &mut boards {
+        if let Some(Ok(agent)) = state.id().map(|id| simulation.agent_mut(id)) {
+            translator.push(&mut board, agent);
+        }
+    }
+}
+
+pub fn pull_all(
+    mut boards: Query<(&mut Blackboard, &AgentState)>,
+    translator: Translator,
+    simulation: Res<Simulation>,
+) {
+    for (mut board, state) in &mut boards {
+        if let Some(Ok(agent)) = state.id().map(|id| simulation.agent(id)) {
+            translator.pull(&mut board, agent);
+        }
+    }
+}

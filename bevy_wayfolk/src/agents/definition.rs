@@ -1,0 +1,183 @@
+//! The components that define an agent, and its entry into and exit from the core's world.
+
+use std::f32::consts::TAU;
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+use wayfolk::{AgentDef, AgentError, Filter};
+
+use super::roster::{Roster, Touched};
+use crate::{AgentState, DesiredVelocity, Plane, Simulation};
+
+/// A character that walks on the map. The plugin moves and turns its `Transform`, so it should have no parent. If the
+/// game moves or turns that, the agent follows. Any field may change at any time.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default)]
+#[require(Transform, AgentState)]
+pub struct Agent {
+    /// Units a second. The default is 1.5.
+    pub speed: f32,
+    /// The distance that it keeps from walls. The default is the map's.
+    pub radius: Option<f32>,
+    /// The headroom that it needs. The default is the map's.
+    pub height: Option<f32>,
+    /// How it keeps clear of others.
+    pub avoidance: Avoidance,
+    /// In a crowd, a walker makes way for one of higher priority.
+    pub priority: u8,
+    /// How near a goal counts as there, when others are in the way. The default is 0.1.
+    pub arrive_radius: f32,
+    /// In 3D, how far above its feet its origin is.
+    pub base_offset: f32,
+    /// How fast its model turns: the share of the remaining turn in a second. The default is 12; with 0 it never turns.
+    pub turn_rate: f32,
+}
+
+impl Default for Agent {
+    fn default() -> Self {
+        Self {
+            speed: 1.5,
+            radius: None,
+            height: None,
+            avoidance: Avoidance::Crowd,
+            priority: 0,
+            arrive_radius: 0.1,
+            base_offset: 0.0,
+            turn_rate: 12.0,
+        }
+    }
+}
+
+/// How an agent keeps clear of others. Whichever it is, those that avoid keep clear of it.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Avoidance {
+    /// It walks its route exactly. It suits the player.
+    None,
+    /// It bends each step round whoever is ahead.
+    Sidestep,
+    /// It shares the avoiding, takes turns and makes way.
+    #[default]
+    Crowd,
+}
+
+/// The limits of an agent's senses. By default there are none.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default)]
+pub struct Senses {
+    /// How far it sees.
+    pub sight_range: f32,
+    /// The full width of its cone of sight, in radians.
+    pub field_of_view: f32,
+    /// The farthest that it hears a noise.
+    pub hearing_range: f32,
+}
+
+impl Default for Senses {
+    fn default() -> Self {
+        Self { sight_range: f32::MAX, field_of_view: TAU, hearing_range: f32::MAX }
+    }
+}
+
+/// Where an agent will go, and what each area costs it.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(opaque, Component, Default, Debug, PartialEq, Clone)]
+pub struct AreaFilter(pub Filter);
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Recruit {
+    agent: &'static Agent,
+    senses: Option<&'static Senses>,
+    filter: Option<&'static AreaFilter>,
+    is_moved_by_game: Has<DesiredVelocity>,
+    transform: &'static Transform,
+    state: &'static mut AgentState,
+}
+
+impl RecruitItem<'_, '_> {
+    fn define(&self, at: wayfolk::DVec3) -> AgentDef {
+        let Agent { speed, radius, height, avoidance, priority, arrive_radius, .. } = *self.agent;
+        let Senses { sight_range, field_of_view, hearing_range } = self.senses.copied().unwrap_or_default();
+        let avoidance = match avoidance {
+            Avoidance::None => wayfolk::Avoidance::None,
+            Avoidance::Sidestep => wayfolk::Avoidance::sidestep(),
+            Avoidance::Crowd => wayfolk::Avoidance::Crowd,
+        };
+        // The core takes no infinity for a range.
+        let finite = |range: f32| if range == f32::INFINITY { f32::MAX } else { range };
+        let mut definition =
+            AgentDef::at(at).speed(speed).avoid(avoidance).priority(priority).arrive_radius(arrive_radius);
+        definition = definition
+            .sight_range(finite(sight_range))
+            .field_of_view(field_of_view)
+            .hearing_range(finite(hearing_range));
+        definition = radius.into_iter().fold(definition, AgentDef::radius);
+        definition = height.into_iter().fold(definition, AgentDef::height);
+        definition = self.filter.map(|filter| filter.0.clone()).into_iter().fold(definition, AgentDef::filter);
+        if self.is_moved_by_game { definition.moved_by_host() } else { definition }
+    }
+}
+
+pub fn enrol(
+    mut recruits: Query<Recruit>,
+    mut states: Commands,
+    (touched, plane): (ResMut<Touched>, Res<Plane>),
+    (mut roster, mut simulation): (ResMut<Roster>, ResMut<Simulation>),
+    mut warned: Local<EntityHashSet>,
+) {
+    let Touched { now, later } = touched.into_inner();
+    for &entity in now.iter() {
+        let Ok(mut recruit) = recruits.get_mut(entity) else {
+            if let Some(member) = roster.members.remove(&entity) {
+                _ = simulation.despawn(member.id);
+                states.entity(entity).try_remove::<AgentState>();
+            }
+            warned.remove(&entity);
+            continue;
+        };
+        match admit(entity, &mut recruit, *plane, &mut roster, &mut simulation) {
+            Ok(()) => _ = warned.remove(&entity),
+            Err(error) => {
+                // It may yet be moved, or the map may change.
+                later.extend((!roster.members.contains_key(&entity)).then_some(entity));
+                if warned.insert(entity) {
+                    warn!("the agent {entity} cannot be taken in as it is: {error}");
+                }
+            }
+        }
+    }
+}
+
+fn admit(
+    entity: Entity,
+    recruit: &mut RecruitItem,
+    plane: Plane,
+    roster: &mut Roster,
+    simulation: &mut Simulation,
+) -> Result<(), AgentError> {
+    let definition = recruit.define(wayfolk::DVec3::ZERO);
+    let id = match roster.members.get_mut(&entity) {
+        Some(member) if member.definition == definition => member.id,
+        Some(member) => {
+            if member.definition.clone().speed(recruit.agent.speed) == definition {
+                simulation.agent_mut(member.id)?.set_speed(recruit.agent.speed)?;
+            } else {
+                simulation.redefine(member.id, &definition)?;
+            }
+            member.definition = definition;
+            member.id
+        }
+        None => {
+            // A cloned entity comes with another's state.
+            *recruit.state = AgentState::at(recruit.transform, recruit.agent, plane);
+            let start = recruit.define(plane.to_core(recruit.state.position()));
+            let id = simulation.spawn(start.heading(plane.heading_of(recruit.transform.rotation)))?;
+            roster.add(entity, id, definition);
+            id
+        }
+    };
+    (recruit.state.id, recruit.state.body) = (Some(id), simulation.agent(id)?.body(simulation.map()));
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! The core's events, as Bevy's. They tell of a tree's orders too.
+
+use bevy::prelude::*;
+use wayfolk::{Blocker, EventKind, Failure};
+
+use super::roster::Roster;
+use crate::maps::Fixtures;
+use crate::{Order, Simulation};
+
+/// An agent is at its goal, or has got away.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arrived {
+    /// The agent.
+    pub entity: Entity,
+    /// The goal cannot be stood on, so it is at the nearest place that can.
+    pub fallback: bool,
+}
+
+/// An agent has given up its order.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Failed {
+    /// The agent.
+    pub entity: Entity,
+    /// Why.
+    pub reason: Failure,
+}
+
+/// A patrol has reached a waypoint, or a wander its point. The order stands.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reached {
+    /// The agent.
+    pub entity: Entity,
+    /// The waypoint's index.
+    pub waypoint: usize,
+}
+
+/// A crowd agent has made no headway for about 5 seconds. The order stands.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Blocked {
+    /// The agent.
+    pub entity: Entity,
+    /// The agent in its way, if that is the cause.
+    pub by: Option<Entity>,
+}
+
+/// An agent has set out across a link.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EnteredLink {
+    /// The agent.
+    pub entity: Entity,
+    /// The [`Link`](crate::Link), unless it came with the map.
+    pub link: Option<Entity>,
+}
+
+/// An agent has come off a link.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LeftLink {
+    /// The agent.
+    pub entity: Entity,
+    /// The [`Link`](crate::Link), unless it came with the map or is gone.
+    pub link: Option<Entity>,
+}
+
+pub fn report(
+    orders: Query<&Order>,
+    (simulation, fixtures): (Res<Simulation>, Res<Fixtures>),
+    mut roster: ResMut<Roster>,
+    mut commands: Commands,
+) {
+    // All ended orders are removed first, so that an observer can give any agent a new one.
+    for event in simulation.events().iter().filter(|event| event.kind.ends_order()) {
+        let Some(entity) = roster.entity_of(event.agent) else { continue };
+        let member = roster.members.get_mut(&entity).filter(|member| member.id == event.agent);
+        let ended = member.and_then(|member| member.order.take_if(|given| given.1 == event.order));
+        if ended.is_some_and(|ended| orders.get(entity) == Ok(&ended.0)) {
+            commands.entity(entity).try_remove::<Order>();
+        }
+    }
+    for event in simulation.events() {
+        let Some(entity) = roster.entity_of(event.agent).filter(|entity| roster.members.contains_key(entity)) else {
+            continue;
+        };
+        match event.kind {
+            EventKind::Arrived { fallback } => commands.trigger(Arrived { entity, fallback }),
+            EventKind::Failed(reason) => commands.trigger(Failed { entity, reason }),
+            EventKind::Reached(index) => commands.trigger(Reached { entity, waypoint: index as usize }),
+            EventKind::Blocked(Blocker::Agent(by)) => commands.trigger(Blocked { entity, by: roster.entity_of(by) }),
+            EventKind::Blocked(_) => commands.trigger(Blocked { entity, by: None }),
+            EventKind::EnteredLink(link) => commands.trigger(EnteredLink { entity, link: fixtures.entity_of(link) }),
+            EventKind::LeftLink(link) => commands.trigger(LeftLink { entity, link: fixtures.entity_of(link) }),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Orders as components.
+
+use bevy::prelude::*;
+use wayfolk::{Failure, Target};
+
+use super::roster::{Finder, Member, Roster, Touched};
+use crate::{AgentState, Failed, Simulation};
+
+/// What an agent is to do. Insert or change it to give an order, and remove it to cancel. The plugin removes it when it
+/// ends, or when a tree gives another. Inserting the order that stands changes nothing.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant tells of its fields")]
+pub enum Order {
+    /// Walk there, or to the nearest place that can be stood on.
+    GoTo(Vec3),
+    /// Visit the waypoints in a loop, or back and forth, and stand at each for `pause` seconds.
+    Patrol { waypoints: Vec<Vec3>, pause: f32, back_and_forth: bool },
+    /// Walk to random points in a circle, and stand at each for `pause` seconds.
+    Wander { center: Vec3, radius: f32, pause: f32 },
+    /// Keep within a distance of any entity that has a `Transform`.
+    Follow {
+        #[entities]
+        target: Entity,
+        distance: f32,
+    },
+    /// Run until that entity would have to walk this far.
+    Flee {
+        #[entities]
+        threat: Entity,
+        distance: f32,
+    },
+}
+
+impl Order {
+    /// A loop with no pause.
+    pub fn patrol(waypoints: impl IntoIterator<Item = Vec3>) -> Self {
+        Self::Patrol { waypoints: waypoints.into_iter().collect(), pause: 0.0, back_and_forth: false }
+    }
+
+    fn target(&self) -> Option<Entity> {
+        match *self {
+            Self::Follow { target, .. } | Self::Flee { threat: target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    /// It is none if its target is gone.
+    fn to_core(&self, finder: &Finder, roster: &Roster) -> Option<wayfolk::Order> {
+        let point = |point: &Vec3| finder.plane.to_core(*point);
+        Some(match self {
+            Self::GoTo(goal) => wayfolk::Order::go_to(point(goal)),
+            Self::Patrol { waypoints, pause, back_and_forth } => {
+                let patrol = wayfolk::Order::patrol(waypoints.iter().map(point)).pause(*pause);
+                if *back_and_forth { patrol.back_and_forth() } else { patrol }
+            }
+            Self::Wander { center, radius, pause } => wayfolk::Order::wander(point(center), *radius).pause(*pause),
+            Self::Follow { target, distance } => {
+                wayfolk::Order::follow(finder.target(roster, *target)?).distance(*distance)
+            }
+            Self::Flee { threat, distance } => {
+                wayfolk::Order::flee(finder.target(roster, *threat)?).distance(*distance)
+            }
+        })
+    }
+}
+
+pub fn give(
+    orders: Query<&Order>,
+    (touched, finder): (Res<Touched>, Finder),
+    (mut roster, mut simulation): (ResMut<Roster>, ResMut<Simulation>),
+    mut commands: Commands,
+) {
+    for &entity in &touched.now {
+        let wanted = orders.get(entity).ok();
+        let is_given = |member: &Member| member.order.as_ref().map(|given| &given.0) == wanted;
+        if roster.members.get(&entity).is_none_or(is_given) {
+            continue;
+        }
+        let order = wanted.and_then(|order| order.to_core(&finder, &roster));
+        let member = roster.members.get_mut(&entity).expect("it was found");
+        cancel(member, &mut simulation);
+        let Some(wanted) = wanted else { continue };
+        match order.map(|order| simulation.order(member.id, order)) {
+            Some(Ok(id)) => member.order = Some((wanted.clone(), id)),
+            Some(Err(error)) => {
+                error!("{entity} cannot take the order {wanted:?}: {error}");
+                commands.entity(entity).try_remove::<Order>();
+            }
+            None => lose_target(entity, &mut commands),
+        }
+    }
+}
+
+/// The core follows agents by itself, and is told where other targets are.
+pub fn track_points(
+    orders: Query<(Entity, &Order, &AgentState)>,
+    finder: Finder,
+    (mut roster, mut simulation): (ResMut<Roster>, ResMut<Simulation>),
+    mut commands: Commands,
+) {
+    for (entity, order, state) in orders {
+        let Some((target, id)) = order.target().zip(state.id()) else { continue };
+        let point = match finder.target(&roster, target) {
+            Some(Target::Point(point)) => Some(point),
+            // It may have been a point when the order was given.
+            Some(Target::Agent(target)) => simulation.agent(target).ok().map(|target| target.pose().0),
+            None => None,
+        };
+        let Some(member) = roster.members.get_mut(&entity).filter(|member| member.order.is_some()) else { continue };
+        match point {
+            Some(point) => _ = simulation.agent_mut(id).and_then(|agent| agent.move_target(point)),
+            None => {
+                cancel(member, &mut simulation);
+                lose_target(entity, &mut commands);
+            }
+        }
+    }
+}
+
+fn cancel(member: &mut Member, simulation: &mut Simulation) {
+    if let (Some((_, order)), Ok(agent)) = (member.order.take(), simulation.agent_mut(member.id)) {
+        agent.cancel(order);
+    }
+}
+
+fn lose_target(entity: Entity, commands: &mut Commands) {
+    commands.entity(entity).try_remove::<Order>();
+    commands.trigger(Failed { entity, reason: Failure::TargetGone });
+}

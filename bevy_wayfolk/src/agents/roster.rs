@@ -1,0 +1,91 @@
+//! Which entity is which agent, and which have changed since the last step.
+//!
+//! Each system that takes in a component compares it with what the core was last given. So it need not know whether the
+//! component was added, changed or removed.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::transform::helper::TransformHelper;
+use wayfolk::{AgentDef, AgentId, OrderId, Target};
+
+use crate::{Agent, AreaFilter, Behavior, DesiredVelocity, Order, Plane, Senses, Targets};
+
+#[derive(Resource, Default)]
+pub struct Roster {
+    pub members: EntityHashMap<Member>,
+    /// By the index of an agent's id.
+    pub entities: Vec<Option<(AgentId, Entity)>>,
+}
+
+/// What the core has been given for an entity.
+pub struct Member {
+    pub id: AgentId,
+    pub definition: AgentDef,
+    pub order: Option<(Order, OrderId)>,
+    /// The number of the binding.
+    pub tree: Option<u64>,
+    pub has_targets: bool,
+}
+
+impl Roster {
+    pub fn add(&mut self, entity: Entity, id: AgentId, definition: AgentDef) {
+        self.entities.resize(self.entities.len().max(id.index() as usize + 1), None);
+        self.entities[id.index() as usize] = Some((id, entity));
+        self.members.insert(entity, Member { id, definition, order: None, tree: None, has_targets: false });
+    }
+
+    /// It knows a despawned agent too, until its slot is taken.
+    pub fn entity_of(&self, id: AgentId) -> Option<Entity> {
+        self.entities.get(id.index() as usize)?.filter(|known| known.0 == id).map(|known| known.1)
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Touched {
+    /// For this step, in order.
+    pub now: Vec<Entity>,
+    pub later: Vec<Entity>,
+}
+
+type Inputs = (Agent, Senses, AreaFilter, DesiredVelocity, Order, Targets, Behavior);
+type HasChanged = Or<(
+    Changed<Agent>,
+    Changed<Senses>,
+    Changed<AreaFilter>,
+    Added<DesiredVelocity>,
+    Changed<Order>,
+    Added<Targets>,
+    Changed<Behavior>,
+)>;
+
+/// Bevy's own list of removals lasts two frames, in which there may be no step.
+pub fn note_removal(removal: On<Remove, Inputs>, mut touched: ResMut<Touched>) {
+    touched.later.push(removal.entity);
+}
+
+pub fn find_changes(changed: Query<Entity, (With<Agent>, HasChanged)>, touched: ResMut<Touched>) {
+    let Touched { now, later } = touched.into_inner();
+    now.clear();
+    now.extend(later.drain(..).chain(changed));
+    now.sort_unstable_by_key(|entity| (entity.index_u32(), entity.to_bits()));
+    now.dedup();
+}
+
+/// Finds any entity for the core, which knows only agents and points.
+#[derive(SystemParam)]
+pub struct Finder<'w, 's> {
+    pub plane: Res<'w, Plane>,
+    transforms: TransformHelper<'w, 's>,
+}
+
+impl Finder<'_, '_> {
+    pub fn target(&self, roster: &Roster, entity: Entity) -> Option<Target> {
+        let agent = roster.members.get(&entity).map(|member| Target::Agent(member.id));
+        agent.or_else(|| self.point(entity).map(Target::Point))
+    }
+
+    pub fn point(&self, entity: Entity) -> Option<wayfolk::DVec3> {
+        Some(self.plane.to_core(self.transforms.compute_global_transform(entity).ok()?.translation()))
+    }
+}

@@ -1,0 +1,87 @@
+//! Whom an agent watches for, and when it sees them.
+
+use bevy::prelude::*;
+use wayfolk::Target;
+
+use super::roster::{Finder, Roster, Touched};
+use crate::{AgentState, Simulation};
+
+/// The entry of the blackboard that the core watches.
+const TARGET: &str = "target";
+
+/// Whom an agent watches for: any entities with a `Transform`. Its tree's leaves act on the nearest that it sees, or
+/// else the nearest. One that is no agent counts as someone who stands at its origin.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct Targets(#[entities] pub Vec<Entity>);
+
+/// An agent has caught sight of one of its [`Targets`]. It attends to one at a time.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sighted {
+    /// The agent that sees.
+    pub entity: Entity,
+    /// Whom it sees.
+    pub target: Entity,
+}
+
+/// An agent no longer sees the target that it saw, or has turned to a nearer one.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LostSight {
+    /// The agent that saw.
+    pub entity: Entity,
+    /// Whom it saw.
+    pub target: Entity,
+}
+
+pub fn aim(
+    watchers: Query<(&Targets, &AgentState)>,
+    (touched, finder): (Res<Touched>, Finder),
+    (mut roster, mut simulation): (ResMut<Roster>, ResMut<Simulation>),
+    mut values: Local<Vec<wayfolk::Value>>,
+) {
+    for &entity in &touched.now {
+        let Some(member) = roster.members.get_mut(&entity) else { continue };
+        if std::mem::replace(&mut member.has_targets, watchers.contains(entity)) && !member.has_targets {
+            _ = simulation.agent_mut(member.id).map(|agent| agent.blackboard_mut().remove(TARGET));
+        }
+    }
+    for (targets, state) in watchers {
+        let Some(Ok(agent)) = state.id().map(|id| simulation.agent_mut(id)) else { continue };
+        values.clear();
+        values.extend(targets.0.iter().filter_map(|&target| finder.target(&roster, target)).map(wayfolk::Value::from));
+        match (&values[..], agent.blackboard().get(TARGET)) {
+            // A leaf takes `$target` for a point only if it is not a list.
+            ([only], _) => agent.blackboard_mut().set(TARGET, only.clone()),
+            (values, wayfolk::Value::List(old)) if **old == *values => {}
+            (values, _) => agent.blackboard_mut().set(TARGET, wayfolk::Value::List(values.into())),
+        }
+    }
+}
+
+pub fn report(
+    mut watchers: Query<(Entity, &mut AgentState, Option<&Targets>)>,
+    (roster, simulation, finder): (Res<Roster>, Res<Simulation>, Finder),
+    mut commands: Commands,
+) {
+    for (entity, mut state, targets) in
+        watchers.iter_mut().filter(|(_, state, _)| state.sees_target || state.seen.is_some())
+    {
+        let sighting = state.id().filter(|_| state.sees_target).and_then(|id| simulation.agent(id).ok()?.last_seen());
+        let seen = sighting.and_then(|sighting| match sighting.source {
+            Target::Agent(id) => roster.entity_of(id),
+            Target::Point(point) => {
+                let gaps =
+                    targets?.0.iter().filter_map(|&target| Some((finder.point(target)?.distance(point), target)));
+                gaps.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1)
+            }
+        });
+        if seen != state.seen {
+            std::mem::replace(&mut state.seen, seen)
+                .into_iter()
+                .for_each(|target| commands.trigger(LostSight { entity, target }));
+            seen.into_iter().for_each(|target| commands.trigger(Sighted { entity, target }));
+        }
+    }
+}

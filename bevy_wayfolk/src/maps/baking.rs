@@ -1,0 +1,140 @@
+//! Bakes the level in the background: whole at first, and then only where it changes. One task runs at a time.
+
+use bevy::math::bounding::{Aabb3d, BoundingVolume};
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{AsyncComputeTaskPool, Task};
+use wayfolk::sight::Scenery;
+use wayfolk::{AnyMap, BakeSettings, Level, NavMesh, Tiles, Treatment};
+
+use super::IsChanged;
+use super::geometry::{Piece, Pieces};
+use crate::{LevelGeometry, MapSource, Plane, Simulation};
+
+#[derive(Resource, Default)]
+pub struct Baker {
+    task: Option<Task<Result<Baked>>>,
+    /// The simulation's map is a bake with the source's settings, which can be mended in place.
+    has_bake: bool,
+}
+
+struct Baked {
+    floor: Floor,
+    scenery: Option<Scenery>,
+}
+
+enum Floor {
+    Whole(Box<NavMesh>),
+    Patches(Vec<Tiles>),
+}
+
+pub fn finish(
+    mut baker: ResMut<Baker>,
+    source: Res<MapSource>,
+    mut simulation: ResMut<Simulation>,
+    mut is_changed: ResMut<IsChanged>,
+) {
+    if source.is_changed() {
+        *baker = default();
+    }
+    let Some(result) = baker.task.as_mut().and_then(check_ready) else { return };
+    baker.task = None;
+    let taken = result.and_then(|Baked { floor, scenery }| {
+        simulation.set_scenery(scenery);
+        match floor {
+            Floor::Whole(mesh) => simulation.swap_map(AnyMap::Mesh(*mesh).into()),
+            Floor::Patches(patches) if patches.is_empty() => return Ok(()),
+            Floor::Patches(patches) => simulation.edit_map(|map| match map.make_mut() {
+                AnyMap::Mesh(mesh) => patches.into_iter().try_for_each(|tiles| mesh.replace_with_rebaked(tiles)),
+                _ => Ok(()),
+            })?,
+        }
+        (baker.has_bake, is_changed.0) = (true, true);
+        Ok(())
+    });
+    if let Err(error) = taken {
+        error!("the level cannot be baked: {error}");
+        baker.has_bake = false;
+    }
+}
+
+pub fn start(mut baker: ResMut<Baker>, source: Res<MapSource>, plane: Res<Plane>, pieces: ResMut<Pieces>) {
+    let Pieces { by_entity, changes, is_loading, .. } = pieces.into_inner();
+    if source.is_changed() && !by_entity.is_empty() {
+        // With no bake to mend, any change asks for a whole one.
+        changes.push(Aabb3d::new(Vec3::ZERO, Vec3::ZERO));
+    }
+    if changes.is_empty() || baker.task.is_some() || *is_loading {
+        return;
+    }
+    let (pieces, changes): (Vec<_>, _) = (by_entity.values().cloned().collect(), std::mem::take(changes));
+    let settings = if let MapSource::Geometry(settings) = &*source { Some(settings.clone()) } else { None };
+    let (plane, changes) = (*plane, baker.has_bake.then_some(changes));
+    baker.task = Some(AsyncComputeTaskPool::get().spawn(async move { bake(&pieces, plane, settings, changes) }));
+}
+
+/// With no settings the map comes from elsewhere, and the level only blocks sight.
+fn bake(pieces: &[Piece], plane: Plane, settings: Option<BakeSettings>, changes: Option<Vec<Aabb3d>>) -> Result<Baked> {
+    let level = level_of(pieces, plane, settings.as_ref().map_or(0.0, |settings| settings.height))?;
+    let scenery = (plane == Plane::Xz && !pieces.is_empty()).then(|| Scenery::new(&level));
+    let Some(mut settings) = settings else { return Ok(Baked { floor: Floor::Patches(Vec::new()), scenery }) };
+    let kinds = (0..=u8::MAX).map(LevelGeometry::Area).chain([LevelGeometry::Unwalkable]);
+    settings.treatments = kinds
+        .filter(|&kind| pieces.iter().any(|piece| piece.kind == kind))
+        .map(|kind| {
+            (
+                name_of(kind),
+                if let LevelGeometry::Area(area) = kind { Treatment::Area(area) } else { Treatment::Unwalkable },
+            )
+        })
+        .collect();
+    let floor = match changes {
+        None => Floor::Whole(wayfolk::bake(&level, &settings)?.into()),
+        Some(changes) => {
+            let regions = merged(changes, settings.tile_size()?).into_iter();
+            let patches = regions
+                .map(|Aabb3d { min, max }| wayfolk::rebake_tiles(&level, &settings, [min.to_array(), max.to_array()]));
+            Floor::Patches(patches.collect::<Result<_, _>>()?)
+        }
+    };
+    Ok(Baked { floor, scenery })
+}
+
+fn name_of(kind: LevelGeometry) -> String {
+    format!("{kind:?}")
+}
+
+fn level_of(pieces: &[Piece], plane: Plane, body_height: f32) -> Result<Level> {
+    let mut level = Level::new();
+    for Piece { model, transform, kind } in pieces {
+        // A 2D level has no heights, so areas are laid just over the floor, and walls too low to pass under.
+        let lift = match (plane, kind) {
+            (Plane::Xz, _) | (_, LevelGeometry::Walkable) => 0.0,
+            (_, LevelGeometry::Area(_)) => body_height / 1000.0,
+            (_, LevelGeometry::Unwalkable) => body_height / 3.0,
+        };
+        let is_mirrored = transform.matrix3.determinant() < 0.0;
+        let place = |corners: &[Vec3; 3]| {
+            let [a, b, c] = corners.map(|corner| plane.upright(transform.transform_point3(corner)) + Vec3::Y * lift);
+            let is_flipped = if plane == Plane::Xz { is_mirrored } else { (b - a).cross(c - a).y < 0.0 };
+            (if is_flipped { [a, c, b] } else { [a, b, c] }).map(|corner| corner.to_array())
+        };
+        let vertices: Vec<_> = model.triangles.iter().flat_map(place).collect();
+        let triangles: Vec<_> = (0..vertices.len() as u32).step_by(3).map(|at| [at, at + 1, at + 2]).collect();
+        level.add_object(&name_of(*kind), &vertices, &triangles)?;
+    }
+    Ok(level)
+}
+
+/// Changes that are within a few tiles of each other would bake the same ones twice.
+fn merged(changes: Vec<Aabb3d>, tile_size: f32) -> Vec<Aabb3d> {
+    let mut regions: Vec<Aabb3d> = Vec::new();
+    for mut change in changes {
+        let is_near = |a: &Aabb3d, b: &Aabb3d| (a.min - b.max).max(b.min - a.max).xz().max_element() < 3.0 * tile_size;
+        while let Some(at) = regions.iter().position(|region| is_near(region, &change)) {
+            change = change.merge(&regions.swap_remove(at));
+        }
+        regions.push(change);
+    }
+    regions
+}

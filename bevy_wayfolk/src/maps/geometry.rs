@@ -1,0 +1,139 @@
+//! Keeps the triangles of the entities that make up the level, and notes where they change.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::Affine3A;
+use bevy::math::bounding::{Aabb3d, BoundingVolume};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+
+use crate::{Agent, Obstacle, Plane};
+
+/// Makes the meshes of an entity and of its descendants part of the level: `Mesh3d`, or in 2D, `Mesh2d`.
+///
+/// The nearest such ancestor counts. Agents, obstacles and what is under them are left out. In 3D the level also
+/// blocks sight, whatever the map's source.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+#[non_exhaustive]
+pub enum LevelGeometry {
+    /// It is ground wherever it is level enough, and a wall elsewhere.
+    #[default]
+    Walkable,
+    /// It is in the way, and nobody stands on it.
+    Unwalkable,
+    /// It is ground of this area, which has its own cost.
+    Area(u8),
+}
+
+/// A mesh's triangles, kept since the renderer may take them out of the asset.
+pub struct Model {
+    pub triangles: Vec<[Vec3; 3]>,
+    bounds: Aabb3d,
+}
+
+#[derive(Clone)]
+pub struct Piece {
+    pub model: Arc<Model>,
+    pub transform: Affine3A,
+    pub kind: LevelGeometry,
+}
+
+#[derive(Resource, Default)]
+pub struct Pieces {
+    pub by_entity: BTreeMap<Entity, Piece>,
+    /// The boxes that have changed since the last bake began, with Y up.
+    pub changes: Vec<Aabb3d>,
+    /// A mesh of the level is still on its way.
+    pub is_loading: bool,
+    /// None for a mesh that has no triangles to give.
+    models: HashMap<AssetId<Mesh>, Option<Arc<Model>>>,
+}
+
+#[derive(SystemParam)]
+pub struct Scan<'w, 's> {
+    roots: Query<'w, 's, (Entity, &'static LevelGeometry)>,
+    children: Query<'w, 's, &'static Children>,
+    joins_parent: Query<'w, 's, (), (Without<LevelGeometry>, Without<Agent>, Without<Obstacle>)>,
+    shapes: Query<'w, 's, (&'static GlobalTransform, AnyOf<(&'static Mesh3d, &'static Mesh2d)>)>,
+    plane: Res<'w, Plane>,
+}
+
+impl Scan<'_, '_> {
+    fn visit(&self, mut visit: impl FnMut(Entity, LevelGeometry, AssetId<Mesh>, Affine3A)) {
+        let mut waiting: Vec<_> = self.roots.iter().collect();
+        while let Some((entity, kind)) = waiting.pop() {
+            let children = self.children.relationship_sources(entity);
+            waiting.extend(children.filter(|&child| self.joins_parent.contains(child)).map(|child| (child, kind)));
+            let Ok((transform, (solid, flat))) = self.shapes.get(entity) else { continue };
+            if let Some(mesh) = solid.map(|mesh| mesh.id()).or(flat.map(|mesh| mesh.id())) {
+                visit(entity, *kind, mesh, transform.affine());
+            }
+        }
+    }
+}
+
+pub fn survey(
+    scan: Scan,
+    meshes: Option<Res<Assets<Mesh>>>,
+    mesh_changes: Option<MessageReader<AssetEvent<Mesh>>>,
+    server: Res<AssetServer>,
+    pieces: ResMut<Pieces>,
+) {
+    let (Some(meshes), Some(mut mesh_changes)) = (meshes, mesh_changes) else { return };
+    let Pieces { by_entity, changes, is_loading, models } = pieces.into_inner();
+    for change in mesh_changes.read() {
+        if let AssetEvent::Modified { id } | AssetEvent::Unused { id } = change {
+            models.remove(id);
+        }
+    }
+
+    let mut found = Vec::with_capacity(by_entity.len());
+    *is_loading = false;
+    scan.visit(|entity, kind, mesh, transform| {
+        if let Some(data) = meshes.get(mesh) {
+            models.entry(mesh).or_insert_with(|| Model::of(data, entity));
+        }
+        *is_loading |= !models.contains_key(&mesh) && server.load_state(mesh).is_loading();
+        let Some(Some(model)) = models.get(&mesh).filter(|_| transform.is_finite()) else { return };
+        found.push(entity);
+        let is_same = |old: &Piece| Arc::ptr_eq(&old.model, model) && old.transform == transform && old.kind == kind;
+        if !by_entity.get(&entity).is_some_and(is_same) {
+            let piece = Piece { model: model.clone(), transform, kind };
+            changes.push(piece.bounds(*scan.plane));
+            changes.extend(by_entity.insert(entity, piece).map(|old| old.bounds(*scan.plane)));
+        }
+    });
+    if found.len() < by_entity.len() {
+        found.sort_unstable();
+        let gone = by_entity.extract_if(.., |entity, _| found.binary_search(entity).is_err());
+        changes.extend(gone.map(|(_, piece)| piece.bounds(*scan.plane)));
+    }
+}
+
+impl Model {
+    fn of(mesh: &Mesh, entity: Entity) -> Option<Arc<Self>> {
+        let triangles =
+            mesh.triangles().inspect_err(|error| warn!("the mesh of {entity} is left out of the level: {error}"));
+        let is_finite = |corners: &[Vec3; 3]| corners.iter().all(|corner| corner.is_finite());
+        let triangles: Vec<_> = triangles.ok()?.map(|triangle| triangle.vertices).filter(is_finite).collect();
+        let bounds = (!triangles.is_empty()).then(|| around(triangles.as_flattened().iter().copied()))?;
+        Some(Arc::new(Self { triangles, bounds }))
+    }
+}
+
+impl Piece {
+    fn bounds(&self, plane: Plane) -> Aabb3d {
+        let (center, half) = (self.model.bounds.center(), self.model.bounds.half_size());
+        let corner =
+            |bits: u8| center + half * Vec3A::from([1, 2, 4].map(|bit| if bits & bit > 0 { 1.0 } else { -1.0 }));
+        around((0..8).map(|bits| plane.upright(self.transform.transform_point3a(corner(bits)).into())))
+    }
+}
+
+fn around(points: impl Iterator<Item = Vec3>) -> Aabb3d {
+    Aabb3d::from_point_cloud(Isometry3d::IDENTITY, points)
+}

@@ -1,0 +1,48 @@
+//! Links as components.
+
+use bevy::prelude::*;
+
+use crate::Plane;
+
+/// A way from this entity to another place on a navmesh, which walking does not give.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct Link {
+    /// How it is crossed.
+    pub kind: LinkKind,
+    /// Where it leads, in the entity's own space.
+    pub to: Vec3,
+    /// It also leads back.
+    pub both_ways: bool,
+}
+
+/// How a [`Link`] is crossed.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// In an arc.
+    #[default]
+    Jump,
+    /// Out and down.
+    Drop,
+    /// Up and across.
+    Ladder,
+    /// At once.
+    Teleporter,
+}
+
+impl Link {
+    pub(crate) fn to_core(self, transform: &GlobalTransform, plane: Plane) -> wayfolk::Link {
+        let kind = match self.kind {
+            LinkKind::Jump => wayfolk::LinkKind::Jump,
+            LinkKind::Drop => wayfolk::LinkKind::Drop,
+            LinkKind::Ladder => wayfolk::LinkKind::Ladder,
+            LinkKind::Teleporter => wayfolk::LinkKind::Teleporter,
+        };
+        let [from, to] = [Vec3::ZERO, self.to].map(|end| plane.to_core(transform.transform_point(end)));
+        let mut link = wayfolk::Link::new(kind, from, to);
+        link.both_ways = self.both_ways;
+        link
+    }
+}

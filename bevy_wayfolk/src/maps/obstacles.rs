@@ -1,0 +1,115 @@
+//! Obstacles and doors as components, and the ground that they take.
+
+use bevy::prelude::*;
+use wayfolk::{Shape, ShapeError};
+
+use crate::Plane;
+
+/// Something that agents keep clear of, and that can move without a bake. Like Bevy's primitives, from which it is
+/// made with `from`, it is centred on its entity. On a grid it blocks the cells that it overlaps.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+#[require(Transform)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// It counts as upright, however the entity is turned. In 2D the height is ignored.
+    #[allow(missing_docs)]
+    Cylinder { radius: f32, height: f32 },
+    /// A box of this size, which may be turned any way.
+    Cuboid(Vec3),
+}
+
+/// Makes an [`Obstacle`] a door. Opening and closing it costs far less than moving it. While closed it also blocks
+/// sight, on every storey.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct Door {
+    /// Whether agents may pass.
+    pub is_open: bool,
+}
+
+impl From<Cuboid> for Obstacle {
+    fn from(cuboid: Cuboid) -> Self {
+        Self::Cuboid(cuboid.size())
+    }
+}
+
+impl From<Cylinder> for Obstacle {
+    fn from(Cylinder { radius, half_height }: Cylinder) -> Self {
+        Self::Cylinder { radius, height: 2.0 * half_height }
+    }
+}
+
+impl From<Rectangle> for Obstacle {
+    fn from(rectangle: Rectangle) -> Self {
+        Self::Cuboid(rectangle.size().extend(0.0))
+    }
+}
+
+impl From<Circle> for Obstacle {
+    fn from(Circle { radius }: Circle) -> Self {
+        Self::Cylinder { radius, height: 0.0 }
+    }
+}
+
+/// An obstacle in the world, with Y up.
+#[derive(Clone, Copy)]
+pub struct Bulk {
+    pub center: Vec3,
+    /// From the centre to three sides. For a cylinder they lie along the world's axes.
+    axes: [Vec3; 3],
+    is_round: bool,
+}
+
+impl Bulk {
+    pub fn of(obstacle: Obstacle, transform: &GlobalTransform, plane: Plane) -> Self {
+        let (center, matrix) = (plane.upright(transform.translation()), Mat3::from(transform.affine().matrix3));
+        let axes = match obstacle {
+            Obstacle::Cuboid(size) => [0, 1, 2].map(|axis| plane.upright(matrix.col(axis) * size[axis] / 2.0)),
+            Obstacle::Cylinder { radius, height } => {
+                let scale = transform.scale().abs();
+                let radius = radius * plane.upright(scale).xz().max_element();
+                [Vec3::X * radius, Vec3::Y * height * scale.y / 2.0, Vec3::Z * radius]
+            }
+        };
+        Self { center, axes, is_round: matches!(obstacle, Obstacle::Cylinder { .. }) }
+    }
+
+    /// A body at rest under physics trembles, and must not cut the map anew in every frame.
+    pub fn is_near(&self, other: &Self, tolerance: f32) -> bool {
+        let mut pairs = self.axes.into_iter().zip(other.axes).chain([(self.center, other.center)]);
+        self.is_round == other.is_round && pairs.all(|(own, other)| own.abs_diff_eq(other, tolerance))
+    }
+
+    /// Half of its size along each of the world's axes.
+    pub fn reach(&self) -> Vec3 {
+        self.axes.iter().map(|axis| axis.abs()).sum()
+    }
+
+    /// One with no height is made as tall as `body_height`.
+    pub fn shape(&self, body_height: f32) -> Result<Shape, ShapeError> {
+        let rise = if self.reach().y > 0.0 { self.reach().y } else { body_height / 2.0 };
+        let (base, height) = (self.center - Vec3::Y * rise, f64::from(2.0 * rise));
+        if self.is_round {
+            return Shape::cylinder(base.to_array(), self.axes[0].x.into(), height);
+        }
+        let outline = self.outline().into_iter().map(|corner| (base + Vec3::new(corner.x, 0.0, corner.y)).to_array());
+        Shape::prism(&outline.collect::<Vec<_>>(), height)
+    }
+
+    /// A box's shadow has its edges as sides, each twice, in the order of their directions.
+    fn outline(&self) -> Vec<Vec2> {
+        let least = self.reach().xz().max_element() / 1000.0;
+        let sides = self.axes.map(|axis| if axis.z < 0.0 { -axis.xz() } else { axis.xz() });
+        let mut sides: Vec<_> = sides.into_iter().filter(|side| side.length() > least).collect();
+        sides.sort_by(|a, b| b.normalize().x.total_cmp(&a.normalize().x));
+        let mut corner = -sides.iter().sum::<Vec2>();
+        let steps = sides.iter().copied().chain(sides.iter().map(|&side| -side));
+        steps
+            .map(|side| {
+                corner += 2.0 * side;
+                corner
+            })
+            .collect()
+    }
+}

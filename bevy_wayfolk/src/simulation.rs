@@ -1,0 +1,47 @@
+//! The core's world, as a resource.
+
+use bevy::prelude::*;
+use wayfolk::SharedMap;
+
+use crate::WayfolkPlugin;
+
+/// The core's world, for what no component covers: noises, knock-backs, marks, costs and diagnostics.
+///
+/// Its points have Y up: see [`Plane`](crate::Plane). Name an agent by [`AgentState::id`](crate::AgentState::id), and
+/// leave spawning and despawning to the plugin. The resource is absent while a leaf's system runs.
+#[derive(Resource, Deref, DerefMut, Debug)]
+pub struct Simulation {
+    #[deref]
+    world: wayfolk::World<SharedMap>,
+    /// How many maps it has had.
+    pub(crate) map_count: u32,
+}
+
+impl Simulation {
+    pub(crate) fn new(plugin: &WayfolkPlugin) -> Self {
+        #[cfg_attr(not(feature = "parallel"), expect(unused_mut))]
+        let mut world = wayfolk::World::with_settings(SharedMap::default(), &plugin.settings);
+        #[cfg(feature = "parallel")]
+        world.set_threads(plugin.threads);
+        Self { world, map_count: 0 }
+    }
+
+    /// Whether the first map has loaded. Until then agents and their orders wait.
+    pub fn has_map(&self) -> bool {
+        self.map_count > 0
+    }
+
+    pub(crate) fn swap_map(&mut self, map: SharedMap) {
+        self.map_count += 1;
+        self.world.edit_map(|old| *old = map);
+        // The two maps' revisions say nothing about each other, so all are made to plan again.
+        let poses: Vec<_> = self.world.agents().map(|agent| (agent.id(), agent.pose().0)).collect();
+        for (id, position) in poses {
+            _ = self.world.agent_mut(id).and_then(|agent| agent.set_position(position));
+        }
+    }
+}
+
+pub fn has_map(simulation: Res<Simulation>) -> bool {
+    simulation.has_map()
+}

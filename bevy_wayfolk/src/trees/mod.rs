@@ -1,0 +1,21 @@
+//! Behaviour trees as assets, with the game's systems and observers as their leaves.
+
+pub mod asset;
+pub mod leaves;
+mod stage;
+pub mod tickets;
+
+use bevy::prelude::*;
+
+use crate::{Behavior, BehaviorTree, WayfolkSystems};
+
+pub fn plugin(app: &mut App) {
+    app.init_asset::<BehaviorTree>()
+        .register_asset_loader(asset::TreeLoader)
+        .init_resource::<asset::Bindings>()
+        .init_resource::<stage::Functions>()
+        .init_resource::<tickets::Finished>()
+        .register_type::<Behavior>()
+        .add_systems(PostUpdate, asset::bind.in_set(WayfolkSystems::Load))
+        .add_systems(FixedUpdate, (asset::assign, tickets::complete, stage::step).chain().in_set(WayfolkSystems::Step));
+}

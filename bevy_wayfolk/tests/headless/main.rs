@@ -1,0 +1,9 @@
+//! The plugin in a real `App`, with no window. Time is stepped by hand.
+
+mod agents;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod maps;
+mod obstacles;
+mod support;
+mod trees;
