@@ -22,7 +22,7 @@ fn main() -> Result {
     for (avoidance, core_avoidance) in
         [(Avoidance::Crowd, wayfolk::Avoidance::Crowd), (Avoidance::None, wayfolk::Avoidance::None)]
     {
-        let (mut bare, mut app, mut empty) = (wayfolk::World::new(mesh.clone()), app(&mesh), app(&mesh));
+        let (mut bare, mut app, mut empty) = (wayfolk::World::new(mesh.clone()), app(&mesh), plain_app());
         let mut random = Rng::new(2);
         let mut pairs = Vec::new();
         while pairs.len() < AGENTS {
@@ -42,10 +42,12 @@ fn main() -> Result {
         let rounds: Vec<_> =
             (0..ROUNDS).map(|_| [time(&mut step), time(|| app.update()), time(|| empty.update())]).collect();
         let [alone, frame, idle] = [0, 1, 2].map(|side| median(rounds.iter().map(|round| round[side])));
-        let added = median(rounds.iter().map(|[alone, frame, _]| 100.0 * (frame / alone - 1.0)));
+        let share = |of: fn(&[f64; 3]) -> f64| median(rounds.iter().map(|round| 100.0 * (of(round) / round[0] - 1.0)));
+        let [whole, net] = [share(|round| round[1]), share(|round| round[1] - round[2])];
         println!(
-            "{avoidance:?}: the bare step {alone:.2} ms, the app's whole frame {frame:.2} ms ({added:+.0}%); with no agents {idle:.2} ms"
+            "avoidance {avoidance:?}: the bare step takes {alone:.1} ms, and the app's frame {frame:.1} ms: {whole:+.0}%"
         );
+        println!("    less the {idle:.1} ms of a frame with no plugin and no entities: {net:+.0}%");
         for (id, entity) in pairs {
             let position = app.world().get::<AgentState>(entity).ok_or("an agent is gone")?.position();
             assert_eq!(position.to_array(), bare.agent(id)?.position().to_array());
@@ -72,10 +74,16 @@ fn field() -> Result<NavMesh> {
     Ok(wayfolk::bake(&level, &settings)?)
 }
 
+fn plain_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()));
+    app
+}
+
 /// Each of its frames has one step, and propagates transforms.
 fn app(mesh: &NavMesh) -> App {
-    let mut app = App::new();
-    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), WayfolkPlugin::default()))
+    let mut app = plain_app();
+    app.add_plugins(WayfolkPlugin::default())
         .insert_resource(MapSource::from(mesh.clone()))
         .insert_resource(Time::<Fixed>::from_duration(STEP))
         .insert_resource(TimeUpdateStrategy::ManualDuration(STEP / 2));

@@ -25,6 +25,7 @@ mod gizmos;
 mod maps;
 mod paths;
 mod plane;
+mod sequence;
 mod simulation;
 mod trees;
 

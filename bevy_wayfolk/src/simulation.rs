@@ -8,13 +8,15 @@ use crate::WayfolkPlugin;
 /// The core's world, for what no component covers: noises, knock-backs, marks, costs and diagnostics.
 ///
 /// Its points have Y up: see [`Plane`](crate::Plane). Name an agent by [`AgentState::id`](crate::AgentState::id), and
-/// leave spawning and despawning to the plugin. The resource is absent while a leaf's system runs.
+/// leave spawning and despawning to the plugin. The resource is absent while a leaf's system and its commands run, so an
+/// observer that those can set off must take it as an `Option`.
 #[derive(Resource, Deref, DerefMut, Debug)]
 pub struct Simulation {
     #[deref]
     world: wayfolk::World<SharedMap>,
     /// How many maps it has had.
     pub(crate) map_count: u32,
+    pub(crate) has_map: bool,
 }
 
 impl Simulation {
@@ -23,16 +25,16 @@ impl Simulation {
         let mut world = wayfolk::World::with_settings(SharedMap::default(), &plugin.settings);
         #[cfg(feature = "parallel")]
         world.set_threads(plugin.threads);
-        Self { world, map_count: 0 }
+        Self { world, map_count: 0, has_map: false }
     }
 
-    /// Whether the first map has loaded. Until then agents and their orders wait.
+    /// Whether the map of the present source and level is ready. Until it is, agents and their orders wait.
     pub fn has_map(&self) -> bool {
-        self.map_count > 0
+        self.has_map
     }
 
     pub(crate) fn swap_map(&mut self, map: SharedMap) {
-        self.map_count += 1;
+        (self.map_count, self.has_map) = (self.map_count + 1, true);
         self.world.edit_map(|old| *old = map);
         // The two maps' revisions say nothing about each other, so all are made to plan again.
         let poses: Vec<_> = self.world.agents().map(|agent| (agent.id(), agent.pose().0)).collect();

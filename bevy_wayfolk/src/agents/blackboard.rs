@@ -151,7 +151,9 @@ impl Translator<'_, '_> {
     pub fn push(&self, board: &mut Mut<Blackboard>, agent: &mut wayfolk::Agent) {
         let Blackboard { entries, agreed, agent: owner } = board.bypass_change_detection();
         if owner.replace(agent.id()) != Some(agent.id()) {
+            // The component is new, and replaces all that was known.
             agreed.clear();
+            *agent.blackboard_mut() = default();
         }
         for (name, _) in agreed.extract_if(.., |name, _| !entries.contains_key(name)) {
             agent.blackboard_mut().remove(&name);

@@ -7,7 +7,7 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use wayfolk::{AgentDef, AgentError, Filter};
 
-use super::roster::{Roster, Touched};
+use super::roster::{Finder, Roster, Touched};
 use crate::{AgentState, DesiredVelocity, Plane, Simulation};
 
 /// A character that walks on the map. The plugin moves and turns its `Transform`, so it should have no parent. If the
@@ -122,8 +122,8 @@ impl RecruitItem<'_, '_> {
 
 pub fn enrol(
     mut recruits: Query<Recruit>,
-    mut states: Commands,
-    (touched, plane): (ResMut<Touched>, Res<Plane>),
+    mut commands: Commands,
+    (touched, finder): (ResMut<Touched>, Finder),
     (mut roster, mut simulation): (ResMut<Roster>, ResMut<Simulation>),
     mut warned: Local<EntityHashSet>,
 ) {
@@ -132,12 +132,16 @@ pub fn enrol(
         let Ok(mut recruit) = recruits.get_mut(entity) else {
             if let Some(member) = roster.members.remove(&entity) {
                 _ = simulation.despawn(member.id);
-                states.entity(entity).try_remove::<AgentState>();
+                commands.entity(entity).try_insert(AgentState::default());
             }
             warned.remove(&entity);
             continue;
         };
-        match admit(entity, &mut recruit, *plane, &mut roster, &mut simulation) {
+        let own = finder.plane.to_core(recruit.transform.translation);
+        if finder.point(entity).is_some_and(|global| global.distance(own) > 1e-3) {
+            warn_once!("the agent {entity} has a parent that moves it, but its own transform is taken for its place");
+        }
+        match admit(entity, &mut recruit, *finder.plane, &mut roster, &mut simulation) {
             Ok(()) => _ = warned.remove(&entity),
             Err(error) => {
                 // It may yet be moved, or the map may change.

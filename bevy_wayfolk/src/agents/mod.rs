@@ -10,6 +10,7 @@ pub mod sight;
 
 use bevy::prelude::*;
 
+use crate::sequence::in_turn;
 use crate::{Agent, AgentState, AreaFilter, Blackboard, DesiredVelocity, Order, Senses, Targets, WayfolkSystems};
 
 pub fn plugin(app: &mut App) {
@@ -22,9 +23,10 @@ pub fn plugin(app: &mut App) {
         blackboard::push_all,
         sight::aim,
     );
-    let report = (poses::report, blackboard::pull_all, sight::report, events::report);
+    let report = (poses::gather, poses::report, blackboard::pull_all, sight::report, events::report);
     app.init_resource::<roster::Roster>()
         .init_resource::<roster::Touched>()
+        .init_resource::<poses::Poses>()
         .register_type::<Agent>()
         .register_type::<AgentState>()
         .register_type::<AreaFilter>()
@@ -34,7 +36,8 @@ pub fn plugin(app: &mut App) {
         .register_type::<Senses>()
         .register_type::<Targets>()
         .add_observer(roster::note_removal)
-        .add_systems(FixedUpdate, take_in.chain().in_set(WayfolkSystems::TakeIn))
-        .add_systems(FixedUpdate, report.chain().in_set(WayfolkSystems::Report))
+        .add_observer(roster::note_disabling)
+        .add_systems(FixedUpdate, in_turn(take_in, WayfolkSystems::TakeIn))
+        .add_systems(FixedUpdate, in_turn(report, WayfolkSystems::Report))
         .add_systems(RunFixedMainLoop, poses::smooth.in_set(WayfolkSystems::Smooth));
 }

@@ -1,11 +1,12 @@
 //! Transforms, in both directions.
 //!
-//! The plugin remembers what it last wrote. A transform that differs from that was moved by the game, and is left alone
-//! until the next step has taken it in.
+//! The plugin remembers what it last wrote. A transform that differs from that was moved by the game, and the agent is
+//! moved alike before the next step.
 
 use bevy::prelude::*;
-use wayfolk::{AgentId, AnyMap, Body, Map};
+use wayfolk::{AgentError, AgentId, AnyMap, Body, DVec3, Map};
 
+use super::roster::Roster;
 use crate::{Agent, Plane, Simulation};
 
 /// A step of more than this many strides is a teleport, and is not smoothed.
@@ -24,6 +25,8 @@ pub struct AgentState {
     pub(crate) sees_target: bool,
     pub(crate) seen: Option<Entity>,
     is_on_link: bool,
+    /// The game has moved it since the last step.
+    is_moved: bool,
     previous: Vec3,
     facing: Quat,
     shown: (Vec3, Quat),
@@ -55,6 +58,22 @@ impl AgentState {
         self.seen
     }
 
+    /// A smoothed transform trails its agent, so a small move counts as a shift and not as a place.
+    fn follow(&mut self, transform: &Transform, agent: &Agent, plane: Plane, is_smoothed: bool) {
+        let shift = plane.upright(transform.translation - self.shown.0);
+        self.shown.0 = transform.translation;
+        if shift == Vec3::ZERO || !shift.is_finite() {
+            return;
+        }
+        if shift.length() > self.body.height || !(is_smoothed || self.is_on_link) {
+            self.position = feet_of(transform, agent, plane);
+            (self.previous, self.is_moved, self.is_on_link) = (self.position, true, false);
+        } else if !self.is_on_link {
+            let shift = plane.from_core(shift.to_array());
+            (self.previous, self.position, self.is_moved) = (self.previous + shift, self.position + shift, true);
+        }
+    }
+
     fn show(&mut self, transform: &mut Mut<Transform>, feet: Vec3, agent: &Agent, plane: Plane) {
         self.shown.0 = match plane {
             Plane::Xz => feet + self.facing * Vec3::Y * agent.base_offset,
@@ -80,50 +99,89 @@ fn feet_of(transform: &Transform, agent: &Agent, plane: Plane) -> Vec3 {
 }
 
 pub fn take_moves(
-    mut agents: Query<(Entity, &Transform, &Agent, &mut AgentState)>,
+    mut agents: Query<(Entity, &Transform, &Agent, &mut AgentState, Has<DesiredVelocity>)>,
     plane: Res<Plane>,
     mut simulation: ResMut<Simulation>,
 ) {
-    for (entity, transform, agent, mut state) in &mut agents {
-        let now = (transform.translation, transform.rotation);
-        let Some(id) = state.id.filter(|_| now != state.shown) else { continue };
-        let (translation, rotation) = std::mem::replace(&mut state.shown, now);
-        let mut taken = Ok(());
-        if plane.upright(translation) != plane.upright(transform.translation) && !state.is_on_link {
-            let feet = feet_of(transform, agent, *plane);
-            taken = simulation.move_to(id, plane.to_core(feet)).map(|()| state.position = feet);
-        }
-        if rotation != transform.rotation {
-            let heading = plane.heading_of(transform.rotation);
-            taken = taken.and(simulation.agent_mut(id).and_then(|agent| agent.set_heading(heading)));
-        }
-        if let Err(error) = taken {
+    for (entity, transform, agent, mut state, is_moved_by_game) in &mut agents {
+        let is_touched = state.is_moved || (transform.translation, transform.rotation) != state.shown;
+        let Some(id) = state.id.filter(|_| is_touched) else { continue };
+        state.follow(transform, agent, *plane, !is_moved_by_game);
+        let (is_moved, is_turned) = (std::mem::take(&mut state.is_moved), transform.rotation != state.shown.1);
+        state.shown.1 = transform.rotation;
+        let (position, heading) = (plane.to_core(state.position), plane.heading_of(transform.rotation));
+        if let Err(error) = put(&mut simulation, id, is_moved.then_some(position), is_turned.then_some(heading)) {
             warn_once!("the transform of {entity} is ignored: {error}");
         }
     }
 }
 
+fn put(
+    simulation: &mut Simulation,
+    id: AgentId,
+    position: Option<DVec3>,
+    heading: Option<f32>,
+) -> Result<(), AgentError> {
+    let agent = simulation.agent_mut(id)?;
+    heading.map_or(Ok(()), |heading| agent.set_heading(heading))?;
+    match position {
+        Some(position) if agent.link().is_some() => agent.set_position(position),
+        Some(position) => simulation.move_to(id, position),
+        None => Ok(()),
+    }
+}
+
+/// What the core has made of each agent, by the index of its id.
+#[derive(Resource, Default)]
+pub struct Poses(Vec<Pose>);
+
+#[derive(Clone, Copy, Default)]
+struct Pose {
+    position: wayfolk::Vec3,
+    velocity: wayfolk::Vec3,
+    direction: wayfolk::Vec3,
+    up: Option<wayfolk::Vec3>,
+    speed: f32,
+    sees_target: bool,
+    is_on_link: bool,
+}
+
+/// A loop that only copies lets the processor fetch many agents at once.
+pub fn gather(simulation: Res<Simulation>, roster: Res<Roster>, poses: ResMut<Poses>) {
+    let Poses(poses) = poses.into_inner();
+    poses.resize(roster.entities.len(), default());
+    let surface = Some(simulation.map()).filter(|map| matches!(***map, AnyMap::Surface(_)));
+    for agent in simulation.agents() {
+        let Some(pose) = poses.get_mut(agent.id().index() as usize) else { continue };
+        *pose = Pose {
+            position: agent.position(),
+            velocity: agent.velocity(),
+            direction: agent.direction(),
+            up: surface.and_then(|map| Some(map.normal(agent.place()?)?.as_vec3())),
+            speed: agent.speed() as f32,
+            sees_target: agent.sees_target(),
+            is_on_link: agent.link().is_some(),
+        };
+    }
+}
+
 pub fn report(
     mut agents: Query<(&mut Transform, &Agent, &mut AgentState, Option<&mut DesiredVelocity>)>,
-    (plane, time): (Res<Plane>, Res<Time>),
-    simulation: Res<Simulation>,
+    (plane, time, poses): (Res<Plane>, Res<Time>, Res<Poses>),
 ) {
-    let (plane, map) = (*plane, simulation.map());
-    let is_surface = matches!(**map, AnyMap::Surface(_));
+    let plane = *plane;
     for (mut transform, agent, state, desired) in &mut agents {
         let state = state.into_inner();
-        let Some(Ok(walker)) = state.id.map(|id| simulation.agent(id)) else { continue };
-        let (position, was_on_link) = (plane.from_core(walker.position()), state.is_on_link);
-        let farthest = MOST_STRIDES * walker.speed() as f32 * time.delta_secs();
+        let Some(pose) = state.id.and_then(|id| poses.0.get(id.index() as usize)) else { continue };
+        let (position, was_on_link) = (plane.from_core(pose.position), state.is_on_link);
+        let farthest = MOST_STRIDES * pose.speed * time.delta_secs();
         state.previous =
             if position.distance_squared(state.position) > farthest * farthest { position } else { state.position };
-        (state.position, state.velocity) = (position, plane.from_core(walker.velocity()));
-        (state.sees_target, state.is_on_link) = (walker.sees_target(), walker.link().is_some());
-        state.facing = match is_surface.then(|| map.normal(walker.place()?)).flatten() {
-            Some(up) => {
-                Transform::IDENTITY.looking_to(plane.from_core(walker.direction()), plane.from_core(up)).rotation
-            }
-            None => plane.facing(walker.direction()),
+        (state.position, state.velocity) = (position, plane.from_core(pose.velocity));
+        (state.sees_target, state.is_on_link) = (pose.sees_target, pose.is_on_link);
+        state.facing = match pose.up {
+            Some(up) => Transform::IDENTITY.looking_to(plane.from_core(pose.direction), plane.from_core(up)).rotation,
+            None => plane.facing(pose.direction),
         };
 
         let is_ours = desired.is_none() || was_on_link || state.is_on_link;
@@ -143,10 +201,9 @@ pub fn smooth(
     let (share, seconds) = (fixed.overstep_fraction(), time.delta_secs());
     for (mut transform, agent, mut state) in agents.iter_mut().filter(|agent| agent.2.id.is_some()) {
         let state = state.bypass_change_detection();
-        if transform.translation == state.shown.0 {
-            // Unlike `lerp`, this gives one that stands still its very position.
-            state.show(&mut transform, state.previous + (state.position - state.previous) * share, agent, *plane);
-        }
+        state.follow(&transform, agent, *plane, true);
+        // Unlike `lerp`, this gives one that stands still its very position.
+        state.show(&mut transform, state.previous + (state.position - state.previous) * share, agent, *plane);
         if transform.rotation == state.shown.1 && transform.rotation != state.facing && agent.turn_rate > 0.0 {
             let turned = transform.rotation.lerp(state.facing, (agent.turn_rate * seconds).min(1.0));
             transform.rotation = if turned.dot(state.facing).abs() > 0.999_999 { state.facing } else { turned };

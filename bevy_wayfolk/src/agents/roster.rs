@@ -4,6 +4,7 @@
 //! component was added, changed or removed.
 
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
@@ -48,26 +49,30 @@ pub struct Touched {
     pub later: Vec<Entity>,
 }
 
-type Inputs = (Agent, Senses, AreaFilter, DesiredVelocity, Order, Targets, Behavior);
-type HasChanged = Or<(
-    Changed<Agent>,
-    Changed<Senses>,
-    Changed<AreaFilter>,
-    Added<DesiredVelocity>,
-    Changed<Order>,
-    Added<Targets>,
-    Changed<Behavior>,
-)>;
+type Inputs = (Agent, Senses, AreaFilter, DesiredVelocity, Order, Targets, Behavior, Disabled);
+type Having<'w, 's, Change> = Query<'w, 's, Entity, (With<Agent>, Change)>;
 
 /// Bevy's own list of removals lasts two frames, in which there may be no step.
 pub fn note_removal(removal: On<Remove, Inputs>, mut touched: ResMut<Touched>) {
     touched.later.push(removal.entity);
 }
 
-pub fn find_changes(changed: Query<Entity, (With<Agent>, HasChanged)>, touched: ResMut<Touched>) {
+/// A disabled agent leaves the world, and joins it anew when it is enabled.
+pub fn note_disabling(disabling: On<Add, Disabled>, mut touched: ResMut<Touched>) {
+    touched.later.push(disabling.entity);
+}
+
+/// One query for each component is several times as fast as one for any of them.
+pub fn find_changes(
+    (agents, orders, trees): (Having<Changed<Agent>>, Having<Changed<Order>>, Having<Changed<Behavior>>),
+    (senses, filters): (Having<Changed<Senses>>, Having<Changed<AreaFilter>>),
+    (targets, bodies): (Having<Added<Targets>>, Having<Added<DesiredVelocity>>),
+    touched: ResMut<Touched>,
+) {
     let Touched { now, later } = touched.into_inner();
     now.clear();
-    now.extend(later.drain(..).chain(changed));
+    let changed = agents.iter().chain(orders).chain(trees).chain(senses).chain(filters).chain(targets).chain(bodies);
+    later.drain(..).chain(changed).for_each(|entity| now.push(entity));
     now.sort_unstable_by_key(|entity| (entity.index_u32(), entity.to_bits()));
     now.dedup();
 }

@@ -28,15 +28,7 @@ enum Floor {
     Patches(Vec<Tiles>),
 }
 
-pub fn finish(
-    mut baker: ResMut<Baker>,
-    source: Res<MapSource>,
-    mut simulation: ResMut<Simulation>,
-    mut is_changed: ResMut<IsChanged>,
-) {
-    if source.is_changed() {
-        *baker = default();
-    }
+pub fn finish(mut baker: ResMut<Baker>, mut simulation: ResMut<Simulation>, mut is_changed: ResMut<IsChanged>) {
     let Some(result) = baker.task.as_mut().and_then(check_ready) else { return };
     baker.task = None;
     let taken = result.and_then(|Baked { floor, scenery }| {
@@ -58,11 +50,18 @@ pub fn finish(
     }
 }
 
-pub fn start(mut baker: ResMut<Baker>, source: Res<MapSource>, plane: Res<Plane>, pieces: ResMut<Pieces>) {
-    let Pieces { by_entity, changes, is_loading, .. } = pieces.into_inner();
-    if source.is_changed() && !by_entity.is_empty() {
+pub fn start(
+    mut baker: ResMut<Baker>,
+    (source, plane): (Res<MapSource>, Res<Plane>),
+    (pieces, mut simulation): (ResMut<Pieces>, ResMut<Simulation>),
+) {
+    let Pieces { by_entity, changes, is_loading, is_replaced, .. } = pieces.into_inner();
+    if source.is_changed() || *is_replaced {
+        *baker = default();
+        simulation.has_map &= !matches!(*source, MapSource::Geometry(_));
+        simulation.set_scenery(None);
         // With no bake to mend, any change asks for a whole one.
-        changes.push(Aabb3d::new(Vec3::ZERO, Vec3::ZERO));
+        *changes = by_entity.iter().take(1).map(|_| Aabb3d::new(Vec3::ZERO, Vec3::ZERO)).collect();
     }
     if changes.is_empty() || baker.task.is_some() || *is_loading {
         return;
@@ -76,7 +75,7 @@ pub fn start(mut baker: ResMut<Baker>, source: Res<MapSource>, plane: Res<Plane>
 /// With no settings the map comes from elsewhere, and the level only blocks sight.
 fn bake(pieces: &[Piece], plane: Plane, settings: Option<BakeSettings>, changes: Option<Vec<Aabb3d>>) -> Result<Baked> {
     let level = level_of(pieces, plane, settings.as_ref().map_or(0.0, |settings| settings.height))?;
-    let scenery = (plane == Plane::Xz && !pieces.is_empty()).then(|| Scenery::new(&level));
+    let scenery = (plane == Plane::Xz).then(|| Scenery::new(&level));
     let Some(mut settings) = settings else { return Ok(Baked { floor: Floor::Patches(Vec::new()), scenery }) };
     let kinds = (0..=u8::MAX).map(LevelGeometry::Area).chain([LevelGeometry::Unwalkable]);
     settings.treatments = kinds

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use wayfolk::grid::{Cell, Grid};
@@ -19,6 +20,8 @@ const TOLERANCE: f32 = 0.01;
 #[derive(Resource, Default)]
 pub struct Fixtures {
     map_count: u32,
+    /// Those that were disabled or enabled, and those that wait for the map.
+    touched: BTreeSet<Entity>,
     placed: EntityHashMap<Placed>,
     /// How many obstacles block each cell that the grid itself leaves free.
     blocked: BTreeMap<Cell, u32>,
@@ -67,6 +70,10 @@ impl Wishes<'_, '_> {
     }
 }
 
+pub fn note_switch<E: EntityEvent>(switch: On<E, Disabled>, mut fixtures: ResMut<Fixtures>) {
+    fixtures.touched.insert(switch.event_target());
+}
+
 pub fn place(
     mut wishes: Wishes,
     fixtures: ResMut<Fixtures>,
@@ -74,8 +81,11 @@ pub fn place(
     mut is_changed: ResMut<IsChanged>,
 ) {
     let (fixtures, (obstacles, doors, links)) = (fixtures.into_inner(), &mut wishes.removed);
-    let mut entities: BTreeSet<_> =
-        obstacles.read().chain(doors.read()).chain(links.read()).chain(wishes.changed).collect();
+    fixtures.touched.extend(obstacles.read().chain(doors.read()).chain(links.read()).chain(wishes.changed));
+    if !simulation.has_map() {
+        return;
+    }
+    let mut entities = std::mem::take(&mut fixtures.touched);
     if fixtures.map_count != simulation.map_count {
         let old = std::mem::replace(fixtures, Fixtures { map_count: simulation.map_count, ..default() });
         old.placed
@@ -90,7 +100,7 @@ pub fn place(
         !old.has_bulk_of(wish, height) || old.door != wish.door || old.link != wish.link
     };
     let changes: Vec<_> = entities.into_iter().map(|entity| (entity, wishes.of(entity))).filter(is_new).collect();
-    if changes.is_empty() || !simulation.has_map() {
+    if changes.is_empty() {
         return;
     }
 

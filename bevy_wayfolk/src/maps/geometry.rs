@@ -49,6 +49,8 @@ pub struct Pieces {
     pub changes: Vec<Aabb3d>,
     /// A mesh of the level is still on its way.
     pub is_loading: bool,
+    /// In this frame the last of the old pieces has gone.
+    pub is_replaced: bool,
     /// None for a mesh that has no triangles to give.
     models: HashMap<AssetId<Mesh>, Option<Arc<Model>>>,
 }
@@ -84,14 +86,14 @@ pub fn survey(
     pieces: ResMut<Pieces>,
 ) {
     let (Some(meshes), Some(mut mesh_changes)) = (meshes, mesh_changes) else { return };
-    let Pieces { by_entity, changes, is_loading, models } = pieces.into_inner();
+    let Pieces { by_entity, changes, is_loading, is_replaced, models } = pieces.into_inner();
     for change in mesh_changes.read() {
         if let AssetEvent::Modified { id } | AssetEvent::Unused { id } = change {
             models.remove(id);
         }
     }
 
-    let mut found = Vec::with_capacity(by_entity.len());
+    let (old_count, mut found) = (by_entity.len(), Vec::with_capacity(by_entity.len()));
     *is_loading = false;
     scan.visit(|entity, kind, mesh, transform| {
         if let Some(data) = meshes.get(mesh) {
@@ -107,6 +109,7 @@ pub fn survey(
             changes.extend(by_entity.insert(entity, piece).map(|old| old.bounds(*scan.plane)));
         }
     });
+    *is_replaced = old_count > 0 && by_entity.len() - found.len() == old_count;
     if found.len() < by_entity.len() {
         found.sort_unstable();
         let gone = by_entity.extract_if(.., |entity, _| found.binary_search(entity).is_err());

@@ -10,6 +10,7 @@ pub mod source;
 use bevy::prelude::*;
 
 pub use self::fixtures::Fixtures;
+use crate::sequence::in_turn;
 use crate::{Door, LevelGeometry, Link, MapAsset, MapChanged, MapSource, Obstacle, Plane, WayfolkSystems};
 
 /// The map has changed in this frame, and the game is yet to be told.
@@ -17,7 +18,7 @@ use crate::{Door, LevelGeometry, Link, MapAsset, MapChanged, MapSource, Obstacle
 pub struct IsChanged(bool);
 
 pub fn plugin(app: &mut App) {
-    let systems = (source::follow, geometry::survey, baking::finish, baking::start, fixtures::place, announce);
+    let systems = (source::follow, geometry::survey, baking::start, baking::finish, fixtures::place, announce);
     app.init_asset::<MapAsset>()
         .register_asset_loader(source::WayLoader)
         .init_resource::<MapSource>()
@@ -30,7 +31,9 @@ pub fn plugin(app: &mut App) {
         .register_type::<Obstacle>()
         .register_type::<Door>()
         .register_type::<Link>()
-        .add_systems(PostUpdate, systems.chain().in_set(WayfolkSystems::Load));
+        .add_observer(fixtures::note_switch::<Add>)
+        .add_observer(fixtures::note_switch::<Remove>)
+        .add_systems(PostUpdate, in_turn(systems, WayfolkSystems::Load));
 }
 
 fn announce(mut is_changed: ResMut<IsChanged>, mut commands: Commands) {

@@ -8,8 +8,8 @@ use wayfolk::{AnyMap, BakeSettings, Grid, NavMesh, SharedMap};
 use super::IsChanged;
 use crate::Simulation;
 
-/// Where the map comes from. Insert another to swap the map: the old one serves until the new one is ready, and agents
-/// keep their positions and orders.
+/// Where the map comes from. Insert another to swap the map: agents wait until the new one is ready, and keep their
+/// positions and orders.
 #[derive(Resource, Clone, Debug)]
 #[non_exhaustive]
 pub enum MapSource {
@@ -74,6 +74,7 @@ pub fn follow(
     mut simulation: ResMut<Simulation>,
     mut is_changed: ResMut<IsChanged>,
 ) {
+    simulation.has_map &= !source.is_changed();
     let map = match &*source {
         MapSource::Given(map) if source.is_changed() => Some(map),
         MapSource::Asset(handle) => {

@@ -9,11 +9,10 @@ use wayfolk::behavior::{ActionResult, Argument, Status};
 use wayfolk::{Scene, SharedMap};
 
 use super::stage::{Functions, SharedStage};
-use super::tickets::Finished;
 use crate::agents::blackboard::Translator;
 use crate::agents::roster::Roster;
 use crate::paths::LentMap;
-use crate::{Blackboard, Started, Ticket, Value};
+use crate::{Blackboard, Halted, Started, Ticket, Value};
 
 type Call<'a> = wayfolk::behavior::Call<'a, Scene<SharedMap>>;
 
@@ -63,7 +62,7 @@ pub trait AddLeaves {
     /// For a `choice [name]` of a utility selector.
     fn add_score<M>(&mut self, name: &str, system: impl IntoSystem<In<Leaf>, f32, M> + 'static) -> &mut Self;
 
-    /// For an `action [name]` that triggers [`Started<T>`] on its agent. `T` is any type that tells it from others.
+    /// For an `action [name]` that triggers [`Started<T>`] on its agent, after the step. `T` is any type that tells it from others.
     fn add_action_event<T: Send + Sync + 'static>(&mut self, name: &str) -> &mut Self;
 }
 
@@ -95,16 +94,11 @@ impl AddLeaves for App {
         let stage = functions(self).stage.clone();
         add_haltable(self, name, move |agent, call| {
             let ticket = Ticket { agent: agent.id(), completion: call.defer() };
-            let status = visit(&stage, agent, call, |world, Leaf { entity, arguments, .. }| {
-                world.trigger(Started::<T> { entity, arguments, ticket, action: PhantomData });
-                world.flush();
-                let finished = &mut world.resource_mut::<Finished>().0;
-                finished
-                    .extract_if(.., |finished| finished.0 == ticket)
-                    .next()
-                    .map_or(Status::Running, |at_once| at_once.1.into())
-            });
-            status.unwrap_or(Status::Failure)
+            if let Some(Leaf { entity, arguments, .. }) = visit(&stage, agent, call, |_, leaf| leaf) {
+                let started = Started::<T> { entity, arguments, ticket, action: PhantomData };
+                stage.lock().events.push(move |world: &mut World| world.trigger(started));
+            }
+            Status::Running
         })
     }
 }
@@ -119,10 +113,13 @@ fn add_haltable<'a>(
     action: impl Fn(&mut wayfolk::Agent, &mut Call) -> Status + Send + Sync + 'static,
 ) -> &'a mut App {
     let (stage, own_name) = (functions(app).stage.clone(), Arc::<str>::from(name));
-    functions(app)
-        .leaves
-        .action(name, action)
-        .on_halt(move |agent, _| stage.lock().halts.push((agent.id(), own_name.clone())));
+    functions(app).leaves.action(name, action).on_halt(move |agent, _| {
+        let (id, action) = (agent.id(), own_name.clone());
+        stage.lock().events.push(move |world: &mut World| {
+            let entity = world.resource::<Roster>().entity_of(id);
+            entity.into_iter().for_each(|entity| world.trigger(Halted { entity, action: action.clone() }));
+        });
+    });
     app
 }
 
@@ -154,7 +151,6 @@ fn visit<R>(
     act: impl FnOnce(&mut World, Leaf) -> R,
 ) -> Option<R> {
     let mut stage = stage.lock();
-    stage.announce_halts();
     let world = &mut stage.world;
     let entity = world.resource::<Roster>().entity_of(agent.id()).filter(|&entity| world.get_entity(entity).is_ok())?;
     let arguments = world.run_system_cached_with(read_arguments, (entity, &*agent, call.arguments())).ok()?;

@@ -7,6 +7,7 @@ pub mod tickets;
 
 use bevy::prelude::*;
 
+use crate::sequence::in_turn;
 use crate::{Behavior, BehaviorTree, WayfolkSystems};
 
 pub fn plugin(app: &mut App) {
@@ -17,5 +18,5 @@ pub fn plugin(app: &mut App) {
         .init_resource::<tickets::Finished>()
         .register_type::<Behavior>()
         .add_systems(PostUpdate, asset::bind.in_set(WayfolkSystems::Load))
-        .add_systems(FixedUpdate, (asset::assign, tickets::complete, stage::step).chain().in_set(WayfolkSystems::Step));
+        .add_systems(FixedUpdate, in_turn((asset::assign, tickets::complete, stage::step), WayfolkSystems::Step));
 }

@@ -5,12 +5,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use bevy::ecs::world::CommandQueue;
 use bevy::prelude::*;
 use wayfolk::behavior::Leaves;
-use wayfolk::{AgentId, OpenGround, Scene, SharedMap};
+use wayfolk::{OpenGround, Scene, SharedMap};
 
-use crate::agents::roster::Roster;
-use crate::{Halted, Simulation};
+use crate::Simulation;
 
 #[derive(Resource)]
 pub struct Functions {
@@ -32,8 +32,8 @@ pub struct SharedStage(Arc<Mutex<Stage>>);
 pub struct Stage {
     /// The app's during a step, and otherwise an empty one.
     pub world: World,
-    /// A halt may come between steps, so it waits here to be announced.
-    pub halts: Vec<(AgentId, Arc<str>)>,
+    /// Events for observers, which wait until the simulation is back in the world.
+    pub events: CommandQueue,
 }
 
 impl SharedStage {
@@ -42,24 +42,25 @@ impl SharedStage {
     }
 }
 
-impl Stage {
-    pub fn announce_halts(&mut self) {
-        for (id, action) in self.halts.drain(..) {
-            if let Some(entity) = self.world.resource::<Roster>().entity_of(id) {
-                self.world.trigger(Halted { entity, action });
-                self.world.flush();
-            }
-        }
+/// Gives the app its world back, even if a leaf panics.
+struct Loan<'a> {
+    home: &'a mut World,
+    stage: &'a SharedStage,
+}
+
+impl Drop for Loan<'_> {
+    fn drop(&mut self) {
+        std::mem::swap(self.home, &mut self.stage.lock().world);
     }
 }
 
 pub fn step(world: &mut World) {
     let (stage, seconds) = (world.resource::<Functions>().stage.clone(), world.resource::<Time>().delta_secs_f64());
-    world.resource_scope(|world, mut simulation: Mut<Simulation>| {
-        std::mem::swap(world, &mut stage.lock().world);
+    world.resource_scope(|home, mut simulation: Mut<Simulation>| {
+        std::mem::swap(home, &mut stage.lock().world);
+        let _loan = Loan { home, stage: &stage };
         simulation.step(seconds).expect("a duration is finite and not negative");
-        let mut stage = stage.lock();
-        stage.announce_halts();
-        std::mem::swap(world, &mut stage.world);
     });
+    let mut events = std::mem::take(&mut stage.lock().events);
+    events.apply(world);
 }

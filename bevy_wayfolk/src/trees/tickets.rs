@@ -42,7 +42,8 @@ impl Ticket {
     }
 }
 
-/// One of the game's actions has lost its turn while running, or its tree or its agent is gone.
+/// One of the game's actions has lost its turn while running, or its tree or its agent is gone. It is triggered
+/// after the step.
 #[derive(EntityEvent, Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Halted {

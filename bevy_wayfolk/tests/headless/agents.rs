@@ -1,5 +1,6 @@
 //! Orders, events, transforms and reflection.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy::reflect::GetPath;
 use bevy::time::TimeUpdateStrategy;
@@ -225,4 +226,50 @@ fn every_component_is_reflected_and_an_edit_through_that_counts() {
     let mut widest = 0.0_f32;
     game.watch(7.0, |game| widest = widest.max(game.position(agent).z.abs()));
     assert!(widest > 6.9 && game.events::<Arrived>().len() == 1);
+}
+
+#[test]
+fn a_game_that_writes_a_transform_in_every_frame_neither_slows_nor_jerks_its_agent() {
+    let nudges: [(_, _, fn(&mut Vec3)); 3] = [
+        (WayfolkPlugin::default(), Vec3::Z * 2.0, |at| at.y = 0.02),
+        (WayfolkPlugin::default(), Vec3::Z * 2.0, |at| at.z += 0.0001),
+        (WayfolkPlugin::xy(), Vec3::Y, |at| at.z = at.x),
+    ];
+    for (plugin, start, nudge) in nudges {
+        let mut game = Game::new(plugin);
+        game.insert_resource(MapSource::from(grid(&["........"; 2], 2.0)));
+        let agent = game.agent(start + Vec3::X, Order::GoTo(start + Vec3::X * 15.0));
+        game.run(1.0);
+        game.insert_resource(TimeUpdateStrategy::ManualDuration(STEP / 4));
+        for _ in 0..40 {
+            let before = game.get::<Transform>(agent).unwrap().translation.x;
+            nudge(&mut game.edit::<Transform>(agent).translation);
+            game.update();
+            assert_within(Some(game.get::<Transform>(agent).unwrap().translation.x - before), 0.024..0.026);
+        }
+    }
+}
+
+#[test]
+fn disabled_agents_and_obstacles_are_away_until_they_are_enabled() {
+    let mut game = Game::on_floor();
+    let wall = game.spawn((Obstacle::from(Cuboid::new(1.0, 2.0, 30.0)), Disabled));
+    let agent = game.agent(WEST, (Order::GoTo(EAST), Blackboard::default().with("angry", true), Disabled));
+    for is_disabled in [true, false, true, false] {
+        for entity in [wall, agent] {
+            _ = if is_disabled {
+                game.entity(entity).insert(Disabled).id()
+            } else {
+                game.entity(entity).remove::<Disabled>().id()
+            };
+        }
+        game.run(0.1);
+        assert_eq!(game.distance(WEST, EAST).is_some(), is_disabled);
+        assert_eq!(game.world().resource::<Simulation>().is_empty(), is_disabled);
+    }
+    game.entity(wall).despawn();
+    game.entity(agent).insert(Blackboard::default());
+    game.run(5.0);
+    assert_near(game.position(agent), EAST, 0.01);
+    assert_eq!(game.get::<Blackboard>(agent).unwrap().get("angry"), None);
 }

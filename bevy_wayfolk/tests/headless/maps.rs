@@ -1,6 +1,7 @@
 //! Maps from entities, assets and grids.
 
 use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
 use bevy_wayfolk::prelude::*;
 use bevy_wayfolk::wayfolk::{self, AnyMap, BakeSettings, Body, Filter, NavMesh, Surface};
 use bevy_wayfolk::{AreaFilter, Simulation};
@@ -69,18 +70,39 @@ fn a_changed_level_becomes_what_a_whole_bake_gives() {
 }
 
 #[test]
-fn one_level_is_replaced_by_another_after_a_time_with_none() {
+fn the_agents_of_a_new_level_wait_for_its_bake() {
     let mut game = Game::new(default());
     let cliff = game.block(LevelGeometry::Unwalkable, [20.0, 1.0, 20.0], [0.0, -0.5, 0.0]);
     game.wait(|_| logged(&["ERROR", "the level cannot be baked"]) > 0);
     game.entity(cliff).insert(LevelGeometry::Walkable);
     game.await_map();
     game.entity(cliff).despawn();
+    game.update();
+    assert!(game.ask(|paths| paths.map().is_none()));
+    let floor = game.block(LevelGeometry::Walkable, [20.0, 1.0, 20.0], [0.0, -0.5, 0.0]);
     game.await_map();
-    assert_eq!(game.distance(WEST, EAST), None);
-    game.block(LevelGeometry::Walkable, [20.0, 1.0, 20.0], [500.0, -0.5, 0.0]);
-    game.await_map();
-    assert_within(game.distance(WEST + Vec3::X * 500.0, EAST + Vec3::X * 500.0), 11.9..12.1);
+
+    game.entity(floor).despawn();
+    game.block(LevelGeometry::Walkable, [150.0, 1.0, 150.0], [0.0, -0.5, 0.0]);
+    let agent = game.agent(Vec3::X * 9.0, Order::GoTo(Vec3::X * 20.0));
+    game.wait(|game| {
+        game.insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
+        !game.events::<Arrived>().is_empty()
+    });
+    assert_near(game.position(agent), Vec3::X * 20.0, 0.01);
+}
+
+#[test]
+fn a_despawned_level_hides_nothing_on_the_next_map() {
+    let mut game = Game::with_wall();
+    let level: Vec<_> = game.world_mut().query_filtered::<Entity, With<LevelGeometry>>().iter(game.world()).collect();
+    level.into_iter().for_each(|entity| game.entity(entity).despawn());
+    game.update();
+    game.insert_resource(MapSource::Given(default()));
+    let thief = game.agent(EAST, ());
+    let guard = game.agent(WEST, Targets(vec![thief]));
+    game.run(0.1);
+    assert_eq!(game.get::<AgentState>(guard).unwrap().seen(), Some(thief));
 }
 
 #[test]

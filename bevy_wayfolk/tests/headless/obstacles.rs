@@ -101,6 +101,14 @@ fn a_link_is_crossed_with_events_and_is_gone_with_its_entity() {
     assert!(game.events::<EnteredLink>().iter().map(|event| (event.entity, event.link)).eq([(agent, Some(link))]));
     assert_eq!(game.events::<LeftLink>().len(), 1);
     assert_within(game.distance(EAST, WEST), 16.0..17.0);
+
+    let jumper = game.agent(WEST, Order::GoTo(EAST));
+    while game.events::<EnteredLink>().is_empty() {
+        game.update();
+    }
+    game.entity(jumper).remove::<Order>().insert(Transform::from_xyz(-8.0, 0.0, 8.0));
+    game.run(2.0);
+    assert_near(game.position(jumper), vec3(-8.0, 0.0, 8.0), 0.01);
     game.entity(link).despawn();
     game.update();
     assert_within(game.distance(WEST, EAST), 16.0..17.0);

@@ -99,13 +99,15 @@ fn the_blackboards_goal_sends_an_agent_and_is_cleared_on_arrival() {
 #[test]
 fn an_observer_finishes_its_action_at_once_or_later_and_hears_of_a_halt() {
     let mut game = game();
-    game.add_action_event::<Knock>("Knock").add_observer(|knock: On<Started<Knock>>, mut commands: Commands| {
-        if knock.arguments == ["quickly".into()] {
-            commands.queue(knock.ticket.fail());
-        } else {
-            commands.entity(knock.entity).insert(knock.ticket);
-        }
-    });
+    game.add_action_event::<Knock>("Knock").add_observer(
+        |knock: On<Started<Knock>>, mut commands: Commands, _: Res<Simulation>| {
+            if knock.arguments == ["quickly".into()] {
+                commands.queue(knock.ticket.fail());
+            } else {
+                commands.entity(knock.entity).insert(knock.ticket);
+            }
+        },
+    );
     let text = "root { sequence { flip { action [Knock, \"quickly\"] } action [Say, 1] action [Knock] until(IsTrue, $bored) action [Say, 2] } }";
     let behavior = tree(&mut game, "caller.mdsl", text);
     let agent = game.agent(WEST, (behavior, Blackboard::default()));

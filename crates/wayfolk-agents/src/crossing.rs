@@ -50,6 +50,7 @@ stored!(struct Crossing { link, kind, from, to, done });
 
 impl Agent {
     /// The link that it is on, with the points where it entered and where it will land.
+    #[inline]
     pub fn link(&self) -> Option<(LinkId, [DVec3; 2])> {
         self.walker.crossing.map(|crossing| (crossing.link, [crossing.from, crossing.to.point()]))
     }

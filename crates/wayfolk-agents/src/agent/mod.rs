@@ -253,6 +253,7 @@ impl Agent {
     }
 
     /// Its id in its world. All lone agents have the same one, which is in no world.
+    #[inline]
     pub fn id(&self) -> AgentId {
         self.id
     }
@@ -263,6 +264,7 @@ impl Agent {
     }
 
     /// Where its feet are.
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.walker.point().as_vec3()
     }
@@ -301,6 +303,7 @@ impl Agent {
 
     /// The unit direction in which it last walked, up and down included. With the map's [`normal`](Map::normal) at its
     /// place, it turns a model on a surface.
+    #[inline]
     pub fn direction(&self) -> Vec3 {
         let (level, climb) = (self.walker.facing.coordinates().as_vec3(), self.walker.climb);
         level * wayfolk_core::math::max(1.0 - climb * climb, 0.0).sqrt() + Vec3::Y * climb
@@ -314,6 +317,7 @@ impl Agent {
     }
 
     /// Its velocity in plan in the last update. If the host moves it, this is the velocity that it wants.
+    #[inline]
     pub fn velocity(&self) -> Vec3 {
         let walker = &self.walker;
         let steady = walker.facing * if walker.moved { walker.speed } else { 0.0 };
@@ -321,6 +325,7 @@ impl Agent {
     }
 
     /// Its speed in units a second.
+    #[inline]
     pub fn speed(&self) -> f64 {
         self.walker.speed
     }

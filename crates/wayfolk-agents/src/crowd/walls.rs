@@ -98,7 +98,9 @@ impl Walls<'_> {
         for &wall in self.all {
             let [a, b] = wall.map(|end| end - self.here);
             let (end, other) = if ahead.perp_dot(a).abs() < ahead.perp_dot(b).abs() { (a, b) } else { (b, a) };
-            let (side, margin, distance) = (ahead.perp_dot(other).signum(), self.margin_of(wall), end.length());
+            // A wall that is right in line lies on the side away from its ground.
+            let side = if ahead.perp_dot(other).abs() > HAIR { ahead.perp_dot(other) } else { ahead.dot(a - b) };
+            let (side, margin, distance) = (side.signum(), self.margin_of(wall), end.length());
             if (-HAIR..margin).contains(&(side * ahead.perp_dot(end))) && ahead.dot(end) > HAIR && distance < nearest {
                 let sin = min(margin / distance, 1.0);
                 let tangent = (end * (1.0 - sin * sin).sqrt() - end.perp() * (side * sin)) / distance;

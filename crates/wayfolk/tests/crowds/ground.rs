@@ -119,3 +119,15 @@ fn a_crowd_finds_its_way_round_an_obstacle_that_drops_among_it() {
     let is_clear = |agent: &wayfolk::Agent| agent.position().distance([13.0, 0.0, 7.0].into()) > 3.39;
     assert_eq!(arrivals(&watch(&mut world, 15.0, |world| assert!(world.agents().all(is_clear)))), 10);
 }
+
+#[test]
+fn on_a_grid_an_agent_walks_along_the_very_edge_of_a_wall() {
+    let corners = [[0.0, 0.0], [8.0, 0.0], [8.0, 8.0], [0.0, 8.0]];
+    for (side, turn) in (0..4).flat_map(|side| [(side, 1), (side, 3)]) {
+        let grid = wayfolk::Grid::from_fn(&wayfolk::grid::GridSettings::cells(8, 8), |_| false).unwrap();
+        let mut world = World::new(grid);
+        send(&mut world, member(corners[side]), corners[(side + turn) % 4]);
+        let events = watch(&mut world, 8.0, |_| {});
+        assert!(events.iter().map(|event| event.kind).eq([ARRIVED]), "{side} {turn} {events:?}");
+    }
+}
