@@ -20,7 +20,7 @@ pub enum Stage {
     /// Flat boxes: the tops that could be stood on. The label is 0 at a ledge, 1 under a ceiling that is lower than the
     /// bake's height, and otherwise 2.
     Footing,
-    /// Flat boxes: the cells that are kept. The label is the number of their region.
+    /// Flat boxes: the cells that are kept, which leaves out those inside solids. The label is the number of their region.
     Regions,
     /// Lines: the regions' straightened borders. The label is 0 for a wall, and 1 if floor lies across.
     Outlines,

@@ -34,17 +34,16 @@ fn voxels_and_footing_show_each_storey_and_the_low_ceiling() {
     assert_eq!(tops_at(&voxels, 50.1, 6.1), []);
     assert_eq!(tops_at(&footing, 32.1, 6.1), [(0.0, 1), (1.2, 2)]);
     assert_eq!(tops_at(&footing, 20.1, 6.1), [(0.0, 2)]);
-    assert_eq!(tops_at(&footing, 6.1, 6.1), [(5.0, 2)]);
 }
 
 #[test]
-fn regions_have_numbers_of_their_own_across_tiles() {
+fn regions_have_numbers_of_their_own_across_tiles_and_none_is_in_a_solid() {
     let regions = sketch(Stage::Regions, TileRange::ALL);
     let labels = [(10.1, 0), (20.1, 0), (27.1, 0), (32.1, 0), (32.1, 1), (6.1, 0)];
     let mut labels = labels.map(|(x, storey)| tops_at(&regions, x, 6.1)[storey].1).to_vec();
     labels.sort_unstable();
     labels.dedup();
-    assert_eq!(labels.len(), 5);
+    assert_eq!((labels.len(), tops_at(&regions, 6.1, 6.1).len()), (5, 1));
 }
 
 #[test]
