@@ -9,6 +9,7 @@ pub fn hash_queries(hasher: &mut StableHasher) {
     let settings = GridSettings::cells(150, 110).origin([-7.1, 3.3]).cell_size(0.3);
     let mut grid = Grid::from_fn(&settings, |_| rng.unit() < 0.25).expect("the grid is small");
     let (mut hierarchy, [low, high]) = (Hierarchy::new(&grid, &HierarchySettings::default()), grid.bounds());
+    hash_indexed(&mut rng, hasher);
     for query in 0..600 {
         let [from, to, edited] = [(); 3].map(|()| [0, 1].map(|axis| rng.between(low[axis], high[axis])));
         let cell = grid.cell_at(edited).expect("the point is within the bounds");
@@ -34,4 +35,14 @@ pub fn hash_queries(hasher: &mut StableHasher) {
         numbers.for_each(|number| hasher.number(number));
     }
     hasher.bytes(&grid.to_bytes());
+}
+
+fn hash_indexed(rng: &mut Rng, hasher: &mut StableHasher) {
+    let mut grid = Grid::from_fn(&GridSettings::cells(50, 40), |_| rng.unit() < 0.2).expect("the grid is small");
+    grid.build_index(&Default::default()).expect("it has no costs");
+    hasher.bytes(&grid.to_bytes());
+    for _ in 0..200 {
+        let [from, to] = [(); 2].map(|()| [rng.between(0.0, 50.0), rng.between(0.0, 40.0)]);
+        grid.path(from, to).cells().as_flattened().iter().for_each(|&value| hasher.integer(value as u64));
+    }
 }

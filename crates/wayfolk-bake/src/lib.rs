@@ -29,6 +29,7 @@ mod tiles;
 mod voxels;
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
@@ -135,7 +136,9 @@ fn bake_range(
     progress: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
 ) -> Result<(Tiles, Tally, u32), BakeError> {
     // A tile's border is split where its neighbour's has corners, so those are baked too.
-    let tiles = tiles::sort_into_tiles(scene, range.grown(1), settings.max_columns)?;
+    let mut tiles = tiles::sort_into_tiles(scene, range.grown(1), settings.max_columns)?;
+    // With the longest jobs first, the threads finish together.
+    tiles.sort_by_key(|tile| Reverse(tile.triangles.len()));
     let workers = Workers::new(settings.threads);
     let (done, cancelled, total) = (AtomicU32::new(0), AtomicBool::new(false), tiles.len() as u32 + 1);
     let baked = workers.map(tiles.len(), |stages: &mut Stages, tile| {
@@ -153,7 +156,9 @@ fn bake_range(
     }
 
     let (mut floor, mut tally) = (FloorBuilder::default(), Tally::default());
-    for (tile, (patches, notes, counted)) in tiles.iter().zip(baked.into_iter().flatten()) {
+    let mut baked: Vec<_> = tiles.iter().zip(baked.into_iter().flatten()).collect();
+    baked.sort_by_key(|(tile, _)| (tile.coordinates.y, tile.coordinates.x));
+    for (tile, (patches, notes, counted)) in baked {
         patches.iter().for_each(|patch| floor.add(tile.coordinates, patch));
         notes.iter().for_each(|notes| floor.add_notes(tile.coordinates, notes));
         tally.add(counted);

@@ -10,6 +10,7 @@ use crate::NONE;
 use crate::footing::Footing;
 use crate::regions::Regions;
 use crate::scene::{Scene, Surface};
+use crate::solids::Lid;
 use crate::tiles::{APRON, TILE, WIDTH};
 use crate::voxels::{Span, Voxels};
 
@@ -17,43 +18,46 @@ use crate::voxels::{Span, Voxels};
 const UPRIGHT: f64 = 88.0;
 /// How many of the latest notes a cell may lengthen: one for each floor in its column.
 const MOST_OPEN: usize = 8;
+const MEMOS: usize = 512;
 
 struct Clerk<'a> {
     scene: &'a Scene<'a>,
     voxels: &'a Voxels,
-    closed: &'a [u32],
+    lids: &'a [Lid],
     /// Whether low ground is inside a solid, by its own triangle and the one on top of what hangs over it.
     is_solid: BTreeMap<[u32; 2], bool>,
-    /// The latest triangle that was no floor, and what it was.
-    last_cover: (u32, Option<(Refusal, u8)>),
+    /// The latest answers, each in the place that its triangles give. Most cells ask what the last few did.
+    solid_memos: [([u32; 2], bool); MEMOS],
+    slant_memos: [(u32, Option<(Refusal, u8)>); MEMOS],
 }
 
 pub(crate) fn take(scene: &Scene<'_>, voxels: &Voxels, footing: &Footing, regions: &Regions) -> Vec<Note> {
-    let mut clerk =
-        Clerk { scene, voxels, closed: &regions.closed, is_solid: BTreeMap::new(), last_cover: (NONE, None) };
+    let (solid_memos, slant_memos) = ([([NONE; 2], false); MEMOS], [(NONE, None); MEMOS]);
+    let mut clerk = Clerk { scene, voxels, lids: &regions.lids, is_solid: BTreeMap::new(), solid_memos, slant_memos };
     let (mut notes, per_unit) = (Vec::<Note>::new(), 1.0 / (scene.rules.cell * f64::from(Note::UNIT)));
-    for position in (0..TILE * TILE).map(|cell| IVec2::new(cell % TILE, cell / TILE) + APRON) {
-        let mut cells = footing.cells_in(position).peekable();
-        for span in voxels.column(position.y as usize * WIDTH + position.x as usize) {
-            let refused = match cells.next_if(|&cell| footing.cells[cell].top == span.top) {
-                Some(cell) if regions.across(cell as u32) != NONE => continue,
-                Some(cell) => {
-                    Some((if footing.cells[cell].headroom == 0 { Refusal::Ledge } else { Refusal::Solid }, 0))
-                }
-                None => clerk.refusal(span, position),
-            };
-            if let Some((refusal, measure)) = refused {
-                let (cell, height) = (
-                    (position - APRON).to_array().map(|value| value as u8),
-                    floor(f64::from(span.top) * per_unit + 0.5),
-                );
-                add(&mut notes, Note { refusal, measure, cell, length: 1, heights: [height; 2] });
+    let mut note = |column: usize, top: f32, (refusal, measure)| {
+        let cell = [column % WIDTH, column / WIDTH].map(|value| (value - APRON as usize) as u8);
+        let height = floor(f64::from(top) * per_unit + 0.5);
+        add(&mut notes, Note { refusal, measure, cell, length: 1, heights: [height; 2] });
+    };
+    for first in (APRON..APRON + TILE).map(|z| z as usize * WIDTH + APRON as usize) {
+        let row = first..first + TILE as usize;
+        let [start, end] =
+            [row.start, row.end].map(|column| footing.refused.partition_point(|span| (span.0 as usize) < column));
+        for &(column, ref span) in &footing.refused[start..end] {
+            if let Some(refusal) = clerk.refusal(span, column as usize) {
+                note(column as usize, span.top, refusal);
             }
+        }
+        for cell in footing.cells_in(row).filter(|&cell| regions.across(cell) == NONE) {
+            let cell = &footing.cells[cell as usize];
+            note(cell.column(), cell.top, (if cell.headroom == 0 { Refusal::Ledge } else { Refusal::Solid }, 0));
         }
     }
     notes
 }
 
+#[inline]
 fn add(notes: &mut Vec<Note>, new: Note) {
     // The height of a step must be known closely. Elsewhere it only has to tell one floor from another.
     let spread = if new.refusal == Refusal::Ledge { 1 } else { (2.0 / Note::UNIT) as u32 };
@@ -73,21 +77,32 @@ fn add(notes: &mut Vec<Note>, new: Note) {
 
 impl Clerk<'_> {
     /// Why the top of a span has no cell.
-    fn refusal(&mut self, span: &Span, position: IVec2) -> Option<(Refusal, u8)> {
+    fn refusal(&mut self, span: &Span, column: usize) -> Option<(Refusal, u8)> {
         let scene = self.scene;
         if span.top - span.surface_top > scene.rules.climb {
-            if self.last_cover.0 != span.cover {
-                self.last_cover = (span.cover, self.slant(span.cover));
+            let place = span.cover as usize % MEMOS;
+            if self.slant_memos[place].0 != span.cover {
+                self.slant_memos[place] = (span.cover, self.slant(span.cover));
             }
-            return self.last_cover.1;
+            return self.slant_memos[place].1;
         }
         let Some(above) = self.voxels.above(span).filter(|_| scene.surface(span.surface) != Surface::Barred) else {
             return Some((Refusal::Marked, 0));
         };
-        let center = (self.voxels.origin + position).as_dvec2() + 0.5;
-        let inside = DVec3::new(center.x, span.top.midpoint(above.bottom).into(), center.y);
-        let test = || scene.solids.contain(scene, self.closed, inside);
-        if scene.solids.is_skin(above.cover) && *self.is_solid.entry([span.surface, above.cover]).or_insert_with(test) {
+        let test = || {
+            let position = IVec2::new((column % WIDTH) as i32, (column / WIDTH) as i32);
+            let center = (self.voxels.origin + position).as_dvec2() + 0.5;
+            scene.solids.contain(
+                scene,
+                self.lids,
+                DVec3::new(center.x, span.top.midpoint(above.bottom).into(), center.y),
+            )
+        };
+        let (pair, memo) = ([span.surface, above.cover], &mut self.solid_memos[above.cover as usize % MEMOS]);
+        if memo.0 != pair {
+            *memo = (pair, scene.solids.is_skin(above.cover) && *self.is_solid.entry(pair).or_insert_with(test));
+        }
+        if memo.1 {
             return Some((Refusal::Solid, 0));
         }
         Some((Refusal::Low, ((above.bottom - span.top) / scene.rules.specification.headroom_step * 16.0 + 1e-2) as u8))

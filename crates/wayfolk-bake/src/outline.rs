@@ -65,9 +65,9 @@ struct Tracer<'a> {
 pub(crate) fn trace(scene: &Scene<'_>, footing: &Footing, regions: &Regions) -> Outlines {
     let traced = vec![0; footing.cells.len()];
     let mut tracer = Tracer { scene, footing, regions, outlines: Outlines::default(), traced, shared: BTreeMap::new() };
-    for (region, members) in (0..).zip(regions.iter()) {
+    for (region, fringe) in (0..).zip(regions.fringes()) {
         let mut loops = Vec::new();
-        for &cell in members {
+        for &cell in fringe {
             for (direction, link) in footing.cells[cell as usize].links.into_iter().enumerate() {
                 if regions.across(link) != region && tracer.traced[cell as usize] & 1 << direction == 0 {
                     loops.push(tracer.trace_loop(region, Side { cell, direction }));

@@ -34,7 +34,15 @@ impl Relief {
             let kind = &footing.cells[members[0] as usize];
             let mut patch = Patch { area: kind.area, headroom: kind.headroom, ..Patch::default() };
             self.add_border(outlines, loops, borders, &mut patch);
-            cells.clone().for_each(|cell| self.heights[cell.column()] = footing.corner_height(scene, cell, 2));
+            let mut posts = loops.iter().flatten().flat_map(|pass| &outlines.chains[pass.chain].posts);
+            if posts.all(|post| post.y == kind.top) && cells.clone().all(|cell| cell.is_level & (cell.top == kind.top))
+            {
+                self.take_triangles(&mut patch);
+                return patch;
+            }
+            for cell in cells.clone() {
+                self.heights[cell.column()] = footing.corner_height(scene, cell, 2);
+            }
             self.refine(footing.origin, scene.rules.height_tolerance, &mut patch);
             cells.for_each(|cell| self.heights[cell.column()] = f32::NAN);
             patch
@@ -67,13 +75,17 @@ impl Relief {
         }
     }
 
+    fn take_triangles(&mut self, patch: &mut Patch) {
+        let triangles = self.triangulation.triangles();
+        debug_assert!(triangles.is_some(), "a straightened border crosses itself");
+        patch.triangles = triangles.unwrap_or_default();
+    }
+
     fn refine(&mut self, origin: IVec2, tolerance: f32, patch: &mut Patch) {
         // A triangle is new, and has to be looked at, exactly when it has a new vertex.
         let mut first_new = 0;
         while first_new < patch.vertices.len() as u32 {
-            let triangles = self.triangulation.triangles();
-            debug_assert!(triangles.is_some(), "a straightened border crosses itself");
-            patch.triangles = triangles.unwrap_or_default();
+            self.take_triangles(patch);
             let new =
                 patch.triangles.iter().filter(|triangle| triangle.corners.iter().any(|&corner| corner >= first_new));
             let mut worst: Vec<Vertex> =

@@ -84,9 +84,9 @@ impl<'a> Scene<'a> {
 
     /// A triangle's normal in world units, as long as twice its area.
     pub fn normal(&self, triangle: u32) -> DVec3 {
-        let [a, b, c] =
-            self.level.corners(self.level.triangles()[triangle as usize]).map(|corner| Vec3::from(corner).as_dvec3());
-        (b - a).cross(c - a)
+        let [a, b, c] = self.level.triangles()[triangle as usize];
+        let corner = |vertex: u32| Vec3::from(self.level.vertices()[vertex as usize]).as_dvec3();
+        (corner(b) - corner(a)).cross(corner(c) - corner(a))
     }
 
     #[inline]

@@ -4,9 +4,9 @@
 //! positively and a room where negatively; one that faces both ways does not wind at all. The smallest piece round a
 //! point decides, so a crate in a room is solid, and a sealed room in a block is not.
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use wayfolk_core::Level;
-use wayfolk_core::math::plan;
+use wayfolk_core::math::{max, min, plan};
 
 use crate::NONE;
 use crate::scene::Scene;
@@ -20,6 +20,23 @@ pub(crate) struct Solids {
     pieces: Vec<u32>,
     /// Under each piece's name, six times its volume.
     volumes: Vec<f64>,
+}
+
+/// A triangle of a closed piece, with its box in plan.
+pub(crate) struct Lid {
+    triangle: u32,
+    low: Vec2,
+    high: Vec2,
+}
+
+impl Lid {
+    /// There is none if the triangle is of no closed piece, or is upright.
+    pub fn of(scene: &Scene<'_>, triangle: u32) -> Option<Self> {
+        let [a, b, c] = scene.solids.includes(triangle).then(|| scene.corners(triangle).map(plan))?;
+        let extreme =
+            |pick: fn(f64, f64) -> f64| DVec2::new(pick(a.x, pick(b.x, c.x)), pick(a.y, pick(b.y, c.y))).as_vec2();
+        (a != b && b != c && c != a).then(|| Self { triangle, low: extreme(min), high: extreme(max) })
+    }
 }
 
 impl Solids {
@@ -70,7 +87,7 @@ impl Solids {
     }
 
     /// Whether a triangle is part of a closed piece.
-    pub fn includes(&self, triangle: u32) -> bool {
+    fn includes(&self, triangle: u32) -> bool {
         self.pieces.get(triangle as usize).is_some_and(|&piece| piece != NONE)
     }
 
@@ -79,11 +96,13 @@ impl Solids {
         self.includes(triangle) && self.volumes[self.pieces[triangle as usize] as usize] > 0.0
     }
 
-    /// Whether a point is inside a solid, given all the triangles of closed pieces that may lie above it.
-    pub fn contain(&self, scene: &Scene<'_>, triangles: &[u32], point: DVec3) -> bool {
+    /// Whether a point is inside a solid, given all the lids that may lie above it.
+    pub fn contain(&self, scene: &Scene<'_>, lids: &[Lid], point: DVec3) -> bool {
+        let at = plan(point).as_vec2();
+        let near = lids.iter().filter(|lid| (at.cmpge(lid.low) & at.cmple(lid.high)).all()).map(|lid| &lid.triangle);
         let crossing =
             |&triangle: &u32| Some((self.pieces[triangle as usize], crossing_above(scene.corners(triangle), point)?));
-        let mut crossings: Vec<(u32, i32)> = triangles.iter().filter_map(crossing).collect();
+        let mut crossings: Vec<(u32, i32)> = near.filter_map(crossing).collect();
         crossings.sort_unstable();
         let windings = crossings
             .chunk_by(|a, b| a.0 == b.0)

@@ -3,6 +3,8 @@
 //!
 //! A column's spans depend neither on the order of the triangles nor on the tile that asks.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3, IVec2};
 use wayfolk_core::math::{max, min};
 use wayfolk_mesh::build::floor;
@@ -30,6 +32,8 @@ pub(crate) struct Voxels {
     /// The lowest span of each column.
     lowest: Vec<u32>,
     spans: Vec<Span>,
+    /// For each row, its first column with a span, and the one after its last.
+    extents: Vec<[i32; 2]>,
     /// Spans with less than this between them are one: nobody fits there, and the upper one may be stepped onto.
     gap: f32,
 }
@@ -39,11 +43,20 @@ impl Voxels {
         (self.origin, self.gap) = (tile.origin(), min(scene.rules.climb, 0.9 * scene.rules.specification.min_height));
         self.lowest.clear();
         self.lowest.resize(WIDTH * WIDTH, NONE);
+        self.extents.clear();
+        self.extents.resize(WIDTH, [WIDTH as i32, 0]);
         self.spans.clear();
         self.spans.reserve(WIDTH * WIDTH);
         for &triangle in &tile.triangles {
             self.add_triangle(scene, triangle);
         }
+    }
+
+    /// Outside this range of x, a row holds nothing.
+    #[inline]
+    pub fn extent(&self, z: usize) -> Range<usize> {
+        let [first, end] = self.extents[z];
+        first.min(end) as usize..end as usize
     }
 
     /// A column's spans, from the lowest up.
@@ -112,17 +125,21 @@ impl Voxels {
         let xs = corners.map(|corner| corner.x);
         let (left, right) = (floor(extreme(xs, min)), floor(extreme(xs, max)));
         let (first, last) = (left.max(self.origin.x), right.min(self.origin.x + WIDTH as i32 - 1));
-        if !(0..WIDTH as i32).contains(&(z - self.origin.y)) {
-            return;
-        }
-        let mut add = |x: i32, lows: Vec4, highs: Vec4| {
+        let (origin, row) = (self.origin, (z - self.origin.y) as usize);
+        let Some(extent) = self.extents.get_mut(row).filter(|_| first <= last) else { return };
+        *extent = [extent[0].min(first - origin.x), extent[1].max(last + 1 - origin.x)];
+        let column = |x: i32| row * WIDTH + (x - origin.x) as usize;
+        let span = |lows: Vec4, highs: Vec4| {
             let (bottom, top) = (lows.min_element() + 0.0, highs.max_element() + 0.0);
-            let span = Span { bottom, top, surface_top: top + template.surface_top, ..template };
-            self.add_span(((z - self.origin.y) * WIDTH as i32 + x - self.origin.x) as usize, span);
+            Span { bottom, top, surface_top: top + template.surface_top, ..template }
         };
         let ys = Vec4::from(corners.map(|corner| corner.y as f32));
         if (left == right) | (ys == ys.yzwx()) {
-            return (first..last + 1).for_each(|x| add(x, ys, ys));
+            let span = span(ys, ys);
+            for x in first..last + 1 {
+                self.add_span(column(x), span);
+            }
+            return;
         }
 
         let xs = Vec4::from(xs.map(|x| (x - f64::from(left)) as f32));
@@ -136,13 +153,17 @@ impl Voxels {
             let exit = y1 - rise * (x1 - (near + 1.0)).max(Vec4::ZERO);
             let is_there = x0.cmple(near + 1.0) & x1.cmpge(near);
             let lows = Vec4::select(is_there, entry.min(exit), Vec4::MAX);
-            add(x, lows, Vec4::select(is_there, entry.max(exit), Vec4::MIN));
+            self.add_span(column(x), span(lows, Vec4::select(is_there, entry.max(exit), Vec4::MIN)));
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_span(&mut self, column: usize, mut new: Span) {
         let (mut below, mut current, mut slot) = (NONE, self.lowest[column], NONE);
+        if current == NONE {
+            self.lowest[column] = self.spans.len() as u32;
+            return self.spans.push(new);
+        }
         while let Some(span) = self.spans.get(current as usize).filter(|span| span.bottom <= new.top + self.gap) {
             if new.bottom <= span.top + self.gap {
                 let covers = (span.top > new.top) | (span.top == new.top) & (span.cover > new.cover);

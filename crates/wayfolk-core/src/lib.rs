@@ -8,6 +8,7 @@ mod filter;
 pub mod funnel;
 mod hash;
 mod heap;
+pub mod hubs;
 mod id;
 mod level;
 mod link;

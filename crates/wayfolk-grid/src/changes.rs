@@ -31,6 +31,8 @@ impl Grid {
         [self.frame.origin.x, self.frame.origin.y, self.cell_size()].into_iter().for_each(|value| hasher.number(value));
         hasher.integer(self.frame.size.x as u64);
         self.base_rows().for_each(|row| hasher.bytes(row));
+        // An index breaks ties in its own way.
+        self.index.iter().for_each(|_| hasher.bytes(b"index"));
         hasher.finish()
     }
 

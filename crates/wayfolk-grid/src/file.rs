@@ -8,6 +8,7 @@ use wayfolk_core::stored::Stored;
 use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
 
 use crate::clearance::Wider;
+use crate::index::PathIndex;
 use crate::turns::Voxels;
 use crate::walls::is_wall_in_packed;
 use crate::{Grid, GridSettings, costs};
@@ -15,7 +16,7 @@ use crate::{Grid, GridSettings, costs};
 const BAD_SETTING: &str = "a setting is out of range";
 
 impl Grid {
-    /// The grid as a `.way` file: its place, walls and costs as they are now, and its prepared sizes.
+    /// The grid as a `.way` file: its place, walls and costs as they are now, its prepared sizes, and its path index if that serves it.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = Writer::default();
         file.section(section::GRID, |writer| {
@@ -27,12 +28,18 @@ impl Grid {
             writer.unsigned(self.wider.len() as u32);
             self.wider.iter().for_each(|wider| writer.unsigned(wider.span as u32));
         });
+        self.usable_index().iter().for_each(|index| file.section(section::INDEX, |writer| index.write(writer)));
         way::seal(file)
     }
 
     /// Loads the bytes of a `.way` file. The walls in it are what [`rebuild`](Self::rebuild) returns to.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        only_section(bytes, MapKind::Grid, section::GRID, read_grid)
+        let mut reader = way::open(bytes, MapKind::Grid)?;
+        let mut grid = reader.section(section::GRID, read_grid)?;
+        if let Some(grid) = grid.as_mut().filter(|_| reader.is_at(section::INDEX)) {
+            grid.index = Some(reader.section(section::INDEX, |reader| PathIndex::read(reader, &grid.walls))?);
+        }
+        finish(reader, grid)
     }
 
     pub(crate) fn cost_runs(&self) -> Vec<(u32, f32)> {
@@ -76,19 +83,14 @@ impl Voxels {
 
     /// Loads the bytes of a `.way` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
-        only_section(bytes, MapKind::Voxels, section::VOXELS, read_voxels)
+        let mut reader = way::open(bytes, MapKind::Voxels)?;
+        let voxels = reader.section(section::VOXELS, read_voxels)?;
+        finish(reader, voxels)
     }
 }
 
-/// `read` gives nothing only after a fault.
-fn only_section<T>(
-    bytes: &[u8],
-    kind: MapKind,
-    section: u32,
-    read: fn(&mut Reader<'_>) -> Option<T>,
-) -> Result<T, LoadError> {
-    let mut reader = way::open(bytes, kind)?;
-    let map = reader.section(section, read)?;
+/// There is no map only after a fault.
+fn finish<T>(mut reader: Reader<'_>, map: Option<T>) -> Result<T, LoadError> {
     reader.require(reader.is_at_end(), "a section is missing or unknown");
     reader.check()?;
     map.ok_or(LoadError::Invalid { offset: 0, what: BAD_SETTING })

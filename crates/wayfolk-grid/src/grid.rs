@@ -10,6 +10,7 @@ use crate::build::Origins;
 use crate::clearance::Wider;
 use crate::costs::{self, Costs};
 use crate::frame::Frame;
+use crate::index::PathIndex;
 use crate::islands::Islands;
 use crate::walls::Walls;
 use crate::{Cell, GridError};
@@ -37,6 +38,7 @@ pub struct Grid {
     pub(crate) revision: u64,
     /// From the first edit on, the rows of walls that it was made with.
     pub(crate) base_rows: Option<Arc<[u8]>>,
+    pub(crate) index: Option<PathIndex>,
     islands: Islands,
 }
 
@@ -57,7 +59,7 @@ impl Grid {
     pub(crate) fn assemble(frame: Frame, walls: Walls, origins: Origins) -> Self {
         let islands = Islands::new(&walls);
         let (costs, wider) = (Costs::default(), Vec::new());
-        Self { frame, walls, costs, origins, wider, span: 1, revision: 0, base_rows: None, islands }
+        Self { frame, walls, costs, origins, wider, span: 1, revision: 0, base_rows: None, index: None, islands }
     }
 
     /// How many cells it has along x and along z.
@@ -149,6 +151,7 @@ impl Grid {
             self.keep_base();
             self.walls.flip(cell);
             self.islands.forget(cell);
+            self.index.iter_mut().for_each(|index| index.note_flip(cell));
             self.revision += 1;
             self.wider.iter_mut().for_each(|wider| wider.follow_wall(&self.walls, cell));
         }
@@ -157,6 +160,9 @@ impl Grid {
     pub(crate) fn replace_walls(&mut self, walls: Walls) {
         if walls != self.walls {
             self.keep_base();
+            self.index
+                .iter_mut()
+                .for_each(|index| walls.differences(&self.walls).for_each(|cell| index.note_flip(cell)));
             (self.islands, self.walls) = (Islands::new(&walls), walls);
             self.revision += 1;
             self.wider.iter_mut().for_each(Wider::forget);

@@ -12,6 +12,7 @@ mod file;
 mod frame;
 mod grid;
 mod hierarchy;
+mod index;
 mod islands;
 mod line;
 mod map;

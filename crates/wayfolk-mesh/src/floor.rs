@@ -15,7 +15,7 @@ use crate::NONE;
 use crate::arena::Arena;
 use crate::index::BoxIndex;
 use crate::islands::{Islands, Node, PartId};
-use crate::lattice::Bounds;
+use crate::lattice::{Bounds, square_of};
 use crate::tile::{LooseTile, Seam, rank, span};
 
 /// How far rounding can put a view's polygon outside the faces it came from, in steps.
@@ -52,6 +52,8 @@ pub(crate) struct Face {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tile {
     pub coordinates: IVec2,
+    /// In the floor's `order`.
+    pub position: u32,
     pub faces: Range<u32>,
     /// Of its faces, counted from the first.
     pub index: BoxIndex,
@@ -122,6 +124,12 @@ impl Floor {
         self.index.near(query, &mut |position| visit(self.order[position as usize]));
     }
 
+    /// The slots of the tiles whose faces or polygons may hold a point.
+    #[inline]
+    pub fn tiles_at(&self, point: IVec2) -> impl Iterator<Item = u32> {
+        self.index.at(point).map(|position| self.order[position as usize])
+    }
+
     /// Calls `visit` with each face whose box meets `query`.
     #[inline]
     pub fn faces_near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
@@ -138,23 +146,30 @@ impl Floor {
         });
     }
 
+    /// The faces of a tile that hold a point in plan. One may come more than once.
+    #[inline]
+    pub fn faces_holding(&self, slot: u32, at: DVec2) -> impl Iterator<Item = u32> {
+        // The face is tested at once: its box would seldom rule it out, and would be one more toss-up.
+        let tile = self.tile(slot);
+        let faces = tile.index.candidates(square_of(at)).iter().map(|face| tile.faces.start + face);
+        faces.filter(move |&face| holds(&self.faces[face as usize].corners, at))
+    }
+
     /// The height at a point of some faces of a tile that do not overlap, and the face there.
     #[inline]
     pub fn ground(&self, slot: u32, at: DVec2, counts: impl Fn(u32) -> bool) -> (f64, u32) {
-        let (mut ground, mut deepest) = ((0.0, NONE), f64::NEG_INFINITY);
-        for reach in [0, OVERHANG] {
-            self.tile(slot).faces_near(Bounds::around(at, reach.into()), |face| {
-                if deepest < 0.0 && counts(face) {
-                    let (height, depth) = height_and_depth(self.corners(face), at);
-                    if depth > deepest {
-                        (ground, deepest) = ((height, face), depth);
-                    }
-                }
-            });
-            if deepest >= 0.0 {
-                break;
-            }
+        let (tile, mut ground, mut deepest) = (self.tile(slot), (0.0, NONE), f64::NEG_INFINITY);
+        if let Some(face) = self.faces_holding(slot, at).find(|&face| counts(face)) {
+            return (height_and_depth(self.corners(face), at).0, face);
         }
+        tile.faces_near(Bounds::around(at, OVERHANG.into()), |face| {
+            if counts(face) {
+                let (height, depth) = height_and_depth(self.corners(face), at);
+                if depth > deepest {
+                    (ground, deepest) = ((height, face), depth);
+                }
+            }
+        });
         ground
     }
 
@@ -191,8 +206,18 @@ impl Floor {
         let (Ok(position) | Err(position)) = self.position_of(coordinates);
         self.order.insert(position, slot);
         let (index, neighbors, frontier) = (BoxIndex::new(boxes), Vec::new(), Vec::new());
-        self.tiles[slot as usize] =
-            Tile { coordinates, faces, index, bounds, seams, notes, widths, neighbors, frontier };
+        self.tiles[slot as usize] = Tile {
+            coordinates,
+            position: position as u32,
+            faces,
+            index,
+            bounds,
+            seams,
+            notes,
+            widths,
+            neighbors,
+            frontier,
+        };
     }
 
     /// Joins the seams of some tiles, which must include all that were inserted and all that border on one that was
@@ -215,6 +240,7 @@ impl Floor {
             self.islands.set(slot, nodes);
         }
         self.islands.settle(&self.order);
+        (0..).zip(&self.order).for_each(|(position, &slot)| self.tiles[slot as usize].position = position);
         self.index = BoxIndex::new(self.order.iter().map(|&slot| self.tile(slot).bounds.grown(OVERHANG)).collect());
     }
 
@@ -282,6 +308,12 @@ impl Tile {
     pub fn faces_near(&self, query: Bounds, mut visit: impl FnMut(u32)) {
         self.index.near(query, &mut |face| visit(self.faces.start + face));
     }
+}
+
+#[inline]
+fn holds([a, b, c]: &[Vertex; 3], point: DVec2) -> bool {
+    let (to_a, to_b, to_c) = (a.at.as_dvec2() - point, b.at.as_dvec2() - point, c.at.as_dvec2() - point);
+    min(to_b.perp_dot(to_c), min(to_c.perp_dot(to_a), to_a.perp_dot(to_b))) >= 0.0
 }
 
 /// The height of a face's plane at `point`, held within the heights of its corners, and how far inside the face

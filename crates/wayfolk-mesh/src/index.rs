@@ -24,7 +24,7 @@ pub(crate) struct BoxIndex {
 impl BoxIndex {
     pub fn new(boxes: Vec<Bounds>) -> Self {
         let count = boxes.len() as u64;
-        let mut index = Self { boxes, side: (64 - count.leading_zeros()).div_ceil(2), ..Self::default() };
+        let mut index = Self { boxes, ..Self::default() };
         // With cells `width` wide, a box lies in about (x / width + 1) (z / width + 1) of them.
         let sizes = index.boxes.iter().map(|bounds| (bounds.high - bounds.low).max(IVec2::ZERO).as_dvec2());
         let (area, sides) =
@@ -33,6 +33,11 @@ impl BoxIndex {
         while (area / width + sides) / width > (CELLS_PER_ITEM - 1.0) * count as f64 {
             (index.shift, width) = (index.shift + 1, 2.0 * width);
         }
+
+        // The table is wide enough not to wrap, if that takes no more than 16 buckets for each item.
+        let whole = index.boxes.iter().fold(Bounds::default(), |whole, &bounds| whole.with(bounds));
+        let widest = ((whole.high >> index.shift) - (whole.low >> index.shift)).max_element().max(0);
+        index.side = (32 - widest.leading_zeros()).min((64 - count.leading_zeros()).div_ceil(2) + 1);
 
         let mut starts = vec![0u32; (1 << (2 * index.side)) + 1];
         for &bounds in &index.boxes {
@@ -55,6 +60,20 @@ impl BoxIndex {
 
     pub fn bounds(&self, item: u32) -> Bounds {
         self.boxes[item as usize]
+    }
+
+    /// A few items, among which are all whose boxes hold a point.
+    #[inline]
+    pub fn candidates(&self, point: IVec2) -> &[u32] {
+        let range = self.starts.get(self.bucket(point >> self.shift)..).unwrap_or_default().first_chunk();
+        range.map_or(&[], |&[first, end]| &self.items[first as usize..end as usize])
+    }
+
+    /// The items whose boxes hold a point. One may come more than once.
+    #[inline]
+    pub fn at(&self, point: IVec2) -> impl Iterator<Item = u32> {
+        let holds = move |&item: &u32| self.bounds(item).meets(Bounds { low: point, high: point });
+        self.candidates(point).iter().copied().filter(holds)
     }
 
     /// Calls `visit` once for each item whose box meets `query`.
@@ -85,12 +104,18 @@ impl BoxIndex {
 
     #[inline]
     fn cells(&self, bounds: Bounds, mut visit: impl FnMut(IVec2, usize)) {
-        let (low, high, mask) = (bounds.low >> self.shift, bounds.high >> self.shift, (1 << self.side) - 1);
+        let (low, high) = (bounds.low >> self.shift, bounds.high >> self.shift);
         for z in low.y..high.y + 1 {
             for x in low.x..high.x + 1 {
-                visit(IVec2::new(x, z), ((z & mask) << self.side | x & mask) as usize);
+                visit(IVec2::new(x, z), self.bucket(IVec2::new(x, z)));
             }
         }
+    }
+
+    #[inline]
+    fn bucket(&self, cell: IVec2) -> usize {
+        let mask = (1 << self.side) - 1;
+        ((cell.y & mask) << self.side | cell.x & mask) as usize
     }
 }
 
@@ -115,6 +140,9 @@ mod tests {
                 index.near(query, &mut |item| found.push(item));
                 found.sort_unstable();
                 assert_eq!(found, (0..count).filter(|&item| boxes[item as usize].meets(query)).collect::<Vec<_>>());
+                let mut at_point: Vec<_> = index.at(query.low).collect();
+                at_point.dedup();
+                assert!(size > 0.0 || at_point == found);
             }
         }
     }

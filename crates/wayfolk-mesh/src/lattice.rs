@@ -37,6 +37,12 @@ pub fn floor(value: f64) -> i32 {
     rounded.to_bits() as i32 - i32::from(rounded - ROUNDER > value)
 }
 
+/// The least corner of the lattice's square that holds `point`. A box holds that corner if it holds the point.
+#[inline]
+pub(crate) fn square_of(point: DVec2) -> IVec2 {
+    IVec2::new(floor(point.x), floor(point.y))
+}
+
 /// The lattice point nearest to `point`.
 #[inline]
 pub fn round(point: DVec2) -> IVec2 {

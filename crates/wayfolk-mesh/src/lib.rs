@@ -37,3 +37,6 @@ pub use zones::Zones;
 
 /// No neighbour, no parent, no sheet: the absent value of every index.
 const NONE: u32 = u32::MAX;
+
+/// The small web runtime has no room for shortcuts that only save time.
+const TAKES_SHORTCUTS: bool = cfg!(feature = "guides");

@@ -25,8 +25,13 @@ impl NavMesh {
 
     /// The view that an agent walks on, with its filter. It is that of [`view_for`](Self::view_for), except on a
     /// ready-made mesh of unknown inset, where agents keep no distance from the border.
+    #[inline]
     pub fn agent_view<'a>(&'a self, traveler: impl Into<Traveler<'a>>) -> Result<View<'a>, BodyError> {
         let Traveler { body, filter, .. } = traveler.into();
+        // The mesh's own size needs no rounding to a class.
+        if body == self.specification.body && self.specification.inset.is_some() {
+            return Ok(View { body, filter, ..self.view() });
+        }
         let view = match self.view_of_class(self.agent_class(body)?) {
             Err(_) if self.specification.inset.is_none() && self.fixtures.volumes.is_empty() => self.view(),
             view => view?,
@@ -83,9 +88,7 @@ impl Map for NavMesh {
     }
 
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
-        let slide =
-            |view: View<'_>| view.step_within(from, displacement).unwrap_or_else(|| view.slide(from, displacement));
-        self.agent_view(traveler).map_or(from, slide)
+        self.agent_view(traveler).map_or(from, |view| view.slide(from, displacement))
     }
 
     fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
@@ -106,13 +109,11 @@ impl Map for NavMesh {
     ) {
         let Ok(view) = self.agent_view(traveler) else { return };
         let Some(from) = view.spot(place) else { return };
-        let reach = range / view.step;
-        view.spread(from, &mut searcher.visited, &mut |edge, to, nearest| {
-            let is_near = nearest.at.distance_squared(from.at) <= reach * reach;
-            if is_near && !view.is_open(edge) {
+        view.spread(from, range / view.step, &mut searcher.visited, |edge, to, _| {
+            if !view.is_open(edge) {
                 walls.push([edge.from * view.step, to * view.step]);
             }
-            is_near
+            true
         });
     }
 

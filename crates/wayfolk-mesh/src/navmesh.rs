@@ -78,6 +78,8 @@ pub struct NavMesh {
     pub(crate) markup: Vec<u8>,
     pub(crate) missing: Missing,
     pub(crate) base: Base,
+    #[cfg(feature = "guides")]
+    pub(crate) guides: crate::search::Guides,
     pub(crate) revision: u64,
     pub(crate) last_opening: u64,
     #[cfg(feature = "build")]
@@ -139,6 +141,8 @@ impl NavMesh {
             markup: Default::default(),
             missing: if is_whole { Missing::Known(Vec::new()) } else { Missing::Unknown },
             base: Base::default(),
+            #[cfg(feature = "guides")]
+            guides: Default::default(),
             revision: 0,
             last_opening: 0,
         }

@@ -4,18 +4,16 @@
 #[derive(Debug)]
 pub struct Workers {
     #[cfg(feature = "parallel")]
-    pool: Option<rayon::ThreadPool>,
+    threads: usize,
 }
 
 impl Workers {
-    /// `threads` workers; 0 means one for each core. They end when this is dropped.
+    /// `threads` workers, the caller's own thread among them; 0 means one for each core.
     #[cfg_attr(not(feature = "parallel"), allow(unused_variables))]
     pub fn new(threads: usize) -> Self {
         Self {
             #[cfg(feature = "parallel")]
-            pool: (threads != 1)
-                .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads.min(256)).build().ok())
-                .flatten(),
+            threads: if threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { threads },
         }
     }
 
@@ -26,19 +24,41 @@ impl Workers {
         job: impl Fn(&mut Scratch, usize) -> T + Sync,
     ) -> Vec<T> {
         #[cfg(feature = "parallel")]
-        if let Some(pool) = self.pool.as_ref().filter(|_| count > 1) {
-            use std::sync::atomic::{AtomicUsize, Ordering};
-            let next = AtomicUsize::new(0);
-            let shares = pool.broadcast(|_| {
-                let mut scratch = Scratch::default();
-                let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                numbers.take_while(|&number| number < count).map(|number| (number, job(&mut scratch, number))).collect()
-            });
-            let mut results: Vec<(usize, T)> = shares.into_iter().flat_map(|share: Vec<_>| share).collect();
-            results.sort_by_key(|result| result.0);
-            return results.into_iter().map(|result| result.1).collect();
+        if self.threads.min(count) > 1 {
+            return share(self.threads.min(count), count, job);
         }
         let mut scratch = Scratch::default();
         (0..count).map(|number| job(&mut scratch, number)).collect()
     }
+}
+
+#[cfg(feature = "parallel")]
+fn share<Scratch: Default, T: Send>(
+    threads: usize,
+    count: usize,
+    job: impl Fn(&mut Scratch, usize) -> T + Sync,
+) -> Vec<T> {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    const MOST_THREADS: usize = 256;
+
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let (mut scratch, numbers) =
+            (Scratch::default(), std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)));
+        numbers
+            .take_while(|&number| number < count)
+            .map(|number| (number, job(&mut scratch, number)))
+            .collect::<Vec<_>>()
+    };
+    let mut results = std::thread::scope(|scope| {
+        let start = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let helpers: Vec<_> = (1..threads.min(MOST_THREADS)).map_while(start).collect();
+        let mut results = work();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|result| result.0);
+    results.into_iter().map(|result| result.1).collect()
 }

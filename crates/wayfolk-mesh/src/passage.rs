@@ -45,12 +45,16 @@ impl<'a> View<'a> {
     }
 
     /// The corner at a spoke's vertex, with its name, if a path can turn there.
-    #[inline]
+    #[cfg_attr(feature = "guides", inline(always))]
     pub(crate) fn corner(&self, spoke: Spoke) -> Option<(u32, Corner)> {
-        match self.polygons.edge(spoke.edge).corner {
-            DEPENDS => self.polygons.find_corner(spoke, &|edge| self.is_open(edge)),
-            name => self.polygons.corners.get(name as usize).map(|&corner| (name, corner)),
+        let name = self.polygons.edge(spoke.edge).corner;
+        if let Some(&corner) = self.polygons.corners.get(name as usize) {
+            return Some((name, corner));
         }
+        // Taken apart, the rare answer does not make the usual one pass through memory.
+        let (name, corner) =
+            (name == DEPENDS).then(|| self.polygons.find_corner(spoke, &|edge| self.is_open(edge)))??;
+        Some((name, corner))
     }
 
     /// The links that a body in a polygon can take.

@@ -16,7 +16,7 @@ use crate::polygons::Polygons;
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     pub(crate) mesh: &'a NavMesh,
-    #[cfg_attr(not(feature = "build"), allow(dead_code))]
+    #[cfg_attr(not(feature = "guides"), allow(dead_code))]
     pub(crate) prepared: &'a PreparedView,
     pub(crate) body: Body,
     pub(crate) polygons: &'a Polygons,

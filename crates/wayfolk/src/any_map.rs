@@ -15,6 +15,7 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each holds the map that it is named after")]
+#[allow(clippy::large_enum_variant, reason = "a game holds few maps, and moves them seldom")]
 pub enum AnyMap {
     Open(OpenGround),
     Grid(Grid),

@@ -25,6 +25,7 @@
 //! | --- | --- |
 //! | `navmesh` | Loading a `.way` file, and every query. Paths are shortest, whatever the areas cost |
 //! | `navmesh-costs` | Paths that weigh the costs of areas, and the corridor method |
+//! | `navmesh-index` | The path index, and the set-up on load that speeds up searches without one |
 //! | `navmesh-build` | Ready-made navmeshes, views for more sizes, every change to a mesh, its markup, and `why` |
 //! | `bake` | The baker |
 //! | `grid` | Grids and their searches, and the turn-based helpers |
@@ -40,6 +41,7 @@ mod any_map;
 
 #[cfg(all(feature = "agents", feature = "grid", feature = "navmesh-build", feature = "surface"))]
 pub use any_map::{AnyMap, SharedMap};
+pub use wayfolk_core::hubs::{IndexError, IndexSettings};
 pub use wayfolk_core::way::{LoadError, MapKind};
 pub use wayfolk_core::{
     Body, BodyError, Cause, Circle, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId,
@@ -134,6 +136,7 @@ pub use wayfolk_mesh::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Re
 #[doc = include_str!("../../../docs/grids.md")]
 #[doc = include_str!("../../../docs/turns.md")]
 #[doc = include_str!("../../../docs/navmesh.md")]
+#[doc = include_str!("../../../docs/path-index.md")]
 #[doc = include_str!("../../../docs/trees.md")]
 #[doc = include_str!("../../../docs/senses.md")]
 #[doc = include_str!("../../../docs/surfaces.md")]

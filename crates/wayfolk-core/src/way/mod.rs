@@ -27,6 +27,7 @@ pub mod section {
     pub const SURFACE: u32 = 10;
     pub const MARKUP: u32 = 11;
     pub const BRUSH: u32 = 12;
+    pub const INDEX: u32 = 13;
 }
 
 /// A kind of map that a file can hold.

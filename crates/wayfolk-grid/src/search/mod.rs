@@ -20,8 +20,9 @@ pub(crate) use self::memory::{Frontier, Leap, Memory};
 pub use self::path::Path;
 pub(crate) use self::queue::Order;
 use self::smooth::Smoother;
-pub(crate) use self::steps::{Estimate, STRAIGHT, cost as step_cost};
+pub(crate) use self::steps::{DIAGONAL, Estimate, STRAIGHT, cost as step_cost};
 use crate::hierarchy::Legs;
+use crate::index::IndexSearch;
 use crate::nearest::Found;
 use crate::{Cell, Grid, Hierarchy};
 
@@ -29,7 +30,7 @@ use crate::{Cell, Grid, Hierarchy};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
-    /// Jump point search, or A* if any cell has a cost.
+    /// The [path index](Grid::build_index) if there is one. Otherwise jump point search, or A* if any cell has a cost.
     #[default]
     JumpPoints,
     /// Plain A*.
@@ -74,6 +75,7 @@ impl Default for PathOptions {
 pub struct Searcher {
     memory: Memory,
     legs: Legs,
+    indexed: IndexSearch,
     smoother: Smoother,
     nearest: Vec<IVec2>,
     path: Path,
@@ -145,10 +147,16 @@ impl Searcher {
 
     /// Fills the path's cells.
     fn search(&mut self, grid: &Grid, via: Option<&Hierarchy>, ends: [IVec2; 2], options: &PathOptions) -> bool {
-        let Self { memory, legs, path, .. } = self;
+        let Self { memory, legs, indexed, path, .. } = self;
         path.reset(Outcome::Complete);
         let cells = &mut path.cells;
         cells.push(Cell::from(ends[0]));
+        let index =
+            grid.usable_index().filter(|_| (options.method, options.moves) == (Method::JumpPoints, Moves::Eight));
+        if index.is_some_and(|index| index.search(&grid.walls, ends, indexed, cells)) {
+            memory.expanded += indexed.hubs.nodes.len() as u64;
+            return true;
+        }
         if ends[0] == ends[1] || via.is_some_and(|via| via.search(grid, ends, options.moves, memory, legs, cells)) {
             return true;
         }

@@ -1,5 +1,7 @@
 //! A path as the caller gets it.
 
+use std::f64::consts::SQRT_2;
+
 use glam::DVec2;
 use wayfolk_core::Outcome;
 
@@ -81,17 +83,30 @@ impl Path {
         if let Some(smoother) = smoother {
             smoother.pull(grid, count, |index| grid.frame.spot(point(index)));
             points.extend(smoother.kept.iter().map(|&index| point(index)));
+            self.length = length_along(points);
         } else {
-            points.extend((0..count).map(point));
+            points.extend((!is_start_blocked).then_some(from));
+            points.extend(between.iter().map(|&cell| grid.frame.center(cell.into())));
+            points.push(last);
+            // Counting the steps between centres spares a square root for each.
+            let steps = between.windows(2);
+            let diagonals =
+                steps.clone().filter(|step| (step[0][0] != step[1][0]) & (step[0][1] != step[1][1])).count();
+            let middle = (steps.len() - diagonals) as f64 + diagonals as f64 * SQRT_2;
+            let ends = length_along(&points[..2]) + length_along(&points[between.len().max(1)..]);
+            self.length = ends + middle * grid.cell_size();
         }
         if points[..] == [last; 2] {
             points.pop();
         }
-        self.length = points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]));
         let leg_cost = |leg: &[DVec2]| grid.line_cost(grid.frame.spot(leg[0]), grid.frame.spot(leg[1]));
         self.cost = match grid.costs.is_uniform() {
             true => self.length,
             false => points.windows(2).fold(0.0, |cost, leg| cost + leg_cost(leg)) * grid.cell_size(),
         };
     }
+}
+
+fn length_along(points: &[DVec2]) -> f64 {
+    points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]))
 }

@@ -73,6 +73,7 @@ impl NavMesh {
         let slots: Vec<_> = self.floor.order.iter().copied().filter(has_waste).collect();
         self.replace_tiles(&slots, slots.iter().filter_map(|&slot| self.floor.loose(slot).stripped()).collect());
         self.base = Default::default();
+        self.draw_chart();
     }
 
     pub(super) fn replace_tiles(&mut self, old: &[u32], new: Vec<LooseTile>) {

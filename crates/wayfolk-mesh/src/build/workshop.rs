@@ -15,8 +15,9 @@ use crate::navmesh::{NavMesh, PreparedView, SizeClass, Specification};
 use crate::polygons::{Outlines, Polygons};
 use crate::shape::Shape;
 
-/// Fewer tiles than this are not worth starting threads for.
+/// A change to fewer tiles than this, or a view of fewer faces, is not worth starting threads for.
 const MANY_TILES: usize = 32;
+const MANY_FACES: usize = 200;
 
 /// The fixtures that may touch a tile in some view, oldest first.
 #[derive(Clone, Debug, Default)]
@@ -132,6 +133,7 @@ impl NavMesh {
     pub(super) fn with_own_view(mut self, threads: usize) -> Self {
         let body = self.specification.body;
         self.prepare_class(body, self.specification.class(body).expect("the body was checked"), threads);
+        self.draw_chart();
         self
     }
 
@@ -140,10 +142,10 @@ impl NavMesh {
             return;
         }
         let slots = self.floor.order.clone();
-        let workers = workers_for(slots.len(), threads);
+        let workers = Workers::new(if self.floor.faces.len() < MANY_FACES { 1 } else { threads });
         let bare = super::view::derive(&self.floor, &self.specification, class, &slots, &workers);
         self.views.push(PreparedView { body, class, polygons: Polygons::default() });
-        self.install(self.views.len() - 1, &slots, bare, &workers);
+        self.install(self.views.len() - 1, &slots, bare, &workers_for(slots.len(), threads));
         self.lay_links(self.views.len() - 1, &slots);
     }
 

@@ -74,6 +74,8 @@ impl NavMesh {
                 let tile = source.map_or_else(|bytes| unpack(bytes).ok()?.pop(), |slot| Some(self.floor.loose(slot)));
                 hasher.bytes(&pack(tile.map(|tile| LooseTile { notes: None, ..tile })));
             }
+            #[cfg(feature = "guides")]
+            self.guides.hash_into(&mut hasher);
             hasher.finish()
         })
     }

@@ -34,6 +34,8 @@ impl NavMesh {
         for view in &self.views {
             body.section(section::VIEW, |writer| view::write(writer, &self.floor, view));
         }
+        #[cfg(feature = "guides")]
+        self.write_indexes(&mut body);
         way::seal(body)
     }
 
@@ -44,11 +46,18 @@ impl NavMesh {
         let tiles = read_tiles(&mut reader)?;
         let mut mesh = Self::new(specification, tiles, reader.section(section::FIXTURES, Fixtures::read)?);
         mesh.unpack_markup(reader.section_of_bytes(section::MARKUP))?;
-        while mesh.views.is_empty() || !reader.is_at_end() {
+        while mesh.views.is_empty() || reader.is_at(section::VIEW) {
             let view = reader.section(section::VIEW, |reader| view::read(reader, &mesh))?;
             mesh.views.push(view);
         }
-        Ok(mesh)
+        #[cfg(feature = "guides")]
+        mesh.read_guides(&mut reader)?;
+        // The small runtime searches without an index.
+        while reader.is_at(section::INDEX) {
+            reader.section_of_bytes(section::INDEX);
+        }
+        reader.require(reader.is_at_end(), "a section is missing or unknown");
+        reader.check().map(|()| mesh)
     }
 }
 

@@ -3,10 +3,11 @@
 //! A corner is named by the wall at the clockwise end of its fan. So two fans that meet at one point are two corners,
 //! and a corner on a seam has one name in every tile.
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use super::{Edge, Polygons, Spoke};
 use crate::NONE;
+use crate::lattice::TOUCH;
 
 /// In place of a corner: polygons of several kinds meet here, so it depends on the filter and the doors.
 pub(crate) const DEPENDS: u32 = NONE - 1;
@@ -15,13 +16,26 @@ pub(crate) const DEPENDS: u32 = NONE - 1;
 pub(crate) struct Corner {
     /// The directions of the walls at the clockwise and the anticlockwise end of the fan. They are zero if the
     /// fan spans a whole turn or more, as at the tip of a wall with no thickness.
-    pub walls: [DVec2; 2],
+    walls: [IVec2; 2],
 }
 
 impl Corner {
     #[inline]
     pub fn is_all_round(&self) -> bool {
-        self.walls[0] == DVec2::ZERO
+        self.walls[0] == IVec2::ZERO
+    }
+
+    #[inline]
+    pub fn walls(&self) -> [DVec2; 2] {
+        [self.walls[0].as_dvec2(), self.walls[1].as_dvec2()]
+    }
+
+    /// Whether a line that arrives here casts a shadow, clockwise and anticlockwise: both walls must lie on that side.
+    #[inline]
+    pub fn shadows(&self, onward: DVec2) -> [bool; 2] {
+        let side = |wall: DVec2| (onward.perp_dot(wall), 16.0 * TOUCH * wall.abs().element_sum());
+        let ((first, first_slack), (last, last_slack)) = (side(self.walls()[0]), side(self.walls()[1]));
+        [(first <= 0.0) & (last <= last_slack), (last >= 0.0) & (first >= -first_slack)]
     }
 }
 
@@ -89,7 +103,8 @@ impl Sweep {
 
     #[inline]
     fn corner(&self) -> Option<Corner> {
-        self.is_past_half
-            .then_some(Corner { walls: if self.is_all_round { [DVec2::ZERO; 2] } else { [self.first, self.last] } })
+        self.is_past_half.then_some(Corner {
+            walls: if self.is_all_round { [IVec2::ZERO; 2] } else { [self.first.as_ivec2(), self.last.as_ivec2()] },
+        })
     }
 }

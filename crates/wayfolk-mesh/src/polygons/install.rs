@@ -59,7 +59,7 @@ impl Polygons {
             self.edges[edge as usize] =
                 Edge { from: from.as_dvec2(), twin, neighbor, corner: NONE, into_pocket: false, is_border };
             let bits = (from.x as u64) << 32 ^ (from.y as u64) << 16 ^ u64::from(twin);
-            self.identity = (self.identity.rotate_left(5) ^ bits).wrapping_mul(0x517c_c1b7_2722_0a95);
+            self.identity = (self.identity.rotate_left(5) ^ bits).wrapping_mul(super::MIXER);
         }
 
         let mut parts = Vec::new();
@@ -68,12 +68,46 @@ impl Polygons {
                 parts.push(self.flood(seed, parts.len() as u32, outlines.kinds[kind_of(seed) as usize].clone()));
             }
         }
-        let (index, openings) = (BoxIndex::new(boxes), outlines.openings);
-        self.tiles[slot as usize] = ViewTile { polygons, edges, index, parts, openings, exits: Vec::new(), bare };
+        #[cfg(feature = "guides")]
+        let prints = {
+            let print = |outlines: &Outlines| outlines.print(floor.tile(slot).coordinates);
+            let whole = print(&outlines);
+            let bare = bare.as_ref().map_or(whole, print);
+            self.prints = super::Prints {
+                whole: self.prints.whole.wrapping_add(whole),
+                bare: self.prints.bare.wrapping_add(bare),
+            };
+            super::Prints { whole, bare }
+        };
+        self.tiles[slot as usize] = ViewTile {
+            polygons,
+            edges,
+            index: BoxIndex::new(boxes),
+            parts,
+            openings: outlines.openings,
+            exits: Vec::new(),
+            bare,
+            #[cfg(feature = "guides")]
+            prints,
+        };
         for edge in self.tile(slot).edges.clone() {
             if !self.edge(edge).is_joined() || self.edge(edge).is_border {
                 self.mark_corner(Spoke { polygon: self.owners[edge as usize], edge });
             }
+        }
+        #[cfg(feature = "guides")]
+        self.measure_walls(floor, slot);
+    }
+
+    #[cfg(feature = "guides")]
+    fn measure_walls(&mut self, floor: &Floor, slot: u32) {
+        self.wall_heights.resize(self.edges.len(), f32::NAN);
+        for edge in self.tile(slot).edges.clone().map(|edge| edge as usize) {
+            let Convex { sheet, level, .. } = *self.convex(self.owners[edge]);
+            let height =
+                || floor.ground(slot, self.edges[edge].from, |face| self.face_sheets[face as usize] == sheet).0;
+            self.wall_heights[edge] =
+                if level.is_nan() && !self.edges[edge].is_joined() { height() as f32 } else { f32::NAN };
         }
     }
 
@@ -128,6 +162,8 @@ impl Polygons {
         }
         let tile = std::mem::take(&mut self.tiles[slot as usize]);
         self.exit_count -= tile.exits.len();
+        self.prints.whole = self.prints.whole.wrapping_sub(tile.prints.whole);
+        self.prints.bare = self.prints.bare.wrapping_sub(tile.prints.bare);
         self.shortcut_tiles.retain(|&other| other != slot);
         for opening in tile.openings {
             let twin = self.edge(tile.edges.start + opening.edge).twin;

@@ -20,7 +20,10 @@ use crate::NONE;
 use crate::arena::Arena;
 use crate::index::BoxIndex;
 use crate::islands::{Islands, PartId};
+use crate::lattice::TOUCH;
 use crate::view::Spot;
+
+const MIXER: u64 = 0x517c_c1b7_2722_0a95;
 
 /// One tile of a view as it is derived and stored. Every number counts from the tile's first face or edge.
 #[derive(Clone, Debug, Default)]
@@ -151,6 +154,17 @@ pub(crate) struct ViewTile {
     pub exits: Vec<Exit>,
     /// If volumes are cut into it, what it is without them.
     pub bare: Option<Outlines>,
+    #[cfg(feature = "guides")]
+    pub prints: Prints,
+}
+
+/// Hashes of polygons in plan, which do not depend on the changes that led to them. A view's are the sums of its tiles'.
+#[cfg(feature = "guides")]
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Prints {
+    pub whole: u64,
+    /// Without volumes.
+    pub bare: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -161,6 +175,9 @@ pub(crate) struct Polygons {
     owners: Vec<u32>,
     /// For each wall that names a corner, that corner.
     pub corners: Vec<Corner>,
+    /// For each wall, the height of its first point, since paths turn there. It is NaN for other edges, and on flat sheets.
+    #[cfg(feature = "guides")]
+    wall_heights: Vec<f32>,
     /// For each face of the floor, its sheet.
     pub face_sheets: Vec<u32>,
     /// By the floor's slots.
@@ -171,6 +188,8 @@ pub(crate) struct Polygons {
     pub exit_count: usize,
     /// A hash of every edge that it has had, by which a paused search knows its own view.
     pub identity: u64,
+    #[cfg(feature = "guides")]
+    pub prints: Prints,
 }
 
 impl Polygons {
@@ -227,9 +246,21 @@ impl Polygons {
     }
 
     /// The edge with this number in a tile, with its polygon.
+    #[inline]
     pub fn spoke(&self, slot: u32, edge: u32) -> Spoke {
-        let edge = self.tile(slot).edges.start + edge;
+        self.spoke_of(self.tile(slot).edges.start + edge)
+    }
+
+    #[inline]
+    pub fn spoke_of(&self, edge: u32) -> Spoke {
         Spoke { polygon: self.owners[edge as usize], edge }
+    }
+
+    /// The height of the corner with this name, if there is one.
+    #[cfg(feature = "guides")]
+    #[inline]
+    pub fn corner_height(&self, corner: u32) -> Option<f32> {
+        self.wall_heights.get(corner as usize).copied().filter(|height| !height.is_nan())
     }
 
     /// Each edge of a polygon, with its far end.
@@ -269,9 +300,34 @@ impl Polygons {
         })
     }
 
+    /// Whether a point is in a polygon or on its edge.
+    #[inline]
+    pub fn holds(&self, polygon: u32, point: DVec2) -> bool {
+        self.holds_all(polygon, [point], 0.0)
+    }
+
+    /// If true, a point is in a polygon and touches no edge.
+    #[inline]
+    pub fn holds_well(&self, polygon: u32, point: DVec2) -> bool {
+        let bounds = self.bounds(polygon);
+        crate::TAKES_SHORTCUTS
+            && self.holds_all(polygon, [point], 2.0 * TOUCH * f64::from((bounds.high - bounds.low).max_element()))
+    }
+
+    /// Whether some points are inside each edge of a polygon by at least `margin` over that edge's length.
+    #[inline]
+    pub fn holds_all<const N: usize>(&self, polygon: u32, points: [DVec2; N], margin: f64) -> bool {
+        let edges = self.edges_of(polygon);
+        let mut from = edges.last().map_or(DVec2::ZERO, |edge| edge.from);
+        edges.iter().fold(true, |holds, edge| {
+            let from = std::mem::replace(&mut from, edge.from);
+            points.iter().fold(holds, |holds, &point| holds & ((edge.from - from).perp_dot(point - from) >= margin))
+        })
+    }
+
     /// The point of a polygon nearest to `point`: `point` itself if it is inside.
     pub fn nearest(&self, polygon: u32, point: DVec2) -> DVec2 {
-        if self.sides(polygon).all(|(edge, to)| (to - edge.from).perp_dot(point - edge.from) >= 0.0) {
+        if self.holds(polygon, point) {
             return point;
         }
         // Every edge is tried: of several in a line, rounding may put the point outside only a far one.
@@ -310,6 +366,15 @@ impl Outlines {
         }) as u32
     }
 
+    #[cfg(feature = "guides")]
+    fn print(&self, coordinates: IVec2) -> u64 {
+        let pair = |at: IVec2| (at.x as u64) << 32 | u64::from(at.y as u32);
+        let edges = self.edges.iter().flat_map(|&(at, twin)| [pair(at), twin.into()]);
+        let words = edges.chain(self.polygons.iter().map(|polygon| polygon[0].into()));
+        let mixed = words.fold(pair(coordinates), |print, word| (print.rotate_left(23) ^ word).wrapping_mul(MIXER));
+        wayfolk_core::Rng::new(mixed).next_u64()
+    }
+
     /// The numbers of a polygon's edges.
     pub fn edge_range(&self, polygon: usize) -> Range<usize> {
         polygon.checked_sub(1).map_or(0, |before| self.polygons[before][0] as usize)..self.polygons[polygon][0] as usize
@@ -320,5 +385,11 @@ impl Edge {
     #[inline]
     pub fn is_joined(&self) -> bool {
         self.neighbor != NONE
+    }
+
+    /// Whether its first point can be a corner.
+    #[inline]
+    pub fn may_turn(&self) -> bool {
+        self.corner != NONE
     }
 }

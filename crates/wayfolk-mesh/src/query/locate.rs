@@ -1,13 +1,14 @@
 //! Finds where on the mesh a point stands.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use wayfolk_core::math::{max, min};
 use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
 use crate::NONE;
+use crate::floor::height_and_depth;
 use crate::islands::PartId;
-use crate::lattice::{Bounds, TOUCH};
+use crate::lattice::{Bounds, TOUCH, square_of};
 use crate::view::{Spot, View};
 
 /// How far from a point the mesh may be, for the point to count as on it.
@@ -70,10 +71,13 @@ impl View<'_> {
         let in_reach =
             |y: f64| y - point.y <= f64::from(reach.up) + rounding && point.y - y <= f64::from(reach.down) + rounding;
 
-        let (mut best, mut least) = (None, f64::INFINITY);
         // Ground straight below is found first, and it bounds how far aside anything better can be.
-        let mut range = 0.0;
-        loop {
+        let mut best = self.ground_under(at, point.y).filter(|ground| in_reach(ground.1));
+        let mut least = best.map_or(f64::INFINITY, |ground| height_cost(ground.1, point.y));
+        // Ground this near is the point's own floor.
+        let is_settled = least <= DROP_WEIGHT * self.level_tolerance() + rounding;
+        if !is_settled {
+            let range = max(0.0, min(least, sideways));
             self.polygons_near(Bounds::around(at, range / self.step), &mut |polygon| {
                 let spot = Spot { at: self.polygons.nearest(polygon, at), polygon };
                 let aside = spot.at.distance(at) * self.step;
@@ -85,11 +89,6 @@ impl View<'_> {
                     }
                 }
             });
-            let wider = min(least, sideways);
-            if range > 0.0 || wider.is_nan() || wider <= 0.0 || least <= rounding {
-                break;
-            }
-            range = wider;
         }
 
         let (mut spot, mut y) = best?;
@@ -103,6 +102,33 @@ impl View<'_> {
             }
         }
         Some(self.place_at_height(spot, y))
+    }
+
+    /// The spot and the height of the floor that is nearest to some feet, straight up or down, if the body fits there.
+    #[inline]
+    fn ground_under(&self, at: DVec2, feet: f64) -> Option<(Spot, f64)> {
+        let (square, mut nearest, mut least) = (square_of(at), None, f64::INFINITY);
+        // Baked floors lie well apart, so none can be nearer than this one.
+        let specification = &self.mesh.specification;
+        let enough = specification.cell.map_or(0.0, |_| DROP_WEIGHT * f64::from(specification.min_height) / 2.0);
+        'tiles: for slot in self.floor.tiles_at(square) {
+            for face in self.floor.faces_holding(slot, at) {
+                let (sheet, y) =
+                    (self.polygons.face_sheets[face as usize], height_and_depth(self.floor.corners(face), at).0);
+                if sheet != NONE && height_cost(y, feet) < least {
+                    (nearest, least) = (Some((slot, sheet, y)), height_cost(y, feet));
+                    if least <= enough {
+                        break 'tiles;
+                    }
+                }
+            }
+        }
+        let (slot, sheet, y) = nearest?;
+        let tile = self.polygons.tile(slot);
+        let polygon = tile.index.at(square).map(|polygon| tile.polygons.start + polygon).find(|&polygon| {
+            self.polygons.convex(polygon).sheet == sheet && self.polygons.holds(polygon, at) && self.admits(polygon)
+        })?;
+        Some((Spot { at, polygon }, y))
     }
 
     /// Whether the way from a spot at height `y` to a point comes onto floor through a wall. Then the point stands on

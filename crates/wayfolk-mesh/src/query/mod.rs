@@ -14,5 +14,5 @@ pub(crate) use locate::height_cost;
 pub(crate) use nearby::Visited;
 pub use nearby::Wall;
 pub use raycast::Raycast;
-#[cfg(feature = "costs")]
+#[cfg(any(feature = "costs", feature = "guides"))]
 pub(crate) use trace::Stop;

@@ -65,15 +65,30 @@ impl Visited {
 
 impl View<'_> {
     /// Fills `visited` with the polygons reached from `from` across the open edges that `cross` accepts. It is shown
-    /// every edge of those polygons, walls too, with the edge's far end and its point nearest to `from`.
-    pub(crate) fn spread(&self, from: Spot, visited: &mut Visited, cross: &mut dyn FnMut(&Edge, DVec2, Spot) -> bool) {
+    /// every edge of those polygons within `reach`, walls too, with the edge's far end and its point nearest to `from`.
+    #[inline]
+    pub(crate) fn spread(
+        &self,
+        from: Spot,
+        reach: f64,
+        visited: &mut Visited,
+        mut cross: impl FnMut(&Edge, DVec2, Spot) -> bool,
+    ) {
         visited.reset(self.polygons.convexes.len());
         visited.insert(from.polygon);
         let mut done = 0;
         while let Some(&polygon) = visited.members().get(done) {
             for (edge, to) in self.polygons.sides(polygon) {
+                // Most are out of reach even as endless lines, which takes no division to tell.
+                let side = (to - edge.from).perp_dot(from.at - edge.from);
+                if crate::TAKES_SHORTCUTS && side * side > 1.001 * reach * reach * to.distance_squared(edge.from) {
+                    continue;
+                }
                 let nearest = Spot { at: nearest_on_segment(from.at, edge.from, to), polygon };
-                if cross(edge, to, nearest) && self.is_open(edge) {
+                if nearest.at.distance_squared(from.at) <= reach * reach
+                    && cross(edge, to, nearest)
+                    && self.is_open(edge)
+                {
                     visited.insert(edge.neighbor);
                 }
             }
@@ -87,7 +102,7 @@ impl Searcher {
     pub fn nearest_wall(&mut self, view: View<'_>, from: Place, range: f32) -> Option<Wall> {
         let from = view.spot(from)?;
         let (mut least, mut found) = (f64::from(range) / view.step, None);
-        view.spread(from, &mut self.visited, &mut |edge, to, nearest| {
+        view.spread(from, least, &mut self.visited, |edge, to, nearest| {
             let distance = nearest.at.distance(from.at);
             // A wall that faces away is behind a nearer one.
             if !view.is_open(edge) && distance <= least && (to - edge.from).perp_dot(from.at - edge.from) > -1.0 {

@@ -59,7 +59,7 @@ impl Searcher {
     pub fn random_point_near(&mut self, view: View<'_>, center: Place, radius: f32, random: &mut impl Random) -> Place {
         let (Some(from), polygons) = (view.spot(center), view.polygons) else { return center };
         let radius = max(0.0, f64::from(radius)) / view.step;
-        view.spread(from, &mut self.visited, &mut |_, _, nearest| nearest.at.distance(from.at) <= radius);
+        view.spread(from, radius, &mut self.visited, |_, _, _| true);
 
         // Points are drawn evenly from each polygon's box, cut to the circle's, and kept if they are in both shapes.
         let window = |polygon| {

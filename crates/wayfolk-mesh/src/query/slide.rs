@@ -3,13 +3,13 @@
 //! Think of the displacement as a velocity kept up for one unit of time. Against a wall only its part along the wall
 //! acts. The result then depends on the walls alone, and not on how the floor is cut.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use wayfolk_core::math::{max, plan};
 use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
 use crate::lattice::{RANGE, TOUCH};
-use crate::polygons::{Edge, Spoke};
+use crate::polygons::Spoke;
 use crate::view::{Spot, View};
 
 impl View<'_> {
@@ -19,6 +19,9 @@ impl View<'_> {
     /// moves nothing.
     pub fn slide(self, from: Place, displacement: impl Point) -> Place {
         let mut velocity = plan(displacement.coordinates()) / self.step;
+        if let Some(end) = self.step_within(from, velocity) {
+            return end;
+        }
         let size = max(velocity.x.abs(), velocity.y.abs());
         let Some(mut spot) = self.spot(from).filter(|_| velocity.is_finite() && size > 0.0) else { return from };
         // No map is this wide, and longer lines would lose the precision that the walk needs.
@@ -46,19 +49,18 @@ impl View<'_> {
         self.place(spot)
     }
 
-    /// The same as a slide, for the usual step of an agent: one that stays well inside its polygon.
-    pub(crate) fn step_within(self, from: Place, displacement: DVec3) -> Option<Place> {
-        let (polygon, start) = (from.cell(), self.to_lattice(from.point()));
-        let end = start + plan(displacement) / self.step;
-        let holds_both = |(edge, to): (&Edge, DVec2)| {
-            let along = to - edge.from;
-            along.perp_dot(start - edge.from) >= 0.0 && along.perp_dot(end - edge.from) > 0.0
-        };
-        let is_inside = start != end
-            && self.polygons.exists(polygon)
-            && self.admits(polygon)
-            && self.polygons.sides(polygon).all(holds_both);
-        (is_inside && self.is_on_floor_of(self.as_spot(from), from)).then(|| self.place(Spot { at: end, polygon }))
+    /// The usual step of an agent: one that stays inside its polygon.
+    #[inline]
+    fn step_within(&self, from: Place, velocity: DVec2) -> Option<Place> {
+        let start = self.as_spot(from);
+        let end = Spot { at: start.at + velocity, ..start };
+        let is_inside = crate::TAKES_SHORTCUTS
+            && start != end
+            && self.polygons.exists(start.polygon)
+            && self.polygons.holds_all(start.polygon, [start.at, end.at], 0.0)
+            && self.admits(start.polygon)
+            && self.is_on_floor_of(start, from);
+        is_inside.then(|| self.place(end))
     }
 
     /// The end of the wall that a blocked body slides toward, with the wall's polygon.

@@ -14,7 +14,6 @@ use wayfolk_core::{LinkId, MinHeap};
 use super::Progress;
 use super::ends::Ends;
 use super::path::Waypoint;
-use super::shortest::leads_on;
 use super::tighten::{Crossing, Tightener};
 use crate::NONE;
 use crate::lattice::TOUCH;
@@ -155,7 +154,7 @@ impl CorridorSearch {
         for edge in convex.first..convex.end {
             let exit = view.polygons.edge(edge);
             // With costs, a dead end can be worth a visit, to run along its cheap edge.
-            if self.least_price.map_or(leads_on(view, exit, ends), |_| view.is_open(exit)) {
+            if self.least_price.map_or(ends.leads_on(view, exit), |_| view.is_open(exit)) {
                 let changes_price = exit.is_border && self.price(view, exit.neighbor) != price;
                 if changes_price || !matches!(label.arrival, Arrival::Edge(entry) if entry == edge) {
                     self.cross(view, ends, parent, Spoke { polygon, edge }, price, changes_price);

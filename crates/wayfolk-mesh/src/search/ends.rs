@@ -8,6 +8,7 @@ use wayfolk_core::{Place, Shortfall};
 use super::reachable::Reachable;
 use crate::NONE;
 use crate::lattice::{Bounds, TOUCH};
+use crate::polygons::Edge;
 use crate::query::{Reach, Visited};
 use crate::view::{Spot, View};
 
@@ -25,6 +26,15 @@ pub(super) struct Ends {
     /// The polygons that hold a goal, and those of the dead ends that lead to one.
     pub wanted: Visited,
     pub reachable: Reachable,
+    /// Some end is in several fans, which may be far apart by walking.
+    pub is_on_pinch: bool,
+    /// The start and the last goal, if they were located.
+    pub located: [Option<Place>; 2],
+    #[cfg(feature = "guides")]
+    pub bearings: Option<super::guides::Bearings>,
+    /// The search may go from corner to corner by sightlines.
+    #[cfg(feature = "guides")]
+    pub hops: bool,
     /// What estimates aim at: goals and the entrances of shortcuts, each with the least that is left from there.
     beacons: Vec<(DVec2, f64)>,
     /// No estimate is above this. It stands for the beacons that were too many.
@@ -33,7 +43,7 @@ pub(super) struct Ends {
 
 impl Ends {
     pub fn set_start(&mut self, view: View<'_>, start: Spot, across_pinches: bool, visited: &mut Visited) {
-        find_touching(view, start, across_pinches, visited);
+        self.is_on_pinch = find_touching(view, start, across_pinches, visited);
         self.starts.clear();
         self.starts.extend(visited.members().iter().map(|&polygon| Spot { at: start.at, polygon }));
         self.reachable.begin(&view, &self.starts);
@@ -52,7 +62,8 @@ impl Ends {
         self.wanted.reset(view.polygons.convexes.len());
         let (mut least, mut nearest, mut missed) = (f64::INFINITY, self.starts[0], None);
         for (number, goal) in (0..).zip(goals) {
-            let located = view.locate_within(goal, reach).and_then(|place| view.spot(place));
+            self.located[1] = view.locate_within(goal, reach);
+            let located = self.located[1].map(|place| view.as_spot(place));
             if located.is_some_and(|spot| self.add_goal(view, spot, number, visited)) || !self.goals.is_empty() {
                 continue;
             }
@@ -110,17 +121,45 @@ impl Ends {
         Some(self.goals[goal as usize].1).filter(|&number| number != NONE)
     }
 
+    /// The edge is no wall, and no way into a dead end without a goal.
+    #[inline]
+    pub fn leads_on(&self, view: &View<'_>, edge: &Edge) -> bool {
+        view.is_open(edge) && (!edge.into_pocket || self.wanted.contains(edge.neighbor))
+    }
+
+    /// Opens the dead ends that lead to a polygon.
+    pub fn want(&mut self, view: &View<'_>, mut polygon: u32) {
+        while polygon != NONE && self.wanted.insert(polygon) {
+            polygon = view.polygons.convex(polygon).way_out;
+        }
+    }
+
+    /// Fills `spots` with each goal, once for each polygon that it is in.
+    #[cfg(feature = "guides")]
+    pub fn list_goal_spots(&self, spots: &mut Vec<Spot>) {
+        spots.clear();
+        spots.extend(
+            self.goal_polygons.iter().map(|&(polygon, goal)| Spot { at: self.goals[goal as usize].0, polygon }),
+        );
+    }
+
     /// The goals in a polygon: their positions in `goals`, and their points.
     #[inline]
     pub fn goals_in(&self, polygon: u32) -> impl Iterator<Item = (u32, DVec2)> {
-        let candidates = if self.wanted.contains(polygon) { &self.goal_polygons[..] } else { &[] };
+        let may_hold =
+            if let [only] = self.goal_polygons[..] { only.0 == polygon } else { self.wanted.contains(polygon) };
+        let candidates = if may_hold { &self.goal_polygons[..] } else { &[] };
         candidates.iter().filter(move |entry| entry.0 == polygon).map(|&(_, goal)| (goal, self.goals[goal as usize].0))
     }
 
     /// A lower bound on what is left of the way, given a lower bound on the `distance` to any point.
-    #[inline]
+    #[cfg_attr(feature = "guides", inline(always))]
     pub fn estimate(&self, distance: impl Fn(DVec2) -> f64) -> f64 {
-        self.beacons.iter().fold(self.ceiling, |least, &(at, left)| min(least, distance(at) + left))
+        let mut least = self.ceiling;
+        for &(at, left) in &self.beacons {
+            least = min(least, distance(at) + left);
+        }
+        least
     }
 
     /// The point that the estimate from `at` aims at.
@@ -131,15 +170,12 @@ impl Ends {
     }
 
     fn add_goal(&mut self, view: View<'_>, goal: Spot, number: u32, visited: &mut Visited) -> bool {
-        find_touching(view, goal, true, visited);
-        let (polygons, before) = (view.polygons, self.goal_polygons.len());
+        self.is_on_pinch |= find_touching(view, goal, true, visited);
+        let before = self.goal_polygons.len();
         for &polygon in visited.members() {
             if self.reachable.reaches(&view, polygon) {
                 self.goal_polygons.push((polygon, self.goals.len() as u32));
-                let mut outward = polygon;
-                while outward != NONE && self.wanted.insert(outward) {
-                    outward = polygons.convex(outward).way_out;
-                }
+                self.want(&view, polygon);
             }
         }
         let reachable = self.goal_polygons.len() > before;
@@ -150,14 +186,20 @@ impl Ends {
     }
 }
 
-/// Fills `visited` with the polygons that hold a spot. A pinch is a vertex where separate fans meet.
-fn find_touching(view: View<'_>, spot: Spot, across_pinches: bool, visited: &mut Visited) {
+/// Fills `visited` with the polygons that hold a spot, and tells whether it is on a pinch: a vertex where separate fans meet.
+fn find_touching(view: View<'_>, spot: Spot, across_pinches: bool, visited: &mut Visited) -> bool {
+    if view.polygons.holds_well(spot.polygon, spot.at) {
+        visited.reset(view.polygons.convexes.len());
+        visited.insert(spot.polygon);
+        return false;
+    }
     let touches = |point: DVec2| point.distance_squared(spot.at) <= TOUCH * TOUCH;
     let mut on_vertex = false;
-    view.spread(spot, visited, &mut |edge, _, nearest| {
+    view.spread(spot, TOUCH, visited, |edge, _, _| {
         on_vertex |= touches(edge.from);
-        touches(nearest.at)
+        true
     });
+    let in_own_fan = visited.members().len();
     if on_vertex && across_pinches {
         let height = view.ground(spot).0;
         view.polygons_near(Bounds::around(spot.at, TOUCH), &mut |polygon| {
@@ -169,4 +211,5 @@ fn find_touching(view: View<'_>, spot: Spot, across_pinches: bool, visited: &mut
             }
         });
     }
+    visited.members().len() > in_own_fan
 }

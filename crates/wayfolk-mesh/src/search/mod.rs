@@ -1,8 +1,11 @@
 //! Path queries: settles the ends and the outcome, runs one of the two searches, and shapes the result.
 
+mod cones;
 #[cfg(feature = "costs")]
 mod corridor;
 mod ends;
+#[cfg(feature = "guides")]
+mod guides;
 mod path;
 #[cfg(feature = "costs")]
 mod prices;
@@ -15,6 +18,8 @@ use glam::DVec3;
 use wayfolk_core::{Outcome, Place, Point, Shortfall, StableHasher};
 
 use self::ends::Ends;
+#[cfg(feature = "guides")]
+pub(crate) use self::guides::Guides;
 pub use self::path::Path;
 use self::path::Waypoint;
 pub(crate) use self::reachable::Reachable;
@@ -66,6 +71,8 @@ pub struct Searcher {
     /// In use in place of `shortest`, if the flag says so.
     #[cfg(feature = "costs")]
     corridor: (corridor::CorridorSearch, bool),
+    #[cfg(feature = "guides")]
+    guided: guides::GuidedSearch,
     options: PathOptions,
     is_searching: bool,
     /// What [`begin`](Self::begin) was given: the identity of the view, the start, and the goals.
@@ -133,6 +140,9 @@ impl Searcher {
             Outcome::StartOffMap => ENDS,
             #[cfg(feature = "costs")]
             _ if self.corridor.1 => ENDS + self.corridor.0.work(),
+            #[cfg(feature = "guides")]
+            _ => ENDS + self.shortest.work + self.guided.work,
+            #[cfg(not(feature = "guides"))]
             _ => ENDS + self.shortest.work,
         }
     }
@@ -148,16 +158,19 @@ impl Searcher {
         &mut self,
         view: View<'_>,
         start: Option<Place>,
-        across_pinches: bool,
+        is_located: bool,
         goals: &mut dyn Iterator<Item = DVec3>,
         options: &PathOptions,
     ) {
         (self.options, self.is_searching) = (*options, false);
-        let Some(start) = start.and_then(|place| view.spot(place)) else {
+        // A place that the view has just given needs no check.
+        self.ends.located = [start.filter(|_| is_located), None];
+        let Some(start) = start.and_then(|place| if is_located { Some(view.as_spot(place)) } else { view.spot(place) })
+        else {
             return self.path.reset(Outcome::StartOffMap);
         };
         let reach = options.reach.unwrap_or(view.reach());
-        self.ends.set_start(view, start, across_pinches, &mut self.visited);
+        self.ends.set_start(view, start, is_located, &mut self.visited);
         let shortfall = self.ends.set_goals(view, goals, reach, &mut self.visited);
         self.path.reset(shortfall.map_or(Outcome::Complete, Outcome::Partial));
         self.is_searching = true;
@@ -168,6 +181,11 @@ impl Searcher {
                 return self.corridor.0.begin(&view, &self.ends, options.method == Method::Shortest);
             }
         }
+        #[cfg(feature = "guides")]
+        if self.guided.begin(&view, &mut self.ends, &mut self.route) {
+            (self.is_searching, self.shortest.work) = (false, 0);
+            return self.path.fill(view, &mut self.route, self.ends.number_of(0), &self.ends.located, &self.options);
+        }
         self.shortest.begin(&view, &self.ends);
     }
 
@@ -177,13 +195,15 @@ impl Searcher {
         }
         match self.search(view, budget) {
             Progress::Paused => self.is_searching = true,
-            Progress::Found(goal) => self.path.fill(view, &mut self.route, self.ends.number_of(goal), &self.options),
+            Progress::Found(goal) => {
+                self.path.fill(view, &mut self.route, self.ends.number_of(goal), &self.ends.located, &self.options)
+            }
             // The parts promise a way, so only a file whose polygons fold over each other gets here.
             Progress::Exhausted => {
                 self.path.reset(Outcome::Partial(Shortfall::Disconnected));
                 self.route.clear();
                 self.route.push(Waypoint::walked_to(self.ends.starts[0]));
-                self.path.fill(view, &mut self.route, None, &self.options);
+                self.path.fill(view, &mut self.route, None, &self.ends.located, &self.options);
             }
         }
     }

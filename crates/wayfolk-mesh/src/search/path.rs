@@ -5,6 +5,7 @@ use wayfolk_core::math::{nearest_on_segment, plan};
 use wayfolk_core::{LinkId, Outcome, Place};
 
 use super::PathOptions;
+use crate::NONE;
 use crate::lattice::TOUCH;
 use crate::polygons::{Exit, Spoke};
 use crate::view::{Spot, View};
@@ -17,11 +18,24 @@ pub(super) struct Waypoint {
     pub link: Option<LinkId>,
     /// Of the leg that leads here, in steps; none if that is its length.
     pub cost: Option<f64>,
+    /// The name of the corner that it is at, or `NONE`.
+    #[cfg_attr(not(feature = "guides"), allow(dead_code))]
+    pub corner: u32,
 }
 
 impl Waypoint {
     pub fn walked_to(spot: Spot) -> Self {
-        Self { spot, link: None, cost: None }
+        Self { spot, link: None, cost: None, corner: NONE }
+    }
+
+    #[inline]
+    fn place(&self, view: &View<'_>) -> Place {
+        // On a ready-made mesh, the polygons round a corner may disagree on its height.
+        #[cfg(feature = "guides")]
+        if let Some(y) = view.polygons.corner_height(self.corner).filter(|_| view.mesh.specification.cell.is_some()) {
+            return view.place_at_height(self.spot, y.into());
+        }
+        view.place(self.spot)
     }
 }
 
@@ -100,13 +114,27 @@ impl Path {
         self.polygons.clear();
     }
 
-    pub(super) fn fill(&mut self, view: View<'_>, route: &mut Vec<Waypoint>, goal: Option<u32>, options: &PathOptions) {
+    /// `ends` are the places of the route's ends, where they have been found already.
+    pub(super) fn fill(
+        &mut self,
+        view: View<'_>,
+        route: &mut Vec<Waypoint>,
+        goal: Option<u32>,
+        ends: &[Option<Place>; 2],
+        options: &PathOptions,
+    ) {
+        let place = |waypoint: &Waypoint, known: Option<Place>| {
+            let known = known
+                .filter(|_| crate::TAKES_SHORTCUTS)
+                .filter(|&known| known.cell() == waypoint.spot.polygon && view.as_spot(known) == waypoint.spot);
+            known.unwrap_or_else(|| waypoint.place(&view)).reached_by(waypoint.link)
+        };
         self.goal = goal;
         for leg in route.windows(2) {
             self.cost += leg[1].cost.unwrap_or(leg[0].spot.at.distance(leg[1].spot.at)) * view.step;
         }
         drop_needless_points(view, route);
-        self.places.push(view.place(route[0].spot));
+        self.places.push(place(&route[0], ends[0]));
         for leg in route.windows(2) {
             let (from, to, first) = (leg[0].spot, leg[1].spot, self.places.len());
             self.length += from.at.distance(to.at) * view.step;
@@ -123,7 +151,7 @@ impl Path {
                     }
                 });
             }
-            self.add_ground_point(view.place(to).reached_by(leg[1].link), first, view.step);
+            self.add_ground_point(place(&leg[1], ends[1]), first, view.step);
         }
         if self.polygons.is_empty() {
             self.list(route[0].spot.polygon, options);

@@ -1,21 +1,22 @@
 //! Shortest any-angle paths, after Polyanya (Cui, Harabor and Grastien, IJCAI 2017).
 //!
-//! A *root* is the start, or a corner with the best known way to it. A *cone* is the bundle of straight lines from a
-//! root through part of an edge; it is pushed across one polygon at a time. A corner that a cone sees becomes a root,
-//! and when its turn comes it sends new cones into the shadow behind it.
+//! A *root* is the start, or a corner with the best known way to it. Its [cones](super::cones) are pushed across one
+//! polygon at a time. A corner that a cone sees becomes a root, and when its turn comes it sends new cones into the shadow
+//! behind it. Where a link lands is a root too, which sends cones all round.
 //!
-//! Cones are bounded by directions to vertices, never by computed points, so what a corner sees is decided exactly.
-//! Where a link lands is a root too, which sends cones all round.
 //! Corners are told apart by their fans and goals by their polygons, so floors may overlap in plan.
 
 use glam::DVec2;
+use wayfolk_core::math::max;
 use wayfolk_core::{LinkId, MinHeap};
 
 use super::Progress;
+use super::cones::{Cone, Shadow, Watcher};
 use super::ends::Ends;
+#[cfg(feature = "guides")]
+use super::guides::Turn;
 use super::path::Waypoint;
 use crate::NONE;
-use crate::lattice::TOUCH;
 use crate::polygons::{Edge, Exit, Spoke};
 use crate::query::Visited;
 use crate::view::{Spot, View};
@@ -27,9 +28,11 @@ const TIE: f64 = 1e-6;
 struct Root {
     at: DVec2,
     cost: f64,
+    /// No way through it is shorter.
+    bound: f64,
     /// Its entry in the least costs; none for the start.
     slot: u32,
-    /// The root before it, and the polygon by which the way leaves that root.
+    /// The root before it, and the polygon by which the way leaves that root. After a hop, that is found only at the end.
     source: Source,
     /// If a link lands on it, that link's entry in the links taken.
     landing: u32,
@@ -42,17 +45,8 @@ struct Source {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Cone {
-    source: Source,
-    /// The edge that it comes in by, in the polygon that it is about to cross.
-    entry: Spoke,
-    right: DVec2,
-    left: DVec2,
-}
-
-#[derive(Clone, Copy, Debug)]
 enum Node {
-    Cone(Cone),
+    Cone(Source, Cone),
     Turn { root: u32, spoke: Spoke, sides: [bool; 2], is_all_round: bool },
     Landing(Source),
     Goal { source: Source, goal: u32, polygon: u32 },
@@ -82,9 +76,18 @@ impl ShortestSearch {
         self.links.clear();
         self.seen.reset(view.name_count());
         let source = Source { root: NONE, departure: NONE };
-        self.roots.push(Root { at: first_root(view, ends.starts[0]), cost: 0.0, slot: NONE, source, landing: NONE });
+        self.roots.push(Root {
+            at: view.origin_of(ends.starts[0]),
+            cost: 0.0,
+            bound: 0.0,
+            slot: NONE,
+            source,
+            landing: NONE,
+        });
         for start in &ends.starts {
-            self.radiate(view, ends, Source { root: 0, departure: start.polygon }, DVec2::ZERO, true);
+            // A start on an edge is in the next polygon too, and radiates from there.
+            self.step(view, ends, Source { root: 0, departure: start.polygon })
+                .radiate(Shadow::default(), &ends.starts);
         }
     }
 
@@ -94,24 +97,26 @@ impl ShortestSearch {
             let Some((_, node)) = self.open.pop() else { return Progress::Exhausted };
             self.work += 1;
             match self.nodes[node as usize] {
-                Node::Cone(mut cone) if self.is_current(cone.source.root) => {
-                    while let Some(only) = self.cross(view, ends, &cone) {
-                        cone = only;
-                        self.work += 1;
-                    }
+                Node::Cone(source, cone) if self.is_current(source.root) => self.step(view, ends, source).follow(cone),
+                #[cfg(feature = "guides")]
+                Node::Turn { root, spoke, sides, is_all_round } if ends.hops && self.is_current(root) => {
+                    let Root { at, source, .. } = self.roots[root as usize];
+                    let onward = if is_all_round { DVec2::ZERO } else { at - self.roots[source.root as usize].at };
+                    self.step(view, ends, Source { root, departure: NONE }).hop(Turn { spoke, onward, sides });
                 }
                 Node::Turn { root, spoke, sides, is_all_round } if self.is_current(root) => {
-                    for anticlockwise in [false, true] {
-                        if sides[usize::from(anticlockwise)] {
-                            self.turn(view, ends, root, spoke, anticlockwise, is_all_round);
-                        }
+                    for anticlockwise in [false, true].into_iter().filter(|&side| sides[usize::from(side)]) {
+                        let onward = (!is_all_round).then(|| self.onward(root, anticlockwise));
+                        view.shadow(spoke, onward, anticlockwise, |departure, shadow| {
+                            self.step(view, ends, Source { root, departure }).radiate(shadow, &[]);
+                        });
                     }
                 }
                 Node::Landing(source) if self.is_current(source.root) => {
-                    self.radiate(view, ends, source, DVec2::ZERO, true);
+                    self.step(view, ends, source).radiate(Shadow::default(), &[]);
                 }
                 Node::Goal { source, goal, polygon } => {
-                    self.write_route(source, Spot { at: ends.goals[goal as usize].0, polygon }, route);
+                    self.write_route(view, source, Spot { at: ends.goals[goal as usize].0, polygon }, route);
                     route[0].spot.at = ends.starts[0].at;
                     return Progress::Found(goal);
                 }
@@ -121,17 +126,29 @@ impl ShortestSearch {
         Progress::Paused
     }
 
-    fn write_route(&self, mut source: Source, goal: Spot, route: &mut Vec<Waypoint>) {
+    #[cfg_attr(not(feature = "guides"), allow(unused_variables))]
+    fn write_route(&self, view: &View<'_>, mut source: Source, goal: Spot, route: &mut Vec<Waypoint>) {
         route.clear();
         route.push(Waypoint::walked_to(goal));
         while let Some(root) = self.roots.get(source.root as usize) {
             let spot = Spot { at: root.at, polygon: source.departure };
             match self.links.get(root.landing as usize) {
                 Some(&(link, entrance, cost)) => {
-                    route.push(Waypoint { spot, link: Some(link), cost: Some(cost) });
+                    route.push(Waypoint { link: Some(link), cost: Some(cost), ..Waypoint::walked_to(spot) });
                     route.push(Waypoint::walked_to(entrance));
                 }
-                None => route.push(Waypoint::walked_to(spot)),
+                None => {
+                    let corner = self.seen.members().get(root.slot as usize).copied().unwrap_or(NONE);
+                    #[cfg(feature = "guides")]
+                    let spot = match spot.polygon {
+                        NONE => Spot {
+                            polygon: view.departure(view.polygons.spoke_of(corner), route[route.len() - 1].spot),
+                            ..spot
+                        },
+                        _ => spot,
+                    };
+                    route.push(Waypoint { corner, ..Waypoint::walked_to(spot) });
+                }
             }
             source = root.source;
         }
@@ -145,143 +162,23 @@ impl ShortestSearch {
         self.least_costs.get(root.slot as usize).is_none_or(|&least| least == root.cost)
     }
 
-    /// Pushes a cone across its polygon. If just one cone comes out it is given back, to spare it the queue.
-    #[inline]
-    fn cross(&mut self, view: &View<'_>, ends: &Ends, cone: &Cone) -> Option<Cone> {
-        let (root, polygon) = (self.roots[cone.source.root as usize], cone.entry.polygon);
-        let holds = |toward: DVec2| {
-            cone.right.perp_dot(toward) >= -TOUCH * cone.right.length()
-                && cone.left.perp_dot(toward) <= TOUCH * cone.left.length()
-        };
-        for (goal, at) in ends.goals_in(polygon).filter(|goal| holds(goal.1 - root.at)) {
-            self.push(root.cost + at.distance(root.at), Node::Goal { source: cone.source, goal, polygon });
-        }
-        for exit in view.exits(polygon).filter(|exit| holds(exit.from.at - root.at)) {
-            self.take_link(view, ends, cone.source, exit);
-        }
-
-        let convex = view.polygons.convex(polygon);
-        let (mut held, mut count) = (None, 0);
-        let mut edge = convex.next(cone.entry.edge);
-        let mut near = view.polygons.edge(edge).from - root.at;
-        // The far edges run from right to left, as the root sees them.
-        while edge != cone.entry.edge {
-            let next = convex.next(edge);
-            let far = view.polygons.edge(next).from - root.at;
-            let (past_right, past_left) = (cone.right.perp_dot(far), cone.left.perp_dot(far));
-            if past_right >= 0.0 && past_left <= 0.0 && next != cone.entry.edge {
-                self.see(view, ends, &root, cone.source, Spoke { polygon, edge: next });
-            }
-            let exit = view.polygons.edge(edge);
-            if past_right > 0.0 && cone.left.perp_dot(near) < 0.0 && leads_on(view, exit, ends) {
-                if let Some((earlier, ends_of_edge)) = held {
-                    self.push_cone(ends, &root, earlier, ends_of_edge);
-                }
-                let right = if cone.right.perp_dot(near) > 0.0 { near } else { cone.right };
-                let left = if past_left < 0.0 { far } else { cone.left };
-                let entry = Spoke { polygon: exit.neighbor, edge: exit.twin };
-                held = Some((Cone { source: cone.source, entry, right, left }, [near, far]));
-                count += 1;
-            }
-            if past_left > 0.0 {
-                break;
-            }
-            (edge, near) = (next, far);
-        }
-        let (last, ends_of_edge) = held?;
-        if count > 1 {
-            self.push_cone(ends, &root, last, ends_of_edge);
-            return None;
-        }
-        Some(last)
-    }
-
-    /// Sends cones into the shadow on one side of a corner: all of its fan beyond the line that arrives there.
-    fn turn(&mut self, view: &View<'_>, ends: &Ends, root: u32, spoke: Spoke, anticlockwise: bool, is_all_round: bool) {
+    /// The line that arrives at a root, and bounds its shadow on one side.
+    fn onward(&self, root: u32, anticlockwise: bool) -> DVec2 {
         let Root { at, source, .. } = self.roots[root as usize];
-        let sign = if anticlockwise { 1.0 } else { -1.0 };
         let before = &self.roots[source.root as usize];
-        let mut onward = at - before.at;
-        if source.root == 0 || before.landing != NONE {
-            // Lines from these are rounded. A shadow a hair too wide leaves no vertex between light and shade.
-            onward -= onward.perp() * (sign * 1e-8);
-        }
-        let mut in_shadow = is_all_round;
-        for spoke in view.fan(spoke, anticlockwise) {
-            let directions = view.polygons.sector(spoke).1;
-            let (first, last) = (directions[usize::from(!anticlockwise)], directions[usize::from(anticlockwise)]);
-            let source = Source { root, departure: spoke.polygon };
-            in_shadow |= onward.perp_dot(first) == 0.0 && onward.dot(first) > 0.0;
-            if in_shadow {
-                self.radiate(view, ends, source, DVec2::ZERO, true);
-            } else if sign * onward.perp_dot(last) > 0.0 {
-                self.radiate(view, ends, source, onward, anticlockwise);
-                in_shadow = true;
-            }
-        }
+        // Lines from these are rounded. A shadow a hair too wide leaves no vertex between light and shade.
+        let is_rounded = source.root == 0 || before.landing != NONE;
+        let (onward, hair) = (at - before.at, if anticlockwise { 1e-8 } else { -1e-8 });
+        if is_rounded { onward - onward.perp() * hair } else { onward }
     }
 
-    /// Sends a cone through each edge of a polygon that the root is in, but only to one side of `limit`, unless that is
-    /// zero.
-    fn radiate(&mut self, view: &View<'_>, ends: &Ends, source: Source, limit: DVec2, to_the_left: bool) {
-        let (root, polygon) = (self.roots[source.root as usize], source.departure);
-        for (goal, at) in ends.goals_in(polygon) {
-            self.push(root.cost + at.distance(root.at), Node::Goal { source, goal, polygon });
-        }
-        view.exits(polygon).for_each(|exit| self.take_link(view, ends, source, exit));
-        let beyond = |direction| if to_the_left { limit.perp_dot(direction) } else { direction.perp_dot(limit) };
-        let convex = view.polygons.convex(polygon);
-        for edge in convex.first..convex.end {
-            let exit = view.polygons.edge(edge);
-            let (near, far) = (exit.from - root.at, view.polygons.edge(convex.next(edge)).from - root.at);
-            if beyond(near) >= 0.0 && near.length_squared() > TOUCH * TOUCH {
-                self.see(view, ends, &root, source, Spoke { polygon, edge });
-            }
-            let is_hidden = limit != DVec2::ZERO && beyond(if to_the_left { far } else { near }) <= 0.0;
-            // A start on the edge is in the next polygon too, and radiates from there.
-            let is_entered = source.root == 0 && ends.starts.iter().any(|start| start.polygon == exit.neighbor);
-            if near.perp_dot(far) > 0.0 && !is_hidden && !is_entered && leads_on(view, exit, ends) {
-                let clip = |direction| if beyond(direction) < 0.0 { limit } else { direction };
-                let entry = Spoke { polygon: exit.neighbor, edge: exit.twin };
-                self.push_cone(ends, &root, Cone { source, entry, right: clip(near), left: clip(far) }, [near, far]);
-            }
-        }
-    }
-
-    /// Notes that a root sees a vertex. Even a way that cannot turn there counts, since it rules out longer ones.
     #[inline]
-    fn see(&mut self, view: &View<'_>, ends: &Ends, root: &Root, source: Source, spoke: Spoke) {
-        let Some((name, corner)) = view.corner(spoke) else { return };
-        let (at, is_all_round) = (view.polygons.edge(spoke.edge).from, corner.is_all_round());
-        let onward = at - root.at;
-        // A line through such a corner can go on along either of two floors. The discount makes the route name it.
-        let cost = root.cost + onward.length() - if is_all_round { 4.0 * TIE } else { 0.0 };
-        let Some(slot) = self.improve(name, cost) else { return };
-        // There is a shadow only if both walls lie on one side of the line.
-        let [first, last] =
-            corner.walls.map(|wall| onward.perp_dot(wall) / (wall.abs().element_sum() + f64::MIN_POSITIVE));
-        let sides = [first <= 0.0 && last <= 16.0 * TOUCH, last >= 0.0 && first >= -16.0 * TOUCH];
-        if sides != [false; 2] {
-            self.roots.push(Root { at, cost, slot, source, landing: NONE });
-            let turn = Node::Turn { root: self.roots.len() as u32 - 1, spoke, sides, is_all_round };
-            self.push(cost + ends.estimate(|goal| goal.distance(at)), turn);
-        }
-    }
-
-    /// Notes that a root sees the entrance of a link.
-    #[cold]
-    fn take_link(&mut self, view: &View<'_>, ends: &Ends, source: Source, exit: &Exit) {
-        let root = &self.roots[source.root as usize];
-        let (at, cost) = (exit.to.at, root.cost + root.at.distance(exit.from.at) + exit.cost);
-        let Some(slot) = self.improve(view.landing_name(exit), cost) else { return };
-        self.roots.push(Root { at, cost, slot, source, landing: self.links.len() as u32 });
-        self.links.push((exit.link, exit.from, exit.cost));
-        let landing = Node::Landing(Source { root: self.roots.len() as u32 - 1, departure: exit.to.polygon });
-        self.push(cost + ends.estimate(|goal| goal.distance(at)), landing);
+    fn step<'a>(&'a mut self, view: &'a View<'a>, ends: &'a Ends, source: Source) -> Step<'a> {
+        Step { root: self.roots[source.root as usize], search: self, view, ends, source }
     }
 
     /// Takes a cost as the least for a corner or a landing, if it is, and gives its entry.
-    #[inline]
+    #[cfg_attr(feature = "guides", inline(always))]
     fn improve(&mut self, name: u32, cost: f64) -> Option<u32> {
         let slot = match self.seen.position(name) {
             Some(slot) if cost >= self.least_costs[slot] - TIE => return None,
@@ -296,12 +193,85 @@ impl ShortestSearch {
         Some(slot as u32)
     }
 
-    /// Queues a cone by the shortest way through it to a goal. `near` and `far` are its edge's ends, from the root.
+    #[cfg_attr(feature = "guides", inline(always))]
+    fn push(&mut self, estimate: f64, node: Node) {
+        self.open.push(estimate, self.nodes.len() as u32);
+        self.nodes.push(node);
+    }
+}
+
+/// The work on one node.
+struct Step<'a> {
+    search: &'a mut ShortestSearch,
+    view: &'a View<'a>,
+    ends: &'a Ends,
+    root: Root,
+    source: Source,
+}
+
+impl Step<'_> {
+    fn radiate(&mut self, shadow: Shadow, entered: &[Spot]) {
+        let origin = Spot { at: self.root.at, polygon: self.source.departure };
+        self.look_for_ends(origin.polygon, |_| true);
+        self.view.radiate(origin, shadow, entered, self);
+    }
+
     #[inline]
-    fn push_cone(&mut self, ends: &Ends, root: &Root, cone: Cone, [near, far]: [DVec2; 2]) {
+    fn follow(&mut self, mut cone: Cone) {
+        loop {
+            self.look_for_ends(cone.entry.polygon, |toward| cone.holds(toward));
+            match self.view.cross(self.root.at, &cone, self) {
+                // The only cone that comes out is spared the queue.
+                Some((only, _, false)) => (cone, self.search.work) = (only, self.search.work + 1),
+                Some((last, ends, true)) => return self.queue(last, ends),
+                None => return,
+            }
+        }
+    }
+
+    #[cfg(feature = "guides")]
+    #[inline]
+    fn hop(&mut self, turn: Turn) {
+        let Self { view, ends, root, .. } = *self;
+        let straight = root.cost + root.at.distance(ends.goals[0].0);
+        // A bound above the straight line shows that the goal is out of sight.
+        if root.bound <= straight + TIE
+            && let Some([departure, polygon]) = turn.line_to_goal(view, ends, &mut self.search.work)
+        {
+            self.search.push(straight, Node::Goal { source: Source { departure, ..self.source }, goal: 0, polygon });
+        }
+        self.search.work += turn.hop(view, |spoke, onward| self.see(spoke, onward));
+    }
+
+    /// Takes the goals and the links in a polygon that the root sees.
+    #[inline]
+    fn look_for_ends(&mut self, polygon: u32, sees: impl Fn(DVec2) -> bool) {
+        let Self { root, source, .. } = *self;
+        for (goal, at) in self.ends.goals_in(polygon).filter(|goal| sees(goal.1 - root.at)) {
+            self.search.push(root.cost + at.distance(root.at), Node::Goal { source, goal, polygon });
+        }
+        if self.view.polygons.convex(polygon).has_exits {
+            self.view.exits(polygon).filter(|exit| sees(exit.from.at - root.at)).for_each(|exit| self.take_link(exit));
+        }
+    }
+
+    #[cold]
+    fn take_link(&mut self, exit: &Exit) {
+        let (root, source, search) = (self.root, self.source, &mut *self.search);
+        let (at, cost) = (exit.to.at, root.cost + root.at.distance(exit.from.at) + exit.cost);
+        let Some(slot) = search.improve(self.view.landing_name(exit), cost) else { return };
+        let bound = cost + self.ends.estimate(|goal| goal.distance(at));
+        search.roots.push(Root { at, cost, bound, slot, source, landing: search.links.len() as u32 });
+        search.links.push((exit.link, exit.from, exit.cost));
+        search.push(bound, Node::Landing(Source { root: search.roots.len() as u32 - 1, departure: exit.to.polygon }));
+    }
+
+    /// Queues a cone by the shortest way through it to a goal. `near` and `far` are its edge's ends, from the root.
+    #[cfg_attr(feature = "guides", inline(always))]
+    fn queue(&mut self, cone: Cone, [near, far]: [DVec2; 2]) {
         let along = far - near;
-        let estimate = ends.estimate(|goal| {
-            let mut goal = goal - root.at;
+        let estimate = self.ends.estimate(|goal| {
+            let mut goal = goal - self.root.at;
             // A goal on the root's side of the edge is as far, through the edge, as its mirror image.
             let this_side = along.perp_dot(goal - near);
             if this_side > 0.0 {
@@ -317,34 +287,39 @@ impl ShortestSearch {
             let pivot = if share.is_finite() { border * share } else { DVec2::ZERO };
             pivot.length() + pivot.distance(goal)
         });
-        self.push(root.cost + estimate, Node::Cone(cone));
+        self.search.push(max(self.root.cost + estimate, self.root.bound), Node::Cone(self.source, cone));
+    }
+}
+
+impl Watcher for Step<'_> {
+    /// Even a way that cannot turn at the corner counts, since it rules out longer ones.
+    #[inline]
+    fn see(&mut self, spoke: Spoke, onward: DVec2) {
+        let Some((name, corner)) = self.view.corner(spoke) else { return };
+        let is_all_round = corner.is_all_round();
+        // A line through such a corner can go on along either of two floors. The discount makes the route name it.
+        let cost = self.root.cost + onward.length() - if is_all_round { 4.0 * TIE } else { 0.0 };
+        let Some(slot) = self.search.improve(name, cost) else { return };
+        let sides = corner.shadows(onward);
+        if sides != [false; 2] {
+            let at = self.view.polygons.edge(spoke.edge).from;
+            let left = self.ends.estimate(|goal| goal.distance(at));
+            #[cfg(feature = "guides")]
+            let left = self.ends.bearings.as_ref().map_or(left, |goal| max(left, goal.least_from(self.view, spoke)));
+            let bound = cost + left;
+            self.search.roots.push(Root { at, cost, bound, slot, source: self.source, landing: NONE });
+            self.search
+                .push(bound, Node::Turn { root: self.search.roots.len() as u32 - 1, spoke, sides, is_all_round });
+        }
     }
 
     #[inline]
-    fn push(&mut self, estimate: f64, node: Node) {
-        self.open.push(estimate, self.nodes.len() as u32);
-        self.nodes.push(node);
+    fn looks_through(&self, edge: &Edge) -> bool {
+        self.ends.leads_on(self.view, edge)
     }
-}
 
-/// Where lines from the start are drawn from. Rounding can leave a start a hair behind its wall, from where that wall
-/// would hide the corners in line with it. So it is put exactly on a vertex that it touches, or a hair before a wall.
-fn first_root(view: &View<'_>, start: Spot) -> DVec2 {
-    let mut root = start.at;
-    for (edge, to) in view.polygons.sides(start.polygon) {
-        if edge.from.distance_squared(start.at) <= TOUCH * TOUCH {
-            return edge.from;
-        }
-        let inward = (to - edge.from).perp();
-        if !view.is_open(edge) && inward.dot(start.at - edge.from) < TOUCH / 100.0 * inward.length() {
-            root = start.at + inward * (TOUCH / 50.0 / inward.length());
-        }
+    #[inline]
+    fn pass(&mut self, cone: Cone, ends: [DVec2; 2]) {
+        self.queue(cone, ends);
     }
-    root
-}
-
-/// The edge is no wall, and no way into a dead end without a goal.
-#[inline]
-pub(super) fn leads_on(view: &View<'_>, edge: &Edge, ends: &Ends) -> bool {
-    view.is_open(edge) && (!edge.into_pocket || ends.wanted.contains(edge.neighbor))
 }

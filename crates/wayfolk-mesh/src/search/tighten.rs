@@ -71,9 +71,11 @@ impl Tightener {
         for run in 0..self.pins.len() + 1 {
             let price = self.pull_run(corridor, run).0;
             let cost = self.route.pop().and_then(|pin| pin.cost);
-            self.route.push(Waypoint { spot: self.turns[0], link: None, cost });
-            let leg =
-                |leg: &[Spot]| Waypoint { spot: leg[1], link: None, cost: Some(price * leg[0].at.distance(leg[1].at)) };
+            self.route.push(Waypoint { cost, ..Waypoint::walked_to(self.turns[0]) });
+            let leg = |leg: &[Spot]| Waypoint {
+                cost: Some(price * leg[0].at.distance(leg[1].at)),
+                ..Waypoint::walked_to(leg[1])
+            };
             self.route.extend(self.turns.windows(2).map(leg));
         }
         if has_prices {

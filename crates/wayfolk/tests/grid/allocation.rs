@@ -12,12 +12,14 @@ fn a_warm_query_allocates_nothing() {
     let plain = Grid::from_fn(&GridSettings::cells(90, 90), |_| rng.unit() < 0.35).unwrap();
     let mut priced = plain.clone();
     priced.set_cost([5, 5], 3.0).unwrap();
+    let mut indexed = plain.clone();
+    indexed.build_index(&Default::default()).unwrap();
     let hierarchy = Hierarchy::new(&plain, &HierarchySettings::default());
     let (mut searcher, mut planner, mut mover) = (Searcher::new(), Planner::new(), Mover::default());
     let mut ask_everything = || {
         let mut rng = Rng::new(2);
         for number in 0..200 {
-            let (grid, ends) = ([&plain, &priced][number % 2], [0; 2].map(|_| random_cell(&plain, &mut rng)));
+            let (grid, ends) = ([&plain, &priced, &indexed][number % 3], [0; 2].map(|_| random_cell(&plain, &mut rng)));
             let mut options = unsmoothed([Method::AStar, Method::JumpPoints][number / 2 % 2], Moves::Eight);
             (options.smooth, options.or_nearest) = (true, true);
             searcher.path(grid, grid.center(ends[0]), grid.center(ends[1]), &options);

@@ -8,6 +8,7 @@ mod common;
 mod distances;
 mod files;
 mod hierarchy;
+mod index;
 mod lines;
 mod paths;
 mod published;

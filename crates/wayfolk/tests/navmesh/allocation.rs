@@ -12,10 +12,12 @@ fn a_warm_query_allocates_nothing() {
         scene.block([x, x + 3.0], [z, z + 3.0], [0.0, 2.0]);
     }
     let (mesh, mut searcher) = (scene.baked(), Searcher::new());
-    let view = mesh.view();
+    let mut indexed = mesh.clone();
+    indexed.build_index(&Default::default()).unwrap();
     let mut ask_everything = || {
         let mut rng = Rng::new(1);
         for number in 0..400 {
+            let view = [&mesh, &indexed][number / 2 % 2].view();
             let [from, to] = [0; 2].map(|_| view.random_point(&mut rng).unwrap());
             let mut options = PathOptions::default();
             options.method = [Method::Shortest, Method::Corridor][number % 2];

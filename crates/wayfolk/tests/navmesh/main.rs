@@ -7,6 +7,7 @@ mod changing;
 mod common;
 mod files;
 mod helix;
+mod index;
 mod levels;
 mod margins;
 mod paths;

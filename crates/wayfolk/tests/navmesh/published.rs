@@ -10,14 +10,19 @@ use crate::scenes::{options, with};
 /// Checks each row of a file whose last five columns are two points and a length, and counts the rows.
 fn check_rows(mesh: &Path, rows: &Path, corrections: &[f64]) -> usize {
     let model = wayfolk::import::file(mesh, &Default::default()).unwrap();
-    let (mesh, _) = NavMesh::from_triangles(
+    let (mut mesh, _) = NavMesh::from_triangles(
         &model.level,
         &with(|settings: &mut ReadyMadeSettings| settings.barriers = model.barriers.clone()),
     )
     .unwrap();
     let (text, mut searcher) = (std::fs::read_to_string(rows).unwrap(), Searcher::new());
     let rows: Vec<_> = text.lines().skip(1).filter(|line| !line.trim().is_empty()).collect();
-    for (row, line) in rows.iter().enumerate() {
+    // Aurora's index takes too long to build here. The benchmarks check it on every row.
+    let passes = if mesh.view().polygon_count() < 1000 { 2 } else { 1 };
+    for (asked, (row, line)) in rows.iter().enumerate().cycle().take(passes * rows.len()).enumerate() {
+        if asked == rows.len() {
+            mesh.build_index(&Default::default()).unwrap();
+        }
         let numbers: Vec<f64> = line.split_whitespace().rev().take(5).map(|word| word.parse().unwrap()).collect();
         let expected = corrections.get(row).copied().unwrap_or(numbers[0]);
         let path =

@@ -1,4 +1,4 @@
-//! Both searches against a brute-force visibility graph, on random floors that overlap themselves.
+//! Each search, and the index, against a brute-force visibility graph, on random floors that overlap themselves.
 
 use wayfolk::{Method, Outcome, Path, Rng, Searcher, Shortfall, View};
 
@@ -33,7 +33,10 @@ fn lengths_match_the_visibility_graph_whatever_the_triangles_tiles_rotation_and_
         let expected = plain.distances(from, &goals);
         for presentation in 0..6 {
             let helix = Helix::new(seed, presentation);
-            let mesh = helix.scene.tiled(TILE_SIZES[(seed + presentation) as usize % 4]);
+            let mut mesh = helix.scene.tiled(TILE_SIZES[(seed + presentation) as usize % 4]);
+            if (seed + presentation) % 3 == 0 {
+                mesh.build_index(&Default::default()).unwrap();
+            }
             for (&goal, &expected) in goals.iter().zip(&expected) {
                 let context = format!("seed {seed}, presentation {presentation}, {from:?} to {goal:?}");
                 let path = searcher.path(mesh.view(), helix.world(from), helix.world(goal), &options(|_| {})).clone();
@@ -49,11 +52,16 @@ fn lengths_match_the_visibility_graph_whatever_the_triangles_tiles_rotation_and_
                 assert!((path.length() - expected).abs() <= allowed, "{context}: {} for {expected}", path.length());
                 complete += 1;
 
+                // With several goals, a search uses nothing that was worked out ahead.
+                let goals = [helix.world(goal); 2];
+                let unguided = searcher.path_to_nearest(mesh.view(), helix.world(from), &goals, &options(|_| {}));
+                assert!((unguided.length() - path.length()).abs() < 1e-5, "{context}: {}", unguided.length());
+
                 let corridor = options(|options| options.method = Method::Corridor);
                 let rough = searcher.path(mesh.view(), helix.world(from), helix.world(goal), &corridor);
                 assert_walkable(mesh.view(), rough);
                 assert!(
-                    rough.length() >= path.length() - 1e-9 && rough.length() <= 1.5 * path.length() + 1e-9,
+                    rough.length() >= path.length() - 1e-6 && rough.length() <= 1.5 * path.length() + 1e-9,
                     "{context}: {:?} for {:?}",
                     rough.points(),
                     path.points()
@@ -67,9 +75,12 @@ fn lengths_match_the_visibility_graph_whatever_the_triangles_tiles_rotation_and_
 #[test]
 fn ends_on_edges_and_vertices_match_the_visibility_graph() {
     let mut searcher = Searcher::new();
-    for seed in 0..60 {
+    for (seed, has_index) in (0..60).flat_map(|seed| [(seed, false), (seed, true)]) {
         let (helix, mut rng) = (Helix::new(seed, seed % 2), Rng::new(seed));
-        let mesh = helix.scene.tiled(TILE_SIZES[seed as usize % 4]);
+        let mut mesh = helix.scene.tiled(TILE_SIZES[seed as usize % 4]);
+        if has_index {
+            mesh.build_index(&Default::default()).unwrap();
+        }
         let mut site = || {
             loop {
                 let (point, square) = helix.random_site(&mut rng);

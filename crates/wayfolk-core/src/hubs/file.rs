@@ -1,0 +1,61 @@
+//! Labels in a file, as the tree of each hub. Distances are worked out again from the map, and no way can loop.
+
+use super::graph::Branch;
+use super::{DISTANCE_BITS, FARTHEST, Hubs, MOST_NODES};
+use crate::way::{Reader, Writer};
+
+const UNFIT: &str = "the path index does not fit its map";
+
+impl Hubs {
+    /// `docs/way-file.md` gives the layout.
+    pub fn write(&self, out: &mut Writer) {
+        let nodes = self.starts.len() - 1;
+        let mut trees = vec![Vec::new(); nodes];
+        for node in 0..nodes as u32 {
+            for (entry, &bits) in (self.starts[node as usize] as usize..).zip(self.label(node)) {
+                trees[(bits >> DISTANCE_BITS) as usize].push((bits & FARTHEST, node, self.hop(entry).0));
+            }
+        }
+        out.unsigned(nodes as u32);
+        let mut positions = vec![0; nodes];
+        for mut tree in trees {
+            tree.sort_unstable();
+            out.unsigned(tree.len() as u32);
+            for (position, (_, node, parent)) in (0..).zip(tree) {
+                positions[node as usize] = position;
+                out.unsigned(position - positions[parent as usize]);
+                out.signed(node.wrapping_sub(if position == 0 { 0 } else { parent }) as i32);
+            }
+        }
+    }
+
+    /// The graph has this many nodes, and edges of this `length`. After a fault, the labels must not be used.
+    pub fn read(input: &mut Reader<'_>, nodes: usize, length: impl Fn(u32, u32) -> u64) -> Self {
+        let count = input.count() as usize;
+        input.require(count == nodes && nodes < MOST_NODES, UNFIT);
+        let (mut trees, mut last_trees) = (Vec::new(), vec![usize::MAX; nodes]);
+        while trees.len() < nodes && input.is_sound() {
+            let mut tree: Vec<Branch> = Vec::new();
+            for position in 0..input.count() {
+                let parent = position.wrapping_sub(input.unsigned());
+                let before = tree.get(parent as usize);
+                let node = before.map_or(0, |before| before.node).wrapping_add_signed(input.signed());
+                let is_new = last_trees
+                    .get_mut(node as usize)
+                    .is_some_and(|last| std::mem::replace(last, trees.len()) != trees.len());
+                input.require(is_new && (before.is_some() || (position, parent) == (0, 0)), UNFIT);
+                if !input.is_sound() {
+                    return Self::default();
+                }
+                let distance =
+                    before.map_or(0, |before| before.distance + length(before.node, node).clamp(1, FARTHEST));
+                input.require(distance < FARTHEST, UNFIT);
+                tree.push(Branch { node, parent, distance });
+            }
+            trees.push(tree);
+        }
+        let hubs = Self::from_trees(nodes, &trees);
+        input.require(hubs.is_some(), UNFIT);
+        hubs.unwrap_or_default()
+    }
+}
