@@ -33,9 +33,9 @@ impl Agent {
     }
 
     #[inline]
-    pub(crate) fn prefetch_way(&self, bodies: &Bodies) {
-        black_box(self.route().first_chunk::<2>().map(|corners| corners.map(|corner| corner.cell())));
-        black_box(bodies.listings.get(self.id.index() as usize).copied());
+    pub(crate) fn prefetch_way(&self) {
+        let corner = |offset: usize| self.walker.route.get((self.walker.corners_passed() + offset).wrapping_sub(1));
+        black_box([0, 1, 2].map(|offset| corner(offset).map(|corner| corner.cell())));
     }
 
     /// A world ticks only the trees of agents that have their reins.

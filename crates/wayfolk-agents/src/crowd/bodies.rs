@@ -68,6 +68,9 @@ pub(crate) struct Bodies {
     pub listings: Vec<Option<Listing>>,
     /// In the order of the buckets.
     discs: Vec<Disc>,
+    members: Vec<Member>,
+    /// By slot, the position in those.
+    positions: Vec<u32>,
     /// Where each bucket begins in `discs`, and where the last ends.
     starts: Vec<u32>,
     /// The table is `1 << side` buckets wide and deep.
@@ -83,6 +86,8 @@ impl Bodies {
     pub fn reserve(&mut self, slots: usize) {
         make_room(&mut self.listings, slots);
         make_room(&mut self.discs, slots);
+        make_room(&mut self.members, slots);
+        make_room(&mut self.positions, slots);
         make_room(&mut self.gatherings, slots);
         make_room(&mut self.starts, (1 << (2 * side_for(slots))) + 1);
     }
@@ -133,6 +138,12 @@ impl Bodies {
             self.discs[*start as usize] = *disc;
         }
         self.starts = starts;
+        self.positions.resize(self.listings.len(), 0);
+        self.members.clear();
+        for (position, disc) in (0..).zip(&self.discs) {
+            self.positions[disc.slot as usize] = position;
+            self.members.extend(self.listings[disc.slot as usize].as_ref().map(|listing| listing.member));
+        }
     }
 
     pub fn slots_by_place(&self) -> impl Iterator<Item = usize> {
@@ -141,7 +152,7 @@ impl Bodies {
 
     #[inline]
     pub fn member(&self, slot: u32) -> &Member {
-        &self.listings[slot as usize].as_ref().expect("only the slots of bodies are given out").member
+        &self.members[self.positions[slot as usize] as usize]
     }
 
     /// The sum of the squared radii of those that have settled at a goal.

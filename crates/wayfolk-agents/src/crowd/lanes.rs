@@ -24,10 +24,13 @@ const FADE: f64 = 6.0;
 impl Gait {
     /// Takes the unit direction to its aim, or zero.
     pub(super) fn meet_traffic(&mut self, bodies: &Bodies, near: &[Neighbor], heading: DVec2, seconds: f64) {
-        let ahead = near.iter().filter(|other| other.gap < RANGE * other.radii && other.toward.dot(heading) > AHEAD);
-        let met = ahead.map(|neighbor| bodies.member(neighbor.slot)).fold(0.0, |most, other| {
+        // Whether a neighbour counts is a toss-up, so each is weighed with no branch on that.
+        let met = near.iter().fold(0.0, |most, neighbor| {
+            let other = bodies.member(neighbor.slot);
+            let counts = (neighbor.gap < RANGE * neighbor.radii) & (neighbor.toward.dot(heading) > AHEAD);
             let is_opposed = other.heading.as_dvec2().dot(heading) < OPPOSED;
-            max(most, if is_opposed { 1.0 } else { HANDED_ON * f64::from(other.opposition) })
+            let opposition = max(HANDED_ON * f64::from(other.opposition), u8::from(is_opposed).into());
+            max(most, opposition * f64::from(u8::from(counts)))
         });
         let opposition = self.opposition + ((met - f64::from(self.opposition)) * min(1.0, seconds / LAG)) as f32;
         (self.opposition, self.heading) = (if opposition < 1e-3 { 0.0 } else { opposition }, heading.as_vec2());

@@ -47,12 +47,10 @@ pub(super) fn steer_clear(neighbor: &Neighbor, other: &Member, claim: Claim, vel
     let lean = -toward.perp() * (KEEP_RIGHT * max(closing.dot(toward), 0.0));
     let nearest = (toward * (distance / horizon) - closing + lean).normalize_or(toward);
     let cos = radii / distance;
-    let normal = if nearest.dot(toward) >= cos {
-        nearest
-    } else {
-        let sin = (1.0 - cos * cos).sqrt();
-        toward * cos + toward.perp() * if toward.perp_dot(nearest) > 0.0 { sin } else { -sin }
-    };
+    // Both are worked out, side by side, since a branch would wait for the first and often guess wrong.
+    let sin = max(1.0 - cos * cos, 0.0).sqrt();
+    let tangent = toward * cos + toward.perp() * -sin.copysign(0.0 - toward.perp_dot(nearest));
+    let normal = [tangent, nearest][usize::from(nearest.dot(toward) >= cos)];
     let room = (distance * toward.dot(normal) - radii) / horizon - closing.dot(normal);
     Limit { toward: normal, most: velocity.dot(normal) + share * room }
 }

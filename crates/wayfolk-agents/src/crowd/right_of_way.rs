@@ -95,7 +95,7 @@ pub(super) fn find_press(
         let room = max(neighbor.gap, 0.0) - BERTH * neighbor.radii;
         let need = -other.wish.as_dvec2().dot(neighbor.toward) - room * WARNING.recip();
         let presses =
-            need > FAINT * speed && other.claim > own && other.claim.source != slot && other.wish != Vec2::ZERO;
+            (need > FAINT * speed) & (other.claim > own) & (other.claim.source != slot) & (other.wish != Vec2::ZERO);
         presses.then_some((other, need, neighbor))
     });
     let (first, need, neighbor) =

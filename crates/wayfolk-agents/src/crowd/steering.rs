@@ -1,6 +1,7 @@
 //! One step of one crowd agent: from its aim to a velocity.
 
 use std::f64::consts::TAU;
+use std::hint::select_unpredictable;
 
 use wayfolk_core::math::{max, min, plan};
 use wayfolk_core::{Circle, DVec2, Map, Vec2};
@@ -109,13 +110,14 @@ impl Agent {
         let (gait, mut hindrance) = (&self.walker.gait, press.map(|press| press.neighbor.slot));
         let claim = max(gait.claim, Claim::own(disc.slot, bodies.member(disc.slot).own_rank));
         let leeway = wish.distance(gait.velocity) + LEEWAY * speed;
-        for neighbor in near.iter().filter(|neighbor| neighbor.gap > -OVERLAP * neighbor.radii) {
-            let other = bodies.member(neighbor.slot);
-            if orca::is_remote(neighbor, other, gait.velocity, leeway, horizon) {
-                continue;
-            }
-            let limit = orca::steer_clear(neighbor, other, claim, gait.velocity, horizon);
-            hindrance = hindrance.or((!limit.allows(wish)).then_some(neighbor.slot));
+        let mut heeded = near.iter().rev().fold(0u32, |bits, neighbor| {
+            let is_remote = orca::is_remote(neighbor, bodies.member(neighbor.slot), gait.velocity, leeway, horizon);
+            bits << 1 | u32::from((neighbor.gap > -OVERLAP * neighbor.radii) & !is_remote)
+        });
+        while let Some(neighbor) = near.get(heeded.trailing_zeros() as usize) {
+            heeded &= heeded - 1;
+            let limit = orca::steer_clear(neighbor, bodies.member(neighbor.slot), claim, gait.velocity, horizon);
+            hindrance = select_unpredictable(hindrance.is_some() | limit.allows(wish), hindrance, Some(neighbor.slot));
             limits.push(limit);
         }
         let eased = self.accelerated_toward(walls.nearest_allowed(wish, speed, wall_horizon, limits), seconds);

@@ -68,6 +68,9 @@ impl Walls<'_> {
     fn first_met(&self, displacement: DVec2) -> Option<(f64, DVec2)> {
         let (here, end, mut met) = (self.here, self.here + displacement, None);
         for &[a, b] in self.all {
+            if self.margin == 0.0 && (b - a).perp_dot(end - a) >= 0.0 {
+                continue;
+            }
             let inward = (b - a).perp().normalize_or_zero();
             let (before, after) = (inward.dot(here - a), inward.dot(end - a));
             let spans = || displacement.perp_dot(a - here) * displacement.perp_dot(b - here) <= 0.0;

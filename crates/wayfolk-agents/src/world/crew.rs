@@ -105,7 +105,7 @@ impl<M: Map> Desk<M> {
                 }
             }
             Duty::Move { crowd, others, is_last } => {
-                agents.iter().flatten().for_each(|agent| agent.prefetch_way(&scene.bodies));
+                agents.iter().flatten().for_each(|agent| agent.prefetch_way());
                 for agent in agents.iter_mut().flatten() {
                     self.walk(scene, agent, if agent.walker.is_in_crowd() { crowd } else { others });
                     if is_last {

@@ -75,13 +75,7 @@ impl<'a, H: Host> Run<'a, H> {
     /// find its result when the tick goes on from the root.
     #[inline(always)]
     fn resume(&mut self, index: u32) -> Result<Status, H::Error> {
-        let node = &self.nodes[index as usize];
-        let status = if node.is_plain && node.kind == Kind::Action {
-            let status = self.action(index, node, false)?;
-            self.set_status(index, Some(status)).map(|()| status)?
-        } else {
-            settled::<H>(self.take_turn(index, false))?
-        };
+        let status = settled::<H>(self.take_turn(index, false))?;
         if self.state.status(0).is_none() {
             // The host has reset the tree from inside the call.
             let (nodes, path) = (self.nodes, 0..index);
@@ -184,7 +178,15 @@ impl<'a, H: Host> Run<'a, H> {
     #[inline(always)]
     fn take_turn(&mut self, index: u32, starting: bool) -> Update<H> {
         let node = &self.nodes[index as usize];
-        if node.is_plain { self.advance(index, node, starting) } else { self.take_watched_turn(index, node, starting) }
+        // Most turns are leaves', and a call of `advance` costs as much as their own work.
+        let status = match node.kind {
+            _ if !node.is_plain => return self.take_watched_turn(index, node, starting),
+            Kind::Condition => self.host.condition(node.operand)?.into(),
+            Kind::Action => self.action(index, node, starting)?,
+            _ => return self.advance(index, node, starting),
+        };
+        self.set_status(index, Some(status))?;
+        Ok(status)
     }
 
     fn take_watched_turn(&mut self, index: u32, node: &Node, starting: bool) -> Update<H> {
