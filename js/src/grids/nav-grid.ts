@@ -1,7 +1,7 @@
 // Grids of square cells.
 
 import type { Triangles } from "../maps/level.js";
-import type { Explanation } from "../maps/types.js";
+import type { Explanation, IndexOptions } from "../maps/types.js";
 import type { Bytes, Obstacle, Point2, PointLike } from "../points.js";
 import { listed, object, wrongType } from "../wasm/checks.js";
 import { type Handle, faultOf } from "../wasm/engine.js";
@@ -146,6 +146,16 @@ export class NavGrid {
   /** The text of a JSON file, which `readGrid` loads. */
   toJSONText(): string {
     return this.handle.call("grid.json");
+  }
+
+  /** Builds the path index. It is saved with the grid, and serves while the walls are as they are now. */
+  buildIndex(options?: IndexOptions): void {
+    this.handle.change("grid.edit.buildIndex", [options]);
+  }
+
+  /** The bytes that its path index takes, if it has one for the grid as it is now. */
+  get indexSize(): number | null {
+    return this.handle.call("grid.indexSize");
   }
 
   /** The grid as a `.way` file. */

@@ -10,6 +10,7 @@ import type {
   BakeOptions,
   Body,
   Explanation,
+  IndexOptions,
   Link,
   Path,
   QueryOptions,
@@ -93,6 +94,16 @@ export class NavMesh {
   /** Makes it ready for a size now, and not at that size's first query. */
   prepare(body: Partial<Body>): void {
     this.query("bodies", body);
+  }
+
+  /** Builds the path index for each prepared size. It is saved with the mesh, and serves while that is as it is now. */
+  buildIndex(options?: IndexOptions): void {
+    this.handle.change("change.buildIndex", [options]);
+  }
+
+  /** The bytes that its path index takes, if it has one for the mesh as it is now. */
+  get indexSize(): number | null {
+    return this.query("indexSize");
   }
 
   findPath(from: PointLike, to: PointLike, options?: NavMeshPathOptions): NavMeshPath {

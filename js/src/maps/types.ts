@@ -137,3 +137,8 @@ export interface ReadyMadeOptions {
   height?: number;
   maxRadius?: number;
 }
+
+export interface IndexOptions {
+  /** The most memory that a path index may take, for each size. The default is 256 MB. */
+  maxBytes?: number;
+}

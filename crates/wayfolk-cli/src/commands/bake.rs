@@ -9,6 +9,7 @@ use wayfolk::import::{Format, GridFormat};
 use wayfolk::markup::{Markable, Markup};
 use wayfolk::{MapKind, NavMesh, Surface, TileRange};
 
+use super::indexing::Indexing;
 use super::info::Summary;
 use crate::map::{self, LoadedMap, MapArguments};
 use crate::output;
@@ -20,7 +21,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT.way")]
     output: PathBuf,
     /// Write only this range of a navmesh's tiles, to merge or to stream: the least x and z, then the greatest
-    #[arg(long, value_name = "X,Z,X,Z", value_parser = tile_range, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Z,X,Z", value_parser = tile_range, allow_hyphen_values = true, conflicts_with = "index")]
     tiles: Option<TileRange>,
     /// Leave out the notes that `why` reads
     #[arg(long)]
@@ -28,6 +29,8 @@ pub struct Arguments {
     /// Carry over the marks of this .way file, such as an earlier bake of the level
     #[arg(long, value_name = "FILE.way", conflicts_with_all = ["tiles", "survey"])]
     markup: Option<PathBuf>,
+    #[command(flatten)]
+    indexing: Indexing,
     #[command(flatten)]
     map: MapArguments,
 }
@@ -51,7 +54,7 @@ struct RangeReport {
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
-    let Arguments { output, map, tiles, strip, markup } = arguments;
+    let Arguments { output, map, tiles, strip, markup, indexing } = arguments;
     check_output(output)?;
     if !map::is_way_file(&map.file) || tiles.is_some() {
         output::check_distinct(&map.file, output)?;
@@ -71,6 +74,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         (LoadedMap::Surface(loaded), Some(markup)) => loaded.surface.set_markup(markup),
         (_, markup) => ensure!(markup.is_none(), WrongUsage("only a navmesh or a surface holds markup".to_owned())),
     }
+    indexing.apply(&mut map)?;
     write(&map, output, json)
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use wayfolk::{Body, NavMesh, Tiles};
 
 use super::bake;
+use super::indexing::Indexing;
 use crate::map::{LoadedMap, LoadedMesh, Origin, not_negative};
 use crate::output;
 use crate::text::read_bytes;
@@ -25,9 +26,11 @@ pub struct Arguments {
     /// Threads to work on [default: one for each core]
     #[arg(long)]
     threads: Option<usize>,
+    #[command(flatten)]
+    indexing: Indexing,
 }
 
-pub fn run(Arguments { ranges, output, radius, threads }: &Arguments, json: bool) -> Result<ExitCode> {
+pub fn run(Arguments { ranges, output, radius, threads, indexing }: &Arguments, json: bool) -> Result<ExitCode> {
     bake::check_output(output)?;
     ranges.iter().try_for_each(|file| output::check_distinct(file, output))?;
     let read = |file: &PathBuf| Tiles::from_bytes(&read_bytes(file)?).with_context(|| file.display().to_string());
@@ -42,5 +45,7 @@ pub fn run(Arguments { ranges, output, radius, threads }: &Arguments, json: bool
     }
     let body = mesh.body();
     radius.iter().try_for_each(|&radius| mesh.prepare(Body::new(radius, body.height)))?;
-    bake::write(&LoadedMap::Mesh(LoadedMesh { mesh, body, origin: Origin::WayFile }), output, json)
+    let mut map = LoadedMap::Mesh(LoadedMesh { mesh, body, origin: Origin::WayFile });
+    indexing.apply(&mut map)?;
+    bake::write(&map, output, json)
 }

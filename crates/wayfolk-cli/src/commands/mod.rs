@@ -3,6 +3,7 @@
 pub mod bake;
 pub mod demo;
 pub mod export;
+mod indexing;
 pub mod info;
 pub mod merge;
 pub mod path;

@@ -89,3 +89,19 @@ fn a_setting_out_of_range_is_named_in_the_flag_s_own_terms() {
     sandbox.json("info yard.way --height 5");
     sandbox.assert_fails("info yard.way --height 6", 1, "a height of 6 is outside");
 }
+
+#[test]
+fn an_index_is_stored_and_gives_the_same_lengths() {
+    let sandbox = Sandbox::new();
+    sandbox.write("maze.txt", "....#....\n.##.#.##.\n..#...#..\n");
+    for (map, ends) in [("yard.obj", "--from -5,0,1 --to 5,0,1"), ("maze.txt", "--from 0.5,2.5 --to 8.5,2.5")] {
+        assert!(sandbox.json(&format!("bake {map} -o plain.way"))["index_bytes"].is_null());
+        sandbox.json(&format!("bake {map} -o quick.way --index"));
+        assert!(sandbox.json("info quick.way")["index_bytes"].as_u64() > Some(0), "{map}");
+        let length = |file: &str| sandbox.json(&format!("path {file} {ends}"))["length"].clone();
+        assert_near(&length("quick.way"), length("plain.way").as_f64().unwrap(), 1e-4);
+    }
+    let refusal = sandbox.run("bake maze.txt -o quick.way --index --max-index-size 0").stderr;
+    assert!(refusal.contains("more than 0 MB; raise --max-index-size"), "{refusal}");
+    assert!(sandbox.json("info quick.way")["index_bytes"].is_u64(), "the old file is kept");
+}

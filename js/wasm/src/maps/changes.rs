@@ -3,7 +3,7 @@
 use wayfolk::{Area, Link, LinkId, LinkKind, NavMesh, Shape, VolumeId};
 
 use super::baking::{range, settings, tiles};
-use super::options::level;
+use super::options::{index_settings, level};
 use super::shared::{Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Result, no_such_operation};
 
@@ -32,6 +32,7 @@ fn change(mesh: &mut NavMesh, verb: &str, mut arguments: Arguments) -> Answer {
         "removeLink" => {
             mesh.remove_link(LinkId::from_number(next("id").whole::<u32>()?.min(u32::MAX - 1))).map(drop)?.into()
         }
+        "buildIndex" => mesh.build_index(&index_settings(next("options"))?)?.into(),
         "loadTiles" => mesh.load_tiles(&tiles(next("tiles"))?)?.into(),
         "unloadTiles" => mesh.unload_tiles(range(next("range"))?).into(),
         "rebake" => {

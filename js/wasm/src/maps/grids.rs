@@ -6,7 +6,7 @@ use wayfolk::grid::{Cell, GridSettings, Hierarchy, HierarchySettings, Method, Mo
 use wayfolk::{AnyMap, Body, DVec2, Grid, Map, Point, export};
 
 use super::files::objects;
-use super::options::{circles, geometry};
+use super::options::{circles, geometry, index_settings};
 use super::shared::{Handled, Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, handles, list, no_such_operation, record};
 
@@ -51,6 +51,7 @@ fn edit(grid: &mut Grid, verb: &str, mut arguments: Arguments) -> Answer {
     match verb {
         "blockCell" => grid.block_cell(cell(&mut arguments)?),
         "unblockCell" => grid.unblock_cell(cell(&mut arguments)?),
+        "buildIndex" => grid.build_index(&index_settings(arguments.next("options"))?)?,
         "unblockAll" => grid.unblock_all(),
         "setCost" => grid.set_cost(cell(&mut arguments)?, arguments.next("cost").float()?)?,
         "blockCircle" => {
@@ -82,6 +83,7 @@ fn query(grid: &Grid, verb: &str, mut arguments: Arguments) -> Answer {
             rows: grid.size()[1], cellSize: grid.cell_size(), agentRadius: grid.agent_radius(),
         },
         "cost" => grid.cost(cell(&mut arguments)?).into(),
+        "indexSize" => grid.index_size().map(|bytes| bytes as f64).into(),
         "cellToWorld" => grid.center(cell(&mut arguments)?).into(),
         "worldToCell" => {
             let point = DVec2::new(arguments.next("x").number()?, arguments.next("z").number()?);

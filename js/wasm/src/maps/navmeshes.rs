@@ -129,6 +129,7 @@ impl<'a> Query<'a> {
             }
             "links" => Data::list_of(mesh.links().map(|(id, own)| [id.number().into(), link(own)])),
             "bodies" => Data::list_of(mesh.bodies()),
+            "indexSize" => mesh.index_size().map(|bytes| bytes as f64).into(),
             "tileSize" => mesh.tile_size().into(),
             "missingTiles" => Data::list_of(mesh.missing_tiles()),
             "tiles" => mesh.tiles(super::baking::range(self.arguments.next("range"))?).to_bytes().into(),

@@ -78,3 +78,9 @@ impl From<Body> for Data {
         record! { radius: body.radius, height: body.height }
     }
 }
+
+pub fn index_settings(options: Argument) -> Result<wayfolk::IndexSettings> {
+    let mut settings = wayfolk::IndexSettings::default();
+    options.object()?.field("maxBytes").set(&mut settings.max_bytes, |bytes| Ok(bytes.limit()? as u64))?;
+    Ok(settings)
+}

@@ -8,7 +8,7 @@ use serde::Serialize;
 use wayfolk::Point;
 use wayfolk::grid::turns::Voxels;
 
-use super::{brief, brief_point, list_islands};
+use super::{brief, brief_point, list_islands, show_index};
 use crate::map::LoadedGrid;
 
 /// All but `radii` are of the grid as the body that was asked for sees it.
@@ -26,6 +26,7 @@ pub struct GridSummary {
     /// The least and the greatest of walkable cells.
     costs: [f32; 2],
     area: f64,
+    index_bytes: Option<u64>,
     islands: usize,
     island_list: Vec<Island>,
 }
@@ -65,6 +66,7 @@ impl GridSummary {
             walls: cells - walkable,
             costs: costs.unwrap_or([1.0; 2]),
             area: walkable as f64 * cell * cell,
+            index_bytes: grid.index_size(),
             islands: islands.len(),
             island_list: islands,
         })
@@ -83,6 +85,7 @@ impl fmt::Display for GridSummary {
         if self.costs != [1.0; 2] {
             write!(out, "\nCosts      {} to {}", self.costs[0], self.costs[1])?;
         }
+        show_index(out, self.index_bytes)?;
         list_islands(
             out,
             self.island_list.iter().map(|island| format!("size {} at {}", island.cells, brief_point(island.point))),

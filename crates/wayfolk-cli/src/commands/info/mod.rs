@@ -72,6 +72,10 @@ fn list_islands(out: &mut fmt::Formatter<'_>, islands: impl ExactSizeIterator<It
     if count > ISLANDS_LISTED { write!(out, "\n           and {} smaller", count - ISLANDS_LISTED) } else { Ok(()) }
 }
 
+fn show_index(out: &mut fmt::Formatter<'_>, bytes: Option<u64>) -> fmt::Result {
+    bytes.map_or(Ok(()), |bytes| write!(out, "\nIndex      {} MB in memory", brief(bytes as f64 / 1e6)))
+}
+
 /// A number to three decimals at most.
 pub fn brief(number: impl Into<f64>) -> f64 {
     (number.into() * 1e3).round() / 1e3 + 0.0

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 use wayfolk::Map;
 
-use super::{brief, brief_point, list_islands};
+use super::{brief, brief_point, list_islands, show_index};
 use crate::map::{LoadedMesh, Origin};
 
 #[derive(Serialize)]
@@ -28,6 +28,7 @@ pub struct MeshSummary {
     links: usize,
     volumes: usize,
     marks: usize,
+    index_bytes: Option<u64>,
     islands: usize,
     island_list: Vec<Island>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -86,6 +87,7 @@ impl MeshSummary {
             links: mesh.links().len(),
             volumes: mesh.volumes().len(),
             marks: mesh.marks().len(),
+            index_bytes: mesh.index_size(),
             islands: islands.len(),
             island_list: islands,
             repairs: model.zip(repairs).map(|(model, repairs)| Mended {
@@ -119,6 +121,7 @@ impl fmt::Display for MeshSummary {
         if let Some([[a, b], [c, d]]) = self.tile_range {
             write!(out, ", each {} wide, in the range {a},{b},{c},{d}", brief(self.tile_size))?;
         }
+        show_index(out, self.index_bytes)?;
         let fixtures = [("Links", self.links), ("Volumes", self.volumes), ("Marks", self.marks)];
         for (name, count) in fixtures.into_iter().filter(|line| line.1 > 0) {
             write!(out, "\n{name:11}{count}")?;
