@@ -13,7 +13,6 @@ const LEVEL_LIST: &str = include_str!("../../crates/wayfolk/tests/levels.tsv");
 pub const RECAST_LEVELS: [&str; 3] = ["recast/dungeon.obj", "recast/nav_test.obj", "recast/undulating.obj"];
 
 pub const FIELD_SIZE: f64 = 300.0;
-pub const WORLD_SIZE: f64 = 4000.0;
 const SQUARE_SIZE: f64 = 8.0;
 
 const SQUARE: [[f64; 2]; 4] = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
@@ -69,8 +68,12 @@ pub fn field(size: f64) -> Result<Level> {
     Ok(level)
 }
 
+pub fn world_size() -> f64 {
+    crate::timing::full_or_quick(4000.0, 1000.0)
+}
+
 pub fn world() -> Result<Level> {
-    hills((WORLD_SIZE / SQUARE_SIZE) as u32)
+    hills((world_size() / SQUARE_SIZE) as u32)
 }
 
 /// Hills from the origin, `side` squares each way, with a turned building for each 25 squares.

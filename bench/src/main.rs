@@ -23,6 +23,9 @@ struct Arguments {
     /// The suite to run [default: all]
     #[arg(value_parser = PossibleValuesParser::new(suites::ALL.iter().map(|suite| suite.name)))]
     suite: Option<String>,
+    /// Run a sample of each suite, in fewer rounds
+    #[arg(long)]
+    quick: bool,
     /// Print a line of JSON for each result
     #[arg(long)]
     json: bool,
@@ -38,6 +41,9 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     let folder = arguments.data.or_else(|| std::env::var_os("WAYFOLK_DATA").map(PathBuf::from));
     let data = Data { folder };
+    if arguments.quick {
+        timing::be_quick();
+    }
     if let Some(job) = arguments.peak_memory_of {
         return memory::work_and_print_peak(&data, &job);
     }

@@ -14,6 +14,7 @@ pub const HUGE_WORLD: &str = "huge-world";
 
 pub fn peak_megabytes(data: &Data, job: &str) -> Result<f64> {
     let mut child = Command::new(std::env::current_exe()?);
+    child.args(crate::timing::full_or_quick(None, Some("--quick")));
     let output =
         child.args(["--peak-memory-of", job, "--data"]).arg(data.folder()?).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "the process for {job} failed");

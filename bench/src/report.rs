@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::suites::Suite;
+use crate::timing::Spread;
 
 pub struct Report {
     suite: &'static str,
@@ -31,6 +32,14 @@ struct Against {
 impl Row {
     pub fn new(case: impl Into<String>, ours: f64, unit: &'static str) -> Self {
         Self { case: case.into(), unit, ours, against: None, notes: Vec::new() }
+    }
+
+    /// Our mean against a peer's, with both sides' percentiles as a note.
+    pub fn race(case: impl Into<String>, ours: Spread, peer: &str, theirs: Spread, unit: &'static str) -> Self {
+        let [own, other] = [ours, theirs].map(|Spread { p50, p99, .. }| format!("{p50:.1} and {p99:.1} {unit}"));
+        Self::new(case, ours.mean, unit)
+            .against(peer, theirs.mean)
+            .note(format!("p50 and p99: ours {own}, theirs {other}"))
     }
 
     pub fn against(self, peer: impl Into<String>, theirs: f64) -> Self {

@@ -1,6 +1,7 @@
 //! Development commands. Each picks its toolchain and installs what it lacks.
 
 mod bevy;
+mod chart;
 /// The studio opens with the program's demo. This spares building the program for it.
 #[path = "../../crates/wayfolk-cli/src/demo/mod.rs"]
 #[allow(dead_code)]
@@ -32,6 +33,8 @@ enum Task {
         /// Any of aurora, paths, bake, crowd and trees; by default, all
         suites: Vec<String>,
     },
+    /// Draw the README's chart from the figures in docs/performance.md
+    Chart,
     /// Run rustfmt and clippy on every workspace, and Prettier, ESLint and tsc on the JavaScript
     Lint,
     /// Check the pinned bake-and-path hash on this machine, on ARM64 and in WebAssembly
@@ -67,7 +70,8 @@ fn main() -> anyhow::Result<()> {
             cargo("run --release --manifest-path bench/Cargo.toml --").args(arguments).run()
         }
         Task::BenchJs { suites } => package::bench(&suites),
-        Task::Lint => lint::run(),
+        Task::Chart => chart::write(),
+        Task::Lint => chart::check().and_then(|()| lint::run()),
         Task::CheckHash { pin } => hash::check(pin),
         Task::CheckMdsl { trees } => mdsl::check(trees as usize),
         Task::BuildJs => package::build(),

@@ -125,6 +125,28 @@ impl Detour {
         (spot.polygon != 0).then_some(spot)
     }
 
+    /// Where a move along the surface ends, with its height.
+    pub fn slide(&self, from: Spot, displacement: Vec3) -> Vec3 {
+        let (to, mut end, mut visited, mut count) = ((from.point() + displacement).to_array(), [0.0; 3], [0; 16], 0);
+        // SAFETY: each pointer is to a live value of the expected size.
+        unsafe {
+            let (query, start, polygons) = (&*self.query.0, from.point.as_ptr(), visited.as_mut_ptr());
+            query.moveAlongSurface(
+                from.polygon,
+                start,
+                to.as_ptr(),
+                &FILTER,
+                end.as_mut_ptr(),
+                polygons,
+                &mut count,
+                16,
+            );
+            let mut height = end[1];
+            query.getPolyHeight(visited[count.max(1) as usize - 1], end.as_ptr(), &mut height);
+            Vec3::from(end).with_y(height)
+        }
+    }
+
     /// The length in plan of Detour's path, if it reaches the goal.
     pub fn path_length(&mut self, from: Spot, to: Spot) -> Option<f64> {
         self.path(from, to).map(plan_length)

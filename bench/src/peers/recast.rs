@@ -33,20 +33,51 @@ pub fn bake(level: &Level, recipe: Recipe) -> Result<RecastMesh> {
         .context("Recast found nothing to walk on")
 }
 
-/// The detail triangles of a level of any size. One too large for a single tile is baked as the demo's tiled sample does.
+/// A level as Recast is to bake it: whole, or if it is too large for that, in tiles, as the demo's tiled sample does.
+pub struct Pieces {
+    /// Each one's triangles and bounds.
+    pieces: Vec<(Level, [Vec3; 2])>,
+    border: i32,
+    recipe: Recipe,
+}
+
+impl Pieces {
+    pub fn new(level: &Level, recipe: Recipe) -> Result<Self> {
+        const WIDEST_SINGLE_TILE: f32 = 2048.0;
+        const TILE: u16 = 256;
+        let [low, high] = level.bounds().context("the level is empty")?;
+        let cells = (high - low) / recipe.cell;
+        if cells.x.max(cells.z) <= WIDEST_SINGLE_TILE {
+            return Ok(Self { pieces: vec![(level.clone(), [low, high])], border: 0, recipe });
+        }
+        let piece = |(_, [low, high]): (_, [Vec3; 2])| {
+            let corners = level.triangles().iter().map(|&triangle| level.corners(triangle).map(Vec3::from));
+            let near = corners.filter(|&[a, b, c]| (a.max(b).max(c).cmpge(low) & a.min(b).min(c).cmple(high)).all());
+            let vertices: Vec<_> = near.flatten().map(|corner| corner.to_array()).collect();
+            let triangles: Vec<_> =
+                (0..vertices.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
+            Some((Level::from_triangles(&vertices, &triangles).ok().filter(|_| !vertices.is_empty())?, [low, high]))
+        };
+        Ok(Self {
+            pieces: tiles([low, high], recipe, TILE).filter_map(piece).collect(),
+            border: border(recipe),
+            recipe,
+        })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.border == 0
+    }
+
+    pub fn bake(&self) -> Result<Vec<RecastMesh>> {
+        let meshes = self.pieces.iter().map(|(level, bounds)| bake_tile(level, self.recipe, *bounds, self.border));
+        meshes.filter_map(Result::transpose).collect()
+    }
+}
+
+/// The detail triangles of a level of any size.
 pub fn surface(level: &Level, recipe: Recipe) -> Result<Vec<[Vec3; 3]>> {
-    const WIDEST_SINGLE_TILE: f32 = 2048.0;
-    const TILE: u16 = 256;
-    let [low, high] = level.bounds().context("the level is empty")?;
-    let cells = (high - low) / recipe.cell;
-    if cells.x.max(cells.z) <= WIDEST_SINGLE_TILE {
-        return Ok(bake(level, recipe)?.triangles());
-    }
-    let mut triangles = Vec::new();
-    for (_, bounds) in tiles([low, high], recipe, TILE) {
-        triangles.extend(bake_tile(level, recipe, bounds, border(recipe))?.iter().flat_map(RecastMesh::triangles));
-    }
-    Ok(triangles)
+    Ok(Pieces::new(level, recipe)?.bake()?.iter().flat_map(RecastMesh::triangles).collect())
 }
 
 /// How many cells a tile sees beyond its edges, so that it agrees with its neighbours.

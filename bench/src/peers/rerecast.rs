@@ -1,5 +1,7 @@
 //! `rerecast`, the Rust port of Recast, with the same steps and settings.
 
+use std::panic;
+
 use anyhow::{Context, Result};
 use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, TriMesh};
 use wayfolk::{Level, Vec3};
@@ -9,7 +11,16 @@ use super::{
     MIN_REGION_AREA, Recipe,
 };
 
+/// It panics on some levels, which counts as a refusal.
 pub fn bake(level: &Level, recipe: Recipe) -> Result<DetailNavmesh> {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let baked = panic::catch_unwind(|| run_stages(level, recipe));
+    panic::set_hook(usual_hook);
+    baked.ok().context("it panics")?
+}
+
+fn run_stages(level: &Level, recipe: Recipe) -> Result<DetailNavmesh> {
     let [radius, height, climb] = recipe.in_voxels();
     let mut triangles = TriMesh {
         vertices: level.vertices().iter().map(|&vertex| vertex.into()).collect(),

@@ -3,8 +3,6 @@
 #[path = "../../../examples/crowds/scenes.rs"]
 mod scenes;
 
-use std::time::Instant;
-
 use anyhow::{Context, Result, ensure};
 use wayfolk::{AgentDef, Avoidance, DVec2, DVec3, NavMesh, Order, Place, Rng, World};
 
@@ -14,7 +12,7 @@ use crate::memory::bytes_in_use;
 use crate::peers::detour_crowd::{ACCELERATION, DetourCrowd, SPEED};
 use crate::peers::{Recipe, recast};
 use crate::report::{Report, Row};
-use crate::timing::{interleave, median};
+use crate::timing::{full_or_quick, milliseconds, per_step, sampled};
 
 const RECIPE: Recipe = Recipe::RECAST_DEMO;
 const PEER: &str = "DetourCrowd";
@@ -26,7 +24,7 @@ const RUNS: usize = 30;
 type Trip = [Place; 2];
 
 pub fn run(_: &Data, report: &Report) -> Result<()> {
-    scenes::all().iter().try_for_each(|scene| compare_scene(scene, report))?;
+    sampled(scenes::all(), 4).iter().try_for_each(|scene| compare_scene(scene, report))?;
     let mesh = wayfolk::bake(&field(FIELD_SIZE)?, &RECIPE.for_wayfolk(0))?;
     let trips = trips(&mesh, FIELD_SIZE, AGENTS, f64::INFINITY)?;
     let their_step = compare_steps(&mesh, &trips, report)?;
@@ -41,7 +39,7 @@ pub fn run(_: &Data, report: &Report) -> Result<()> {
         );
         report.add(row.against(PEER, their_step).note(planned));
     }
-    scale(report)
+    if full_or_quick(true, false) { scale(report) } else { Ok(()) }
 }
 
 fn compare_scene(scene: &Scene, report: &Report) -> Result<()> {
@@ -96,27 +94,23 @@ fn compare_steps(mesh: &NavMesh, trips: &[Trip], report: &Report) -> Result<f64>
     paired.set_threads(2);
     plan_for_all(&mut paired)?;
 
-    let mut their_steps = Vec::new();
-    let mut theirs = |_| their_steps.extend((0..RUN).map(|_| milliseconds(|| crowd.step(TICK))));
     // What a second core is worth on this machine just now.
     let mut twins = [world(mesh.clone(), trips)?, world(mesh.clone(), trips)?];
     twins.iter_mut().try_for_each(|twin| plan_for_all(twin).map(drop))?;
-    let mut apart =
-        |_| std::thread::scope(|scope| twins.iter_mut().for_each(|twin| _ = scope.spawn(|| step_a_run(twin))));
-    let seconds = interleave(
+    let mut apart = || std::thread::scope(|scope| twins.iter_mut().for_each(|twin| _ = scope.spawn(|| step(twin))));
+    let [one, two, apart, theirs] = per_step(
         RUNS,
-        1,
-        [&mut |_| step_a_run(&mut alone), &mut |_| step_a_run(&mut paired), &mut apart, &mut theirs],
+        RUN,
+        [&mut || step(&mut alone), &mut || step(&mut paired), &mut apart, &mut || crowd.step(TICK)],
     );
-    let [one, two, apart, theirs] = seconds.map(|seconds| 1e3 * seconds / RUN as f64);
     ensure!(alone.state_hash() == paired.state_hash(), "two threads gave another result");
     let planned = format!("by the end, at {:.1} s, the peer has planned for {} of them", alone.time(), crowd.planned());
-    report.add(Row::new("10,000 agents: a step", one, "ms").against(PEER, theirs).note(planned));
-    let ceiling = format!("two separate worlds, on a thread each, gain {:.2} times", 2.0 * one / apart);
-    report.add(Row::new("the same on two threads", two, "ms").against("one thread", one).note(ceiling));
+    report.add(Row::race("10,000 agents: a step", one, PEER, theirs, "ms").note(planned));
+    let ceiling = format!("two separate worlds, on a thread each, gain {:.2} times", 2.0 * one.mean / apart.mean);
+    report.add(Row::race("the same on two threads", two, "one thread", one, "ms").note(ceiling));
     let each = |bytes: usize| bytes as f64 / trips.len() as f64;
     report.add(Row::new("memory for an agent", each(our_bytes), "B").against(PEER, each(their_bytes)));
-    Ok(median(their_steps))
+    Ok(theirs.p50)
 }
 
 /// Ten times the agents on ten times the area, with trips of the same lengths.
@@ -129,9 +123,9 @@ fn scale(report: &Report) -> Result<()> {
         plan_for_all(&mut world).map(|_| world)
     };
     let (mut small, mut large) = (planned(1)?, planned(10)?);
-    let [small, large] = interleave(RUNS / 2, 1, [&mut |_| step_a_run(&mut small), &mut |_| step_a_run(&mut large)]);
-    let row = Row::new("100,000 agents at the same density: a step", 1e3 * large / RUN as f64, "ms");
-    report.add(row.note(format!("{:.1} times the step of 10,000", large / small)));
+    let [small, large] = per_step(RUNS / 2, RUN, [&mut || step(&mut small), &mut || step(&mut large)]);
+    let row = Row::new("100,000 agents at the same density: a step", large.mean, "ms");
+    report.add(row.note(format!("{:.1} times the step of 10,000", large.mean / small.mean)));
     Ok(())
 }
 
@@ -173,12 +167,6 @@ fn plan_for_all(world: &mut World<NavMesh>) -> Result<Vec<f64>> {
     Ok(steps)
 }
 
-fn step_a_run(world: &mut World<NavMesh>) {
-    (0..RUN).for_each(|_| world.step(TICK).expect("the time is valid"));
-}
-
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    1e3 * start.elapsed().as_secs_f64()
+fn step(world: &mut World<NavMesh>) {
+    world.step(TICK).expect("the time is valid");
 }

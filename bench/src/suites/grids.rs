@@ -3,16 +3,17 @@
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use wayfolk::grid::{Cell, Grid, GridSettings, Hierarchy, HierarchySettings, Method, PathOptions, Searcher};
-use wayfolk::{Outcome, Random, Rng, import};
+use wayfolk::{IndexSettings, Outcome, Random, Rng, import};
 
 use crate::inputs::Data;
 use crate::memory;
 use crate::peers::pathfinding::Pathfinding;
 use crate::report::{Report, Row};
-use crate::timing::interleave;
+use crate::timing::{Spread, full_or_quick, interleave, per_query};
 
 const ROUNDS: usize = 3;
 /// Evenly spaced rows of each scenario.
@@ -20,7 +21,8 @@ const QUERIES: usize = 100;
 /// The game, street, maze and room maps.
 const AVERAGED: [&str; 8] = ["dao", "da2", "bg512", "sc1", "wc3", "street", "maze", "room"];
 const OTHERS: [&str; 2] = ["random", "mapf"];
-const SEARCHES: [&str; 3] = ["default search", "default search, smoothed", "plain A*"];
+const SEARCHES: [&str; 5] =
+    ["default search", "default search, smoothed", "plain A*", "with the index", "with the index, smoothed"];
 
 struct Query {
     ends: [Cell; 2],
@@ -34,19 +36,19 @@ pub fn run(data: &Data, report: &Report) -> Result<()> {
         let mut files =
             fs::read_dir(folder.join(family))?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         files.sort();
-        for scenario in files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "scen")) {
+        let scenarios = files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "scen"));
+        for scenario in scenarios.take(full_or_quick(usize::MAX, 1)) {
             let (name, times) = compare(scenario, report).with_context(|| scenario.display().to_string())?;
             results.push((name, times, AVERAGED.contains(family)));
         }
     }
-    let mean = |rival: usize| {
-        let logs: Vec<_> = results.iter().filter(|result| result.2).map(|(_, times, _)| times[rival].ln()).collect();
-        (logs.iter().sum::<f64>() / logs.len() as f64).exp()
-    };
+    let mean =
+        |rival: usize| Spread::geometric_mean(results.iter().filter(|result| result.2).map(|result| result.1[rival]));
+    let peer = SEARCHES.len();
     for (rival, search) in SEARCHES.into_iter().enumerate() {
-        let ratios = results.iter().map(|(name, times, _)| (times[3] / times[rival], name));
+        let ratios = results.iter().map(|(name, times, _)| (times[peer].mean / times[rival].mean, name));
         let (least, name) = ratios.min_by(|a, b| a.0.total_cmp(&b.0)).context("there are no maps")?;
-        let row = Row::new(format!("geometric mean: {search}"), mean(rival), "µs").against("pathfinding", mean(3));
+        let row = Row::race(format!("geometric mean: {search}"), mean(rival), "pathfinding", mean(peer), "µs");
         report.add(row.note(format!(
             "over the game, street, maze and room maps; the least on any map is {least:.1}×, on {name}"
         )));
@@ -68,39 +70,60 @@ pub fn run(data: &Data, report: &Report) -> Result<()> {
 }
 
 /// The map's name, and the microseconds a query of each of our searches and of the peer.
-fn compare(scenario: &Path, report: &Report) -> Result<(String, [f64; 4])> {
+fn compare(scenario: &Path, report: &Report) -> Result<(String, Vec<Spread>)> {
     let text = fs::read_to_string(scenario)?;
     let name = text.split_whitespace().nth(3).and_then(|map| map.rsplit('/').next()).context("it names no map")?;
     let grid = import::grid(scenario.with_file_name(name))?;
     let (peer, mut queries) = (Pathfinding::new(&grid), text.lines().skip(1).filter_map(query).collect::<Vec<_>>());
     queries.retain(|query| grid.is_walkable(query.ends[0]));
-    let queries: Vec<_> =
-        (0..QUERIES).map(|number| &queries[(2 * number + 1) * queries.len() / (2 * QUERIES)]).collect();
+    let count = full_or_quick(QUERIES, QUERIES / 5);
+    let queries: &Vec<_> = &(0..count).map(|number| &queries[(2 * number + 1) * queries.len() / (2 * count)]).collect();
 
-    let (grid, queries) = (&grid, &queries);
+    let (mut indexed, start) = (grid.clone(), Instant::now());
+    let mut limit = IndexSettings::default();
+    limit.max_bytes = full_or_quick(limit.max_bytes, 8_000_000);
+    let about_index = match indexed.build_index(&limit) {
+        Ok(()) => format!(
+            "builds in {:.1} s and takes {:.1} MB",
+            start.elapsed().as_secs_f64(),
+            indexed.index_size().unwrap_or(0) as f64 / 1e6
+        ),
+        Err(error) => format!("is not built, since {error}"),
+    };
     let is_right = |query: &Query, length: f64| (length - query.shortest).abs() <= 0.006 + 1e-5 * length;
-    let mut wrong = [0; 4];
+    let mut wrong = [0; 6];
     let [ours @ .., theirs] = wrong.each_mut();
-    let mut settings = [(Method::default(), false), (Method::default(), true), (Method::AStar, false)].into_iter();
-    let [mut default, mut smoothed, mut plain] = ours.map(|wrong| {
+    let (usual, plain) = (Method::default(), Method::AStar);
+    let settings = [
+        (&grid, usual, false),
+        (&grid, usual, true),
+        (&grid, plain, false),
+        (&indexed, usual, false),
+        (&indexed, usual, true),
+    ];
+    let searches = ours.into_iter().zip(settings).map(|(wrong, (grid, method, smooth))| {
         let (mut searcher, mut options) = (Searcher::new(), PathOptions::default());
-        (options.method, options.smooth) = settings.next().expect("there is a setting for each");
-        move |_| {
-            for query in queries {
-                let length =
-                    searcher.path(grid, grid.center(query.ends[0]), grid.center(query.ends[1]), &options).length();
-                *wrong += usize::from(!(is_right(query, length) || options.smooth && length < query.shortest));
-            }
+        (options.method, options.smooth) = (method, smooth);
+        move |query: usize| {
+            let (query, [from, to]) = (queries[query], queries[query].ends.map(|cell| grid.center(cell)));
+            let length = searcher.path(grid, from, to, &options).length();
+            *wrong += usize::from(!(is_right(query, length) || options.smooth && length < query.shortest));
         }
     });
-    let mut crate_astar =
-        |_| *theirs += queries.iter().filter(|query| !is_right(query, peer.length(query.ends).unwrap_or(-1.0))).count();
-    let times = interleave(ROUNDS, 1, [&mut default, &mut smoothed, &mut plain, &mut crate_astar]);
-    ensure!(wrong == [0; 4], "lengths differ from the published ones: {wrong:?}");
+    let mut searches: Vec<_> = searches.collect();
+    let mut crate_astar = |query: usize| {
+        *theirs += usize::from(!is_right(queries[query], peer.length(queries[query].ends).unwrap_or(-1.0)))
+    };
+    let mut rivals: Vec<_> = searches.iter_mut().map(|search| search as &mut dyn FnMut(usize)).collect();
+    rivals.push(&mut crate_astar);
+    let times = per_query(count, &mut rivals);
+    drop(searches);
+    ensure!(wrong == [0; 6], "lengths differ from the published ones: {wrong:?}");
 
-    let times = times.map(|seconds| seconds * 1e6 / QUERIES as f64);
-    let others = format!("smoothed {:.1}×; plain A* {:.1}×", times[3] / times[1], times[3] / times[2]);
-    report.add(Row::new(name, times[0], "µs").against("pathfinding", times[3]).note(others));
+    let [smoothed, plain, indexed] = [1, 2, 3].map(|rival| times[5].mean / times[rival].mean);
+    let others =
+        format!("smoothed {smoothed:.1}×; plain A* {plain:.1}×; {indexed:.0}× with the index, which {about_index}");
+    report.add(Row::new(name, times[0].mean, "µs").against("pathfinding", times[5].mean).note(others));
     Ok((name.to_owned(), times))
 }
 

@@ -5,7 +5,10 @@ mod bake;
 mod changes;
 mod crowds;
 mod grids;
+mod growth;
+mod levels;
 mod paths;
+mod points;
 mod streaming;
 mod surfaces;
 mod trees;
@@ -27,6 +30,7 @@ pub const ALL: &[Suite] = &[
         about: "one thread, from two points to a whole path; mean time of a query",
         run: paths::run,
     },
+    Suite { name: "points", about: "one thread, on the baked levels; mean time of a query", run: points::run },
     Suite {
         name: "grids",
         about: "one thread, from two cells to every cell of a shortest path; mean time of a query",
@@ -38,13 +42,10 @@ pub const ALL: &[Suite] = &[
         about: "one thread, from a new obstacle to a path round it; mean time of a change",
         run: changes::run,
     },
-    Suite {
-        name: "streaming",
-        about: "a world 4 km square, at the default settings, on every core",
-        run: streaming::run,
-    },
+    Suite { name: "streaming", about: "a huge world, at the default settings, on every core", run: streaming::run },
+    Suite { name: "growth", about: "one thread, on the field and on one of ten times the area", run: growth::run },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
-    Suite { name: "crowds", about: "at 30 Hz, on one thread unless stated; median time of a step", run: crowds::run },
+    Suite { name: "crowds", about: "at 30 Hz, on one thread unless stated; mean time of a step", run: crowds::run },
     Suite { name: "surfaces", about: "one thread; building, and paths beside our navmesh's", run: surfaces::run },
     Suite {
         name: "trees",

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use wayfolk::{AgentDef, BakeSettings, DVec3, EventKind, NavMesh, Order, TileRange, Tiles, World};
 
-use crate::inputs::{self, Data, WORLD_SIZE};
+use crate::inputs::{self, Data, world_size};
 use crate::memory;
 use crate::report::{Report, Row};
 
@@ -19,7 +19,7 @@ const SPEED: f64 = 5.0;
 pub fn run(data: &Data, report: &Report) -> Result<()> {
     let (start, peak) = (Instant::now(), memory::peak_megabytes(data, memory::HUGE_WORLD)?);
     let note = format!("the whole process, with the checks below; {:.0} s in all", start.elapsed().as_secs_f64());
-    report.add(Row::new("4 km world, peak memory", peak, "MB").note(note));
+    report.add(Row::new(format!("{} km world, peak memory", world_size() / 1e3), peak, "MB").note(note));
     ensure!(peak < 2000.0, "the world took more than 2 GB");
     Ok(())
 }
@@ -32,7 +32,7 @@ pub fn bake_and_cross() -> Result<()> {
     let (triangles, seconds) = (level.triangles().len(), start.elapsed().as_secs_f64());
     eprintln!("    {triangles} triangles baked whole in {seconds:.0} s, to {} MB", bytes.len() / 1_000_000);
 
-    let (start, ranges) = (Instant::now(), (WORLD_SIZE as f32 / settings.tile_size()?) as i32 / FARM_RANGE + 1);
+    let (start, ranges) = (Instant::now(), (world_size() as f32 / settings.tile_size()?) as i32 / FARM_RANGE + 1);
     let bake = |range| Ok(wayfolk::bake_tiles(&level, &settings, square(range, FARM_RANGE))?.to_bytes());
     let files: Vec<_> =
         (0..ranges * ranges).rev().map(|range| bake([range % ranges, range / ranges])).collect::<Result<_>>()?;
@@ -50,7 +50,7 @@ fn square([x, z]: [i32; 2], side: i32) -> TileRange {
 /// Keeps the nine chunks round an agent loaded, from one corner of the world to the other.
 fn cross(whole: &NavMesh) -> Result<()> {
     let corner = |at: f64| whole.view().nearest([at, inputs::world_height(at, at), at]).context("the world is empty");
-    let (from, to) = (corner(10.0)?, corner(WORLD_SIZE - 10.0)?);
+    let (from, to) = (corner(10.0)?, corner(world_size() - 10.0)?);
     let chunk_at = |point: DVec3| TileRange::covering(point, point, CHUNK as f32 * whole.tile_size()).first;
     let mut world = World::new(NavMesh::streamed(&whole.tiles(square(chunk_at(from.point()), CHUNK))));
     let walker = world.spawn(AgentDef::at(from).speed(SPEED))?;
@@ -72,7 +72,7 @@ fn cross(whole: &NavMesh) -> Result<()> {
         }
         (loaded, most_tiles) = (wanted, most_tiles.max(world.map().tile_count()));
         world.step(TICK)?;
-        ensure!(world.time() * SPEED < 3.0 * WORLD_SIZE, "the agent is lost");
+        ensure!(world.time() * SPEED < 3.0 * world_size(), "the agent is lost");
     }
     let (walked, shortest) = (world.time() * SPEED, whole.view().path(from, to).length());
     let load = 1e3 * loads.values().sum::<f64>() / loads.len() as f64;

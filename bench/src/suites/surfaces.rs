@@ -10,7 +10,7 @@ use wayfolk::{Level, Outcome, PathOptions, Rng, Searcher, Surface};
 
 use crate::inputs::{self, Data};
 use crate::report::{Report, Row};
-use crate::timing::interleave;
+use crate::timing::{full_or_quick, interleave};
 
 const ROUNDS: usize = 3;
 const QUERIES: usize = 300;
@@ -19,8 +19,9 @@ const HILL_SIDES: [u32; 3] = [64, 201, 636];
 const FIELD_SIZES: [f64; 3] = [433.0, 1370.0, 4331.0];
 
 pub fn run(data: &Data, report: &Report) -> Result<()> {
-    growth("hills with buildings", HILL_SIDES.map(inputs::hills), report)?;
-    growth("boxes through one quad", FIELD_SIZES.map(inputs::field), report)?;
+    let shrink = full_or_quick(1, 4);
+    growth("hills with buildings", HILL_SIDES.map(|side| inputs::hills(side / shrink)), report)?;
+    growth("boxes through one quad", FIELD_SIZES.map(|size| inputs::field(size / f64::from(shrink))), report)?;
     ["recast/nav_test.obj", "recast/dungeon.obj"]
         .into_iter()
         .try_for_each(|name| paths(name, &data.level(name)?, report))

@@ -5,11 +5,12 @@
 
 use anyhow::{Result, ensure};
 use bonsai_bt::{BT, Behavior, Event, UpdateArgs};
-use wayfolk::behavior::{BoundTree, Leaves, Status, Tree};
+use wayfolk::behavior::{BoundTree, Leaves, Runner, Status, Tree};
 
 use crate::inputs::Data;
+use crate::memory::bytes_in_use;
 use crate::report::{Report, Row};
-use crate::timing::interleave;
+use crate::timing::per_step;
 
 const AGENTS: u32 = 10_000;
 const ROUNDS: usize = 15;
@@ -79,21 +80,21 @@ pub fn run(_: &Data, report: &Report) -> Result<()> {
 fn compare(case: &str, is_reactive: bool, report: &Report) -> Result<()> {
     let tree = our_tree(is_reactive)?;
     ensure!(tree.tree().node_count() == 20, "the tree has {} nodes", tree.tree().node_count());
-    let mut ours: Vec<_> = (0..AGENTS).map(|n| (tree.runner(n.into()), Guard::new(n))).collect();
+    let runners = |count: u32| (0..count).map(|n| (tree.runner(n.into()), Guard::new(n))).collect::<Vec<_>>();
+    let (before, mut ours, between) = (bytes_in_use(), runners(AGENTS), bytes_in_use());
     let mut theirs: Vec<_> = (0..AGENTS).map(|n| BT::new(their_tree(is_reactive), Guard::new(n))).collect();
+    let [our_bytes, their_bytes] = [between - before, bytes_in_use() - between].map(|bytes| bytes / AGENTS as usize);
 
-    let mut tick_ours = |_| {
-        for (runner, guard) in &mut ours {
-            guard.clock += 1;
-            runner.tick(guard, &(), SECONDS).expect("the time is valid");
-        }
-    };
-    let mut tick_theirs = |_| theirs.iter_mut().for_each(tick_bonsai);
-    let seconds = interleave(ROUNDS, TICKS_IN_A_ROUND, [&mut tick_ours, &mut tick_theirs]);
+    let [one, peer] =
+        per_step(ROUNDS, TICKS_IN_A_ROUND, [&mut || tick(&mut ours), &mut || theirs.iter_mut().for_each(tick_bonsai)]);
     ensure!(ours.iter().zip(&theirs).all(|((_, guard), bt)| guard == bt.blackboard()), "{case}: the leaf calls differ");
+    let mut many = runners(10 * AGENTS);
+    let [few, many] = per_step(ROUNDS, TICKS_IN_A_ROUND, [&mut || tick(&mut ours), &mut || tick(&mut many)]);
 
-    let [ours, theirs] = seconds.map(|seconds| seconds * 1e9 / f64::from(AGENTS) / TICKS_IN_A_ROUND as f64);
-    report.add(Row::new(case, ours, "ns").against("bonsai-bt", theirs).note("the same leaf calls"));
+    let [one, peer] = [one, peer].map(|times| times.scaled(1e6 / f64::from(AGENTS)));
+    let row = Row::race(case, one, "bonsai-bt", peer, "ns");
+    let row = row.note(format!("the same leaf calls; an agent takes {our_bytes} B, and theirs {their_bytes}"));
+    report.add(row.note(format!("ten times the agents take {:.1} times as long", many.mean / few.mean)));
     Ok(())
 }
 
@@ -123,6 +124,13 @@ fn their_tree(is_reactive: bool) -> Behavior<Leaf> {
             .memory(!is_reactive)
     };
     Behavior::Select(PLANS.map(plan).into()).memory(!is_reactive)
+}
+
+fn tick(agents: &mut [(Runner<Guard>, Guard)]) {
+    for (runner, guard) in agents {
+        guard.clock += 1;
+        runner.tick(guard, &(), SECONDS).expect("the time is valid");
+    }
 }
 
 fn tick_bonsai(bt: &mut BT<Leaf, Guard>) {
