@@ -9,6 +9,7 @@ mod gltf;
 mod grids;
 mod json;
 mod linked;
+mod mesh_json;
 mod model;
 mod obj;
 mod outline;
@@ -110,7 +111,7 @@ pub fn bytes(
         _ if settings.node.is_some() => {
             return Err(ImportError::unsupported("only glTF and OBJ files have named nodes to choose from"));
         }
-        Format::Json => json::read(&text::decode(contents)?, settings)?,
+        Format::Json => mesh_json::read(&text::decode(contents)?, settings)?,
         Format::Polyanya => polyanya::read(&text::decode(contents)?, settings)?,
     };
     if model.level.triangles().is_empty() {

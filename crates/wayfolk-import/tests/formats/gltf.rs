@@ -156,6 +156,10 @@ fn a_fault_is_named_with_its_place() {
     let not_a_number = base64::prelude::BASE64_STANDARD.encode(floats(&[f32::NAN; 12]));
     for (pointer, value, message) in [
         ("/asset/version", json!("1.0"), "glTF version \"1.0\" is not read"),
+        ("/asset", json!({ "version": "2.1", "minVersion": "2.1" }), "glTF version \"2.1\" is not read"),
+        ("/accessors/1/componentType", json!(5120), "accessor 1: indices are unsigned"),
+        ("/accessors/1/count", json!(5.5), "floating point `5.5`, expected u64 at line 1"),
+        ("/bufferViews/0", json!({ "buffer": 0, "byteLength": 48, "byteStride": 4 }), "elements of 12 bytes overlap"),
         ("/nodes/0", json!({ "children": [0] }), "node 0 is in a cycle"),
         ("/nodes/0/mesh", json!(1), "mesh index 1 is out of range"),
         ("/nodes/0", json!({ "mesh": 0, "scale": [1e39, 1, 1] }), "not a finite number"),
@@ -202,4 +206,45 @@ fn a_written_glb_reads_back_exactly_and_no_part_of_it_does() {
     for length in 4..file.len() {
         assert_refused(read(&file[..length], Format::Gltf), "truncated");
     }
+}
+
+#[test]
+fn every_spelling_that_the_specification_allows_gives_the_same_square() {
+    let text = square().to_string();
+    for (from, to) in [
+        ("\"count\":4", "\"count\":4.0"),
+        ("5126", "5.126e3"),
+        ("\"count\":4", "\"count\":9,\"count\":4"),
+        ("\"2.0\"", "\"2.1\",\"minVersion\":\"2.0\""),
+        ("data:application/octet-stream;base64,", " DATA:application/gltf-buffer;BASE64,\\n"),
+        (";base64,AAECAAID", ",%00%01%02%00%02%03"),
+    ] {
+        assert!(text.contains(from));
+        assert_eq!(read(text.replace(from, to), Format::Gltf).unwrap().level, level(&square()), "{to}");
+    }
+}
+
+#[test]
+fn an_accessor_with_no_data_holds_zeros() {
+    let mut document = square();
+    let blank = json!({ "componentType": 5126, "type": "VEC3", "count": 140_000_000 });
+    document["accessors"].as_array_mut().unwrap().push(blank);
+    document["meshes"][0]["primitives"].as_array_mut().unwrap().push(json!({ "attributes": { "POSITION": 2 } }));
+    assert_eq!(level(&document), level(&square()));
+}
+
+#[test]
+fn morph_targets_are_blended_by_the_weights_of_the_node_or_else_the_mesh() {
+    let mut document = square();
+    document["meshes"][0]["primitives"][0]["targets"] = json!([{ "NORMAL": 0 }, { "POSITION": 0 }]);
+    document["meshes"][0]["weights"] = json!([1, 1]);
+    document["nodes"] = json!([{ "mesh": 0, "children": [1] }, { "mesh": 0, "weights": [0, 3] }]);
+    assert_eq!(upward_areas(&level(&document)), [2.0, 2.0, 8.0, 8.0]);
+}
+
+#[test]
+fn a_skinned_mesh_ignores_its_nodes_transform() {
+    let mut document = square();
+    document["nodes"][0] = json!({ "name": "floor", "mesh": 0, "skin": 0, "translation": [5, 5, 5] });
+    assert_eq!(level(&document), level(&square()));
 }

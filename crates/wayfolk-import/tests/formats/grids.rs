@@ -36,7 +36,7 @@ fn picture_of(text: &str, format: GridFormat) -> String {
 #[test]
 fn a_moving_ai_map_reads_the_same_however_it_is_saved() {
     let saved = format!("\u{feff}\r\n{}", MOVING_AI.replace(' ', "\t").replace('\n', " \r\n\r\n"));
-    for text in [MOVING_AI, MOVING_AI.trim_end(), &saved] {
+    for text in [MOVING_AI, MOVING_AI.trim_end(), &saved, &MOVING_AI.to_uppercase()] {
         assert_eq!([GridFormat::MovingAi, GridFormat::Text].map(|format| picture_of(text, format)), ["...#/###."; 2]);
     }
 }
@@ -140,6 +140,14 @@ fn ldtk_levels_are_joined_as_they_lie_and_blocking_values_are_walls() {
     (project["levels"][0]["layerInstances"], project["levels"][0]["externalRelPath"]) =
         (json!(null), json!("levels/West.ldtkl"));
     assert_refused(read(&project, |_| {}), "level \"West\": file \"levels/West.ldtkl\": cannot be read");
+}
+
+#[test]
+fn an_ldtk_layer_is_moved_by_its_offset_and_cut_to_its_level() {
+    let mut project = ldtk();
+    let layer = &mut project["levels"][1]["layerInstances"][0];
+    (layer["__pxTotalOffsetX"], layer["__cWid"], layer["intGridCsv"]) = (json!(-6), json!(3), json!([1, 0, 1]));
+    assert_eq!(picture_of(&project.to_string(), GridFormat::Json), ".###/##.#");
 }
 
 #[test]

@@ -147,3 +147,17 @@ fn a_fault_is_named_with_its_place() {
         "tile 0 has \"false\" for \"collides\"",
     );
 }
+
+#[test]
+fn other_spellings_give_the_same_walls() {
+    let lost_tile = r#"<tile id="9"><properties><property name="collides" value="true"/></properties></tile>"#;
+    let two_sets = TMX.replace("</tileset>", &format!("{lost_tile}</tileset><tileset firstgid=\"10\"/>"));
+    for text in [
+        TMX.replace("csv", "CSV").replace("orthogonal", "Orthogonal"),
+        TMX.replace("orthogonal", "oblique"),
+        TMX.replace("value=\"false\"/>", ">false</property>"),
+        two_sets.replace("1,1,0", "1,1,10"),
+    ] {
+        assert_eq!(tmx(&text).unwrap(), "#../.#.", "{text}");
+    }
+}

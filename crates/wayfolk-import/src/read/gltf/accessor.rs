@@ -65,6 +65,11 @@ impl<'a, const N: usize> Run<'a, N> {
         let (bytes, stride) = buffers.view(view)?;
         let size = N * component.size();
         let stride = if stride == 0 { size } else { stride };
+        if stride < size {
+            return Err(ImportError::malformed(format_args!(
+                "its elements of {size} bytes overlap, since the stride of buffer view {view} is {stride}"
+            )));
+        }
         let span = count.checked_sub(1).map_or(0, |last| u128::from(last) * stride as u128 + size as u128);
         if u128::from(offset) + span > bytes.len() as u128 {
             return Err(ImportError::malformed(format_args!(
@@ -103,6 +108,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         }
         let dense = accessor.buffer_view.map(|view| Run::open(buffers, view, byte_offset, count, component_type));
         let sparse = accessor.sparse.as_ref().map(|schema::Sparse { count, indices, values }| {
+            check_index_type(indices.component_type)?;
             let run = Run::open(buffers, indices.buffer_view, indices.byte_offset, *count, indices.component_type)?;
             let indices = (0..*count as usize).map(|index| run.get(index, false)).map(|[index]| index as u32);
             let indices: Vec<_> = indices.collect();
@@ -111,9 +117,6 @@ impl<'a, const N: usize> Accessor<'a, N> {
             }
             Ok((indices, Run::open(buffers, values.buffer_view, values.byte_offset, *count, component_type)?))
         });
-        if dense.is_none() && sparse.is_none() {
-            return Err(ImportError::malformed("it has no data"));
-        }
         let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
         let count = u32::try_from(count).map_err(|_| ImportError::malformed("its count does not fit in 32 bits"))?;
         Ok(Self { count, normalized, dense, sparse })
@@ -121,6 +124,11 @@ impl<'a, const N: usize> Accessor<'a, N> {
 
     pub fn count(&self) -> u32 {
         self.count
+    }
+
+    /// Whether it has no data, so that every element is zero.
+    pub fn is_blank(&self) -> bool {
+        self.dense.is_none() && self.sparse.is_none()
     }
 
     /// The element at `index`, which is less than the count.
@@ -131,5 +139,20 @@ impl<'a, const N: usize> Accessor<'a, N> {
             return values.get(position, self.normalized);
         }
         self.dense.as_ref().map_or([0.0; N], |dense| dense.get(index as usize, self.normalized))
+    }
+}
+
+impl<'a> Accessor<'a, 1> {
+    pub fn open_indices(buffers: &'a Buffers, index: usize) -> Result<Self, ImportError> {
+        let code = entry(&buffers.document.accessors, index, "accessor")?.component_type;
+        check_index_type(code).map_err(|error| error.at(format_args!("accessor {index}")))?;
+        Ok(Self { normalized: false, ..Self::open(buffers, index)? })
+    }
+}
+
+fn check_index_type(code: u32) -> Result<(), ImportError> {
+    match Component::from_code(code)? {
+        Component::U8 | Component::U16 | Component::U32 => Ok(()),
+        _ => Err(ImportError::malformed(format_args!("indices are unsigned, and cannot have component type {code}"))),
     }
 }

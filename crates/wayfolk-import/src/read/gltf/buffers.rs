@@ -1,8 +1,10 @@
 //! The bytes behind buffer views: embedded, external or compressed. Each is loaded once, when it is first needed.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use base64::Engine;
+use percent_encoding::percent_decode_str;
 
 use super::meshopt;
 use super::schema::{Document, entry};
@@ -55,12 +57,17 @@ impl<'a> Buffers<'a> {
     }
 
     fn load(&self, uri: &str) -> Result<Vec<u8>, ImportError> {
-        if let Some(data) = uri.strip_prefix("data:") {
-            let corrupt = |cause: &str| ImportError::malformed(format_args!("an embedded buffer is corrupt: {cause}"));
-            let (_, encoded) = data.split_once(";base64,").ok_or_else(|| corrupt("it is not base64"))?;
-            return BASE64.decode(encoded).map_err(|error| corrupt(&error.to_string()));
+        let uri = uri.trim_ascii().replace(['\t', '\n', '\r'], "");
+        if !uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:")) {
+            return linked::read(self.resolve, "buffer", &percent_decode_str(&uri).decode_utf8_lossy(), Ok);
         }
-        linked::read(self.resolve, "buffer", &percent_encoding::percent_decode_str(uri).decode_utf8_lossy(), Ok)
+        let corrupt = |cause: &str| ImportError::malformed(format_args!("an embedded buffer is corrupt: {cause}"));
+        let (kind, data) = uri.split_once(',').ok_or_else(|| corrupt("its URI has no comma"))?;
+        let data = Cow::from(percent_decode_str(data));
+        if kind.to_ascii_lowercase().ends_with(";base64") {
+            return BASE64.decode(data).map_err(|error| corrupt(&error.to_string()));
+        }
+        Ok(data.into_owned())
     }
 }
 

@@ -30,7 +30,8 @@ pub fn declared_triangles(document: &Document, primitive: &Primitive) -> Result<
     }
 }
 
-pub fn read(buffers: &Buffers, mesh: &Mesh) -> Result<Shape, ImportError> {
+/// `weights` blend its morph targets in.
+pub fn read(buffers: &Buffers, mesh: &Mesh, weights: &[f64]) -> Result<Shape, ImportError> {
     let mut shape = Shape::default();
     for primitive in &mesh.primitives {
         let count = declared_triangles(buffers.document, primitive)?;
@@ -40,26 +41,47 @@ pub fn read(buffers: &Buffers, mesh: &Mesh) -> Result<Shape, ImportError> {
                 return Err(super::draco_refusal());
             }
             let positions = Accessor::open(buffers, positions)?;
-            shape.add(&positions, &triangles(buffers, primitive, count as u32)?)?;
+            let indices = primitive.indices.map(|indices| Accessor::open_indices(buffers, indices)).transpose()?;
+            let targets = targets(buffers, primitive, weights, positions.count())?;
+            // With every corner at one point there is no area, however many triangles are declared.
+            if !(positions.is_blank() && targets.is_empty() || indices.as_ref().is_some_and(Accessor::is_blank)) {
+                shape.add(&positions, &targets, &triangles(primitive, indices, count as u32))?;
+            }
         }
     }
     Ok(shape)
 }
 
-fn triangles(buffers: &Buffers, primitive: &Primitive, count: u32) -> Result<Vec<[u32; 3]>, ImportError> {
-    let indices = primitive.indices.map(|indices| Accessor::<1>::open(buffers, indices)).transpose()?;
+/// The offsets of a morph target, and its weight.
+type Target<'a> = (Accessor<'a, 3>, f64);
+
+fn targets<'a>(
+    buffers: &'a Buffers,
+    primitive: &Primitive,
+    weights: &[f64],
+    vertices: u32,
+) -> Result<Vec<Target<'a>>, ImportError> {
+    let weighted = primitive.targets.iter().zip(weights).filter(|&(_, &weight)| weight != 0.0);
+    let open = |(index, weight)| match Accessor::open(buffers, index)? {
+        offsets if offsets.count() == vertices => Ok((offsets, weight)),
+        _ => Err(ImportError::malformed(format_args!("accessor {index}: a morph target needs {vertices} elements"))),
+    };
+    weighted.filter_map(|(target, &weight)| Some((target.position?, weight))).map(open).collect()
+}
+
+fn triangles(primitive: &Primitive, indices: Option<Accessor<1>>, count: u32) -> Vec<[u32; 3]> {
     let corners = |index: u32| match primitive.mode {
         Some(STRIP) => [index, index + 1 + index % 2, index + 2 - index % 2],
         Some(FAN) => [index + 1, index + 2, 0],
         _ => [3 * index, 3 * index + 1, 3 * index + 2],
     };
     let vertex = |corner| indices.as_ref().map_or(corner, |indices| indices.get(corner)[0] as u32);
-    Ok((0..count).map(|index| corners(index).map(vertex)).collect())
+    (0..count).map(|index| corners(index).map(vertex)).collect()
 }
 
 impl Shape {
     /// Takes only the vertices in use, since many primitives may share one large accessor.
-    fn add(&mut self, positions: &Accessor<3>, triangles: &[[u32; 3]]) -> Result<(), ImportError> {
+    fn add(&mut self, positions: &Accessor<3>, targets: &[Target], triangles: &[[u32; 3]]) -> Result<(), ImportError> {
         let mut used = triangles.as_flattened().to_vec();
         used.sort_unstable();
         used.dedup();
@@ -68,7 +90,8 @@ impl Shape {
             if vertex >= positions.count() {
                 return Err(index_out_of_range(vertex, positions.count() as usize));
             }
-            let position = DVec3::from(positions.get(vertex));
+            let blend = |sum, (offsets, weight): &Target| sum + DVec3::from(offsets.get(vertex)) * weight;
+            let position = targets.iter().fold(DVec3::from(positions.get(vertex)), blend);
             if !position.is_finite() {
                 return Err(ImportError::malformed(format!("vertex {vertex} is not a finite number: {position}")));
             }

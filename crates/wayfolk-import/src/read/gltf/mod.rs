@@ -15,7 +15,7 @@ use wayfolk_core::Level;
 use self::buffers::Buffers;
 use self::mesh::Shape;
 use self::scene::Placement;
-use self::schema::{Document, Header};
+use self::schema::{Asset, Document, Header};
 use super::faces::Budget;
 use super::linked::Resolver;
 use super::{ImportError, ImportSettings, Model, json, text};
@@ -27,12 +27,15 @@ pub(super) fn read(file: &[u8], settings: &ImportSettings, resolve: Resolver) ->
     check_size(&document, &placements, settings)?;
 
     let buffers = Buffers::new(&document, parts.binary, resolve, settings.max_triangles);
-    let mut shapes: Vec<Option<Shape>> = document.meshes.iter().map(|_| None).collect();
+    // Each mesh is kept as it was last read, with the weights of its morph targets.
+    let mut shapes: Vec<Option<(Shape, &[f64])>> = document.meshes.iter().map(|_| None).collect();
     let mut level = Level::new();
     for placement in &placements {
-        let shape = match &mut shapes[placement.mesh] {
-            Some(shape) => shape,
-            unread => unread.insert(mesh::read(&buffers, &document.meshes[placement.mesh]).map_err(at(placement))?),
+        let mesh = &document.meshes[placement.mesh];
+        let weights = document.nodes[placement.node].weights.as_deref().unwrap_or(&mesh.weights);
+        let (shape, _) = match &mut shapes[placement.mesh] {
+            Some(known) if known.1 == weights => known,
+            other => other.insert((mesh::read(&buffers, mesh, weights).map_err(at(placement))?, weights)),
         };
         if !shape.triangles.is_empty() {
             place(&mut level, shape, placement, &buffers).map_err(at(placement))?;
@@ -42,9 +45,10 @@ pub(super) fn read(file: &[u8], settings: &ImportSettings, resolve: Resolver) ->
 }
 
 fn parse(text: &str) -> Result<Document, ImportError> {
-    let version = json::parse::<Header>(text)?.asset.version;
-    if version.split('.').next() != Some("2") {
-        return Err(ImportError::unsupported(format!("glTF version {} is not read, only 2", text::quoted(&version))));
+    let Asset { version, min_version } = json::parse::<Header>(text)?.asset;
+    let unread = if version.split('.').next() == Some("2") { min_version } else { Some(version) };
+    if let Some(version) = unread.filter(|version| version != "2.0") {
+        return Err(ImportError::unsupported(format!("glTF version {} is not read, only 2.0", text::quoted(&version))));
     }
     let document: Document = json::parse(text)?;
     // Required Draco is refused only if a mesh that is asked for uses it.

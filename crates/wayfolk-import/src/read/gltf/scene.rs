@@ -51,6 +51,8 @@ pub fn placements<'a>(document: &'a Document, wanted: Option<&str>) -> Result<Ve
         if let Some(mesh) = node.mesh.filter(|_| is_chosen) {
             let name = name.or(entry(&document.meshes, mesh, "mesh")?.name.as_deref()).unwrap_or("");
             let instances = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
+            // A skinned mesh goes where its joints are, not its node. At rest that is where it was modelled.
+            let transform = if node.skin.is_some() { DAffine3::IDENTITY } else { transform };
             placements.push(Placement { node: visit.node, mesh, name, transform, instances });
         }
         let child = |&node| Visit { node, parent_transform: transform, parent_name: name, is_parent_chosen: is_chosen };

@@ -32,8 +32,10 @@ pub struct Header {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Asset {
     pub version: String,
+    pub min_version: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -48,6 +50,8 @@ pub struct Node {
     pub name: Option<String>,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+    pub weights: Option<Vec<f64>>,
     pub matrix: Option<[f64; 16]>,
     pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f64; 4]>,
@@ -79,6 +83,7 @@ pub struct InstanceAttributes {
 pub struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    pub weights: Vec<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -87,6 +92,7 @@ pub struct Primitive {
     pub attributes: Attributes,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
+    pub targets: Vec<Attributes>,
     pub extensions: PrimitiveExtensions,
 }
 

@@ -73,6 +73,11 @@ struct Layer {
     width: u32,
     #[serde(rename = "__cHei")]
     height: u32,
+    /// In pixels. Resizing a level from its top or left gives its layers an offset.
+    #[serde(rename = "__pxTotalOffsetX", default)]
+    offset_x: i32,
+    #[serde(rename = "__pxTotalOffsetY", default)]
+    offset_y: i32,
     #[serde(rename = "intGridCsv", default)]
     values: Vec<u32>,
 }
@@ -203,12 +208,16 @@ fn lay_out(levels: &[Level], layout: Option<&str>, grid_size: u32, notes: &mut V
         } else if pixels.iter().any(|pixels| pixels % grid_size != 0) {
             notes.push(format!("the level {:?} is moved to the nearest whole cell", level.identifier));
         }
-        places.push([pixels.map(|pixels| (pixels + grid_size / 2).div_euclid(grid_size)), size]);
+        places.push([pixels.map(|pixels| nearest_cell(pixels, grid_size)), size]);
     }
     places
 }
 
-/// The cells of each of the layers.
+fn nearest_cell(pixels: i64, grid_size: i64) -> i64 {
+    (pixels + grid_size / 2).div_euclid(grid_size)
+}
+
+/// The value that each of the layers has at each cell of the level.
 fn values_of(
     mut level: Level,
     layers: &[&LayerDefinition],
@@ -219,19 +228,25 @@ fn values_of(
         level = linked::read(resolve, "file", path, |contents| json::parse(&text::decode(&contents)?))?;
     }
     let instances = level.layer_instances.unwrap_or_default();
-    let values = |LayerDefinition { identifier: name, .. }: &&LayerDefinition| {
+    let values = |LayerDefinition { identifier: name, grid_size, .. }: &&LayerDefinition| {
         let layer = instances.iter().find(|layer| layer.identifier == *name);
         let layer = layer.ok_or_else(|| ImportError::malformed(format_args!("the layer {name:?} is missing")))?;
-        if [layer.width, layer.height].map(i64::from) == [width, height] && layer.values.len() as i64 == width * height
-        {
-            return Ok(layer.values.clone());
+        let ([columns, rows], offset) = ([layer.width, layer.height].map(i64::from), [layer.offset_x, layer.offset_y]);
+        let fits = [columns, rows] == [width, height] || offset != [0; 2];
+        if !fits || layer.values.len() as u64 != u64::from(layer.width) * u64::from(layer.height) {
+            return Err(ImportError::malformed(format_args!(
+                "the layer {name:?} is {columns} × {rows} with {} values in `intGridCsv`, \
+                 but the level is {width} × {height} cells",
+                layer.values.len()
+            )));
         }
-        Err(ImportError::malformed(format_args!(
-            "the layer {name:?} is {} × {} with {} values in `intGridCsv`, but the level is {width} × {height} cells",
-            layer.width,
-            layer.height,
-            layer.values.len()
-        )))
+        let [left, top] = offset.map(|pixels| nearest_cell(pixels.into(), (*grid_size).into()));
+        let value = |index: i64| {
+            let (x, z) = (index % width - left, index / width - top);
+            let is_inside = (0..columns).contains(&x) && (0..rows).contains(&z);
+            if is_inside { layer.values[(x + z * columns) as usize] } else { 0 }
+        };
+        Ok((0..width * height).map(value).collect())
     };
     layers.iter().map(values).collect()
 }

@@ -8,7 +8,7 @@ use crate::read::ImportError;
 use crate::read::text::quoted;
 
 pub(super) fn has_header(text: &str) -> bool {
-    text.split_whitespace().take(2).eq(["type", "octile"])
+    text.split_whitespace().take(2).map(str::to_ascii_lowercase).eq(["type", "octile"])
 }
 
 pub(super) fn read_map(text: &str, settings: &GridFileSettings) -> Result<GridFile, ImportError> {
@@ -70,7 +70,7 @@ fn header<'a>(lines: &'a [Row<'a>]) -> Result<([u64; 2], &'a [Row<'a>]), ImportE
 pub(super) fn read_voxels(text: &str, max_cells: u64) -> Result<Voxels, ImportError> {
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, text)| !text.is_empty());
     let (line, first) = lines.next().unwrap_or((1, ""));
-    let size = first.strip_prefix("voxel").and_then(three_numbers);
+    let size = first.to_ascii_lowercase().strip_prefix("voxel").and_then(three_numbers);
     let size = size.ok_or_else(|| ImportError::malformed("expected `voxel` and three whole numbers").at_line(line))?;
     let mut voxels = Voxels::with_limit(size, max_cells)?;
     for (line, text) in lines {

@@ -23,11 +23,11 @@ impl Data {
         let expected = u64::from(width) * u64::from(height);
         let mut tiles = match self {
             Self::Numbers(numbers) => numbers.clone(),
-            Self::Text { text, encoding, .. } if encoding == "csv" => csv(text, [width, height])?,
-            Self::Text { text, encoding, compression } if encoding == "base64" => binary(text, compression, expected)?,
-            Self::Text { encoding, .. } => {
-                return Err(ImportError::unsupported(format_args!("unknown encoding {}", quoted(encoding))));
-            }
+            Self::Text { text, encoding, compression } => match encoding.to_ascii_lowercase().as_str() {
+                "csv" => csv(text, [width, height])?,
+                "base64" => binary(text, &compression.to_ascii_lowercase(), expected)?,
+                _ => return Err(ImportError::unsupported(format_args!("unknown encoding {}", quoted(encoding)))),
+            },
         };
         if tiles.len() as u64 != expected {
             let count = if tiles.len() as u64 > expected { "more".to_owned() } else { tiles.len().to_string() };

@@ -5,7 +5,8 @@ mod json;
 mod walls;
 mod xml;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound::{Excluded, Unbounded};
 
 use self::data::Data;
 use super::{GridFile, GridFileSettings};
@@ -85,7 +86,8 @@ pub(super) fn read_json(
 
 fn finish(mut map: TileMap, settings: &GridFileSettings, resolve: Resolver<'_>) -> Result<GridFile, ImportError> {
     settings.allow_only("a Tiled map", &["a layer", "a tile property", "walkable tiles"])?;
-    if !["", "orthogonal", "isometric"].contains(&map.orientation.as_str()) {
+    map.orientation.make_ascii_lowercase();
+    if !["", "orthogonal", "isometric", "oblique"].contains(&map.orientation.as_str()) {
         return Err(ImportError::unsupported(format_args!(
             "the orientation is {}, whose cells are no square grid; orthogonal and isometric maps are read",
             text::quoted(&map.orientation)
@@ -94,6 +96,13 @@ fn finish(mut map: TileMap, settings: &GridFileSettings, resolve: Resolver<'_>) 
     for tileset in &mut map.tilesets {
         if let Some(source) = &tileset.source {
             tileset.properties = linked::read(resolve, "tileset", source, |contents| read_tileset(&contents))?;
+        }
+    }
+    // A set keeps the properties of tiles that its image has lost, but their numbers now belong to the next set.
+    let starts: BTreeSet<_> = map.tilesets.iter().map(|tileset| tileset.first_gid).collect();
+    for Tileset { first_gid, properties, .. } in &mut map.tilesets {
+        if let Some(next) = starts.range((Excluded(*first_gid), Unbounded)).next() {
+            properties.retain(|&id, _| id < next - *first_gid);
         }
     }
     walls::grid_of(&map, settings)

@@ -18,6 +18,8 @@ enum Open {
     Tileset,
     /// A tileset's tile of this id, or the list of its properties.
     Tile(u32),
+    /// A property of the tile with this id, with its name and value. The value may be the element's text.
+    Property(u32, String, String),
     Group(Layer),
     /// With its size.
     Layer([u32; 2]),
@@ -74,12 +76,7 @@ fn begin(map: &mut TileMap, open: &mut [Open], tag: &Tag<'_>) -> Result<Open, Im
         (Some(Open::Tileset), "tile") => Open::Tile(tag.number("id")?),
         (Some(&mut Open::Tile(id)), "properties") => Open::Tile(id),
         (Some(&mut Open::Tile(id)), "property") => {
-            let property = (tag.text("name")?.unwrap_or_default(), tag.text("value")?.unwrap_or_default());
-            map.tilesets
-                .last_mut()
-                .into_iter()
-                .for_each(|set| set.properties.entry(id).or_default().push(property.clone()));
-            Open::Other
+            Open::Property(id, tag.text("name")?.unwrap_or_default(), tag.text("value")?.unwrap_or_default())
         }
         (Some(parent @ (Open::Map | Open::Group(_))), kind @ ("group" | "layer")) => {
             let (name, top) = (tag.text("name")?.unwrap_or_default(), Layer::default());
@@ -121,20 +118,26 @@ fn begin(map: &mut TileMap, open: &mut [Open], tag: &Tag<'_>) -> Result<Open, Im
 }
 
 fn end(map: &mut TileMap, element: Option<Open>) {
-    if let (Some(Open::Tiles(chunk)), Some(layer)) = (element, map.layers.last_mut()) {
-        let is_blank = match &chunk.data {
-            Data::Numbers(numbers) => numbers.is_empty(),
-            Data::Text { text, .. } => text.trim().is_empty(),
-        };
-        // An infinite map's layer with no tiles has data with no chunks.
-        if chunk.size != [0; 2] && !(is_blank && map.size.is_none()) {
-            layer.chunks.push(chunk);
+    match (element, map.tilesets.last_mut(), map.layers.last_mut()) {
+        (Some(Open::Property(id, name, value)), Some(tileset), _) => {
+            tileset.properties.entry(id).or_default().push((name, value));
         }
+        (Some(Open::Tiles(chunk)), _, Some(layer)) => {
+            let is_blank = match &chunk.data {
+                Data::Numbers(numbers) => numbers.is_empty(),
+                Data::Text { text, .. } => text.trim().is_empty(),
+            };
+            // An infinite map's layer with no tiles has data with no chunks.
+            if chunk.size != [0; 2] && !(is_blank && map.size.is_none()) {
+                layer.chunks.push(chunk);
+            }
+        }
+        _ => {}
     }
 }
 
 fn add_text(element: Option<&mut Open>, part: &str) -> Result<(), ImportError> {
-    if let Some(Open::Tiles(Chunk { data: Data::Text { text, .. }, .. })) = element {
+    if let Some(Open::Tiles(Chunk { data: Data::Text { text, .. }, .. }) | Open::Property(_, _, text)) = element {
         text.push_str(part);
     }
     Ok(())
