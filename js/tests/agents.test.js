@@ -8,6 +8,7 @@ import {
   bake,
   bindScheduleToBus,
   condition,
+  cooldown,
   createAgent,
   createBehaviorTree,
   createNavGridFromCells,
@@ -19,6 +20,8 @@ import {
   isNearCondition,
   parallel,
   patrolAction,
+  reactiveSelector,
+  reactiveSequence,
   repeat,
   segmentHitsCircle,
   selector,
@@ -26,6 +29,7 @@ import {
   steerStep,
   stepAgent,
   tickTreeWithAgent,
+  timeout,
   wait,
 } from "wayfolk";
 import { near, yard } from "./support/levels.js";
@@ -340,4 +344,27 @@ test("a leaf that ticks its own tree leaves the outer tick its time", () => {
     ),
   );
   assert.equal(tree.tick(100), "success");
+});
+
+test("reactive nodes interrupt a running child, and a timeout and a cooldown count milliseconds", () => {
+  const dog = createAgent();
+  const alarm = reactiveSequence(
+    condition(({ blackboard }) => blackboard.isAlarmed),
+    wait(Infinity),
+  );
+  const tree = createBehaviorTree(reactiveSelector(alarm, goToAction(dog, [9, 0])));
+  const doing = (isAlarmed) => ((tree.blackboard.isAlarmed = isAlarmed), tree.tick(10), dog.behavior);
+  assert.deepEqual([false, true, false].map(doing), ["goTo", "idle", "goTo"]);
+
+  const ticks = (root) => ((tree) => [0, 60, 60].map(tree.tick))(createBehaviorTree(root));
+  assert.deepEqual(ticks(timeout(100, wait(Infinity))), ["running", "running", "failure"]);
+  assert.deepEqual(
+    ticks(
+      cooldown(
+        100,
+        action(() => {}),
+      ),
+    ),
+    ["success", "failure", "success"],
+  );
 });

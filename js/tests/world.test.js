@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { NavMesh, State, World, bake, compileTree, readGrid, readLevel } from "wayfolk";
+import { NavMesh, State, World, bake, compileTree, createSchedule, readGrid, readLevel } from "wayfolk";
 import { ROOT, at, near, scratchFolder, wayfolk, yard } from "./support/levels.js";
 
 function steps(world, count, seconds = 0.1) {
@@ -181,4 +181,71 @@ test("a blackboard keeps what it is given, or refuses it", () => {
   assert.throws(() => agent.set("kin", { foe: new World().spawn({ position: [0, 0] }) }), /another world/);
   for (const value of [new Map(), new Date(), () => 1, NaN])
     assert.throws(() => agent.set("odd", value), /`odd` must be/);
+});
+
+test("trees that look alike are restored by their names, and are refused without them", () => {
+  const signed = (who, options) =>
+    compileTree("root { action [Sign] }", { Sign: (agent) => agent.set("who", who) }, options);
+  const restored = (trees) => {
+    const [world, other] = [new World(), new World()];
+    trees.forEach((tree) => world.spawn({ position: [0, 0] }).setTree(tree));
+    other.restore(world.snapshot(), trees);
+    other.step(0.1);
+    return other.agents.map((agent) => agent.get("who"));
+  };
+  assert.deepEqual(restored(["a", "b"].map((name) => signed(name, { name }))), ["a", "b"]);
+  assert.throws(() => restored([signed("a"), signed("b")]), /look alike/);
+});
+
+test("a world's agent keeps a schedule, and its events name its orders and can be written as JSON", () => {
+  const world = new World(bake(yard()));
+  const [baker, wolf] = [2, 4].map((x) => world.spawn({ position: [x, 2], speed: 5 }));
+  const entries = { day: { type: "goTo", point: [2, 4] }, night: { type: "flee", target: wolf, distance: 6 } };
+  const schedule = createSchedule({ agent: baker, entries, initialPhase: "day" });
+  const { orderId } = baker;
+  assert.deepEqual(JSON.parse(JSON.stringify(steps(world, 9))), [
+    { type: "arrived", agent: { index: 0, generation: 0 }, order: orderId, fallback: false },
+  ]);
+  assert.equal(baker.orderId, null);
+  schedule.applyPhase("night");
+  assert.equal(baker.behavior, "flee");
+  assert.throws(() => createSchedule({ agent: baker, entries: { dusk: { type: "goTo" } } }), /"dusk".*point/);
+});
+
+test("arrays on a blackboard serve as points", () => {
+  const world = new World();
+  const guard = world.spawn({
+    position: [0, 0],
+    blackboard: {
+      beat: [
+        [1, 0, 0],
+        [1, 2],
+      ],
+      target: [5, 0, 0],
+    },
+  });
+  guard.setTree(compileTree("root { action [Patrol, $beat] }"));
+  assert.deepEqual(
+    steps(world, 21).map(({ index }) => index),
+    [0, 1],
+  );
+  assert.deepEqual([guard.seesTarget, guard.get("target")], [true, [5, 0, 0]]);
+});
+
+test("with scenery, a guard is blinded by a closed door or a blocker, and still hears the thief", () => {
+  const world = new World(bake(yard()));
+  const door = world.map.addDoor({ base: [10, 1, 18], size: [1, 3, 5] });
+  const thief = world.spawn({ position: [14, 18] });
+  const guard = world.spawn({ position: [6, 18], heading: 1.5, blackboard: { target: thief } });
+  const sees = () => (world.step(0.1), guard.seesTarget);
+  world.setScenery(yard());
+  thief.makeNoise(9);
+  assert.deepEqual([sees(), guard.lastSensed.source, world.headings[guard.index]], [false, thief, 1.5]);
+  world.map.setDoorOpen(door, true);
+  assert(sees());
+  const smoke = world.addSightBlocker({ center: [8, 18], radius: 1 });
+  assert(!sees());
+  world.removeSightBlocker(smoke);
+  assert(sees());
+  assert.throws(() => world.spawn({ position: [2, 2], fieldOfView: 90 }), /radians/);
 });

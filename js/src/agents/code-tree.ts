@@ -18,7 +18,7 @@ export interface BehaviorTree<Blackboard = unknown> {
 }
 
 const STATUSES: BehaviorStatus[] = ["running", "running", "success", "failure"];
-const WITH_ONE_CHILD = ["flip", "succeed", "loop"];
+const WITH_ONE_CHILD = ["flip", "succeed", "loop", "timeout", "cooldown"];
 
 class CodeRun extends Run {
   context!: BehaviorContext<never>;

@@ -86,6 +86,16 @@ export function selector<B = Unchecked>(...children: BehaviorNode<B>[]): Behavio
   return parent("resetting_selector", children);
 }
 
+/** A sequence that starts from its first child at every tick, and halts a child that loses its turn. */
+export function reactiveSequence<B = Unchecked>(...children: BehaviorNode<B>[]): BehaviorNode<B> {
+  return parent("reactive_sequence", children);
+}
+
+/** A selector that starts from its first child at every tick, so that an earlier child interrupts a later one. */
+export function reactiveSelector<B = Unchecked>(...children: BehaviorNode<B>[]): BehaviorNode<B> {
+  return parent("reactive_selector", children);
+}
+
 /** Ticks every child at every tick. `"all"` fails at the first failure, and `"any"` succeeds at the first success. */
 export function parallel<B = Unchecked>(mode: "all" | "any", ...children: BehaviorNode<B>[]): BehaviorNode<B> {
   if (mode !== "all" && mode !== "any") throw wrongType("mode", '"all" or "any"', mode);
@@ -103,6 +113,16 @@ export function alwaysSucceed<B = Unchecked>(child: BehaviorNode<B>): BehaviorNo
 /** Running until `ms` have passed, its first tick included. */
 export function wait<B = Unchecked>(ms: number): BehaviorNode<B> {
   return parent("delay", [], { duration: ms === Infinity ? Number.MAX_VALUE : amount("ms", ms) });
+}
+
+/** Halts a child that is still running after `ms`, and fails. */
+export function timeout<B = Unchecked>(ms: number, child: BehaviorNode<B>): BehaviorNode<B> {
+  return parent("timeout", [child], { duration: amount("ms", ms) });
+}
+
+/** Fails for `ms` after its child has succeeded. */
+export function cooldown<B = Unchecked>(ms: number, child: BehaviorNode<B>): BehaviorNode<B> {
+  return parent("cooldown", [child], { duration: amount("ms", ms) });
 }
 
 /** With a count, a child that fails fails it. With none it is always running. At most one round ends in a tick. */

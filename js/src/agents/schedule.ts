@@ -4,11 +4,13 @@ import { causedBy, messageOf } from "../behavior/results.js";
 import { callable, handleOf, object } from "../wasm/checks.js";
 import type { Agent } from "./agent.js";
 import type { ScheduleBehavior } from "./orders.js";
+import type { WorldAgent, WorldScheduleBehavior } from "./world-agent.js";
 
-export interface ScheduleOptions {
-  agent: Agent;
+export interface ScheduleOptions<A extends Agent | WorldAgent = Agent> {
+  /** A lone agent, or one of a world. */
+  agent: A;
   /** By the name of the phase. */
-  entries: Readonly<Record<string, ScheduleBehavior>>;
+  entries: Readonly<Record<string, A extends Agent ? ScheduleBehavior : WorldScheduleBehavior>>;
   /** It is applied at once. */
   initialPhase?: string;
 }
@@ -35,10 +37,11 @@ export interface BindScheduleOptions {
 }
 
 /** Every order is checked now. */
-export function createSchedule(options: ScheduleOptions): Schedule {
-  const { agent, entries, initialPhase } = object("options", options);
-  handleOf("agent", agent, "agent");
-  let orders: Map<string, ScheduleBehavior> | undefined = new Map(Object.entries(object("entries", entries)));
+export function createSchedule<A extends Agent | WorldAgent>(options: ScheduleOptions<A>): Schedule {
+  const { entries, initialPhase } = object("options", options);
+  if (!(options.agent as WorldAgent | undefined)?.world) handleOf("agent", options.agent, "agent");
+  const agent: Record<"check" | "order", (order: never) => void> = options.agent;
+  let orders: Map<string, never> | undefined = new Map(Object.entries(object("entries", entries)) as [string, never][]);
   for (const [phase, order] of orders) {
     try {
       agent.check(order);

@@ -7,12 +7,18 @@ import type { Body, Filter } from "../maps/types.js";
 import type { PointLike, Vec3 } from "../points.js";
 import { fieldsOf, handleOf, listed } from "../wasm/checks.js";
 import { Entire } from "../wasm/wire.js";
-import type { Behavior, FollowOptions, PatrolOptions, WanderOptions } from "./orders.js";
+import type { Behavior, FollowOptions, PatrolOptions, ScheduleBehavior, WanderOptions } from "./orders.js";
 import type { WorldTree } from "./world-tree.js";
 import type { World } from "./world.js";
 
 /** What an agent's blackboard can hold. */
 export type BlackboardValue = Value | WorldAgent | readonly BlackboardValue[];
+
+/** An order as data, for an agent of a world. */
+export type WorldScheduleBehavior =
+  | Exclude<ScheduleBehavior, { type: "follow" }>
+  | ({ type: "follow"; target: WorldAgent | PointLike; options?: FollowOptions } & FollowOptions)
+  | { type: "flee"; target: WorldAgent | PointLike; distance?: number };
 
 export interface Perception {
   /** None for a noise that no agent made. */
@@ -74,6 +80,11 @@ export class WorldAgent {
     return this.ask("behavior");
   }
 
+  /** The number of the order that it is carrying out, as events give it, or null if it is idle. */
+  get orderId(): number | null {
+    return this.ask("orderId");
+  }
+
   get isMoving(): boolean {
     return this.ask("isMoving");
   }
@@ -118,6 +129,11 @@ export class WorldAgent {
 
   get lastHeard(): Perception | null {
     return this.ask("lastHeard");
+  }
+
+  /** Its target in sight, or a noise that its target made. */
+  get lastSensed(): Perception | null {
+    return this.ask("lastSensed");
   }
 
   /** A frozen copy. `set` changes it. */
@@ -181,12 +197,12 @@ export class WorldAgent {
     this.change("setFilter", filter);
   }
 
-  /** Shoves it at once, along any wall in the way. */
+  /** Moves it at once, along any wall in the way: a step of the player's, or a knock-back. */
   push(displacement: PointLike): void {
     this.change("world.push", displacement);
   }
 
-  /** Tells where the game has moved it. Its route stands. */
+  /** Tells where the game's own physics has put it, whatever walls lie between. Its route stands. */
   moveTo(position: PointLike): void {
     this.change("world.moveTo", position);
   }
@@ -198,6 +214,11 @@ export class WorldAgent {
 
   finishLink(): void {
     this.change("finishLink");
+  }
+
+  /** Makes a noise where it stands, which others hear in the next step. */
+  makeNoise(range: number): void {
+    this.change("makeNoise", range);
   }
 
   /** Forgets all that it has seen, heard and discovered. */
@@ -237,6 +258,27 @@ export class WorldAgent {
 
   getRecentTransitions(): NodeTransition[] {
     return this.ask("world.transitions");
+  }
+
+  /** What `JSON.stringify` writes for it. */
+  toJSON(): { index: number; generation: number } {
+    return { index: this.index, generation: this.generation };
+  }
+
+  /** @internal */
+  order(order: WorldScheduleBehavior): void {
+    this.change("order", this.flattened(order));
+  }
+
+  /** @internal */
+  check(order: WorldScheduleBehavior): void {
+    this.ask("checkOrder", this.flattened(order));
+  }
+
+  private flattened(order: WorldScheduleBehavior): object {
+    const { options, ...beside } = fieldsOf<{ options?: object; target?: unknown }>("order", order as object);
+    this.world.own("target", beside.target, null);
+    return { ...beside, ...fieldsOf("options", options) };
   }
 
   private ask<T>(verb: string, ...values: unknown[]): T {

@@ -23,6 +23,11 @@ export class WorldTree {
   }
 }
 
+export interface CompileTreeOptions {
+  /** Snapshots keep it. Trees that differ only in their functions or numbers need names, to be told apart on a restore. */
+  name?: string;
+}
+
 let treesMade = 0;
 
 /**
@@ -32,10 +37,11 @@ let treesMade = 0;
 export function compileTree(
   definition: TreeDefinition,
   functions?: Record<string, TreeFunction<WorldAgent>>,
+  options?: CompileTreeOptions,
 ): WorldTree {
   const named = new Map(Object.entries(object("functions", functions ?? {})));
   named.forEach((value, name) => callable(`functions.${name}`, value));
-  const values = [textOf(definition, true), subtreeTexts(), ++treesMade, [...named.keys()]];
+  const values = [textOf(definition, true), subtreeTexts(), ++treesMade, [...named.keys()], options];
   try {
     return new WorldTree(create("tree from `compileTree`", "world.compileTree", values), treesMade, named);
   } catch (error) {

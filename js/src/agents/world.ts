@@ -4,7 +4,7 @@ import type { NavGrid } from "../grids/nav-grid.js";
 import { type Level, objectsOf } from "../maps/level.js";
 import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
-import type { Filter } from "../maps/types.js";
+import type { Filter, Shortfall } from "../maps/types.js";
 import type { Bytes, PointLike, Vec3 } from "../points.js";
 import { fieldsOf, handleOf, listed, object, wrongType } from "../wasm/checks.js";
 import type { Answers, Handle } from "../wasm/engine.js";
@@ -59,9 +59,14 @@ export interface SpawnOptions {
 }
 
 /** Each order ends with exactly one of the first four. */
-export type WorldEvent = { agent: WorldAgent; order: number } & (
+export type WorldEvent = {
+  /** To whom it happened. */
+  agent: WorldAgent;
+  /** The agent's `orderId` when it happened. */
+  order: number;
+} & (
   | { type: "arrived"; fallback: boolean }
-  | { type: "failed"; reason: string }
+  | { type: "failed"; reason: Shortfall | "start_off_map" | "no_path" | "stuck" | "cornered" | "target_gone" }
   | { type: "replaced" | "cancelled" }
   | { type: "reached" | "skipped"; index: number }
   | { type: "entered_link" | "left_link"; link: number }
@@ -81,7 +86,7 @@ interface Poses {
 const REMEMBERED = 16;
 
 /** It notices changes to its map by itself. */
-export class World {
+export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavMesh | Surface | null> {
   /** @internal */
   readonly handle: Handle;
   /** @internal */
@@ -101,7 +106,7 @@ export class World {
 
   /** With no map, agents walk in straight lines. */
   constructor(
-    readonly map: NavGrid | NavMesh | Surface | null = null,
+    readonly map: M = null as M,
     options?: WorldOptions,
   ) {
     this.handle = create("world", "world.new", [map && handleOf("map", map, "grid", "navmesh", "surface").id, options]);
@@ -187,7 +192,7 @@ export class World {
     this.change("world.makeNoise", [position, range]);
   }
 
-  /** Lets a level's triangles block sight, in place of whatever stops a walk. */
+  /** Lets a level's triangles and the navmesh's closed doors block sight, in place of whatever stops a walk. */
   setScenery(level: Level): void {
     this.change("world.setScenery", [objectsOf(level)]);
   }

@@ -2,6 +2,7 @@ import "./wayfolk.js";
 
 export {
   ConeHelper,
+  type Helper,
   type HelperOptions,
   MarkupHelper,
   type MarkupHelperOptions,

@@ -3,10 +3,11 @@
 import { load } from "../wasm/modules.js";
 import type { WasmSource } from "../wasm/source.js";
 
-export { type Agent, type AgentOptions, type AgentStatus, type AvoidOptions, createAgent } from "../agents/agent.js";
+export { Agent, type AgentOptions, type AgentStatus, type AvoidOptions, createAgent } from "../agents/agent.js";
 export {
   type BehaviorTree,
   type StepAgentOptions,
+  type TickedTree,
   createBehaviorTree,
   stepAgent,
   tickTreeWithAgent,
@@ -15,23 +16,27 @@ export {
   action,
   alwaysSucceed,
   condition,
+  cooldown,
   goToAction,
   idleAction,
   invert,
   isNearCondition,
   parallel,
   patrolAction,
+  reactiveSelector,
+  reactiveSequence,
   repeat,
   selector,
   sequence,
+  timeout,
   wait,
 } from "../agents/nodes.js";
 export type { BehaviorContext, BehaviorNode, BehaviorStatus } from "../agents/nodes.js";
 export type * from "../agents/orders.js";
 export * from "../agents/schedule.js";
 export * from "../agents/sidestep.js";
-export type * from "../agents/world-agent.js";
-export { type WorldTree, compileTree } from "../agents/world-tree.js";
+export * from "../agents/world-agent.js";
+export { type CompileTreeOptions, type WorldTree, compileTree } from "../agents/world-tree.js";
 export * from "../agents/world.js";
 export * from "../behavior/index.js";
 export { NavGrid, collidersToObstacles, createNavGrid, createNavGridFromCells } from "../grids/nav-grid.js";

@@ -76,9 +76,29 @@ export interface Link {
   tag?: number;
 }
 
+/** Why a point cannot be stood on, or two are not connected. Later releases may add causes. */
+export type Cause =
+  | "no_ground"
+  | "too_steep"
+  | "faces_down"
+  | "too_low"
+  | "too_near_wall"
+  | "inside_solid"
+  | "obstacle"
+  | "closed_door"
+  | "filtered"
+  | "unwalkable"
+  | "pruned"
+  | "not_loaded"
+  | "unknown"
+  | "too_narrow"
+  | "step_too_high"
+  | "gap"
+  | "one_way";
+
 /** What is in the way, and the sizes or bake settings that would do. */
 export interface Explanation {
-  cause: string;
+  cause: Cause;
   message: string;
   at: Vec3;
   beyond: Vec3 | null;

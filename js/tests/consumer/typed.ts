@@ -69,6 +69,10 @@ agent.goTo("home");
 void grid.handle;
 
 const world = new w.World(w.bake({ positions: [] }));
+// @ts-expect-error A navmesh is made by a function.
+new w.NavMesh();
+w.createSchedule({ agent: world.spawn({ position: [0, 0] }), entries: { night: { type: "flee", target: [1, 1] } } });
+world.map.setDoorOpen(0, true);
 export const positions: Float32Array = world.positions;
 export const indices = world.events.map((event) => (event.type === "reached" ? event.index : event.agent.index));
 

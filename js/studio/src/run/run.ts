@@ -11,7 +11,6 @@ const EVENTS_KEPT = 20_000;
 interface Checkpoint {
   tick: number;
   snapshot: Uint8Array;
-  blinds: Map<number, number>;
 }
 
 export class Run {
@@ -22,8 +21,6 @@ export class Run {
   events: (WorldEvent & { tick: number })[] = [];
   /** Null once the set-up has changed under way, since that past is no longer the work's. */
   private checkpoints: Checkpoint[] | null = [];
-  /** The sight blocker of each closed door. */
-  private blinds = new Map<number, number>();
   private hasScenery = false;
 
   constructor(
@@ -78,7 +75,7 @@ export class Run {
     const checkpoint = this.checkpoints?.findLast((checkpoint) => checkpoint.tick <= tick);
     if (!checkpoint || (checkpoint.tick <= this.tick && this.tick <= tick)) return this.tick <= tick;
     this.world.restore(checkpoint.snapshot);
-    [this.tick, this.blinds] = [checkpoint.tick, new Map(checkpoint.blinds)];
+    this.tick = checkpoint.tick;
     this.events = this.events.filter((event) => event.tick <= this.tick);
     this.ground.revision++;
     this.moveDoors();
@@ -87,7 +84,7 @@ export class Run {
 
   private keepCheckpoint(): void {
     if (!this.checkpoints || this.checkpoints.some(({ tick }) => tick === this.tick)) return;
-    this.checkpoints.push({ tick: this.tick, snapshot: this.world.snapshot(), blinds: new Map(this.blinds) });
+    this.checkpoints.push({ tick: this.tick, snapshot: this.world.snapshot() });
   }
 
   private dueCues(): Cue[] {
@@ -99,7 +96,6 @@ export class Run {
       if (!("door" in cue) || this.ground.navmesh?.volumes.get(cue.door)?.role !== "door") continue;
       this.ground.navmesh.setDoorOpen(cue.door, cue.isOpen);
       this.ground.revision++;
-      this.blockSight();
     }
   }
 
@@ -109,11 +105,5 @@ export class Run {
     if (!navmesh || !built.level || this.cast.members.length === 0) return;
     if (!this.hasScenery) this.world.setScenery(built.level);
     this.hasScenery = true;
-    this.blinds.forEach((blocker) => this.world.removeSightBlocker(blocker));
-    this.blinds.clear();
-    for (const [id, volume] of navmesh.volumes) {
-      if (volume.role === "door" && !volume.isOpen && "outline" in volume.shape)
-        this.blinds.set(id, this.world.addSightBlocker({ outline: volume.shape.outline }));
-    }
   }
 }

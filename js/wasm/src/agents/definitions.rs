@@ -1,7 +1,7 @@
 //! Agents and orders, from the objects that describe them.
 
 use wayfolk::sidestep::Sidestep;
-use wayfolk::{AgentDef, Avoidance, DVec3, Discovery, Order, OrderKind, Target};
+use wayfolk::{Agent, AgentDef, Avoidance, DVec3, Discovery, Order, OrderKind, Target};
 
 use crate::boundary::{Argument, Data, Result, values};
 use crate::maps::options::filter;
@@ -48,6 +48,11 @@ pub fn order(given: Argument, stand: Stand) -> Result<Order> {
         OrderKind::Flee => field("distance").apply(Order::flee(target()?), Argument::amount, Order::distance),
         _ => Ok(Order::idle()),
     }
+}
+
+/// Fails as giving the order would.
+pub fn check(order: Order) -> Result<()> {
+    Ok(Agent::new(AgentDef::at([0.0; 3]))?.order(order).map(drop)?)
 }
 
 pub fn agent(given: Argument, stand: Stand) -> Result<AgentDef> {

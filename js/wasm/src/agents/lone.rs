@@ -3,9 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use wayfolk::{
-    Agent, AgentDef, AnyMap, Circle, DVec2, DVec3, Map, OpenGround, OrderId, Random, SharedMap, Traveler, sidestep,
-};
+use wayfolk::{Agent, AnyMap, Circle, DVec2, DVec3, Map, OpenGround, OrderId, Random, SharedMap, Traveler, sidestep};
 
 use super::definitions::{self, behavior};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, handles, list, no_such_operation};
@@ -41,9 +39,7 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
             with_scratch(|scratch| agent.update_among(&map, scratch, &circles, random, seconds))?.reached.into()
         }
         "order" => agent.order(definitions::order(next("order"), &stand)?)?.number().into(),
-        "checkOrder" => {
-            Agent::new(AgentDef::at(here))?.order(definitions::order(next("order"), &stand)?).map(drop)?.into()
-        }
+        "checkOrder" => definitions::check(definitions::order(next("order"), &stand)?)?.into(),
         "cancel" => agent.cancel(order_id(next("order"))?).into(),
         "progress" => code(Some(agent.progress_of(order_id(next("order"))?, next("strict").flag()?))).into(),
         "isNear" => {

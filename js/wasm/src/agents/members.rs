@@ -35,6 +35,7 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
         "position" => here.into(),
         "heading" => heading.into(),
         "behavior" => behavior(agent.status().order).into(),
+        "orderId" => agent.order_id().map(|id| id.number()).into(),
         "isMoving" => agent.status().is_moving.into(),
         "speed" => agent.speed().into(),
         "velocity" => agent.velocity().into(),
@@ -46,6 +47,8 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
         "seesTarget" => agent.sees_target().into(),
         "lastSeen" => agent.last_seen().map(perception).into(),
         "lastHeard" => agent.last_heard().map(perception).into(),
+        "lastSensed" => agent.last_sensed().map(perception).into(),
+        "makeNoise" => agent.make_noise(next("range").amount()?)?.into(),
         "blackboard" => agent.blackboard().into(),
         "get" => agent.blackboard().get(next("name").text()?).into(),
         "set" => {
@@ -57,6 +60,7 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
             Data::Null
         }
         "order" => agent.order(definitions::order(next("order"), &stand)?)?.number().into(),
+        "checkOrder" => definitions::check(definitions::order(next("order"), &stand)?)?.into(),
         "moveTarget" => agent.move_target(stand(next("point"))?)?.into(),
         "setPosition" => agent.set_position(stand(next("position"))?)?.into(),
         "setHeading" => agent.set_heading(next("heading").number()?)?.into(),

@@ -41,7 +41,9 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
         "new" => new(next("map"), next("options").object()?),
         "compileTree" => {
             let tree: Tree = trees::compile(next("definition"), next("subtrees"))?;
-            Ok(handles::keep(leaves::bind(&tree, next("serial").whole()?, &next("names").each(Argument::text)?)?))
+            let tree = leaves::bind(&tree, next("serial").whole()?, &next("names").each(Argument::text)?)?;
+            let name = next("options").object()?.field("name").maybe(Argument::text)?;
+            Ok(handles::keep(name.map(|name| tree.named(name)).unwrap_or(tree)))
         }
         "attachment" => Ok(Snapshot::from_bytes(next("snapshot").bytes()?)?.attachment().to_vec().into()),
         _ => {
