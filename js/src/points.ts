@@ -3,8 +3,11 @@ export type Point2 = [number, number];
 
 /** A point in space, with y up. */
 export interface Vec3 {
+  /** In world units. A heading of π/2 faces +X. */
   x: number;
+  /** The height, in world units. */
   y: number;
+  /** In world units. A heading of 0 faces +Z. */
   z: number;
 }
 
@@ -13,8 +16,11 @@ export type PointLike = { readonly x: number; readonly y?: number; readonly z: n
 
 /** A circle on the ground. */
 export interface Obstacle {
+  /** Of its centre, in world units. */
   x: number;
+  /** Of its centre, in world units. */
   z: number;
+  /** Its own, 0 or more. A grid or a sidestep adds its `agentRadius`. */
   radius: number;
 }
 

@@ -16,6 +16,7 @@ import type {
   WanderOptions,
 } from "./orders.js";
 
+/** The settings of the sidestep, which bends each step round whatever is ahead. */
 export interface AvoidOptions {
   /** The circles to step round, asked for at each update. */
   obstacles?: () => Iterable<Obstacle>;
@@ -27,6 +28,7 @@ export interface AvoidOptions {
   stuckAfterMs?: number;
 }
 
+/** How a lone agent starts out. */
 export interface AgentOptions {
   /** The default is `[0, 0]`. On a navmesh with several floors, give `[x, y, z]`. */
   position?: PointLike;
@@ -36,18 +38,25 @@ export interface AgentOptions {
   grid?: NavGrid | NavMesh | null;
   /** For wandering. By default it has a source of its own. */
   random?: () => number;
+  /** With these it sidesteps circles. By default it walks its route exactly. */
   avoid?: AvoidOptions;
-  /** Its size and filter on a navmesh. By default they are the mesh's. */
+  /** The distance that it keeps from walls. By default it is the mesh's, and on a grid it fits in a cell. */
   radius?: number;
+  /** The headroom that it needs on a navmesh. By default it is the mesh's. */
   height?: number;
+  /** Its own costs and forbidden areas on a navmesh. By default it takes the mesh as it is. */
   filter?: Filter;
 }
 
+/** How an agent stands at the end of an update. Each update gives a new one. */
 export interface AgentStatus {
+  /** The kind of its order, which is already `"idle"` in the update in which a `goTo` arrives. */
   behavior: Behavior;
+  /** A copy, so writing to it does not move the agent. */
   position: Point2;
   /** In radians: 0 is +Z, and π/2 is +X. */
   heading: number;
+  /** Whether it covered any ground in this update. */
   isMoving: boolean;
   /** The index of the destination that it reached in this update: a patrol's waypoint, and otherwise 0. */
   arrived?: number;
@@ -119,6 +128,7 @@ export class Agent {
     return this.standing[1].y;
   }
 
+  /** In units a second, 0 or more. A change counts from the next update. */
   get speed(): number {
     return this.standing[4];
   }
@@ -127,6 +137,7 @@ export class Agent {
     this.change("setSpeed", speed);
   }
 
+  /** The kind of its order. It turns to `"idle"` by itself when a `goTo` ends. */
   get behavior(): Behavior {
     return this.standing[0];
   }
@@ -146,6 +157,7 @@ export class Agent {
     return this.call("route", []);
   }
 
+  /** Lets that time pass, and tells how it then stands. A time that is negative or not finite throws. */
   update(deltaMs: number): AgentStatus {
     amount("deltaMs", deltaMs);
     const obstacles = this.behavior === "idle" ? undefined : this.avoid?.obstacles?.();
@@ -169,6 +181,7 @@ export class Agent {
     this.order({ type: "wander", options: object("options", options) });
   }
 
+  /** Keeps up with a moving target until it is given another order, and waits while it is near enough. */
   follow(target: FollowTarget, options?: FollowOptions): void {
     this.order({ type: "follow", target, options });
   }
@@ -178,6 +191,7 @@ export class Agent {
     this.order({ type: "goTo", point });
   }
 
+  /** Drops its order. It stands still and keeps its heading. */
   idle(): void {
     this.order({ type: "idle" });
   }
@@ -260,6 +274,7 @@ function read(target: FollowTarget): PointLike | null | undefined {
   return typeof target === "function" ? target() : target.current;
 }
 
+/** An idle agent that is in no world. It moves only when its `update` is called. */
 export function createAgent(options?: AgentOptions): Agent {
   return new Agent(options ?? {});
 }

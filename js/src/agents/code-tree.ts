@@ -7,7 +7,9 @@ import { amount, callable, object } from "../wasm/checks.js";
 import type { Agent, AgentStatus } from "./agent.js";
 import { type BehaviorContext, type BehaviorNode, type BehaviorStatus, type Leaf, checkedNode } from "./nodes.js";
 
+/** One run of a tree that was built in code. Made by `createBehaviorTree`. */
 export interface BehaviorTree<Blackboard = unknown> {
+  /** What its leaves are given. It may be replaced between ticks, and `reset` leaves it alone. */
   blackboard: Blackboard;
   /** A tree that had finished starts over. */
   tick(deltaMs: number): BehaviorStatus;
@@ -51,6 +53,7 @@ class CodeRun extends Run {
   }
 }
 
+/** Starts a run of some nodes, which other trees may share. The blackboard is by default an empty object. */
 export function createBehaviorTree<B extends object = Record<string, unknown>>(
   root: BehaviorNode<B>,
   blackboard: B = {} as B,
@@ -96,9 +99,11 @@ export function tickTreeWithAgent(tree: TickedTree, agent: Agent, deltaMs: numbe
   return agent.update(deltaMs);
 }
 
+/** Whether `stepAgent` moves the agent, and what gives it its orders. */
 export interface StepAgentOptions {
   /** False leaves the agent to whoever else updates it. The default is true. */
   driven?: boolean;
+  /** It is ticked before the agent moves. If `driven` is false it is not, and that warns once. */
   tree?: TickedTree | null;
 }
 

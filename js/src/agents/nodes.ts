@@ -7,10 +7,14 @@ import { amount, callable, described, handleOf, listed, wrongType } from "../was
 import type { Agent } from "./agent.js";
 import type { PatrolOptions, ScheduleBehavior } from "./orders.js";
 
+/** The result of a tick, in a tree built in code. Trees from MDSL use `State` instead. */
 export type BehaviorStatus = "success" | "failure" | "running";
 
+/** What an `action` or a `condition` is given at each tick. */
 export interface BehaviorContext<Blackboard> {
+  /** The tree's own, and not a copy. */
   blackboard: Blackboard;
+  /** The time that was passed to `tick`. Each leaf in that tick gets all of it. */
   deltaMs: number;
 }
 
@@ -21,9 +25,11 @@ export interface Leaf {
   halt?(memory: number): void;
 }
 
+/** A part of a tree built in code. It holds no state, so it can serve any number of trees. */
 export interface BehaviorNode<Blackboard = Unchecked> {
   /** Its keyword in MDSL. */
   readonly type: string;
+  /** In the order that they are ticked. A leaf has none. */
   readonly children: readonly BehaviorNode<Blackboard>[];
   /** Never set. It ties the node to its blackboard's type. */
   readonly reads?: (blackboard: Blackboard) => void;
@@ -102,10 +108,12 @@ export function parallel<B = Unchecked>(mode: "all" | "any", ...children: Behavi
   return parent(`parallel_${mode}`, children);
 }
 
+/** Swaps its child's success and failure. It is running while the child is. */
 export function invert<B = Unchecked>(child: BehaviorNode<B>): BehaviorNode<B> {
   return parent("flip", [child]);
 }
 
+/** Turns its child's failure into success. It is running while the child is. */
 export function alwaysSucceed<B = Unchecked>(child: BehaviorNode<B>): BehaviorNode<B> {
   return parent("succeed", [child]);
 }

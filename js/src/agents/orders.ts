@@ -2,8 +2,10 @@
 
 import type { Point2, PointLike } from "../points.js";
 
+/** The kind of an agent's order. One that has no order is `"idle"`. */
 export type Behavior = "idle" | "patrol" | "wander" | "follow" | "goTo";
 
+/** What a patrol does at each waypoint, and after the last. */
 export interface PatrolOptions {
   /** False walks back and forth. The default is true. */
   loop?: boolean;
@@ -11,8 +13,11 @@ export interface PatrolOptions {
   pauseMs?: number;
 }
 
+/** The circle to wander in, and the pauses on the way. */
 export interface WanderOptions {
+  /** The middle of the circle. The agent need not start inside it. */
   center: PointLike;
+  /** How far from `center` its destinations may be. A route between them may leave the circle. */
   radius: number;
   /** The least and the greatest pause between legs. */
   pauseMsRange?: readonly [number, number];
@@ -20,6 +25,7 @@ export interface WanderOptions {
   random?: () => number;
 }
 
+/** How near a follower comes, and how often it plans. */
 export interface FollowOptions {
   /** The default is 1. */
   stopDistance?: number;

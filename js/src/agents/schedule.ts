@@ -6,6 +6,7 @@ import type { Agent } from "./agent.js";
 import type { ScheduleBehavior } from "./orders.js";
 import type { WorldAgent, WorldScheduleBehavior } from "./world-agent.js";
 
+/** An agent, and its order for each phase. */
 export interface ScheduleOptions<A extends Agent | WorldAgent = Agent> {
   /** A lone agent, or one of a world. */
   agent: A;
@@ -15,6 +16,7 @@ export interface ScheduleOptions<A extends Agent | WorldAgent = Agent> {
   initialPhase?: string;
 }
 
+/** Made by `createSchedule`. It has no clock: the game tells it each phase. */
 export interface Schedule {
   /** The last phase that was applied. */
   readonly currentPhase: string | null;
@@ -24,11 +26,13 @@ export interface Schedule {
   dispose(): void;
 }
 
+/** What `bindScheduleToBus` needs of a game's event bus. */
 export interface ScheduleBusLike {
   /** Gives the function that unsubscribes. */
   onAny(listener: (event: string, payload: unknown) => void): () => void;
 }
 
+/** Which event announces a phase, and where its payload holds the name. */
 export interface BindScheduleOptions {
   /** The default is `"environment:phase-changed"`. */
   event?: string;

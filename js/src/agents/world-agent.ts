@@ -20,15 +20,19 @@ export type WorldScheduleBehavior =
   | ({ type: "follow"; target: WorldAgent | PointLike; options?: FollowOptions } & FollowOptions)
   | { type: "flee"; target: WorldAgent | PointLike; distance?: number };
 
+/** What an agent remembers of a sighting or a noise. */
 export interface Perception {
   /** None for a noise that no agent made. */
   source: WorldAgent | null;
+  /** Where the source was then. It does not follow the source. */
   position: Vec3;
   /** The world's time then. */
   time: number;
 }
 
+/** Settings for one agent's run of a tree. */
 export interface WorldTreeOptions {
+  /** With these, `MoveToTargetAvoiding` keeps its route. Otherwise it plans at every step. */
   pathReplanning?: Pick<PathReplanningOptions, "maxAgeSeconds" | "targetMoveDistance" | "unreachableRetrySeconds">;
   /** How many of the latest transitions to keep. The default is 0. */
   traceCapacity?: number;
@@ -38,6 +42,7 @@ export interface WorldTreeOptions {
 export class WorldAgent {
   /** @internal */
   constructor(
+    /** The one that spawned it. No other world accepts it. */
     readonly world: World,
     /** Its slot in `world.positions` and `world.headings`. A later agent may have it. */
     readonly index: number,
@@ -68,6 +73,7 @@ export class WorldAgent {
     this.change("setHeading", heading);
   }
 
+  /** What it may walk at, in units a second. `velocity` tells how fast it is going. */
   get speed(): number {
     return this.ask("speed");
   }
@@ -76,6 +82,7 @@ export class WorldAgent {
     this.change("setSpeed", speed);
   }
 
+  /** The kind of its order. It turns to `"idle"` by itself when that ends. */
   get behavior(): Behavior | "flee" {
     return this.ask("behavior");
   }
@@ -85,6 +92,7 @@ export class WorldAgent {
     return this.ask("orderId");
   }
 
+  /** Whether it covered any ground in the last step. */
   get isMoving(): boolean {
     return this.ask("isMoving");
   }
@@ -104,6 +112,7 @@ export class WorldAgent {
     return this.ask("normal");
   }
 
+  /** Its size, with the map's for any measure that it was spawned without. */
   get body(): Body {
     return this.ask("body");
   }
@@ -123,10 +132,12 @@ export class WorldAgent {
     return this.ask("seesTarget");
   }
 
+  /** Its target when that was last in sight; `null` before then, and after `forget`. */
   get lastSeen(): Perception | null {
     return this.ask("lastSeen");
   }
 
+  /** The last noise, and of several in a step, the nearest; `null` before any, and after `forget`. */
   get lastHeard(): Perception | null {
     return this.ask("lastHeard");
   }
@@ -141,6 +152,7 @@ export class WorldAgent {
     return Object.freeze(this.ask<Record<string, BlackboardValue>>("blackboard"));
   }
 
+  /** A copy of an entry of its blackboard, or `null` if there is none. */
   get(name: string): BlackboardValue {
     return this.ask("get", name);
   }
@@ -150,10 +162,12 @@ export class WorldAgent {
     this.change("set", name, new Entire(this.world.own(name, value)));
   }
 
+  /** Walks there, or to the nearest walkable point, and goes idle. `world.events` tells how it ended. */
   goTo(point: PointLike): void {
     this.change("order", { type: "goTo", point });
   }
 
+  /** Visits waypoints, and skips any that cannot be reached. */
   patrol(waypoints: Iterable<PointLike>, options?: PatrolOptions): void {
     this.change("order", {
       ...fieldsOf("options", options),
@@ -185,14 +199,17 @@ export class WorldAgent {
     });
   }
 
+  /** Drops its order. It stands still and keeps its heading. */
   idle(): void {
     this.change("order", { type: "idle" });
   }
 
+  /** Tells a `follow` or a `flee` of a point where that is now. Other orders take no notice. */
   moveTarget(point: PointLike): void {
     this.change("moveTarget", point);
   }
 
+  /** Replaces its filter whole. In the next step it is moved clear of what that forbids, and plans again. */
   setFilter(filter: Filter): void {
     this.change("setFilter", filter);
   }
@@ -212,6 +229,7 @@ export class WorldAgent {
     this.change("moveOnLink", position);
   }
 
+  /** Lands it at the end of the link that it is crossing. If it is on none, nothing happens. */
   finishLink(): void {
     this.change("finishLink");
   }
@@ -248,14 +266,17 @@ export class WorldAgent {
     this.change("world.setTree", id, options);
   }
 
+  /** Halts its tree's running leaves, and returns the tree to its start. With no tree it does nothing. */
   resetTree(): void {
     this.change("world.resetTree");
   }
 
+  /** Every node's state now, or `null` if it has no tree. */
   getTreeSnapshot(): NodeSnapshot | null {
     return this.ask("world.treeSnapshot");
   }
 
+  /** Oldest first. There are none unless `setTree` was given a `traceCapacity`. */
   getRecentTransitions(): NodeTransition[] {
     return this.ask("world.transitions");
   }

@@ -23,6 +23,7 @@ export class WorldTree {
   }
 }
 
+/** What tells one compiled tree from another. */
 export interface CompileTreeOptions {
   /** Snapshots keep it. Trees that differ only in their functions or numbers need names, to be told apart on a restore. */
   name?: string;

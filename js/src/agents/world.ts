@@ -14,38 +14,51 @@ import type { AvoidOptions } from "./agent.js";
 import { type BlackboardValue, WorldAgent } from "./world-agent.js";
 import { WorldLeaves, type WorldTree } from "./world-tree.js";
 
+/** Settings for a whole world. The same ones and the same calls give the same `stateHash`. */
 export interface WorldOptions {
   /** Of every random number that agents and trees draw. The default is 0. */
   seed?: number;
+  /** With this many in it, `spawn` throws. The default is a million. */
   maxAgents?: number;
   /** The work that a crowd's searches may take in a step. By default it grows with the crowd. */
   planningBudget?: number;
 }
 
+/** How an agent of a world starts out. */
 export interface SpawnOptions {
+  /** It is put on the ground close by. If there is none, `spawn` throws. */
   position: PointLike;
   /** In units a second. The default is 1.5. */
   speed?: number;
+  /** In radians: 0, the default, is +Z, and π/2 is +X. */
   heading?: number;
-  /** By default the size is the map's. */
+  /** The distance that it keeps from walls. The default is the map's. */
   radius?: number;
+  /** The headroom that it needs. The default is the map's. */
   height?: number;
+  /** Its own costs and forbidden ground. By default it takes the map as it is. */
   filter?: Filter;
   /** The default is none. */
   avoid?: "none" | "sidestep" | "crowd" | Omit<AvoidOptions, "obstacles">;
   /** In a crowd it makes way for a higher one. From 0, the default, to 255. */
   priority?: number;
+  /** In a crowd, the most that its velocity changes in a second. The default is four times its speed. */
   acceleration?: number;
   /** The game moves it, by its `velocity`, and answers with `moveTo`. */
   movedByHost?: boolean;
   /** It waits on each link until `finishLink`. */
   hostCrossesLinks?: boolean;
+  /** How far it sees, in three dimensions. By default there is no limit. */
   sightRange?: number;
-  /** The full width of its cone, in radians. */
+  /** The full width of its cone, in radians and at most 2π. By default it sees all round. */
   fieldOfView?: number;
+  /** How far above its feet it sees from, and is seen. The default is nine tenths of its height. */
   eyeHeight?: number;
+  /** The farthest that it hears any noise. By default it hears each as far as that carries. */
   hearingRange?: number;
+  /** How near a goal counts as there, for steering leaves and when others are in the way. The default is 0.1. */
   arriveRadius?: number;
+  /** A whole number, for its own random numbers. By default the world draws one. */
   seed?: number;
   /** The marks that it goes to or learns on its way, by the names of their values. */
   discover?: {
@@ -55,6 +68,7 @@ export interface SpawnOptions {
     forgetAfter?: number;
     remember?: number;
   };
+  /** Its first entries, which are copied. It walks to `goal`, and watches for `target`. */
   blackboard?: Record<string, BlackboardValue>;
 }
 
@@ -106,6 +120,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
 
   /** With no map, agents walk in straight lines. */
   constructor(
+    /** The map itself, and not a copy; `null` if agents walk in straight lines. */
     readonly map: M = null as M,
     options?: WorldOptions,
   ) {
@@ -152,6 +167,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     return this.call("world.stateHash");
   }
 
+  /** Adds an agent, and prepares the map for its size. It throws for a place off the map, or if the world is full. */
   spawn(options: SpawnOptions): WorldAgent {
     const { blackboard, ...rest } = fieldsOf("options", options);
     for (const [name, value] of Object.entries(blackboard ?? {})) this.own(name, value);
@@ -160,6 +176,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     return agent;
   }
 
+  /** Halts its tree, cancels its order and frees its slot. It throws if the agent has already gone. */
   despawn(agent: WorldAgent): void {
     if (!agent?.world) throw wrongType("agent", "an agent of this world", agent);
     this.change("member.world.despawn", [this.own("agent", agent)], agent);
@@ -167,6 +184,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     if (this.isStepping && this.has(agent)) this.poses.generations.fill(-1, agent.index, agent.index + 1);
   }
 
+  /** False for an agent that has been despawned, and for one of another world. */
   has(agent: WorldAgent): boolean {
     if (agent?.world !== this) return false;
     if (!this.isStepping) return this.call("member.world.exists", [agent]);
@@ -205,6 +223,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     return this.call("world.sight.addCircle", [center, radius]);
   }
 
+  /** Takes the id that `addSightBlocker` gave. An unknown one changes nothing. */
   removeSightBlocker(id: number): void {
     this.change("world.sight.remove", [id]);
   }

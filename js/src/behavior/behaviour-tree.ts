@@ -17,11 +17,13 @@ import { MdslRun } from "./mdsl-run.js";
 import { causedBy, messageOf } from "./results.js";
 import { STATES, State } from "./state.js";
 
+/** Where a tree gets its time and its random numbers, and who watches it. */
 export interface BehaviourTreeOptions {
   /** The seconds since the last step, for waits. Without it they use the clock. */
   getDeltaTime?(): number;
   /** For `lotto` and ranges. The default is `Math.random`. */
   random?(): number;
+  /** Called at once for each change. It must be there when the tree is made. */
   onNodeStateChange?(change: NodeStateChange): void;
 }
 
@@ -55,10 +57,12 @@ export class BehaviourTree {
     this.run.random = () => (typeof options.random === "function" ? options.random() : Math.random());
   }
 
+  /** Whether the last step left it unfinished. It is false before the first. */
   isRunning(): boolean {
     return this.getState() === State.RUNNING;
   }
 
+  /** The root's. It is `READY` before the first step and after a reset, and a result stays until the next step. */
   getState(): State {
     return STATES[this.run.statusOf(0)];
   }
@@ -72,10 +76,12 @@ export class BehaviourTree {
     }
   }
 
+  /** Returns it to its start. No `exit` callback fires, and the promises that it was waiting for are ignored. */
   reset(): void {
     this.run.reset();
   }
 
+  /** The root and all below it as they stand now, with branches expanded. Later steps do not change it. */
   getTreeNodeDetails(): NodeDetails {
     const details = (node: number): NodeDetails => {
       const { definition, children } = this.run.compiled.nodes[node];
@@ -109,11 +115,13 @@ export class BehaviourTree {
     }
   }
 
+  /** Forgets the function and the subtree of that name. Trees that are already made keep the subtree. */
   static unregister(name: string): void {
     registry.functions.delete(name);
     if (registry.subtrees.delete(name)) registry.revision++;
   }
 
+  /** Forgets all that `register` was given. Trees that are already made keep their subtrees. */
   static unregisterAll(): void {
     registry.functions.clear();
     registry.subtrees.clear();

@@ -3,34 +3,58 @@
 import { wrongType } from "../wasm/checks.js";
 import { minds } from "../wasm/modules.js";
 
+/** `any`, for values whose types only a tree's definition decides. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- a tree decides what its functions are given
 export type Unchecked = any;
 
 /** A callback or a guard, in the JSON form. */
 export interface AttributeDefinition {
+  /** The name of the function. A guard's must give a boolean. */
   call: string;
+  /** What the function is given, as for a node. An `exit` gets `{succeeded, aborted}` before them. */
   args?: Unchecked[];
+  /** For a guard, `then succeed` in MDSL. By default the node that it stops fails. */
   succeedOnAbort?: boolean;
 }
 
 /** A node in the JSON form. Which keys it needs depends on its type. */
 export interface NodeDefinition {
+  /** Its keyword in MDSL, in lower case. */
   type: string;
+  /** For a `root`, the name that branches know it by. The root with none is the tree. */
   id?: string;
+  /** For a `branch`, the `id` of a root or the name of a registered subtree. */
   ref?: string;
+  /** For an `action`, a `condition` or a `choice`, the name of its function. */
   call?: string;
+  /** What that function is given. `{$: "name"}` reads the agent's property, or in a world, its blackboard. */
   args?: Unchecked[];
+  /**
+   * In milliseconds, for a `wait`, `delay`, `timeout` or `cooldown`. A `wait` may have `[least, most]` to draw from,
+   * and with none it never ends.
+   */
   duration?: number | number[];
+  /** The rounds of a `repeat` or a `loop`, or `[least, most]` to draw from. By default there is no limit. */
   iterations?: number | number[];
+  /** The most tries of a `retry`, or `[least, most]` to draw from. By default there is no limit. */
   attempts?: number | number[];
+  /** For a `utility`: the running choice holds until its score is beaten by more than this. */
   hysteresis?: number;
+  /** For a `lotto`, one for each child. By default they are equal, and 0 counts as 1. */
   weights?: number[];
+  /** For a type that takes exactly one, such as `root`, `repeat` or `flip`. */
   child?: NodeDefinition;
+  /** For a type that takes several, such as `sequence` or `parallel`, even if it has only one. */
   children?: NodeDefinition[];
+  /** Stops the node when it gives false. It is asked before the node and each of its descendants is ticked. */
   while?: AttributeDefinition;
+  /** Stops the node when it gives true. It is asked as often as `while` is. */
   until?: AttributeDefinition;
+  /** Called when the node starts, before its first `step`. */
   entry?: AttributeDefinition;
+  /** Called at each of the node's ticks. */
   step?: AttributeDefinition;
+  /** Called when the node ends or is aborted, but not on a reset, or if a guard stops it in its first tick. */
   exit?: AttributeDefinition;
 }
 
@@ -44,8 +68,11 @@ export type WrittenNode = NodeDefinition &
     | { type: "sequence" | "selector" | "parallel" | "race" | "all" | "lotto"; children: WrittenNode[] }
   );
 
+/** The top of a tree in the JSON form, or with an `id`, of a subtree. */
 export interface RootNodeDefinition extends NodeDefinition {
+  /** No node below it may have this type. */
   type: "root";
+  /** What a `branch` to this root stands for, without the root's own guards and callbacks. */
   child: WrittenNode;
 }
 
@@ -55,9 +82,13 @@ export type TreeDefinition = string | NodeDefinition | NodeDefinition[];
 /** A function that is given the agent, and then the tree's arguments. */
 export type TreeFunction<Agent = Unchecked> = (agent: Agent, ...args: Unchecked[]) => unknown;
 
+/** What `validateDefinition` gives in place of throwing. */
 export interface DefinitionValidationResult {
+  /** True does not mean that the functions and subtrees that it names exist. */
   succeeded: boolean;
+  /** The first fault that was found. A sound definition has none. */
   errorMessage?: string;
+  /** The roots of a sound definition, always as a list. Those that were given as objects are not copied. */
   json?: RootNodeDefinition[];
 }
 

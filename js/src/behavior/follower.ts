@@ -7,9 +7,15 @@ import { type Vec2, vec2Of } from "./obstacles.js";
 import { STATES, type State } from "./state.js";
 import { type BehaviorAgent, steer } from "./steering.js";
 
+/**
+ * It had no route, the route was too old, the target had moved too far, `getNavigationRevision` gave something else, or
+ * the wait after a failed plan was over.
+ */
 export type ReplanReason = "noRoute" | "expired" | "targetMoved" | "navigationChanged" | "retry";
 
+/** One plan that a follower made, whether or not it found a route. */
 export interface Replan {
+  /** Why it planned. For its first plan that is `"noRoute"`. */
   reason: ReplanReason;
   /** Where the target was. */
   target: Vec2;
@@ -17,6 +23,7 @@ export interface Replan {
   found: boolean;
 }
 
+/** When a route to a moving target is given up for a new one. */
 export interface PathReplanningOptions {
   /** Plan again when the route is older than this. The default is 1. */
   maxAgeSeconds?: number;
@@ -26,6 +33,7 @@ export interface PathReplanningOptions {
   unreachableRetrySeconds?: number;
   /** Plan again when this gives something else. */
   getNavigationRevision?(): unknown;
+  /** Called for each plan, after the follower has moved the agent, so the new route can be read. */
   onReplan?(replan: Replan): void;
 }
 

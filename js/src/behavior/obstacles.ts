@@ -4,8 +4,11 @@ import { listed, wrongType } from "../wasm/checks.js";
 import { Handle } from "../wasm/engine.js";
 import { minds } from "../wasm/modules.js";
 
+/** A point in the plane of steering and sight. A 3D game gives its x and z. */
 export interface Vec2 {
+  /** A facing of 0° is +X. */
   x: number;
+  /** A facing of 90° is +Y. It is not a height. */
   y: number;
 }
 
@@ -26,6 +29,7 @@ export class Obstacles {
   /** @internal */
   readonly handle = new Handle(minds(), minds().call("sight.new", []), "`Obstacles`");
 
+  /** How many shapes there are. A polygon or a rectangle counts as one. */
   get size(): number {
     return this.handle.call("sight.size");
   }
@@ -47,6 +51,7 @@ export class Obstacles {
     ]);
   }
 
+  /** Only its outline blocks, so two points inside it see each other. */
   addCircle(center: Vec2, radius: number): number {
     return this.handle.call("sight.addCircle", [pairOf("center", center), radius]);
   }
@@ -56,6 +61,7 @@ export class Obstacles {
     return this.handle.call("sight.remove", [id]);
   }
 
+  /** Removes every shape. It can still be used, as it cannot after `dispose`. */
   clear(): void {
     this.handle.call("sight.clear");
   }

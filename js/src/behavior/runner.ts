@@ -19,10 +19,15 @@ import {
 
 /** A node and all below it, as they stood at one moment. */
 export interface NodeSnapshot {
+  /** Its number in the tree as text, with parents first and the root as `"0"`. */
   readonly id: string;
+  /** Its keyword in MDSL. It is never `"branch"`, since branches are expanded. */
   readonly type: string;
+  /** The name of its function, or else its keyword: `wait` in a world, and `WAIT 500ms` from a runner. */
   readonly name: string;
+  /** It is `READY` if the node has had no turn since it was last reset. */
   readonly state: State;
+  /** In the order of the definition. A leaf's list is empty. */
   readonly children: readonly NodeSnapshot[];
 }
 
@@ -34,17 +39,23 @@ export interface NodeTransition {
   readonly step: number;
   /** The node's, as in a snapshot. */
   readonly id: string;
+  /** The node's keyword in MDSL. */
   readonly type: string;
+  /** The node's, as in a snapshot. */
   readonly name: string;
+  /** The one that the node left, which is never the same as `state`. */
   readonly previousState: State;
+  /** The one that the node entered. It may have changed again in the same step. */
   readonly state: State;
 }
 
+/** They are read when the runner is made. */
 export interface BehaviorRunnerOptions {
   /** For `lotto` and ranges. The default is `Math.random`. */
   random?(): number;
   /** With these, `MoveToTargetAvoiding` keeps its route. Otherwise it plans at every step. */
   pathReplanning?: PathReplanningOptions;
+  /** Keeps or reports changes of state. `getSnapshot` works without it. */
   diagnostics?: {
     /** How many of the latest transitions to keep. The default is 0. */
     traceCapacity?: number;
@@ -78,6 +89,7 @@ export class BehaviorRunner<Agent extends BehaviorAgent = BehaviorAgent> {
 
   constructor(
     definition: TreeDefinition,
+    /** The entity that the steering leaves move, and that `functions` are given first. */
     readonly agent: Agent,
     functions?: Record<string, TreeFunction<Agent>> | null,
     options?: BehaviorRunnerOptions,
@@ -115,10 +127,12 @@ export class BehaviorRunner<Agent extends BehaviorAgent = BehaviorAgent> {
     return STATES[code];
   }
 
+  /** The root's: what the last step gave, or `READY` before the first and after a reset. */
   getState(): State {
     return STATES[this.run.statusOf(0)];
   }
 
+  /** Whether the last step left it unfinished. It is false before the first. */
   isRunning(): boolean {
     return this.getState() === State.RUNNING;
   }

@@ -6,6 +6,7 @@ export enum State {
   FAILED = "mistreevous.failed",
 }
 
+/** The states of a node that has finished. An action's promise must resolve with one of them. */
 export type CompleteState = State.SUCCEEDED | State.FAILED;
 
 /** What an action may give. Nothing means running. */

@@ -6,6 +6,7 @@ import { minds } from "../wasm/modules.js";
 import { type Obstacles, type Vec2, pairOf, vec2Of } from "./obstacles.js";
 import { STATES, State } from "./state.js";
 
+/** How fast an entity moves, and how much it sees. */
 export interface SteeringConfig {
   /** In units a second. */
   speed: number;
@@ -19,12 +20,17 @@ export interface SteeringConfig {
 
 /** An entity as steering sees it. It is moved only through `setPosition`. */
 export interface BehaviorAgent {
+  /** It is read at every call, so it may change at any time. */
   config: SteeringConfig;
+  /** Where it stands and sees from. The object is not kept or written to. */
   getPosition(): Vec2;
+  /** Is given a new object at each move, which has not been checked against any obstacle. */
   setPosition(position: Vec2): void;
   /** 0 is +X, and 90 is +Y. */
   getFacingDeg(): number;
+  /** What it looks for, chases or flees; `null` if there is nothing. */
   getTarget(): Vec2 | null;
+  /** What blocks its sight, and not its movement; `null` if nothing does. */
   getObstacles(): Obstacles | null;
   /** The seconds that a move covers. */
   getDeltaTime(): number;

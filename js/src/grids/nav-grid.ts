@@ -7,19 +7,27 @@ import { listed, object, wrongType } from "../wasm/checks.js";
 import { type Handle, faultOf } from "../wasm/engine.js";
 import { create } from "../wasm/modules.js";
 
+/** A rectangle on the ground, in world units. */
 export interface Bounds {
+  /** Where the column `cx` = 0 begins. */
   minX: number;
+  /** A grid moves it out to a whole number of cells from `minX`. */
   maxX: number;
+  /** Where the row `cz` = 0 begins. */
   minZ: number;
+  /** A grid moves it out to a whole number of cells from `minZ`. */
   maxZ: number;
 }
 
+/** The extent of a new grid, and the circles that block it. */
 export interface NavGridOptions {
+  /** The ground to cover. The high sides are moved out to a whole number of cells. */
   bounds: Bounds;
   /** The default is 1. */
   cellSize?: number;
   /** What is added to the radius of each circle. The default is 0.5. */
   agentRadius?: number;
+  /** They are read once, so after moving one, give them to `rebuild`. By default there are none. */
   obstacles?: Iterable<Obstacle>;
   /** The default is 2^26. */
   maxCells?: number;
@@ -29,16 +37,21 @@ export interface NavGridOptions {
 export type CellSource =
   ArrayLike<ArrayLike<number | boolean> | undefined> | ((cx: number, cz: number) => number | boolean);
 
+/** `bounds` and `cellSize` set the grid's size, so entries of `cells` beyond it are ignored. */
 export interface NavGridFromCellsOptions extends NavGridOptions {
   /** It is kept, and `rebuild` reads it again. */
   cells: CellSource;
 }
 
+/** A round body of the game's own. Any other fields are ignored. */
 export interface Collider {
+  /** Its centre, in world units. */
   position: { x: number; z: number };
+  /** Its own, without the agent's. */
   radius: number;
 }
 
+/** The size of whoever asks. The grid prepares a size when it is first used. */
 export interface GridBodyOptions {
   /** A body that is wider than a cell takes whole cells. By default it fits in one. */
   radius?: number;
@@ -48,9 +61,13 @@ export interface GridBodyOptions {
 export class NavGrid {
   /** The high sides are moved out to a whole number of cells. */
   declare readonly bounds: Readonly<Bounds>;
+  /** The number of cells along x. */
   declare readonly cols: number;
+  /** The number of cells along z. */
   declare readonly rows: number;
+  /** The side of a cell, in world units. */
   declare readonly cellSize: number;
+  /** What is added to the radius of each circle. It does not widen other walls. */
   declare readonly agentRadius: number;
 
   /** @internal */
@@ -91,14 +108,17 @@ export class NavGrid {
     this.handle.change("grid.edit.blockCircle", [x, z, radius]);
   }
 
+  /** Makes just that cell a wall. Outside the grid it does nothing. */
   blockCell(cx: number, cz: number): void {
     this.handle.change("grid.edit.blockCell", [cx, cz]);
   }
 
+  /** Makes a cell walkable, whatever blocked it. Outside the grid it does nothing. */
   unblockCell(cx: number, cz: number): void {
     this.handle.change("grid.edit.unblockCell", [cx, cz]);
   }
 
+  /** Removes every wall, even those that it was made with, which `rebuild` brings back. Costs stay. */
   unblockAll(): void {
     this.handle.change("grid.edit.unblockAll");
   }
@@ -163,6 +183,7 @@ export class NavGrid {
     return this.handle.call("file.save");
   }
 
+  /** Loads a `.way` file, and throws if that holds no grid. */
   static fromBytes(bytes: Bytes): NavGrid {
     return new NavGrid(create("grid", "file.grid", [bytes]));
   }
@@ -204,6 +225,7 @@ function newGrid(options: NavGridOptions): Handle {
   return create("grid", "grid.new", [{ ...settings, obstacles: obstacles && circlesOf(obstacles) }]);
 }
 
+/** Gives the circle of each, for a grid or a sidestep. Heights are ignored. */
 export function collidersToObstacles(colliders: Iterable<Collider>): Obstacle[] {
   return listed("colliders", colliders).map((collider, at) => {
     const { x, z } = object(`colliders[${at}].position`, collider?.position);

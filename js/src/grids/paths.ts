@@ -5,6 +5,7 @@ import { handleOf, listed, object } from "../wasm/checks.js";
 import { Handle } from "../wasm/engine.js";
 import { type GridBodyOptions, type NavGrid, planOf } from "./nav-grid.js";
 
+/** How a grid is searched, and what is done about an end that is blocked or cut off. */
 export interface FindPathOptions {
   /** Pull the path tight. The default is true. */
   smooth?: boolean;
@@ -103,13 +104,17 @@ export function nearestWalkableCell(
 export interface HierarchyNode {
   /** Its index in `nodes`. */
   id: number;
+  /** Its column in the whole grid, and not in its cluster. */
   cx: number;
+  /** Its row in the whole grid, and not in its cluster. */
   cz: number;
   /** Clusters are numbered row by row. */
   cluster: number;
 }
 
+/** A way from a node to another of its cluster, or to the one across the border. */
 export interface HierarchyEdge {
+  /** The `id` of the node that it leads to. */
   to: number;
   /** In world units. */
   cost: number;
@@ -117,6 +122,7 @@ export interface HierarchyEdge {
 
 /** Made by `createHierarchicalGrid`. */
 export class HierarchicalGrid {
+  /** The side of a cluster, in cells. */
   readonly clusterSize: number;
   /** @internal */
   readonly handle: Handle;
@@ -124,6 +130,7 @@ export class HierarchicalGrid {
 
   /** @internal */
   constructor(
+    /** The grid itself, and not a copy. After editing it, call `rebuild` here. */
     readonly grid: NavGrid,
     options?: { clusterSize?: number },
   ) {
@@ -138,10 +145,12 @@ export class HierarchicalGrid {
     this.graph = undefined;
   }
 
+  /** Those of every cluster. `rebuild` may number them afresh. */
   get nodes(): readonly HierarchyNode[] {
     return this.read().nodes;
   }
 
+  /** Clusters are numbered row by row, from 0. An unknown one has no nodes. */
   nodesOfCluster(cluster: number): HierarchyNode[] {
     return this.nodes.filter((node) => node.cluster === cluster);
   }

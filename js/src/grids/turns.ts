@@ -5,6 +5,7 @@ import type { Answers, Handle } from "../wasm/engine.js";
 import { create, whole } from "../wasm/modules.js";
 import type { NavGrid } from "./nav-grid.js";
 
+/** Whole numbers, of which z is the storey. On a grid, the cell `[cx, cz]` is `[cx, cz, 0]`. */
 export type TurnPosition = [x: number, y: number, z: number];
 
 /** A level of the game's own. */
@@ -17,7 +18,9 @@ export interface TurnLevel {
 
 /** Any object with a position. The path that it remembers is kept elsewhere. */
 export interface Mover {
+  /** A whole number, which each step writes. On a grid it is `cx`. */
   x: number;
+  /** A whole number, which each step writes. On a grid it is `cz`, and not a height. */
   y: number;
   /** The default is 0. */
   z?: number;

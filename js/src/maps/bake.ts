@@ -10,11 +10,13 @@ import { NavMesh } from "./navmesh.js";
 import type { BakeOptions, TileRange } from "./types.js";
 import { startWorker } from "./worker.js";
 
+/** The settings of a bake, and a listener for how far it has got. */
 export interface BakeProgressOptions extends BakeOptions {
   /** Called after each tile. */
   onProgress?: (done: number, total: number) => void;
 }
 
+/** For a bake on another thread. `onProgress` is still called on this one. */
 export interface WorkerBakeOptions extends BakeProgressOptions {
   /** An `AbortSignal`, to cancel it by. */
   signal?: {
@@ -25,6 +27,7 @@ export interface WorkerBakeOptions extends BakeProgressOptions {
   };
 }
 
+/** Finds the walkable ground of any triangles, on this thread. If there is none it throws, and says why. */
 export function bake(level: Level, options?: BakeProgressOptions): NavMesh {
   const onProgress = (done: number, total: number): boolean => {
     if (options?.onProgress) callable("onProgress", options.onProgress)(done, total);

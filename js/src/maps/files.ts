@@ -9,6 +9,7 @@ import { type Level, type Triangles, objectsOf } from "./level.js";
 import { NavMesh } from "./navmesh.js";
 import type { ReadyMadeOptions } from "./types.js";
 
+/** What the readers of other programs' files have in common. A `.way` file needs none of it. */
 export interface FileOptions {
   /** Supplies a file that this one names, such as a glTF buffer or a tileset, given its relative path. */
   resolve?: (path: string) => Bytes | string | null | undefined;
@@ -16,24 +17,31 @@ export interface FileOptions {
   scale?: number;
 }
 
+/** For a file of triangles, whether it is read as a level or as a navmesh. */
 export interface ModelFileOptions extends FileOptions {
   /** Read only the nodes or objects of this name. */
   node?: string;
+  /** The file's up axis, by default y. What is read always has y up. */
   up?: "y" | "z";
+  /** A file with more, counting each instance, is refused. The default is 50 million. */
   maxTriangles?: number;
 }
 
+/** Which cells of a tile map are walls. By default a layer or a property with a name like `collision` tells. */
 export interface GridFileOptions extends FileOptions {
   /** The Tiled or LDtk layers to read. */
   layers?: readonly string[];
   /** In Tiled, tiles with this property are walls. */
   property?: string;
+  /** In Tiled, a cell with no tile or with any other is a wall. Each is a global id less 1. */
   walkableTiles?: readonly number[];
   /** In LDtk, the values that are walls. */
   blockingValues?: readonly number[];
+  /** In Tiled, the property of a tile that gives its cell's cost. The default is `"cost"`. */
   costProperty?: string;
   /** In LDtk, the level or world to read. */
   part?: string;
+  /** A larger map is refused before its cells are read. The default is 2^26. */
   maxCells?: number;
 }
 
@@ -73,6 +81,7 @@ export function levelToOBJ(level: Level, options?: { decimals?: number }): strin
   return whole().call("file.obj", [objectsOf(level), options]);
 }
 
+/** Triangles as a binary glTF file, with a named node for each object and no materials. */
 export function levelToGLB(level: Level): Uint8Array<ArrayBuffer> {
   return whole().call("file.glb", [objectsOf(level)]);
 }

@@ -3,6 +3,7 @@
 import { object, wrongType } from "../wasm/checks.js";
 import { Entire } from "../wasm/wire.js";
 
+/** The triangles of one object, in the level's space. Each faces the side from which it runs anticlockwise. */
 export interface Geometry {
   /** Three numbers for each vertex. */
   positions: ArrayLike<number>;
@@ -15,8 +16,11 @@ export interface Geometry {
 /** One object's triangles, or several objects'. */
 export type Level = Geometry | readonly Geometry[];
 
+/** Triangles as the library gives them. They are a copy, and will serve as a `Geometry`. */
 export interface Triangles {
+  /** x, y and z for each vertex. */
   positions: Float32Array<ArrayBuffer>;
+  /** Three vertices for each triangle, counted from 0. */
   indices: Uint32Array<ArrayBuffer>;
 }
 

@@ -11,12 +11,17 @@ import type { QueryOptions } from "./types.js";
 /** What a mark or a blackboard can hold. */
 export type Value = null | boolean | number | string | Vec3 | readonly Value[] | { readonly [name: string]: Value };
 
+/**
+ * What a brush takes at its points: the nearest triangle or edge, what is in a sphere or a box round each, what is
+ * along the line through them, or all that is reached without crossing a sharper `crease`. Angles are in radians.
+ */
 export type BrushTip =
   | { tip: "single" }
   | { tip: "sphere" | "stroke"; radius: number }
   | { tip: "box"; size: PointLike; heading?: number }
   | { tip: "flood"; crease: number };
 
+/** A shape and the values to paint with it. Its name is itself a value, by default `true`. */
 export type Brush = BrushTip & {
   /** It erases the marks that have a value of this name, and with an empty name, all. */
   name: string;
@@ -26,14 +31,21 @@ export type Brush = BrushTip & {
   on?: "triangles" | "edges";
 };
 
+/** What one use of a brush left, less what has been erased from it. It is a copy. */
 export interface Mark {
+  /** What `paint` gave, and what `remove` and `projection` take. */
   id: number;
+  /** Whether it covers the ground itself, or the border and the lines between triangles. */
   on: "triangles" | "edges";
+  /** Those of its brush, the brush's name among them. */
   values: Record<string, Value>;
+  /** A point of it: where it was painted, unless that has been erased. */
   point: Vec3;
 }
 
+/** A mark that can be walked to from the start of a search. */
 export interface FoundMark {
+  /** The whole of it, with all its values and not only the one that was asked for. */
   mark: Mark;
   /** Where a character stands that has gone to it. */
   point: Vec3;
@@ -67,6 +79,7 @@ export class Markup {
     return this.map.call("markup.edit.erase", [new Entire(brush), listed("points", points)]);
   }
 
+  /** Removes a whole mark, and tells whether there was one. */
   remove(id: number): boolean {
     return this.map.call("markup.edit.remove", [id]);
   }
@@ -76,10 +89,12 @@ export class Markup {
     return this.map.call("markup.edit.survey", [objectsOf(level), options]);
   }
 
+  /** Whether there is an edit to take back. The last 1,024 are kept, and none is saved with the map. */
   get canUndo(): boolean {
     return this.map.call<boolean[]>("markup.history")[0];
   }
 
+  /** Whether there is an undone edit to make again. A new edit, or an agent's writing, leaves none. */
   get canRedo(): boolean {
     return this.map.call<boolean[]>("markup.history")[1];
   }
@@ -89,6 +104,7 @@ export class Markup {
     return this.map.call("markup.edit.undo");
   }
 
+  /** Makes the last undone edit again, and tells whether there was one. */
   redo(): boolean {
     return this.map.call("markup.edit.redo");
   }
@@ -119,6 +135,7 @@ export function brushToBytes(brush: Brush): Uint8Array<ArrayBuffer> {
   return whole().call("markup.saveBrush", [new Entire(brush)]);
 }
 
+/** Loads what `brushToBytes` gave, and throws if the file holds no brush. */
 export function brushFromBytes(bytes: Bytes): Brush {
   return whole().call("markup.loadBrush", [bytes]);
 }

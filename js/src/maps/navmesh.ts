@@ -21,11 +21,13 @@ import type {
   Volume,
 } from "./types.js";
 
+/** Who asks, and how near to the mesh its points must be. */
 export interface NavMeshQueryOptions extends QueryOptions {
   /** How far from the mesh a point may be. By default it follows the body's size. */
   reach?: { sideways?: number; up?: number; down?: number };
 }
 
+/** By default a path is the shortest, or with costs close to the cheapest, and has no points for slopes. */
 export interface NavMeshPathOptions extends NavMeshQueryOptions {
   /** A corridor is quicker to find, and may be a little longer. */
   method?: "shortest" | "corridor";
@@ -33,11 +35,13 @@ export interface NavMeshPathOptions extends NavMeshQueryOptions {
   followGround?: boolean;
 }
 
+/** Who asks, and a source of numbers from 0 to 1. */
 export interface RandomPointOptions extends NavMeshQueryOptions {
   /** The default is `Math.random`. */
   random?: () => number;
 }
 
+/** A path on a navmesh. If there is no way to the goal, `outcome` says so and nothing throws. */
 export interface NavMeshPath extends Path {
   /** The length in each area times its cost, and the costs of the links. */
   cost: number;
@@ -47,18 +51,25 @@ export interface NavMeshPath extends Path {
   goal: number | null;
 }
 
+/** A convex piece of the ground, as a body of one size has it. */
 export interface Polygon {
+  /** What `neighbors` know it by. It holds until the mesh changes, and need not be its index in the list. */
   id: number;
+  /** On the ground. Seen from above they run clockwise. */
   corners: Vec3[];
   /** For the edge from each corner to the next, the polygon beyond it. */
   neighbors: (number | null)[];
+  /** The number of its area, from 0 to 255, and not its size. */
   area: number;
+  /** The index in `groups()` of its connected piece. */
   group: number;
+  /** False if a closed door or the query's filter keeps the body out. */
   isOpen: boolean;
 }
 
 /** The walkable ground of a level, for bodies of many sizes. A query gives `null` for a point that is off it. */
 export class NavMesh {
+  /** Its marks, and the means to paint them. They stay in place through changes to the mesh. */
   readonly markup: Markup;
 
   /** @internal */
@@ -106,6 +117,7 @@ export class NavMesh {
     return this.query("indexSize");
   }
 
+  /** The shortest path in plan, or with costs, close to the cheapest. It is never `null`: see its `outcome`. */
   findPath(from: PointLike, to: PointLike, options?: NavMeshPathOptions): NavMeshPath {
     return this.query("path", options, from, to);
   }
@@ -115,6 +127,7 @@ export class NavMesh {
     return this.query("pathToNearest", options, from, listed("goals", goals));
   }
 
+  /** Whether a path leads from the first to the second, with no search. It is false if either is off the mesh. */
   isReachable(from: PointLike, to: PointLike, options?: NavMeshQueryOptions): boolean {
     return this.query("isReachable", options, from, to);
   }
@@ -139,6 +152,10 @@ export class NavMesh {
     return this.query("raycast", options, from, to);
   }
 
+  /**
+   * The nearest wall of the same floor within `range`, or `null`: how far the body can move before it touches, where
+   * its centre would then be, and the unit direction away from the wall.
+   */
   nearestWall(
     from: PointLike,
     range: number,
@@ -159,15 +176,17 @@ export class NavMesh {
     });
   }
 
-  /** The connected pieces, each with its area in plan and a point in it. */
+  /** The connected pieces, each with a point in it. Here `area` is a size in plan, and not an area's number. */
   groups(options?: QueryOptions): { area: number; point: Vec3 }[] {
     return this.query("groups", options);
   }
 
+  /** The index in `groups()` of the piece at a point. Links do not join pieces, and doors do not part them. */
   groupOf(point: PointLike, options?: NavMeshQueryOptions): number | null {
     return this.query("groupOf", options, point);
   }
 
+  /** The number of the area at a point, which is 0 for ground that was given none. */
   areaOf(point: PointLike, options?: NavMeshQueryOptions): number | null {
     return this.query("areaOf", options, point);
   }
@@ -182,11 +201,12 @@ export class NavMesh {
     return this.query("whyBetween", options, from, to);
   }
 
+  /** Every polygon for one size, even those that a door or the filter closes. */
   polygons(options?: QueryOptions): Polygon[] {
     return this.query("polygons", options);
   }
 
-  /** Triangles that follow the ground, to draw it by, with the group and the area of each. */
+  /** Triangles that follow the ground, to draw it by, with the numbers of the group and the area of each. */
   toTriangles(options?: QueryOptions): Triangles & { groups: Uint32Array; areas: Uint8Array } {
     return this.query("triangles", options);
   }
@@ -206,24 +226,27 @@ export class NavMesh {
     return this.handle.call("change.addObstacle", [shape]);
   }
 
-  /** Adds a volume that is an obstacle while it is closed, and gives its id. */
+  /** Adds a volume that is an obstacle while it is closed, and gives its id. It starts closed unless `isOpen`. */
   addDoor(shape: Shape, isOpen = false): number {
     return this.handle.call("change.addDoor", [shape, isOpen]);
   }
 
-  /** Adds a volume in which the ground counts as `area`, from 0 to 255, and gives its id. */
+  /** Adds a volume in which the ground counts as the area of this number, from 0 to 255, and gives its id. */
   paintArea(shape: Shape, area: number): number {
     return this.handle.call("change.paintArea", [shape, area]);
   }
 
+  /** It moves no polygon. It throws if the id is not a door's. */
   setDoorOpen(id: number, isOpen: boolean): void {
     this.handle.change("change.setDoorOpen", [id, isOpen]);
   }
 
+  /** Gives an obstacle, a door or a painted area a whole new shape, under the same id. An unknown id throws. */
   moveVolume(id: number, shape: Shape): void {
     this.handle.change("change.moveVolume", [id, shape]);
   }
 
+  /** Leaves the mesh as if that obstacle, door or painted area had never been added. An unknown id throws. */
   removeVolume(id: number): void {
     this.handle.change("change.removeVolume", [id]);
   }
@@ -233,10 +256,12 @@ export class NavMesh {
     return new Map(this.query<[number, Volume][]>("volumes"));
   }
 
+  /** The cost of a unit of walking in the area of this number, and its flags. Until set they are 1 and 0. */
   getArea(area: number): { cost: number; flags: number } {
     return this.query("area", undefined, area);
   }
 
+  /** For the area of this number: a cost from 0.001 to 10^6, and 32 bits of flags. One that is left out stays. */
   setArea(area: number, options: { cost?: number; flags?: number }): void {
     this.handle.change("change.setArea", [area, options]);
   }
@@ -246,6 +271,7 @@ export class NavMesh {
     return this.handle.call("change.addLink", [link]);
   }
 
+  /** An unknown id throws. An agent that is already on the link finishes crossing it. */
   removeLink(id: number): void {
     this.handle.change("change.removeLink", [id]);
   }
@@ -269,6 +295,7 @@ export class NavMesh {
     this.handle.change("change.rebake", [objectsOf(level), region, options]);
   }
 
+  /** A tile's width in world units. Tile `[x, z]` reaches from x to x + 1 times this, and likewise in z. */
   get tileSize(): number {
     return this.query("tileSize");
   }
@@ -283,10 +310,12 @@ export class NavMesh {
     return this.query("missingTiles");
   }
 
+  /** Puts a file from `bakeTiles` or `tiles` in place of what is in its range. It throws if the settings differ. */
   loadTiles(tiles: Bytes): void {
     this.handle.change("change.loadTiles", [tiles]);
   }
 
+  /** The edge of what is left counts as a wall. Volumes and links are kept for when the tiles are back. */
   unloadTiles(range: TileRange): void {
     this.handle.change("change.unloadTiles", [range]);
   }

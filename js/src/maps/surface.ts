@@ -9,6 +9,7 @@ import { type Level, type Triangles, objectsOf } from "./level.js";
 import { Markup, type Value } from "./markup.js";
 import type { Path, QueryOptions } from "./types.js";
 
+/** Which way is up, for measuring slopes, and how a level's pieces are joined. */
 export interface SurfaceOptions {
   /** The default is +Y. */
   up?: PointLike;
@@ -16,9 +17,11 @@ export interface SurfaceOptions {
   awayFrom?: PointLike;
   /** How far apart two pieces may be, and still be joined. */
   tolerance?: number;
+  /** If cutting the pieces where they meet would give more, the build throws. The default is 20 million. */
   maxTriangles?: number;
 }
 
+/** Who asks. On a surface a character is a point, so its radius keeps it from nothing. */
 export interface SurfaceQueryOptions extends QueryOptions {
   /** What the filter's rule is given. */
   blackboard?: Record<string, Value>;
@@ -26,9 +29,13 @@ export interface SurfaceQueryOptions extends QueryOptions {
 
 /** A part of a surface, as a rule sees it. */
 export interface Feature {
+  /** A vertex's cost counts only if it bars the way. Only edges that have marks are asked about. */
   kind: "vertex" | "triangle" | "edge";
+  /** Its number among its kind. An edge's is three times that of one of its triangles, plus 0, 1 or 2. */
   index: number;
+  /** For a triangle its centroid, and for an edge its middle. */
   position: Vec3;
+  /** Of unit length. A vertex has the mean of its triangles', and an edge that of the flatter of its two. */
   normal: Vec3;
   /** In radians: 0 on a floor, π/2 on a wall and π on a ceiling. */
   slope: number;
@@ -39,12 +46,17 @@ export interface Feature {
 /** What a unit of walking costs there. True is 1, and false or `null` bars it. */
 export type Rule = (feature: Feature, blackboard: Record<string, Value>) => number | boolean | null;
 
+/** Where a character stands on a surface, and which way up. */
 export interface SurfacePlace {
+  /** Where its feet are. */
   point: Vec3;
+  /** The unit direction from its feet to its head. */
   normal: Vec3;
 }
 
+/** Every face of a level, walls and ceilings included. Each character's filter says which it can walk. */
 export class Surface {
+  /** Its marks, whose values a rule can read. A brush takes each triangle that it touches, whole. */
   readonly markup: Markup;
   private readonly rules = new Map<string, Rule>();
   /** @internal */
@@ -99,6 +111,7 @@ export class Surface {
     return this.query("slide", options, from, displacement);
   }
 
+  /** Its triangles after welding and cutting, so they may differ from the level's. */
   toTriangles(): Triangles {
     return this.query("triangles");
   }

@@ -2,6 +2,7 @@
 
 import type { PointLike, Vec3 } from "../points.js";
 
+/** A character's size, as an upright cylinder in world units. */
 export interface Body {
   /** The distance that it keeps from walls. */
   radius: number;
@@ -27,12 +28,19 @@ export interface Filter {
 
 /** Who asks. The size is by default the map's own, and another is prepared when it is first used. */
 export interface QueryOptions extends Partial<Body> {
+  /** Its own costs and forbidden ground. By default it takes the map as it is. */
   filter?: Filter;
 }
 
+/** How a search ended. Only `"complete"` reaches the goal, and `"partial"` leads as near as it can. */
 export type Outcome = "complete" | "partial" | "start_off_map" | "no_path";
+/**
+ * Why a path stops short: no floor joins its ends, the way is too narrow or too low, a closed door or the filter bars
+ * it, it may lie in missing tiles, or the goal is off the map.
+ */
 export type Shortfall = "disconnected" | "too_narrow" | "filtered" | "not_loaded" | "goal_off_map";
 
+/** What a search gives, whether or not it got to the goal. */
 export interface Path<Point = Vec3> {
   /** A partial path ends at the reachable point that is nearest to the goal. The last two have no points. */
   outcome: Outcome;
@@ -44,7 +52,9 @@ export interface Path<Point = Vec3> {
   length: number;
 }
 
+/** The result of a straight walk along the ground. */
 export interface Raycast<Point = Vec3> {
+  /** Where the body's centre stopped, on the ground. */
   end: Point;
   /** It got to the goal, on the goal's own floor. */
   reached: boolean;
@@ -58,17 +68,24 @@ export type Shape =
   | { base: PointLike; size: PointLike; heading?: number }
   | { outline: readonly PointLike[]; height: number };
 
+/** An obstacle, a door or a painted area of a navmesh. `area` is an area's number, and not a size. */
 export type Volume = {
   shape: { base: Vec3; radius: number; height: number } | { outline: Vec3[]; height: number };
 } & ({ role: "obstacle" } | { role: "door"; isOpen: boolean } | { role: "area"; area: number });
 
+/** A way between two places of a navmesh that is not walked. */
 export interface Link {
+  /** How an agent crosses: in an arc, out and down, up and across, or at once. */
   kind: "jump" | "drop" | "ladder" | "teleporter";
+  /** Its entrance. For each size it moves to the ground close by, and with none the link is not used. */
   from: PointLike;
+  /** Its exit, which moves to the ground as `from` does. */
   to: PointLike;
+  /** It also leads from `to` to `from`. The default is false. */
   bothWays?: boolean;
   /** In units of walking. By default it is the distance, and for a teleporter 0. */
   cost?: number | null;
+  /** The number of the area that filters take it for, whose cost multiplies its own. The default is 0. */
   area?: number;
   /** The widest body that may use it. */
   maxRadius?: number | null;
@@ -98,22 +115,33 @@ export type Cause =
 
 /** What is in the way, and the sizes or bake settings that would do. */
 export interface Explanation {
+  /** For code to act on. For two points of which one is off the map, it is the cause for that one. */
   cause: Cause;
+  /** All of this as a sentence, for people to read. */
   message: string;
+  /** Where the trouble is, which for two points may be anywhere on the way. */
   at: Vec3;
+  /** The other side of a gap or a step, or the wall that is too near; otherwise `null`. */
   beyond: Vec3 | null;
+  /** A body's radius that would do, if one is known. */
   radius: number | null;
+  /** A body's height that would do, if one is known. */
   height: number | null;
+  /** A `climb` to bake with that should do, if one is known. It has not been tried. */
   climb: number | null;
+  /** A `slope` to bake with that should do, in radians, if one is known. It has not been tried. */
   slope: number | null;
 }
 
 /** The tiles from `first` to `last`, both included, each as `[x, z]`. */
 export interface TileRange {
+  /** The least x and z, in tiles and not in world units. They may be negative. */
   first: readonly [number, number];
+  /** The greatest x and z. For one tile it is the same as `first`. */
   last: readonly [number, number];
 }
 
+/** How a level is baked. Lengths are in world units, after `scale`, and angles are in radians. */
 export interface BakeOptions {
   /** The default is 0.4. */
   radius?: number;
@@ -125,27 +153,33 @@ export interface BakeOptions {
   slope?: number;
   /** The width of a voxel column. By default it is half the radius. */
   cell?: number;
+  /** The level's up axis, by default y. The mesh always has y up. */
   up?: "y" | "z";
   /** What the level is multiplied by. */
   scale?: number;
   /** Leave out the floor inside closed pieces. The default is true. */
   solids?: boolean;
-  /** The area of the floor on each named object. A name that ends in `*` matches all that begin so. */
+  /** The area's number for the floor on each named object. A name that ends in `*` matches all that begin so. */
   areas?: Record<string, number>;
   /** The objects that nobody stands on. */
   unwalkable?: readonly string[];
+  /** A size in square units: islands of floor that are smaller are left out. The default is 0. */
   minIslandArea?: number;
   /** Keep only the island nearest to each. */
   seeds?: readonly PointLike[];
-  /** The range of bodies that the mesh serves: by default half to twice the height, and a radius of 4. */
+  /** The height of the shortest body that the mesh serves. The default is half of `height`. */
   minHeight?: number;
+  /** The height of the tallest body that it serves: by default twice `height`, and at most 63 times. */
   maxHeight?: number;
+  /** The greatest radius that it serves. The default is 4, and it is never less than `radius`. */
   maxRadius?: number;
   /** Keep what `whyAt` needs. The default is true. */
   notes?: boolean;
+  /** A level that covers more voxel columns, counted in whole tiles, is refused. The default is 2^32. */
   maxColumns?: number;
 }
 
+/** How triangles that are already a navmesh are mended, and which bodies they serve. */
 export interface ReadyMadeOptions {
   /** The distance from the true walls that the mesh was made with. */
   inset?: number;
@@ -155,9 +189,11 @@ export interface ReadyMadeOptions {
   weldHeight?: number;
   /** The height of the bodies that use it. The default is 1.8. */
   height?: number;
+  /** The greatest radius that the mesh serves. The default is 4. */
   maxRadius?: number;
 }
 
+/** The limit on what `buildIndex` makes. */
 export interface IndexOptions {
   /** The most memory that a path index may take, for each size. The default is 256 MB. */
   maxBytes?: number;

@@ -6,6 +6,7 @@ import type { Group } from "three";
 import type { Agent } from "../agents/agent.js";
 import { type StepAgentOptions, stepAgent } from "../agents/code-tree.js";
 
+/** How an agent is stepped at each frame, and how its group follows it. */
 export interface AgentDriverOptions extends StepAgentOptions {
   /** The default is 0 on a grid, and the ground on a navmesh. */
   y?: number;
@@ -17,7 +18,9 @@ export interface AgentDriverOptions extends StepAgentOptions {
   onArrive?: (index: number) => void;
 }
 
+/** The options of `useAgentDriver`, with the agent and its model. */
 export interface NPCWalkerProps extends AgentDriverOptions {
+  /** It is updated at each frame unless `driven` is false. Unmounting does not dispose of it. */
   agent: Agent;
   /** The game's model. */
   children?: ReactNode;

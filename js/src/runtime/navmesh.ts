@@ -6,11 +6,17 @@ import { Query, wasm } from "./module.js";
 
 /** What `wayfolk export` writes to a `.json` file. */
 export interface NavMeshJSON {
+  /** It must be `"wayfolk-navmesh"`. */
   format: string;
+  /** It must be 1. */
   version: number;
+  /** How far the border is from the true walls: the radius that it was written for. The default is 0. */
   inset?: number;
+  /** Each is `[x, y, z]`, with y up. */
   vertices: number[][];
+  /** Indices into `vertices`, from 0. Here a face of more than three is cut as a fan, so it should be convex. */
   faces: number[][];
+  /** Pairs of points, each the ends of an edge that is a wall although two faces share it. */
   barriers?: number[][][];
 }
 
@@ -118,6 +124,7 @@ export class NavMesh {
     return answer[2];
   }
 
+  /** The number of the connected piece at a point, as `randomPoint` takes it. */
   groupOf(point: Vec3): number | null {
     return this.ask(Query.Locate, point) ? answer[3] : null;
   }

@@ -20,7 +20,9 @@ import type { Surface } from "../maps/surface.js";
 import type { QueryOptions } from "../maps/types.js";
 import type { PointLike } from "../points.js";
 
+/** How a helper looks. */
 export interface HelperOptions {
+  /** By default a navmesh is blue, a path orange and a cone yellow, and marks follow their values' names. */
   color?: ColorRepresentation;
   /** Of faces. The default is 0.4. */
   opacity?: number;
@@ -30,7 +32,10 @@ export interface HelperOptions {
 
 /** What the helpers have in common. */
 export class Helper extends Group {
-  constructor(protected readonly options: HelperOptions = {}) {
+  constructor(
+    /** The object that it was given. `lift` is read once, and the rest each time that it draws. */
+    protected readonly options: HelperOptions = {},
+  ) {
     super();
     this.userData.isWayfolkHelper = true;
     this.position.y = options.lift ?? 0.05;
@@ -45,6 +50,7 @@ export class Helper extends Group {
     this.clear();
   }
 
+  /** Adds triangles that show from both sides, at its opacity. Without indices, each three vertices are one. */
   protected addFaces(color: ColorRepresentation, positions: ArrayLike<number>, indices?: Uint32Array): void {
     const { opacity = 0.4 } = this.options;
     // The offset lifts what is on a wall or a ceiling too.
@@ -66,6 +72,7 @@ export class Helper extends Group {
     );
   }
 
+  /** Adds a segment for each two points, or with three.js's `Line` as the kind, one line through them all. */
   protected addLines(color: ColorRepresentation, positions: ArrayLike<number>, Kind: typeof Line = LineSegments): void {
     this.add(new Kind(geometryOf(positions), new LineBasicMaterial({ color })));
   }
@@ -83,7 +90,9 @@ function coordinates(point: PointLike): number[] {
 /** The ground that one body can stand on, with its walls outlined. */
 export class NavMeshHelper extends Helper {
   constructor(
+    /** A change to it shows only after `update`. Disposing of the helper does not free it. */
     readonly navmesh: NavMesh,
+    /** Its look, and the body whose ground it draws. `update` reads them again, but for `lift`. */
     protected override readonly options: HelperOptions & QueryOptions = {},
   ) {
     super(options);
@@ -113,6 +122,7 @@ export class PathHelper extends Helper {
     this.setPath(points);
   }
 
+  /** Draws these in place of the last, or with `null`, nothing. A point with no height is at 0. */
   setPath(points: Iterable<PointLike> | null): this {
     const { color = 0xf08a24 } = this.options;
     const corners = Array.from(points ?? [], coordinates);
@@ -138,6 +148,7 @@ export class ConeHelper extends Helper {
   }
 }
 
+/** If both are given, `colorOf` counts and `color` does not. */
 export interface MarkupHelperOptions extends HelperOptions {
   /** A mark's colour, or null to leave it out. By default it follows the names of its values. */
   colorOf?: (mark: Mark) => ColorRepresentation | null;
@@ -146,7 +157,9 @@ export interface MarkupHelperOptions extends HelperOptions {
 /** The marks of a navmesh or a surface. */
 export class MarkupHelper extends Helper {
   constructor(
+    /** Whose marks it draws. A change to them shows only after `update`. */
     readonly map: NavMesh | Surface,
+    /** `update` reads them again, but for `lift`. */
     protected override readonly options: MarkupHelperOptions = {},
   ) {
     super(options);

@@ -6,6 +6,7 @@ import type { Triangles } from "../maps/level.js";
 import type { NavMesh } from "../maps/navmesh.js";
 import { wrongType } from "../wasm/checks.js";
 
+/** What is taken from a scene. This package's helpers are always left out. */
 export interface SceneOptions {
   /** Which meshes count. By default those do that are visible, and whose ancestors are. */
   include?: (mesh: Mesh) => boolean;
@@ -59,6 +60,7 @@ export function trianglesOf(geometry: BufferGeometry, matrix = new Matrix4()): T
   return { positions, indices };
 }
 
+/** Bakes the meshes and instances under an object, in world space. Moving them later does not change the result. */
 export function bakeObject(object: Object3D, options?: SceneOptions & BakeProgressOptions): NavMesh {
   return bake(levelFromObject(object, options), options);
 }

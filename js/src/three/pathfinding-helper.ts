@@ -31,18 +31,22 @@ export class PathfindingHelper extends Helper {
     return this;
   }
 
+  /** Shows a red ball there. Call it before `setPath`, whose line begins at it. */
   setPlayerPosition(position: Vec3): this {
     return this.showPart(this.playerPart, position);
   }
 
+  /** Shows a yellow octahedron there. */
   setTargetPosition(position: Vec3): this {
     return this.showPart(this.targetPart, position);
   }
 
+  /** Shows a blue post there, as for the centroid of a `ZoneNode`. */
   setNodePosition(position: Vec3): this {
     return this.showPart(this.nodePart, position);
   }
 
+  /** Shows a pale cone there, as for the end of a `clampStep`. */
   setStepPosition(position: Vec3): this {
     return this.showPart(this.stepPart, position);
   }

@@ -12,19 +12,25 @@ import { trianglesOf } from "./level.js";
 export interface ZoneNode {
   /** Its index in its group. */
   id: number;
+  /** The `id` of each node that shares an edge with it, in the order of `portals`. */
   neighbours: number[];
+  /** Its corners, as indices into the zone's `vertices`. */
   vertexIds: number[];
+  /** The mean of its corners, rounded to hundredths. */
   centroid: Vector3;
   /** For each neighbour, the two vertices that they share. */
   portals: number[][];
-  /** three-pathfinding's search writes these two. Here they stay false and 1. */
+  /** three-pathfinding's search writes it. Here it stays false. */
   closed: boolean;
+  /** three-pathfinding's search writes it. Here it stays 1, and changing it changes no path. */
   cost: number;
 }
 
 /** Plain data, as three-pathfinding makes and stores it. */
 export interface Zone {
+  /** All groups share them. `createZone` rounds them to hundredths. */
   vertices: Vector3[];
+  /** The connected pieces. A `groupID` is an index into this. */
   groups: ZoneNode[][];
 }
 
@@ -42,7 +48,9 @@ function asVertex(corner: Vec3): Vector3 {
 
 // As in three-pathfinding, `findPath`, `getGroup` and `getClosestNode` may give null, though their types do not say so.
 // Stricter ones would stop code that was written for it from compiling.
+/** Stands in for the class of three-pathfinding 1.3. Its paths are shortest, and its steps pass no wall. */
 export class Pathfinding {
+  /** What `setZoneData` was given, by `zoneID`. After changing a zone, set it again. */
   zones: Record<string, Zone> = {};
 
   /** Vertices within `tolerance` become one, and are then rounded to hundredths. */

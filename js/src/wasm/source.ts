@@ -1,5 +1,6 @@
 // WebAssembly that the host hands over.
 
+/** The functions that the module imports. A loader passes them unchanged to `WebAssembly.instantiate`. */
 export type WasmImports = Record<string, Record<string, (...numbers: number[]) => number | void>>;
 
 /** A `WebAssembly.Instance`, or what `WebAssembly.instantiate` gives. */
