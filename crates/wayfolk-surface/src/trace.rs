@@ -9,6 +9,8 @@ use crate::{NONE, View};
 
 /// On a closed surface a line never ends, so a walk stops after this many triangles.
 const MOST_TRIANGLES: u32 = 1 << 16;
+/// Among triangles that are folded over each other a walk can go round on the spot. It stops after this many such steps.
+const MOST_STALLS: u32 = 64;
 /// A direction is in a triangle's plane, or within its corner, if it leaves by no more than this share of its length.
 const IN_LINE: f64 = 1e-4;
 
@@ -35,12 +37,17 @@ impl View<'_> {
         let Some(start) = self.footing(from).filter(|_| displacement.as_vec3().is_finite()) else {
             return (from, false);
         };
-        let (mut walk, mut is_free) = (self.set_out(start, displacement), true);
+        let (mut walk, mut is_free, mut stalls) = (self.set_out(start, displacement), true, 0);
         for _ in 0..MOST_TRIANGLES {
             let Some((share, edge)) = self.exit(walk) else {
                 walk.at += walk.rest;
                 break;
             };
+            stalls = if walk.rest.length() * share <= self.surface.rounding { stalls + 1 } else { 0 };
+            if stalls > MOST_STALLS {
+                is_free = false;
+                break;
+            }
             (walk.at, walk.rest) =
                 (on_segment(walk.at + walk.rest * share, self.surface.segment(edge)), walk.rest * (1.0 - share));
             let is_here = |&spoke: &u32| self.surface.segment(spoke)[0].distance(walk.at) <= self.surface.rounding;

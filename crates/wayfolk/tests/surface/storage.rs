@@ -180,3 +180,20 @@ fn no_damaged_file_makes_a_query_panic() {
         (300..1700).contains(&loaded) && (0..bytes.len()).all(|length| Surface::from_bytes(&bytes[..length]).is_err())
     );
 }
+
+#[test]
+fn a_walk_among_folded_triangles_does_not_go_round_on_the_spot() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    static ASKED: AtomicU32 = AtomicU32::new(0);
+    let mut surface = Surface::from_bytes(include_bytes!("../fixtures/fuzzed/stalling-slide.way")).unwrap();
+    surface.set_rule("count", |_, _| {
+        ASKED.fetch_add(1, Relaxed);
+        Some(1.0)
+    });
+    let walker = wayfolk::AgentDef::at([6.5, 0.0, 0.0]).avoid(wayfolk::Avoidance::Crowd);
+    let mut world = wayfolk::World::new(surface);
+    let id = world.spawn(walker.filter(wayfolk::Filter::new().rule("count"))).unwrap();
+    world.order(id, wayfolk::Order::go_to([9.0, 1.0, 768.0])).unwrap();
+    world.step(0.1).unwrap();
+    assert!(ASKED.load(Relaxed) < 20_000, "{ASKED:?}");
+}
