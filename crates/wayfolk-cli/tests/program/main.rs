@@ -4,6 +4,7 @@ mod bad_input;
 mod bake;
 mod export;
 mod grids;
+mod limits;
 mod path;
 mod public_data;
 mod surfaces;

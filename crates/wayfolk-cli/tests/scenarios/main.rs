@@ -8,6 +8,7 @@ mod links;
 mod marks;
 mod mistakes;
 mod replay;
+mod samples;
 mod saving;
 mod surfaces;
 mod tiles;

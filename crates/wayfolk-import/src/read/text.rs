@@ -6,6 +6,7 @@ use super::ImportError;
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark, and makes every line end `\n`.
 /// Other bytes are taken as Latin-1, so that a comment or a name in an old encoding does no harm.
+#[doc(hidden)]
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ImportError> {
     let text = match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes).into(),

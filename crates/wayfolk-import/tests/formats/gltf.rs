@@ -231,6 +231,9 @@ fn an_accessor_with_no_data_holds_zeros() {
     document["accessors"].as_array_mut().unwrap().push(blank);
     document["meshes"][0]["primitives"].as_array_mut().unwrap().push(json!({ "attributes": { "POSITION": 2 } }));
     assert_eq!(level(&document), level(&square()));
+    document["accessors"][2]["sparse"] =
+        json!({ "count": 1, "indices": { "bufferView": 1, "componentType": 5121 }, "values": { "bufferView": 0 } });
+    assert_refused(gltf(&document), "declares 46666666 triangles, but has data for only 1 corners");
 }
 
 #[test]

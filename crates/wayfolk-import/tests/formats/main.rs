@@ -1,6 +1,7 @@
 //! Each reader and writer, on small files made here and on public ones.
 
 mod damage;
+mod editors;
 mod gltf;
 mod grids;
 mod json;

@@ -126,9 +126,10 @@ impl<'a, const N: usize> Accessor<'a, N> {
         self.count
     }
 
-    /// Whether it has no data, so that every element is zero.
-    pub fn is_blank(&self) -> bool {
-        self.dense.is_none() && self.sparse.is_none()
+    /// How many of its elements the file spells out.
+    pub fn stored(&self) -> u64 {
+        let replaced = self.sparse.as_ref().map_or(0, |(indices, _)| indices.len() as u64);
+        if self.dense.is_some() { self.count.into() } else { replaced }
     }
 
     /// The element at `index`, which is less than the count.

@@ -44,7 +44,13 @@ pub fn read(buffers: &Buffers, mesh: &Mesh, weights: &[f64]) -> Result<Shape, Im
             let indices = primitive.indices.map(|indices| Accessor::open_indices(buffers, indices)).transpose()?;
             let targets = targets(buffers, primitive, weights, positions.count())?;
             // With every corner at one point there is no area, however many triangles are declared.
-            if !(positions.is_blank() && targets.is_empty() || indices.as_ref().is_some_and(Accessor::is_blank)) {
+            let stored = targets.iter().fold(positions.stored(), |sum, (offsets, _)| sum + offsets.stored());
+            let stored = indices.as_ref().map_or(stored, |indices| indices.stored());
+            if stored > 0 && count > 3 * stored {
+                return Err(ImportError::malformed(format_args!(
+                    "a primitive declares {count} triangles, but has data for only {stored} corners"
+                )));
+            } else if stored > 0 {
                 shape.add(&positions, &targets, &triangles(primitive, indices, count as u32))?;
             }
         }

@@ -232,7 +232,11 @@ fn values_of(
         let layer = instances.iter().find(|layer| layer.identifier == *name);
         let layer = layer.ok_or_else(|| ImportError::malformed(format_args!("the layer {name:?} is missing")))?;
         let ([columns, rows], offset) = ([layer.width, layer.height].map(i64::from), [layer.offset_x, layer.offset_y]);
-        let fits = [columns, rows] == [width, height] || offset != [0; 2];
+        let [left, top] = offset.map(|pixels| nearest_cell(pixels.into(), (*grid_size).into()));
+        // An offset may give the layer a row or a column more than its level.
+        let fits =
+            |own: i64, level: i64, pixels: i32| own == level || (pixels != 0 && own > 0 && own.abs_diff(level) == 1);
+        let fits = fits(columns, width, offset[0]) && fits(rows, height, offset[1]);
         if !fits || layer.values.len() as u64 != u64::from(layer.width) * u64::from(layer.height) {
             return Err(ImportError::malformed(format_args!(
                 "the layer {name:?} is {columns} × {rows} with {} values in `intGridCsv`, \
@@ -240,7 +244,6 @@ fn values_of(
                 layer.values.len()
             )));
         }
-        let [left, top] = offset.map(|pixels| nearest_cell(pixels.into(), (*grid_size).into()));
         let value = |index: i64| {
             let (x, z) = (index % width - left, index / width - top);
             let is_inside = (0..columns).contains(&x) && (0..rows).contains(&z);

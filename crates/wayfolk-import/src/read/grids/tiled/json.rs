@@ -78,6 +78,7 @@ pub(super) fn read_tileset(text: &str) -> Result<Properties, ImportError> {
 fn flatten(tree: Vec<JsonLayer>, group: &Layer, map: &mut TileMap) {
     for mut source in tree {
         let mut layer = group.child(&source.name, [source.offsetx, source.offsety]);
+        source.kind.make_ascii_lowercase();
         if source.kind == "group" {
             flatten(source.layers, &layer, map);
         } else if source.kind == "objectgroup" {
