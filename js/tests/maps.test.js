@@ -175,3 +175,9 @@ test("a file's neighbours come from `resolve`, and errors name the file", withDa
   assert(read({ resolve: (path) => readData(`levels/godot/${path}`) }).length > 0);
   assert.throws(read, /town_model.gltf: .*town_model0.bin/s);
 });
+
+test("a point with no height is painted and looked up on the floor", () => {
+  const { markup } = bake([box("deck", [0, 4, 0], [10, 5, 10])]);
+  markup.paint({ name: "wet", tip: "sphere", radius: 1 }, [[5, 5]]);
+  assert.deepEqual([markup.valuesAt([5, 5]), markup.nearest([2, 2], "wet").point.y], [{ wet: true }, 5]);
+});

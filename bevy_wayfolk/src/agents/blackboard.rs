@@ -33,17 +33,21 @@ pub struct Blackboard {
 #[derive(Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(no_field_bounds)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Value {
     /// Also a table of the core's, which has no counterpart here.
     #[default]
     Null,
+    /// A flag.
     Bool(bool),
+    /// Any number, whole or not.
     Number(f64),
+    /// A string.
     Text(String),
+    /// A position in the world.
     Point(Vec3),
     /// To the built-in leaves, one that is no agent is the point where it is.
     Entity(Entity),
+    /// Several values, such as waypoints.
     List(Vec<Value>),
 }
 

@@ -12,24 +12,41 @@ use crate::{AgentState, Failed, Simulation};
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant tells of its fields")]
 pub enum Order {
     /// Walk there, or to the nearest place that can be stood on.
     GoTo(Vec3),
-    /// Visit the waypoints in a loop, or back and forth, and stand at each for `pause` seconds.
-    Patrol { waypoints: Vec<Vec3>, pause: f32, back_and_forth: bool },
-    /// Walk to random points in a circle, and stand at each for `pause` seconds.
-    Wander { center: Vec3, radius: f32, pause: f32 },
-    /// Keep within a distance of any entity that has a `Transform`.
+    /// Visit the waypoints in turn.
+    Patrol {
+        /// At least one.
+        waypoints: Vec<Vec3>,
+        /// The seconds to stand at each.
+        pause: f32,
+        /// Whether to turn back at the last, and not go on to the first.
+        back_and_forth: bool,
+    },
+    /// Walk to random points in a circle.
+    Wander {
+        /// The circle's centre.
+        center: Vec3,
+        /// Its radius.
+        radius: f32,
+        /// The seconds to stand at each point.
+        pause: f32,
+    },
+    /// Keep near an entity.
     Follow {
+        /// Any that has a `Transform`.
         #[entities]
         target: Entity,
+        /// How near.
         distance: f32,
     },
-    /// Run until that entity would have to walk this far.
+    /// Run from an entity.
     Flee {
+        /// Any that has a `Transform`.
         #[entities]
         threat: Entity,
+        /// It stops when the threat would have to walk this far.
         distance: f32,
     },
 }

@@ -106,13 +106,10 @@ pub fn place(
 
     is_changed.0 = true;
     let mut blinds = std::mem::take(simulation.sight_obstacles_mut());
-    let mut make_all = |make: &mut dyn FnMut(&mut Placed, &mut BTreeMap<Cell, u32>, Wish) -> Result,
-                        blinds: &mut Obstacles| {
+    let mut make_all = |make: &mut dyn FnMut(&mut Placed, &mut BTreeMap<Cell, u32>, Wish) -> Result| {
         for &(entity, wish) in &changes {
             let placed = fixtures.placed.entry(entity).or_default();
-            if let Err(error) =
-                make(placed, &mut fixtures.blocked, wish).and_then(|()| placed.block_sight(blinds, wish, height))
-            {
+            if let Err(error) = make(placed, &mut fixtures.blocked, wish) {
                 warn!("{entity} is left off the map: {error}");
             }
             placed.wish = wish;
@@ -122,12 +119,11 @@ pub fn place(
         }
     };
     simulation.edit_map(|map| match map.make_mut() {
-        AnyMap::Mesh(mesh) => {
-            mesh.batch(|mesh| make_all(&mut |placed, _, wish| placed.on_mesh(mesh, wish, height), &mut blinds))
-        }
-        AnyMap::Grid(grid) => {
-            make_all(&mut |placed, blocked, wish| placed.on_grid(grid, blocked, wish, height), &mut blinds)
-        }
+        AnyMap::Mesh(mesh) => mesh.batch(|mesh| make_all(&mut |placed, _, wish| placed.on_mesh(mesh, wish, height))),
+        AnyMap::Grid(grid) => make_all(&mut |placed, blocked, wish| {
+            placed.on_grid(grid, blocked, wish, height)?;
+            placed.block_sight(&mut blinds, wish, height)
+        }),
         _ => warn!("obstacles and links need a navmesh or a grid"),
     });
     *simulation.sight_obstacles_mut() = blinds;
@@ -199,6 +195,7 @@ impl Placed {
         if wish.link.is_some() { Err("a link needs a navmesh, and the map is a grid".into()) } else { Ok(()) }
     }
 
+    /// A grid knows no doors, so with scenery nothing else would hide what is behind one.
     fn block_sight(&mut self, blinds: &mut Obstacles, wish: Wish, height: f32) -> Result {
         self.blind.take().into_iter().for_each(|blind| _ = blinds.remove(blind));
         let Some(shape) = wish.shape(height)?.filter(|_| wish.door.is_some_and(|door| !door.is_open)) else {

@@ -13,8 +13,12 @@ use crate::Plane;
 #[non_exhaustive]
 pub enum Obstacle {
     /// It counts as upright, however the entity is turned. In 2D the height is ignored.
-    #[allow(missing_docs)]
-    Cylinder { radius: f32, height: f32 },
+    Cylinder {
+        /// Half its width.
+        radius: f32,
+        /// Its whole height.
+        height: f32,
+    },
     /// A box of this size, which may be turned any way.
     Cuboid(Vec3),
 }

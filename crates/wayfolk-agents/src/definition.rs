@@ -32,6 +32,16 @@ impl Avoidance {
 }
 
 /// How an agent starts out. Its numbers are checked when the agent is made.
+///
+/// ```
+/// # use wayfolk_agents::{AgentDef, Avoidance, OpenGround, World};
+/// let guard = AgentDef::at([4.0, 4.0]).speed(2).avoid(Avoidance::Crowd);
+/// let guard = guard.sight_range(8).field_of_view(110_f64.to_radians()).with("post", [0.0, 0.0]);
+/// let mut world = World::new(OpenGround);
+/// let id = world.spawn(guard)?;
+/// assert_eq!(world.agent(id)?.speed(), 2.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "a definition does nothing until an agent is made from it"]
 pub struct AgentDef {
@@ -105,14 +115,14 @@ impl AgentDef {
     }
 
     /// The distance it keeps from walls. The default is the map's.
-    pub fn radius(mut self, radius: f32) -> Self {
-        self.size.radius = Some(radius);
+    pub fn radius(mut self, radius: impl Into<f64>) -> Self {
+        self.size.radius = Some(radius.into() as f32);
         self
     }
 
     /// The headroom it needs. The default is the map's.
-    pub fn height(mut self, height: f32) -> Self {
-        self.size.height = Some(height);
+    pub fn height(mut self, height: impl Into<f64>) -> Self {
+        self.size.height = Some(height.into() as f32);
         self
     }
 
@@ -195,6 +205,10 @@ impl AgentDef {
         check_amount("speed", self.speed)?;
         check_amount("sight range", self.sight_range)?;
         check_amount("field of view", self.field_of_view)?;
+        // The margin lets a full turn through after rounding.
+        if self.field_of_view > TAU * 1.001 {
+            return Err(AgentError::WiderThanATurn(self.field_of_view));
+        }
         check_amount("eye height", self.eye_height.unwrap_or(0.0))?;
         check_amount("hearing range", self.hearing_range)?;
         check_amount("arrive radius", self.arrive_radius)?;

@@ -6,36 +6,71 @@ use wayfolk_core::{AgentId, BodyError, DVec3, Filter, Map};
 /// Why a call on an agent or a world was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum AgentError {
+    /// A speed, time or distance is negative or not finite.
     #[error("the {what} must be a finite number, 0 or more, but is {value:?}")]
-    InvalidAmount { what: &'static str, value: f64 },
+    InvalidAmount {
+        /// Its name.
+        what: &'static str,
+        /// What was given.
+        value: f64,
+    },
+    /// A point or an angle is not finite.
     #[error("the {what} must be finite")]
-    NotFinite { what: &'static str },
+    NotFinite {
+        /// Its name.
+        what: &'static str,
+    },
+    /// This field of view is more than 2π, and so is probably in degrees.
+    #[error("the field of view is {0:.2} radians, which is more than a full turn of 2π, or 360°")]
+    WiderThanATurn(f64),
+    /// A patrol is empty.
     #[error("a patrol needs at least one waypoint")]
     NoWaypoints,
+    /// A range of pauses ends before it begins.
     #[error("the shortest pause, {least}, is longer than the longest, {most}")]
-    BackwardRange { least: f64, most: f64 },
+    BackwardRange {
+        /// The first end, in seconds.
+        least: f64,
+        /// The second.
+        most: f64,
+    },
+    /// An order was given an option of another.
     #[error("`{option}` is not an option of the order `{order}`")]
-    NotAnOption { option: &'static str, order: &'static str },
+    NotAnOption {
+        /// The option's name.
+        option: &'static str,
+        /// The order's.
+        order: &'static str,
+    },
+    /// The id is dead, or of another world.
     #[error("there is no agent {0}; it may have been despawned")]
     NoSuchAgent(AgentId),
+    /// There is no ground near this point.
     #[error("{} is not on the map", .0.as_vec3())]
     OffMap(DVec3),
+    /// The world is at this limit.
     #[error("the world already has {0} agents; the limit is the setting `max_agents`")]
     TooManyAgents(u32),
+    /// A lone agent was told to avoid as a crowd.
     #[error("a crowd agent needs a world; a lone agent can sidestep")]
     NeedsWorld,
+    /// Only a crowd agent can be moved by the host.
     #[error("an agent that is `moved_by_host` must avoid as a crowd; any other can be moved with `move_to`")]
     NotInCrowd,
+    /// A schedule was to start in a phase that it lacks.
     #[error("the schedule has no phase {0:?}")]
     NoSuchPhase(String),
+    /// The filter names a rule that the surface lacks.
     #[error("the agent's filter names the rule {0:?}, which the surface does not have; call `set_rule` first")]
     NoSuchRule(String),
+    /// A `Discovery` has room for no marks.
     #[error("an agent that discovers marks must `remember` at least 1")]
     NoMemory,
+    /// Values could not be written to the map.
     #[error(transparent)]
     Mark(#[from] MarkError),
+    /// The map does not serve the agent's size.
     #[error(transparent)]
     Body(#[from] BodyError),
 }

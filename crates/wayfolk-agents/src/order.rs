@@ -13,12 +13,13 @@ use crate::error::{check_amount, check_point};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OrderId(pub(crate) u64);
 
-#[doc(hidden)]
 impl OrderId {
+    /// The id with this number, for saved games.
     pub const fn from_number(number: u64) -> Self {
         Self(number)
     }
 
+    /// Its number.
     pub const fn number(self) -> u64 {
         self.0
     }
@@ -27,13 +28,18 @@ impl OrderId {
 /// Which order an agent is carrying out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each is named after the function of `Order` that makes it")]
 pub enum OrderKind {
+    /// It stands still.
     Idle,
+    /// It walks to a point.
     GoTo,
+    /// It visits waypoints in turn.
     Patrol,
+    /// It walks to random points.
     Wander,
+    /// It keeps near a target.
     Follow,
+    /// It runs from a threat.
     Flee,
 }
 
@@ -63,6 +69,14 @@ pub(crate) enum Task {
 }
 
 /// Something for an agent to do. Its numbers and options are checked when it is given.
+///
+/// ```
+/// # use wayfolk_agents::{Agent, AgentDef, Order};
+/// let mut sentry = Agent::new(AgentDef::at([0.0, 0.0]).speed(1))?;
+/// sentry.order(Order::patrol([[2.0, 0.0], [2.0, 2.0]]).pause(1).back_and_forth())?;
+/// assert_eq!(sentry.update(4)?.position.to_array(), [2.0, 0.0, 1.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use = "an order does nothing until it is given to an agent"]
 pub struct Order {

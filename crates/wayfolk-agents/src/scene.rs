@@ -10,7 +10,7 @@ use wayfolk_sight::{Obstacles, Scenery};
 
 use crate::Target;
 use crate::crowd::Bodies;
-use crate::senses::Noises;
+use crate::senses::{Doors, Noises};
 
 /// An agent as the others perceive it.
 #[derive(Clone, Copy)]
@@ -37,6 +37,8 @@ pub struct Scene<M: Map> {
     pub(crate) bodies: Bodies,
     pub(crate) obstacles: Obstacles,
     pub(crate) scenery: Option<Scenery>,
+    /// They count only with scenery. Without it they block sight as whatever stops a walk does.
+    doors: Doors,
     pub(crate) noises: Noises,
     /// What leaves have written in this step, and where.
     notes: Mutex<Vec<(Place, Blackboard)>>,
@@ -52,8 +54,8 @@ impl<M: Map> fmt::Debug for Scene<M> {
 
 impl<M: Map> Scene<M> {
     pub(crate) fn new(map: M) -> Self {
-        let (figures, bodies, obstacles, noises, notes, scratch) = Default::default();
-        Self { map, edits: 0, time: 0.0, figures, bodies, obstacles, scenery: None, noises, notes, scratch }
+        let (figures, bodies, obstacles, doors, noises, notes, scratch) = Default::default();
+        Self { map, edits: 0, time: 0.0, figures, bodies, obstacles, scenery: None, doors, noises, notes, scratch }
     }
 
     /// The world's map.
@@ -92,20 +94,31 @@ impl<M: Map> Scene<M> {
         self.scenery.as_ref().map(|scenery| scenery as &dyn Occluder).or_else(|| self.map.occluder())
     }
 
+    /// To be called when the map or the scenery has changed.
+    pub(crate) fn follow_doors(&mut self) {
+        match self.scenery {
+            Some(_) => self.doors.follow(&self.map),
+            None => self.doors = Doors::default(),
+        }
+    }
+
     pub(crate) fn with_scratch<R>(&self, search: impl FnOnce(&mut M::Scratch, &mut Vec<Place>) -> R) -> R {
         let (scratch, route) = &mut *self.scratch.lock().unwrap_or_else(PoisonError::into_inner);
         search(scratch, route)
     }
 }
 
-/// The world's scenery or its grid's walls, and its sight obstacles, for a line of fire or a cone of the host's own.
+/// The world's scenery and closed doors, or its grid's walls, and its sight obstacles, for a line of fire or a cone of the host's own.
 impl<M: Map> Occluder for Scene<M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
-        self.obstacles.blocks(from, to) || self.walls().is_some_and(|walls| walls.blocks(from, to))
+        self.obstacles.blocks(from, to)
+            || self.doors.scenery.iter().any(|doors| doors.blocks(from, to))
+            || self.walls().is_some_and(|walls| walls.blocks(from, to))
     }
 
     fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
         self.obstacles.outlines(eye, range, add);
+        self.doors.scenery.iter().for_each(|doors| doors.outlines(eye, range, add));
         self.walls().iter().for_each(|walls| walls.outlines(eye, range, add));
     }
 }

@@ -79,7 +79,9 @@ fn can_see_target_agrees_with_the_visibility_polygon_among_scenery_and_by_the_ma
     let (mut rng, mut counts) = (Rng::new(4), [[0; 2]; 2]);
     for _ in 0..60 {
         let watcher = AgentDef::at(at(rng.between(0.0, 2.0), rng.between(0.0, 5.0))).heading(rng.between(0.5, 2.5));
-        let watcher = watcher.sight_range(rng.between(4.0, 9.0)).field_of_view(rng.between(1.0, 7.0));
+        let watcher = watcher
+            .sight_range(rng.between(4.0, 9.0))
+            .field_of_view(wayfolk_core::math::min(rng.between(1.0, 7.0), std::f64::consts::TAU));
         let mut spot = || at(rng.between(0.0, 9.0), rng.between(0.0, 5.0));
         let mut open = World::new(OpenGround);
         open.set_scenery(panels([1.0, 1.5, 2.0, 3.0].map(|height| (spot(), spot(), height))));

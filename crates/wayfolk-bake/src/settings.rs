@@ -21,6 +21,18 @@ pub enum Treatment {
 }
 
 /// How a level is baked. Lengths are in world units, after `scale`.
+///
+/// ```
+/// # use wayfolk_bake::{BakeSettings, bake};
+/// # use wayfolk_core::Body;
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// # let yard = wayfolk_core::Level::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// let mut settings = BakeSettings::for_body(Body::new(1.0, 2.5));
+/// settings.slope = 30_f32.to_radians();
+/// let mesh = bake(&yard, &settings)?;
+/// assert_eq!(mesh.cell(), Some(0.5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BakeSettings {

@@ -17,6 +17,7 @@ pub struct BoundTree<C, S = ()>(pub(crate) Arc<Bound<C, S>>);
 #[derive(Debug)]
 pub(crate) struct Bound<C, S> {
     pub tree: Tree,
+    pub name: Option<Box<str>>,
     /// One for each call of the tree.
     pub bindings: Box<[Binding<C, S>]>,
 }
@@ -36,7 +37,7 @@ impl<C, S> Clone for BoundTree<C, S> {
 impl Tree {
     /// Looks up every name that the tree can call. An unknown one is an error that suggests the nearest known one.
     pub fn bind<C, S>(&self, leaves: &Leaves<C, S>) -> Result<BoundTree<C, S>, TreeError> {
-        let found = self.calls().iter().map(|site| find(leaves, site).cloned().map_err(|fault| site.spot.error(fault)));
+        let found = self.calls().iter().map(|site| site.leaf_among(leaves).cloned());
         Ok(BoundTree::new(self.clone(), found.collect::<Result<_, _>>()?))
     }
 }
@@ -44,7 +45,11 @@ impl Tree {
 impl CallSite {
     /// Whether it could be bound to one of `leaves`.
     pub fn check<C, S>(&self, leaves: &Leaves<C, S>) -> Result<(), TreeError> {
-        find(leaves, self).map(drop).map_err(|fault| self.spot.error(fault))
+        self.leaf_among(leaves).map(drop)
+    }
+
+    fn leaf_among<'a, C, S>(&self, leaves: &'a Leaves<C, S>) -> Result<&'a Leaf<C, S>, TreeError> {
+        find(leaves, self).map_err(|fault| self.spot.error(fault))
     }
 }
 
@@ -70,8 +75,20 @@ fn find<'a, C, S>(leaves: &'a Leaves<C, S>, site: &CallSite) -> Result<&'a Leaf<
 impl<C, S> BoundTree<C, S> {
     /// `leaves` are in the order of the tree's calls.
     pub(crate) fn new(tree: Tree, leaves: Vec<Leaf<C, S>>) -> Self {
+        Self::with_name(tree, leaves, None)
+    }
+
+    fn with_name(tree: Tree, leaves: Vec<Leaf<C, S>>, name: Option<Box<str>>) -> Self {
         let bind = |(leaf, site): (_, &CallSite)| Binding { leaf, arguments: site.arguments.clone() };
-        Self(Arc::new(Bound { bindings: leaves.into_iter().zip(tree.calls()).map(bind).collect(), tree }))
+        Self(Arc::new(Bound { bindings: leaves.into_iter().zip(tree.calls()).map(bind).collect(), tree, name }))
+    }
+
+    /// The same, with a name that a world's snapshots keep. Trees that differ only in their functions or their numbers
+    /// need names, to be told apart on a restore.
+    #[must_use]
+    pub fn named(&self, name: &str) -> Self {
+        let leaves = self.0.bindings.iter().map(|binding| binding.leaf.clone()).collect();
+        Self::with_name(self.tree().clone(), leaves, Some(name.into()))
     }
 
     /// The tree itself.

@@ -155,6 +155,19 @@ impl<C, S> fmt::Debug for Leaf<C, S> {
 /// The functions that trees may name. Adding a name again replaces it.
 ///
 /// Each function may change `C`, the character whose tree it is, and read `S`, which all characters share.
+///
+/// ```
+/// # use wayfolk_behavior::{Leaves, Status, Tree};
+/// let mut leaves = Leaves::<u32>::new();
+/// leaves.condition("HasArrows", |arrows, _| *arrows > 0);
+/// leaves.action("Shoot", |arrows, _| {
+///     *arrows -= 1;
+///     Status::Success
+/// });
+/// let archer = Tree::from_mdsl("root { sequence { condition [HasArrows] action [Shoot] } }")?.bind(&leaves)?;
+/// assert_eq!(archer.runner(0).tick(&mut 0, &(), 0.1)?, Status::Failure);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Leaves<C, S = ()> {
     pub(crate) by_name: BTreeMap<String, Leaf<C, S>>,

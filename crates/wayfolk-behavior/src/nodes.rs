@@ -89,6 +89,7 @@ impl<C, S> Node<C, S> {
 
     /// A node that cannot be built, for a function that makes nodes and was given something wrong.
     #[track_caller]
+    #[doc(hidden)]
     pub fn refused(cause: impl ToString) -> Self {
         Self(Err(Spot::Code(Location::caller()).error(cause.to_string())))
     }

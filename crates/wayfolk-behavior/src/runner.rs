@@ -12,6 +12,16 @@ use crate::steering::{Follower, Replanning};
 use crate::{BoundTree, Call, Completion, InvalidTime, NodeSnapshot, Status, Transition};
 
 /// One character's progress through a [`BoundTree`]. It takes 56 bytes, and from 4 to 12 for each node.
+///
+/// ```
+/// # use wayfolk_behavior::{Status, nodes::*};
+/// let tree = sequence([wait(1), action(|rings: &mut u32, _| *rings += 1)]).build()?;
+/// let (mut runner, mut rings) = (tree.runner(7), 0);
+/// assert_eq!(runner.tick(&mut rings, &(), 0.5)?, Status::Running);
+/// assert_eq!(runner.tick(&mut rings, &(), 0.5)?, Status::Success);
+/// assert_eq!(rings, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Runner<C, S = ()> {
     pub(crate) tree: BoundTree<C, S>,
     pub(crate) words: Box<[u32]>,

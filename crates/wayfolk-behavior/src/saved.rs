@@ -18,14 +18,17 @@ const VERSION: u64 = 1;
 /// Why a saved state was not restored. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains itself")]
 pub enum RestoreError {
+    /// The bytes are something else.
     #[error("these bytes are not a tree's saved state")]
     NotAState,
+    /// It has this format version, from a later release.
     #[error("the saved state has format version {0}; this release reads up to {VERSION}")]
     TooNew(u64),
+    /// It is corrupt or cut short.
     #[error("the saved state is damaged or cut short")]
     Damaged,
+    /// The runner's tree has another shape.
     #[error("the state was saved from a tree with other nodes or functions")]
     OtherTree,
 }
@@ -42,12 +45,14 @@ fn shape(program: &Program) -> u64 {
 }
 
 impl<C, S> BoundTree<C, S> {
-    /// For a world's snapshot: a hash of the tree's shape, and one of its numbers and arguments too.
+    /// For a world's snapshot: a hash of the tree's shape, and one of its numbers and arguments too. Both hold its name.
     #[doc(hidden)]
     pub fn fingerprints(&self) -> [u64; 2] {
         let Program { nodes, guards, calls, weights, .. } = &*self.tree().program;
         let calls: Vec<_> = calls.iter().map(|call| (&call.name, &call.arguments)).collect();
-        [shape(&self.tree().program), checksum(format!("{nodes:?}{guards:?}{calls:?}{weights:?}").as_bytes())]
+        let whole = checksum(format!("{nodes:?}{guards:?}{calls:?}{weights:?}").as_bytes());
+        let name = self.0.name.as_ref().map_or(0, |name| checksum(name.as_bytes()));
+        [shape(&self.tree().program) ^ name, whole ^ name]
     }
 
     /// A number that only its clones share, while it lives.

@@ -6,6 +6,14 @@ use crate::{Blackboard, Body, stored};
 
 /// Which areas of a map a character keeps out of, and what the others cost it. On a surface it also says how the character
 /// takes slopes. The default takes the map as it is, and on a surface goes anywhere.
+///
+/// ```
+/// # use wayfolk_core::Filter;
+/// const WATER: u8 = 1;
+/// const MUD: u8 = 2;
+/// let cat = Filter::new().forbid(WATER).cost(MUD, 3.0);
+/// assert!(cat.admits(MUD, 0) && !cat.admits(WATER, 0));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Filter {
@@ -94,6 +102,7 @@ impl Filter {
     }
 
     /// Whether it admits every area.
+    #[doc(hidden)]
     pub fn admits_all(&self) -> bool {
         self.forbidden_flags == 0 && self.forbidden_areas.is_empty()
     }

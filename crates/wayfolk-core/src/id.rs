@@ -3,6 +3,8 @@
 use std::fmt;
 
 /// Names an agent in a world. Once the agent is gone the id stays dead, even if its slot is used again.
+///
+/// A restore takes ids back with all else: those given out since the snapshot will be given out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AgentId {
     index: u32,

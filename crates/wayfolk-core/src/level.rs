@@ -17,19 +17,47 @@ pub enum Up {
 /// Why triangles cannot be added to a level.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum LevelError {
+    /// A vertex is NaN or infinite.
     #[error("object {object:?}: vertex {vertex} is not a finite number")]
-    NotFinite { object: String, vertex: u32 },
+    NotFinite {
+        /// The object's name.
+        object: String,
+        /// The vertex's index.
+        vertex: u32,
+    },
+    /// A triangle names a vertex that is not there.
     #[error("object {object:?}: triangle {triangle} uses vertex {vertex}, but there are only {count} vertices")]
-    IndexOutOfRange { object: String, triangle: usize, vertex: u32, count: usize },
+    IndexOutOfRange {
+        /// The object's name.
+        object: String,
+        /// The triangle's index.
+        triangle: usize,
+        /// The index that it names.
+        vertex: u32,
+        /// How many vertices there are.
+        count: usize,
+    },
+    /// The level would have too many triangles.
     #[error("object {object:?}: a level holds at most 2^30 triangles")]
-    TooLarge { object: String },
+    TooLarge {
+        /// The name of the object that does not fit.
+        object: String,
+    },
 }
 
 /// The triangles of a level, or of a ready-made navmesh. They may overlap, be unwelded or have no area.
 ///
 /// A triangle faces the side from which its corners run anticlockwise.
+///
+/// ```
+/// # use wayfolk_core::Level;
+/// let mut level = Level::new();
+/// let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// level.add_object("yard", &corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// assert_eq!(level.triangles().len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     vertices: Vec<[f32; 3]>,

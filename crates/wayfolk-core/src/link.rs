@@ -90,6 +90,18 @@ impl Link {
         Self { cost: Some(cost), ..self }
     }
 
+    /// The same, counting as this area.
+    #[must_use]
+    pub fn area(self, area: u8) -> Self {
+        Self { area, ..self }
+    }
+
+    /// The same, for bodies no wider than this.
+    #[must_use]
+    pub fn max_radius(self, radius: f32) -> Self {
+        Self { max_radius: Some(radius), ..self }
+    }
+
     /// The same, with this tag.
     #[must_use]
     pub fn tag(self, tag: u64) -> Self {

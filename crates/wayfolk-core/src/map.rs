@@ -176,6 +176,7 @@ pub trait Map {
     }
 
     /// How far a crowd keeps a body's centre from those walls. It is 0 where they already stand back by its radius.
+    #[doc(hidden)]
     fn wall_margin(&self, _body: Body) -> f64 {
         0.0
     }
@@ -186,6 +187,7 @@ pub trait Map {
     }
 
     /// The latest revision that may have opened a better way. An agent that planned before it plans again soon.
+    #[doc(hidden)]
     fn last_opening(&self) -> u64 {
         self.revision()
     }
@@ -210,6 +212,10 @@ pub trait Map {
         None
     }
 
+    /// Gives `add` the outline at the bottom and the height of each closed door, for a world that has scenery.
+    #[doc(hidden)]
+    fn closed_doors(&self, _add: &mut dyn FnMut(&[DVec3], f64)) {}
+
     /// The length of a straight walk between two neighbouring corners of a route. By default it is measured in plan.
     fn distance(&self, from: DVec3, to: DVec3) -> f64 {
         crate::math::plan(to - from).length()
@@ -217,11 +223,13 @@ pub trait Map {
 
     /// What a leg of a route counts as, for [`least_walk`](Self::least_walk) to bound. By default it is its
     /// [`distance`](Self::distance).
+    #[doc(hidden)]
     fn leg_length(&self, from: Place, to: Place) -> f64 {
         self.distance(from.point(), to.point())
     }
 
     /// No route between two points is shorter than this. By default it is their [`distance`](Self::distance).
+    #[doc(hidden)]
     fn least_walk(&self, from: DVec3, to: DVec3) -> f64 {
         self.distance(from, to)
     }
@@ -233,6 +241,7 @@ pub trait Map {
     }
 
     /// Whether a filter may name this rule. By default a map ignores rules, and so takes any.
+    #[doc(hidden)]
     fn has_rule(&self, _name: &str) -> bool {
         true
     }
@@ -243,6 +252,7 @@ pub trait Map {
     }
 
     /// A number that changes whenever its marks do. An agent that sees it change looks out for marks again.
+    #[doc(hidden)]
     fn markup_revision(&self) -> u64 {
         0
     }
@@ -285,11 +295,13 @@ pub trait Map {
     }
 
     /// For snapshots: a name for a cell that is the same in every equal map. By default, its number.
+    #[doc(hidden)]
     fn cell_name(&self, _body: Body, cell: u32) -> u64 {
         cell.into()
     }
 
     /// The cell with a [`cell_name`](Self::cell_name). For a name that no cell has, any number will do.
+    #[doc(hidden)]
     fn cell_named(&self, _body: Body, name: u64) -> u32 {
         name as u32
     }

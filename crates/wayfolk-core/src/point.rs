@@ -11,6 +11,13 @@ pub trait Point: Copy {
     fn coordinates(self) -> DVec3;
 }
 
+impl<P: Point> Point for &P {
+    #[inline]
+    fn coordinates(self) -> DVec3 {
+        (*self).coordinates()
+    }
+}
+
 /// A type in which a point can also be handed back.
 pub trait FromPoint: Point {
     /// The nearest value to `point`. A type of two numbers drops the height.

@@ -15,6 +15,7 @@ pub const UNKNOWN: &str = "a value is of an unknown kind";
 
 /// A value that can be part of a snapshot. After a fault, reading gives any value, and the reader holds the fault.
 #[allow(missing_docs, reason = "each is the other's inverse")]
+#[doc(hidden)]
 pub trait Stored: Sized {
     fn write(&self, out: &mut Writer);
     fn read(input: &mut Reader<'_>) -> Self;

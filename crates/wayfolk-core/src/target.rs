@@ -39,8 +39,7 @@ impl Value {
     pub fn as_target(&self) -> Option<Target> {
         match *self {
             Self::Entity(agent) => Some(Target::Agent(agent)),
-            Self::Vector(point) if point.as_vec3().is_finite() => Some(Target::Point(point)),
-            _ => None,
+            _ => self.as_vector().filter(|point| point.as_vec3().is_finite()).map(Target::Point),
         }
     }
 }

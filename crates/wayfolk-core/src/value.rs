@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use crate::{AgentId, Point};
 
@@ -63,9 +63,17 @@ impl Value {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// The vector, if this is one.
+    /// The vector, if this is one, or a list of two or three numbers.
     pub fn as_vector(&self) -> Option<DVec3> {
-        if let Self::Vector(vector) = self { Some(*vector) } else { None }
+        match self {
+            Self::Vector(vector) => Some(*vector),
+            Self::List(items) => match &**items {
+                [x, z] => Some(DVec3::new(x.as_number()?, 0.0, z.as_number()?)),
+                [x, y, z] => Some(DVec3::new(x.as_number()?, y.as_number()?, z.as_number()?)),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 }
 
@@ -81,15 +89,29 @@ macro_rules! values_from {
 
 values_from!(bool => Bool, i32 => Integer, u32 => Integer, i64 => Integer, f32 => Number, f64 => Number);
 values_from!(&str => Text, String => Text, AgentId => Entity, Blackboard => Map);
-values_from!(DVec3 => Vector, Vec3 => Vector, [f64; 3] => Vector);
 
-impl From<[f32; 3]> for Value {
-    fn from(point: [f32; 3]) -> Self {
-        Self::vector(point)
-    }
+macro_rules! vectors_from {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Value {
+            fn from(point: $type) -> Self {
+                Self::vector(point)
+            }
+        }
+    )*};
 }
 
+vectors_from!(DVec3, Vec3, [f64; 3], [f32; 3], DVec2, Vec2, [f64; 2], [f32; 2]);
+
 /// Values by name. Writing to a name that is already there allocates nothing.
+///
+/// ```
+/// # use wayfolk_core::Blackboard;
+/// let mut knows = Blackboard::new();
+/// knows.set("arrows", 12);
+/// knows.set("post", [4.0, 0.0, 4.0]);
+/// assert_eq!(knows.get("arrows").as_number(), Some(12.0));
+/// assert_eq!(knows.get("home").as_vector(), None);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Blackboard {
     // Sorted by name, so that iteration and hashes do not depend on the order of writing.
@@ -121,6 +143,7 @@ impl Blackboard {
     }
 
     /// Copies each of another's values. A null removes the value of its name.
+    #[doc(hidden)]
     pub fn take_in(&mut self, other: &Self) {
         for (name, value) in other.iter() {
             match value {

@@ -3,16 +3,33 @@
 /// Why a grid cannot be made or changed. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum GridError {
+    /// A setting is out of range.
     #[error("the {what} must be {requirement}")]
-    Invalid { what: &'static str, requirement: &'static str },
+    Invalid {
+        /// Its name.
+        what: &'static str,
+        /// What it may be.
+        requirement: &'static str,
+    },
+    /// There would be too many cells.
     #[error("the grid would have {cells} cells; raise `max_cells`, which is {limit} and can be at most {HARD_LIMIT}")]
-    TooLarge { cells: u128, limit: u64 },
+    TooLarge {
+        /// How many.
+        cells: u128,
+        /// The setting `max_cells`.
+        limit: u64,
+    },
+    /// A circle is not finite, or has a negative radius.
     #[error("circle {index} needs a finite centre and a finite radius of 0 or more")]
-    InvalidCircle { index: usize },
+    InvalidCircle {
+        /// Its place in the list.
+        index: usize,
+    },
+    /// This cost is out of range.
     #[error("a cell's cost must be from 0.001 to 1000, but is {0:?}")]
     InvalidCost(f32),
+    /// This end of some stairs is outside the level.
     #[error("stairs must join two cells of the level, but {0:?} is not one")]
     StairsOutside([i32; 3]),
 }

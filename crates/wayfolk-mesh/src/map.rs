@@ -58,6 +58,12 @@ impl Map for NavMesh {
         self.agent_view(body).map(drop)
     }
 
+    #[cfg(feature = "build")]
+    fn closed_doors(&self, add: &mut dyn FnMut(&[DVec3], f64)) {
+        let closed = self.volumes().filter(|volume| volume.role == crate::Role::Door { is_open: false });
+        closed.for_each(|door| add(&door.shape.outline(), door.shape.height()));
+    }
+
     fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
         self.agent_view(traveler).ok()?.locate(point)
     }

@@ -64,6 +64,19 @@ pub(crate) enum Missing {
 }
 
 /// The walkable ground of a level, for bodies of many sizes. Queries are made on a [`View`] of it.
+///
+/// ```
+/// # use wayfolk_mesh::{NavMesh, Shape};
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// # let yard = wayfolk_core::Level::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// let (mut mesh, _repairs) = NavMesh::from_triangles(&yard, &Default::default())?;
+/// assert_eq!(mesh.view().path([1.0, 5.0], [9.0, 5.0]).length(), 8.0);
+/// mesh.add_obstacle(Shape::cylinder([5.0, 0.0, 5.0], 1.0, 2.0)?)?;
+///
+/// let loaded = NavMesh::from_bytes(&mesh.to_bytes())?;
+/// assert!(loaded.view().path([1.0, 5.0], [9.0, 5.0]).length() > 8.2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct NavMesh {
     pub(crate) specification: Specification,
@@ -200,6 +213,7 @@ impl NavMesh {
     }
 
     /// The spacing of the lattice that vertices lie on in plan.
+    #[doc(hidden)]
     pub fn lattice_step(&self) -> f32 {
         self.specification.step
     }

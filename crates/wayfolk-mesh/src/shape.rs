@@ -8,6 +8,18 @@ use wayfolk_core::math::{min, nearest_on_segment, plan};
 const LARGEST: f64 = 1e12;
 
 /// An upright cylinder, box or convex prism.
+///
+/// ```
+/// # use wayfolk_mesh::Shape;
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// # let yard = wayfolk_core::Level::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// # let (mut mesh, _) = wayfolk_mesh::NavMesh::from_triangles(&yard, &Default::default())?;
+/// let gate = mesh.add_door(Shape::cuboid([5.0, 0.0, 5.0], [12.0, 3.0, 0.2], 0.0)?, false)?;
+/// assert!(mesh.view().path([5.0, 1.0], [5.0, 9.0]).length() < 4.0);
+/// mesh.set_door_open(gate, true)?;
+/// assert_eq!(mesh.view().path([5.0, 1.0], [5.0, 9.0]).length(), 8.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     /// Anticlockwise in plan. A cylinder has one, its centre.
@@ -21,37 +33,43 @@ pub struct Shape {
 /// Why some numbers make no shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum ShapeError {
+    /// A number is NaN, infinite or huge.
     #[error("a shape's numbers must be finite, and at most 10^12")]
     NotFinite,
+    /// It has no volume.
     #[error("a shape needs a width, a depth and a height above 0")]
     Flat,
+    /// The outline turns inward.
     #[error("a prism's outline must be convex, and it is not at corner {corner}; use several prisms")]
-    NotConvex { corner: usize },
+    NotConvex {
+        /// The index of the corner where it does.
+        corner: usize,
+    },
 }
 
 impl Shape {
     /// A cylinder that stands on `base`.
-    pub fn cylinder(base: impl Point, radius: f64, height: f64) -> Result<Self, ShapeError> {
-        let base = base.coordinates();
+    pub fn cylinder(base: impl Point, radius: impl Into<f64>, height: impl Into<f64>) -> Result<Self, ShapeError> {
+        let (base, radius, height) = (base.coordinates(), radius.into(), height.into());
         Self { corners: vec![plan(base)], radius, bottom: base.y, top: base.y + height }.checked()
     }
 
     /// A box that stands with its middle on `base`. `size` is along x, y and z, before it is turned to `heading`, in
     /// radians: 0 leaves it as it is, and π/2 turns its +Z to +X.
-    pub fn cuboid(base: impl Point, [width, height, depth]: [f64; 3], heading: f64) -> Result<Self, ShapeError> {
+    pub fn cuboid(base: impl Point, size: impl Point, heading: impl Into<f64>) -> Result<Self, ShapeError> {
+        let [width, height, depth] = size.coordinates().to_array();
         if width <= 0.0 || depth <= 0.0 {
             return Err(ShapeError::Flat);
         }
-        let (base, (sin, cos)) = (base.coordinates(), libm::sincos(heading));
+        let (base, (sin, cos)) = (base.coordinates(), libm::sincos(heading.into()));
         let (right, ahead) = (DVec2::new(cos, -sin) * (width / 2.0), DVec2::new(sin, cos) * (depth / 2.0));
         let corners = [-right - ahead, right - ahead, right + ahead, ahead - right].map(|corner| plan(base) + corner);
         Self { corners: corners.to_vec(), radius: 0.0, bottom: base.y, top: base.y + height }.checked()
     }
 
     /// A prism over a convex outline, which may run either way. It rises by `height` from the lowest corner.
-    pub fn prism(outline: &[impl Point], height: f64) -> Result<Self, ShapeError> {
+    pub fn prism(outline: &[impl Point], height: impl Into<f64>) -> Result<Self, ShapeError> {
         if !outline.iter().all(|corner| corner.coordinates().is_finite()) {
             return Err(ShapeError::NotFinite);
         }
@@ -77,7 +95,7 @@ impl Shape {
         if area < 0.0 {
             corners.reverse();
         }
-        Self { corners, radius: 0.0, bottom, top: bottom + height }.checked()
+        Self { corners, radius: 0.0, bottom, top: bottom + height.into() }.checked()
     }
 
     /// The same shape, shifted.

@@ -13,6 +13,17 @@ use crate::polygons::Polygons;
 ///
 /// A [`Place`] belongs to the view that gave it. Given one from elsewhere, or from before a change, a query locates its
 /// point afresh.
+///
+/// ```
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// # let yard = wayfolk_core::Level::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// # let (mut mesh, _) = wayfolk_mesh::NavMesh::from_triangles(&yard, &Default::default())?;
+/// let view = mesh.view();
+/// let player = view.locate([9.0, 0.5, 2.0]).ok_or("off the map")?;
+/// let moved = view.slide(player, [3.0, 0.0, 3.0]);
+/// assert!(moved.position().distance([10.0, 0.0, 5.0].into()) < 0.01);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     pub(crate) mesh: &'a NavMesh,

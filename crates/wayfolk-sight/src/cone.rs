@@ -10,6 +10,12 @@ use crate::envelope::{self, FULL_TURN, Span, bearing};
 /// An eye, the way it faces, how far it sees and how wide. The width is measured in plan.
 ///
 /// With a number that is not finite, other than an endless range, it sees nothing.
+///
+/// ```
+/// # use wayfolk_sight::Cone;
+/// let cone = Cone::new([0.0, 0.0], [1.0, 0.0]).range(10).width(90_f64.to_radians());
+/// assert!(cone.contains([6.0, 3.0]) && !cone.contains([3.0, 6.0]));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Cone {

@@ -15,12 +15,13 @@ use crate::index::{self, ordered, passes_through};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObstacleId(u64);
 
-#[doc(hidden)]
 impl ObstacleId {
+    /// The id with this number, for saved games.
     pub const fn from_number(number: u64) -> Self {
         Self(number)
     }
 
+    /// Its number.
     pub const fn number(self) -> u64 {
         self.0
     }

@@ -55,6 +55,18 @@ impl Upward {
 ///
 /// A triangle is walked on the side from which its corners run anticlockwise. Vertices and triangles are numbered from
 /// 0, and keep their numbers. Asked about one that does not exist, it gives nothing.
+///
+/// ```
+/// # use wayfolk_core::Level;
+/// # use wayfolk_surface::Surface;
+/// let mut room = Level::new();
+/// let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 4.0], [8.0, 0.0, 0.0], [0.0, 8.0, 0.0]];
+/// room.add_object("floor and wall", &corners, &[[0, 1, 2], [0, 3, 1]])?;
+/// let surface = Surface::build(&room, &Default::default())?;
+/// let climb = surface.view().path([2.0, 0.0, 1.0], [0.0, 3.0, 1.0]);
+/// assert!((climb.length() - 5.0).abs() < 1e-6);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Surface {
     pub(crate) positions: Vec<Vec3>,

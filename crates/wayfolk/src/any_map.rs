@@ -14,12 +14,15 @@ use crate::{
 /// A map of any kind. Agents walk on it through a [`SharedMap`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each holds the map that it is named after")]
 #[allow(clippy::large_enum_variant, reason = "a game holds few maps, and moves them seldom")]
 pub enum AnyMap {
+    /// Level ground with no walls.
     Open(OpenGround),
+    /// Square cells.
     Grid(Grid),
+    /// A navmesh.
     Mesh(NavMesh),
+    /// Walls and ceilings too.
     Surface(Surface),
 }
 
@@ -137,6 +140,7 @@ impl Map for SharedMap {
         fn link(id: LinkId) -> Option<Link>;
         fn can_cross(traveler: Traveler<'_>, from: Place, to: Place) -> bool;
         fn occluder() -> Option<&dyn Occluder>;
+        fn closed_doors(add: &mut dyn FnMut(&[DVec3], f64));
         fn distance(from: DVec3, to: DVec3) -> f64;
         fn leg_length(from: Place, to: Place) -> f64;
         fn least_walk(from: DVec3, to: DVec3) -> f64;

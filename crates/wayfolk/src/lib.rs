@@ -19,6 +19,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A point may be given as any [`Point`]. Results are vectors of `glam` 0.34, which are exported here, and `to_array`
+//! takes one to any other version. Those that are meant for an engine, such as [`Agent::position`] and
+//! [`Path::points`], are `f32`; the exact ones, such as [`Place::point`], are `f64`.
+//!
+//! What these docs show is kept in every later release. What they hide is not, nor are the `wayfolk-*` crates beneath.
+//!
 //! All features are on by default.
 //!
 //! | Feature | Adds |
@@ -125,20 +131,3 @@ pub use wayfolk_mesh::{
 };
 #[cfg(feature = "navmesh-build")]
 pub use wayfolk_mesh::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Repairs, TileError, TileRange, Tiles};
-
-/// Compiles the examples in the manual.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/changes.md")]
-#[doc = include_str!("../../../docs/crowds.md")]
-#[doc = include_str!("../../../docs/snapshots.md")]
-#[doc = include_str!("../../../docs/formats.md")]
-#[doc = include_str!("../../../docs/grids.md")]
-#[doc = include_str!("../../../docs/turns.md")]
-#[doc = include_str!("../../../docs/navmesh.md")]
-#[doc = include_str!("../../../docs/path-index.md")]
-#[doc = include_str!("../../../docs/trees.md")]
-#[doc = include_str!("../../../docs/senses.md")]
-#[doc = include_str!("../../../docs/surfaces.md")]
-#[doc = include_str!("../../../docs/markup.md")]
-mod manual {}

@@ -2,11 +2,13 @@
 //!
 //! An agent watches for the blackboard's `target`: an agent, a point, or a list of them.
 
+mod doors;
 mod hearing;
 mod sight;
 
 use wayfolk_core::{DVec3, Map, Value, stored};
 
+pub(crate) use self::doors::Doors;
 pub(crate) use self::hearing::{Noise, Noises};
 use crate::seldom::Seldom;
 use crate::{Agent, AgentDef, Scene, Target};
@@ -120,7 +122,7 @@ impl Agent {
 
     fn targets(&self) -> impl Iterator<Item = Target> {
         let candidates = match self.blackboard.get(TARGET) {
-            Value::List(list) => list,
+            many @ Value::List(list) if many.as_vector().is_none() => list,
             one => std::slice::from_ref(one),
         };
         candidates.iter().filter_map(Value::as_target).filter(|&target| target != self.id.into())

@@ -3,6 +3,7 @@
 mod crew;
 mod host;
 mod knowledge;
+mod library;
 mod planning;
 mod snapshot;
 mod step;
@@ -20,7 +21,14 @@ use crate::error::{check_amount, check_point, check_rule};
 use crate::senses::Noise;
 use crate::{Agent, AgentDef, AgentError, Event, EventKind, Order, OrderId, Scene, Target};
 
-/// The settings of a [`World`].
+/// The settings of a [`World`]. As with all settings, start from the default and change its fields.
+///
+/// ```
+/// # use wayfolk_agents::{AgentDef, OpenGround, World, WorldSettings};
+/// let mut settings = WorldSettings::default();
+/// (settings.seed, settings.max_agents) = (7, 0);
+/// assert!(World::with_settings(OpenGround, &settings).spawn(AgentDef::at([0.0, 0.0])).is_err());
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WorldSettings {
@@ -238,12 +246,14 @@ impl<M: Map> World<M> {
         find(&mut self.slots, id).ok().and_then(|_| self.minds[id.index() as usize].as_deref_mut())
     }
 
-    /// Lets a level's triangles block sight, in place of whatever stops a straight walk on the map. `None` undoes that.
+    /// Lets a level's triangles and a navmesh's closed doors block sight, in place of whatever stops a straight walk on
+    /// the map. `None` undoes that.
     pub fn set_scenery(&mut self, scenery: impl Into<Option<Scenery>>) {
         self.scene.scenery = scenery.into();
+        self.scene.follow_doors();
     }
 
-    /// Upright shapes that also block sight, such as smoke or a shut door. They do not block movement.
+    /// Upright shapes that also block sight, such as smoke or a tall crate. They do not block movement.
     pub fn sight_obstacles_mut(&mut self) -> &mut Obstacles {
         &mut self.scene.obstacles
     }
@@ -294,6 +304,11 @@ impl<M: Map> World<M> {
         self.len() == 0
     }
 
+    /// What leaves see of the world. It is also what blocks sight, for a line of fire.
+    pub fn scene(&self) -> &Scene<M> {
+        &self.scene
+    }
+
     /// The map.
     pub fn map(&self) -> &M {
         &self.scene.map
@@ -311,6 +326,7 @@ impl<M: Map> World<M> {
             _ = map.prepare(agent.body(map));
             agent.look_again(map);
         }
+        self.scene.follow_doors();
         result
     }
 

@@ -3,14 +3,13 @@
 //! The *lasting* part holds positions, orders and minds, in a layout that every later release reads. The *exact* part
 //! holds routes and the crowd's working state, and only the release that wrote it reads it.
 
-use std::collections::BTreeMap;
-
-use wayfolk_behavior::{BoundTree, Runner};
+use wayfolk_behavior::BoundTree;
 use wayfolk_core::stored::{Stored, read_list, write_list};
 use wayfolk_core::way::{self, LoadError, MapKind, Reader, Writer, section};
 use wayfolk_core::{AgentId, BodyError, Map, Rng, StableHasher, stored};
 use wayfolk_sight::Obstacles;
 
+use super::library::{Fingerprints, Library};
 use super::{Census, Mind, Slot, World};
 use crate::scene::Figure;
 use crate::senses::Noises;
@@ -23,23 +22,42 @@ const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 /// Why a snapshot was refused. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum SnapshotError {
+    /// The bytes are something else.
     #[error("this is not a snapshot, or it was changed by being saved as text")]
     NotASnapshot,
+    /// It has this format version, from a later release.
     #[error("the snapshot has format version {0}, and this release reads up to version {VERSION}")]
     TooNew(u32),
+    /// It is corrupt or cut short.
     #[error(transparent)]
     Damaged(#[from] LoadError),
+    /// The world's map has another base.
     #[error("the snapshot was taken on another map")]
     OtherMap,
+    /// This agent's tree is not among those given.
     #[error("agent {0} runs a tree that was not given, or whose nodes have changed")]
     MissingTree(AgentId),
+    /// Several trees fit this agent. [`BoundTree::named`] tells them apart.
+    #[error("agent {0} runs one of several trees that look alike; give each a name before saving, or pass only one")]
+    AmbiguousTree(AgentId),
+    /// The map does not serve an agent's size.
     #[error("the map does not serve an agent of the snapshot: {0}")]
     Body(#[from] BodyError),
 }
 
 /// All that steps change in a [`World`], and how its map differs from what was loaded.
+///
+/// ```
+/// # use wayfolk_agents::{AgentDef, OpenGround, Snapshot, World};
+/// let mut world = World::new(OpenGround);
+/// let guard = world.spawn(AgentDef::at([0.0, 0.0]))?;
+/// let file = world.snapshot().to_bytes();
+/// world.despawn(guard)?;
+/// world.restore(&Snapshot::from_bytes(&file)?, &[])?;
+/// assert!(world.agent(guard).is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, PartialEq)]
 pub struct Snapshot {
     time: f64,
@@ -113,37 +131,6 @@ struct Setting {
 
 stored!(struct Setting { random, max_agents, planning_budget, edits, vacancies, farewells, noises, obstacles });
 
-/// The trees that a snapshot's agents may run, by their fingerprints.
-struct Library<M: Map> {
-    /// By the tree's address, since working one out takes long.
-    fingerprints: BTreeMap<usize, [u64; 2]>,
-    trees: BTreeMap<u64, BoundTree<Agent, Scene<M>>>,
-}
-
-impl<M: Map> Library<M> {
-    fn new() -> Self {
-        Self { fingerprints: BTreeMap::new(), trees: BTreeMap::new() }
-    }
-
-    fn add(&mut self, tree: &BoundTree<Agent, Scene<M>>) -> [u64; 2] {
-        *self.fingerprints.entry(tree.address()).or_insert_with(|| {
-            let fingerprints = tree.fingerprints();
-            fingerprints.into_iter().for_each(|key| _ = self.trees.entry(key).or_insert_with(|| tree.clone()));
-            fingerprints
-        })
-    }
-
-    /// The agent's present tree if that is the same, or else one that is, or else one of the same shape.
-    fn find(
-        &mut self,
-        [shape, whole]: [u64; 2],
-        present: Option<&Runner<Agent, Scene<M>>>,
-    ) -> Option<BoundTree<Agent, Scene<M>>> {
-        let present = present.map(Runner::tree).filter(|tree| self.add(tree)[1] == whole);
-        present.or_else(|| self.trees.get(&whole).or(self.trees.get(&shape))).cloned()
-    }
-}
-
 impl<M: Map> World<M> {
     /// A hash of all that a snapshot holds, but the base map. Two runs that differ in it have gone apart.
     ///
@@ -171,7 +158,7 @@ impl<M: Map> World<M> {
     }
 
     fn write_lasting(&self) -> Vec<u8> {
-        let (mut out, mut library) = (Writer::default(), Library::new());
+        let (mut out, mut fingerprints) = (Writer::default(), Fingerprints::default());
         (self.random.clone(), (self.max_agents, (self.queue.budget, self.scene.edits))).write(&mut out);
         write_list(&self.vacancies, &mut out);
         write_list(&self.farewells, &mut out);
@@ -181,7 +168,7 @@ impl<M: Map> World<M> {
         for (agent, mind) in self.slots.iter().zip(&self.minds).filter_map(|(slot, mind)| Some((slot.as_ref()?, mind)))
         {
             agent.write_lasting(&mut out);
-            mind.as_ref().map(|mind| library.add(mind.tree())).write(&mut out);
+            mind.as_ref().map(|mind| fingerprints.of(mind.tree())).write(&mut out);
             mind.iter().for_each(|mind| mind.store(&mut out));
         }
         out.bytes
@@ -242,6 +229,7 @@ impl<M: Map> World<M> {
             obstacles: scene.obstacles,
         } = setting;
         scene.time = snapshot.time;
+        scene.follow_doors();
         self.events.clear();
         self.census = Census::default();
         self.slots.iter().flatten().for_each(|agent| self.census.count(agent, 1));
@@ -256,21 +244,21 @@ impl<M: Map> World<M> {
         vacancies: &[AgentId],
         trees: &[BoundTree<Agent, Scene<M>>],
     ) -> Result<Residents<M>, SnapshotError> {
-        let (mut library, mut treeless) = (Library::new(), None);
-        trees.iter().chain(self.minds.iter().flatten().map(|mind| mind.tree())).for_each(|tree| _ = library.add(tree));
+        let (mut library, mut refusal) =
+            (Library::new(trees, self.minds.iter().flatten().map(|mind| mind.tree())), None);
         let residents = read_list(input, |input| {
             let agent = Agent::read_lasting(input);
             let mind = Option::read(input).filter(|_| input.is_sound()).and_then(|fingerprints| {
-                let tree = library.find(fingerprints, self.runner(agent.id));
-                treeless = tree.is_none().then_some(agent.id);
-                input.require(tree.is_some(), "a tree is missing");
-                let mut mind = tree?.runner(0);
+                let tree = library.find(agent.id, fingerprints, self.runner(agent.id).map(|runner| runner.tree()));
+                refusal = tree.err();
+                input.require(tree.is_ok(), "a tree is missing");
+                let mut mind = tree.ok()?.runner(0);
                 mind.load(input);
                 Some(Box::new(mind))
             });
             (agent, mind)
         });
-        treeless.map_or(Ok(()), |id| Err(SnapshotError::MissingTree(id)))?;
+        refusal.map_or(Ok(()), Err)?;
 
         let ids = residents.iter().map(|(agent, _)| agent.id).chain(vacancies.iter().copied());
         let mut indices: Vec<_> = ids.map(AgentId::index).collect();

@@ -113,7 +113,7 @@ fn read_edit(subject: Field, table: &Table, Known { fixtures, areas, .. }: &Know
         "area" => Edit::Cost { area: areas.find(subject)?, cost: areas::read_cost(table.required("cost")?)? },
         "unload" => Edit::Unload(read_corners(subject)?),
         "load" => Edit::Load(read_corners(subject)?),
-        _ => Edit::Rebake { file: subject.text()?.to_owned(), region: read_corners(table.required("region")?)? },
+        _ => Edit::Rebake { file: subject.file()?.to_owned(), region: read_corners(table.required("region")?)? },
     })
 }
 

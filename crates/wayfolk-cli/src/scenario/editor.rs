@@ -91,7 +91,7 @@ impl Editor {
         };
         world.edit_map(|map| map.mesh_mut().map_or(Ok(()), |mesh| mesh.batch(edit_all)))?;
         let touched = edits().filter_map(|(edit, _)| match *edit {
-            Edit::Add(index) | Edit::Remove(index) | Edit::Move(index, _) | Edit::Door { index, .. } => Some(index),
+            Edit::Add(index) | Edit::Remove(index) | Edit::Move(index, _) => Some(index),
             _ => None,
         });
         self.settle(world, touched, edits().any(|(edit, _)| matches!(edit, Edit::Rebake { .. })))

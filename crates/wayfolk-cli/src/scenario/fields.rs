@@ -111,6 +111,10 @@ impl<'a> Field<'a> {
         self.value.get_ref().as_str().ok_or_else(|| self.must_be("text in quotes"))
     }
 
+    pub fn file(self) -> Result<&'a str> {
+        self.text().ok().filter(|name| !name.trim().is_empty()).ok_or_else(|| self.must_be("a file's name in quotes"))
+    }
+
     pub fn one_of(self, choices: &[&str]) -> Result<&'a str> {
         let text = self.value.get_ref().as_str().filter(|text| choices.contains(text));
         text.ok_or_else(|| self.must_be(&format!("one of \"{}\"", choices.join("\", \""))))

@@ -104,7 +104,7 @@ impl<'a> Group<'a> {
             count: table.optional("count", |count| count.whole_number(1, u32::MAX.into()))?.map(|count| count as u32),
             spread: table.optional("spread", Field::amount)?.unwrap_or(0.0),
             color: table.optional("color", Field::color)?,
-            tree: table.optional("tree", Field::text)?,
+            tree: table.optional("tree", Field::file)?,
             replanning: table.optional("replanning", read_replanning)?,
             phase: table.optional("phase", Field::text)?,
             cone_range: table.optional("sight_range", Field::amount)?.or(table.get("field_of_view").map(|_| f64::MAX)),

@@ -297,7 +297,7 @@ impl<'a> Plan<'a> {
                 top.optional(key, |field| field.whole_number(1, u32::MAX.into()))?.map_or(*limit, |own| own as u32);
         }
         let subtrees = top.optional("subtrees", Field::entries)?.into_iter().flatten();
-        let subtrees = subtrees.map(|entry| Ok((entry.key, entry.text()?))).collect::<fields::Result<_>>()?;
+        let subtrees = subtrees.map(|entry| Ok((entry.key, entry.file()?))).collect::<fields::Result<_>>()?;
 
         let colors = top.optional("colors", Field::entries)?.into_iter().flatten();
         let colors = colors.map(|entry| Ok((entry.key.to_owned(), entry.color()?))).collect::<fields::Result<_>>()?;
@@ -327,7 +327,7 @@ fn read_map(field: Field<'_>) -> fields::Result<(&str, Option<&str>, MapOptions)
     let flags = MapOptions::augment_args(clap::Command::new("map"));
     let keys: Vec<_> = OWN_KEYS.into_iter().chain(flags.get_arguments().map(|flag| flag.get_id().as_str())).collect();
     let table = field.table(&keys)?;
-    Ok((table.required("file")?.text()?, table.optional("scenery", Field::text)?, field.deserialize(&OWN_KEYS)?))
+    Ok((table.required("file")?.file()?, table.optional("scenery", Field::file)?, field.deserialize(&OWN_KEYS)?))
 }
 
 /// Each tree once, by the name that the scenario has for its file.

@@ -56,8 +56,7 @@ impl Prop {
     /// Brings what it hides up to date with the mesh.
     pub fn block_sight(&mut self, obstacles: &mut Obstacles) -> Result<(), Fault> {
         self.blind.take().map(|id| obstacles.remove(id));
-        if let Kind::Obstacle { placed, blocks_sight: true } | Kind::Door { placed, is_open: false } =
-            &self.fixture.kind
+        if let Kind::Obstacle { placed, blocks_sight: true } = &self.fixture.kind
             && self.volume.is_some()
         {
             let added = obstacles.add_polygon(placed.shape.outline());

@@ -39,14 +39,20 @@ impl Default for IndexSettings {
 /// Why a map gets no path index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum IndexError {
+    /// It would take too much memory.
     #[error("the path index would take more than `max_bytes`, which is {max_bytes}")]
-    TooLarge { max_bytes: u64 },
+    TooLarge {
+        /// The setting that it would pass.
+        max_bytes: u64,
+    },
+    /// The map has too many corners.
     #[error("the map is too intricate for a path index, which holds about a million corners")]
     TooIntricate,
+    /// The map has links.
     #[error("a path index does not cover links, and the map has some")]
     Links,
+    /// The map has costs other than 1.
     #[error("a path index does not cover costs, and the map has some")]
     Costs,
 }

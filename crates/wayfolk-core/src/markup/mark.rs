@@ -26,9 +26,10 @@ impl MarkId {
 
 /// What a mark is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
 pub enum Element {
+    /// The ground itself.
     Triangles,
+    /// The lines between triangles, and the border.
     Edges,
 }
 

@@ -32,18 +32,23 @@ const LARGEST: f64 = 1e12;
 /// Why a map cannot be marked as asked. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum MarkError {
+    /// The size or distance of this name is out of range.
     #[error("`{0}` must be a number from 0 to 10^12")]
     BadMeasure(&'static str),
+    /// There are no points, or one is out of range.
     #[error("a brush needs at least one point, and each must be finite and within 10^12 of the origin")]
     BadPoints,
+    /// The brush's area is no area's number.
     #[error("the value `area` must be a whole number from 0 to 255")]
     BadArea,
+    /// The brush misses the map.
     #[error("the brush touches nothing of the map")]
     OffMap,
+    /// The map is neither a navmesh nor a surface.
     #[error("this kind of map holds no markup")]
     Unsupported,
+    /// No more marks can be made.
     #[error("the map has used all of its 2^32 - 1 ids for marks")]
     OutOfIds,
 }

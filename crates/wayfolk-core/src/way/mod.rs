@@ -84,22 +84,46 @@ impl fmt::Display for MapKind {
 /// Why bytes cannot be loaded as a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum LoadError {
+    /// There are no bytes.
     #[error("the file is empty")]
     Empty,
+    /// It does not begin as a `.way` file does.
     #[error("this is not a .way file, or it was changed by being saved as text")]
     NotWay,
+    /// It is from a later release.
     #[error("the file has format version {version}, and this release reads up to version {VERSION}")]
-    Unsupported { version: u32 },
+    Unsupported {
+        /// Its format version.
+        version: u32,
+    },
+    /// It is cut short.
     #[error("the file is truncated: it ends after {length} bytes, of at least {expected}")]
-    Truncated { length: u64, expected: u64 },
+    Truncated {
+        /// How many bytes it has.
+        length: u64,
+        /// How many it needs at least.
+        expected: u64,
+    },
+    /// Its bytes have been changed.
     #[error("the file is corrupt: its checksum does not match its contents")]
     Checksum,
+    /// It is sound, but holds something else.
     #[error("the file holds a {found}, not a {wanted}")]
-    OtherKind { found: MapKind, wanted: MapKind },
+    OtherKind {
+        /// What it holds.
+        found: MapKind,
+        /// What was asked for.
+        wanted: MapKind,
+    },
+    /// Its contents make no sense, although the checksum is right.
     #[error("the file is corrupt near byte {offset}: {what}")]
-    Invalid { offset: u64, what: &'static str },
+    Invalid {
+        /// The byte near which that was found.
+        offset: u64,
+        /// The fault.
+        what: &'static str,
+    },
 }
 
 /// Checks a file that should hold a map of the `wanted` kind, and gives a reader at its first section.

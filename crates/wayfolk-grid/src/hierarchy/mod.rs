@@ -35,6 +35,18 @@ impl Default for HierarchySettings {
 
 /// A coarse graph over a grid, for [`Searcher::path_through`](crate::Searcher::path_through). It pays on large grids
 /// with costs, where jump point search does not apply.
+///
+/// ```
+/// # use wayfolk_grid::{Grid, GridSettings, Hierarchy, Searcher};
+/// # use wayfolk_core::Outcome;
+/// let mut grid = Grid::new(&GridSettings::cells(64, 64))?;
+/// let (mut hierarchy, mut searcher) = (Hierarchy::new(&grid, &Default::default()), Searcher::new());
+/// grid.block_cell([20, 20]);
+/// hierarchy.update(&grid);
+/// let path = searcher.path_through(&hierarchy, &grid, [0.5, 0.5], [63.5, 63.5], &Default::default());
+/// assert_eq!(path.outcome(), Outcome::Complete);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Hierarchy {
     settings: HierarchySettings,

@@ -71,6 +71,15 @@ impl Default for PathOptions {
 }
 
 /// The memory that searches on grids work in. Keep one for each thread: once it has grown, queries allocate nothing.
+///
+/// ```
+/// # use wayfolk_grid::{Grid, GridSettings, Moves, PathOptions, Searcher};
+/// let grid = Grid::new(&GridSettings::cells(4, 4))?;
+/// let (mut searcher, mut options) = (Searcher::new(), PathOptions::default());
+/// (options.moves, options.smooth) = (Moves::Four, false);
+/// assert_eq!(searcher.path(&grid, [0.5, 0.5], [3.5, 3.5], &options).length(), 6.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Searcher {
     memory: Memory,

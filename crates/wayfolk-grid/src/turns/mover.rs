@@ -49,6 +49,15 @@ pub enum Turn {
 }
 
 /// Someone who moves a step a turn, and the path that it remembers.
+///
+/// ```
+/// # use wayfolk_grid::{Grid, GridSettings, turns::{Mover, Planner, Turn}};
+/// let cave = Grid::new(&GridSettings::cells(5, 1))?;
+/// let mut orc = Mover::at([0, 0, 0]);
+/// assert_eq!(orc.move_toward(&cave, [4, 0, 0], &mut Planner::new()), Turn::Moved);
+/// assert_eq!(orc.position, [1, 0, 0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Mover {
     /// Where it is. If the host puts it off its path, it plans again.

@@ -10,18 +10,23 @@ use crate::shape::Shape;
 /// Why a navmesh cannot be changed as asked.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum ChangeError {
+    /// The id is dead, or of another mesh.
     #[error("the mesh has no volume {}; it may have been removed", .0.number())]
     NoSuchVolume(VolumeId),
+    /// The id is dead, or of another mesh.
     #[error("the mesh has no link {}; it may have been removed", .0.number())]
     NoSuchLink(LinkId),
+    /// The volume is an obstacle or an area.
     #[error("volume {} is not a door", .0.number())]
     NotADoor(VolumeId),
+    /// This cost is out of range.
     #[error("an area's cost is {0}, but must be from 0.001 to 10^6")]
     AreaCost(f32),
+    /// The link's field of this name is out of range.
     #[error("a link's `{0}` must be finite, and no cost or radius may be negative")]
     BadLink(&'static str),
+    /// No more volumes or links can be added.
     #[error("the mesh has used all of its 2^32 - 1 ids")]
     OutOfIds,
 }

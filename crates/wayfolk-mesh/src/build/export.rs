@@ -25,6 +25,7 @@ impl View<'_> {
     }
 
     /// The same, and for each triangle the number of its polygon, to colour it by.
+    #[doc(hidden)]
     pub fn to_triangles_with_polygons(self) -> (Level, Vec<u32>) {
         let mut owners = Vec::new();
         let (mut vertices, mut triangles) = (Vec::<Vertex>::new(), Vec::new());

@@ -70,16 +70,31 @@ pub struct Repairs {
 /// Why triangles cannot be taken as a navmesh.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum MeshError {
+    /// There are no triangles.
     #[error("the navmesh has no faces")]
     Empty,
+    /// Every face is upright or has no area.
     #[error("none of the navmesh's {faces} faces has an area when seen from above; if Z is its up axis, convert it")]
-    NoArea { faces: usize },
+    NoArea {
+        /// How many there are.
+        faces: usize,
+    },
+    /// A setting is negative or not finite.
     #[error("the setting `{setting}` is {value}, but must be a finite number, 0 or more")]
-    Setting { setting: &'static str, value: f32 },
+    Setting {
+        /// Its name.
+        setting: &'static str,
+        /// What was given.
+        value: f32,
+    },
+    /// A vertex is beyond the lattice.
     #[error("the navmesh reaches {distance} units from the origin; the limit is 10^9")]
-    TooFar { distance: f32 },
+    TooFar {
+        /// How far it is from the origin.
+        distance: f32,
+    },
+    /// The settings' size is not one that they serve.
     #[error(transparent)]
     Body(#[from] BodyError),
 }

@@ -58,19 +58,42 @@ impl TileRange {
 /// Why tiles cannot be put together.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum TileError {
+    /// The list to merge is empty.
     #[error("there are no tiles to merge")]
     NoParts,
+    /// The tiles come from bakes with different settings.
     #[error("the tiles were made with another `{setting}`")]
-    OtherSettings { setting: &'static str },
+    OtherSettings {
+        /// The first that differs.
+        setting: &'static str,
+    },
+    /// Two ranges have different floor in one tile.
     #[error("two ranges hold tile {tile:?}, and disagree on it; bake both from the same level")]
-    Conflict { tile: [i32; 2] },
+    Conflict {
+        /// Its x and z.
+        tile: [i32; 2],
+    },
+    /// A seed is on no floor of the merged mesh.
     #[error("there is no floor near {seed:?}, whose island was to be kept")]
-    SeedOffFloor { seed: [f32; 3] },
+    SeedOffFloor {
+        /// Where it is.
+        seed: [f32; 3],
+    },
 }
 
 /// The floor of a range of tiles, with no view.
+///
+/// ```
+/// # use wayfolk_mesh::{NavMesh, TileRange, Tiles};
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// # let yard = wayfolk_core::Level::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// # let (mut mesh, _) = wayfolk_mesh::NavMesh::from_triangles(&yard, &Default::default())?;
+/// let file = mesh.tiles(TileRange::ALL).to_bytes();
+/// let streamed = NavMesh::streamed(&Tiles::from_bytes(&file)?);
+/// assert_eq!(streamed.tile_count(), mesh.tile_count());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tiles {
     pub(super) specification: Specification,
@@ -98,6 +121,7 @@ impl Tiles {
     }
 
     /// Whether other tiles were made with the same settings, so that the two can be merged.
+    #[doc(hidden)]
     pub fn check_like(&self, other: &Self) -> Result<(), TileError> {
         self.specification.check_same(&other.specification)?;
         let setting = if self.pruning.seeds == other.pruning.seeds { "min_island_area" } else { "seeds" };
@@ -147,6 +171,7 @@ impl NavMesh {
     }
 
     /// As [`merge`](Self::merge), on this many threads; 0 means one for each core.
+    #[doc(hidden)]
     pub fn merge_on(parts: impl IntoIterator<Item = Tiles>, threads: usize) -> Result<Self, TileError> {
         let mut parts = parts.into_iter();
         let mut first = parts.next().ok_or(TileError::NoParts)?;

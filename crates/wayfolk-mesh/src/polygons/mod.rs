@@ -155,6 +155,7 @@ pub(crate) struct ViewTile {
     /// If volumes are cut into it, what it is without them.
     pub bare: Option<Outlines>,
     #[cfg(feature = "guides")]
+    #[cfg_attr(not(feature = "build"), expect(dead_code, reason = "it is read when a tile is replaced"))]
     pub prints: Prints,
 }
 

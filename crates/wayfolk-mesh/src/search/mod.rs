@@ -63,6 +63,17 @@ enum Progress {
 }
 
 /// The memory that searches work in. Keep one for each thread: once it has grown, queries allocate nothing.
+///
+/// ```
+/// # use wayfolk_mesh::{PathOptions, Searcher};
+/// # let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 10.0], [10.0, 0.0, 0.0]];
+/// # let yard = wayfolk_core::Level::from_triangles(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// # let (mut mesh, _) = wayfolk_mesh::NavMesh::from_triangles(&yard, &Default::default())?;
+/// let (mut searcher, exits) = (Searcher::new(), [[9.0, 9.0], [1.0, 5.0]]);
+/// let path = searcher.path_to_nearest(mesh.view(), [1.0, 1.0], &exits, &PathOptions::default());
+/// assert_eq!((path.goal(), path.length()), (Some(1), 4.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Searcher {
     pub(crate) visited: Visited,

@@ -43,16 +43,20 @@ impl Default for SurfaceSettings {
 /// Why a surface cannot be built.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message explains its variant")]
 pub enum SurfaceError {
+    /// There is nothing to walk on.
     #[error("the level has no triangle that is wider than the `tolerance`")]
     Empty,
+    /// This tolerance is out of range.
     #[error("the `tolerance` is {0}, but must be from 0 to 10^12")]
     Tolerance(f64),
+    /// The setting `up` gives no direction.
     #[error("`up` must be a direction that is not zero, or a centre within 10^12 of the origin")]
     Up,
+    /// This vertex is out of range.
     #[error("the level has a vertex at {0}, which is more than 10^12 from the origin")]
     TooFar(Vec3),
+    /// Cutting the level would pass this `max_triangles`.
     #[error("the level has too many triangles, or too many that touch, for a `max_triangles` of {0}")]
     TooLarge(u32),
 }

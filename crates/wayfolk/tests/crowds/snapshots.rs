@@ -191,3 +191,28 @@ fn a_file_that_was_tampered_with_is_refused_whole_or_runs() {
     assert!(tamper(&mut sample(), 20_000) > 2000);
     assert!(tamper(&mut town_at(110).world, 400) > 40);
 }
+
+#[test]
+fn trees_that_look_alike_are_told_apart_by_name_or_else_refused() {
+    use wayfolk::behavior::nodes::go_to;
+    let ends = |names: [Option<&str>; 2], is_fresh: bool| {
+        let mut world = World::new(wayfolk::OpenGround);
+        let mut goals = [5.0, -5.0].into_iter();
+        let trees = names.map(|name| {
+            let tree = go_to([goals.next().unwrap(), 0.0]).build().unwrap();
+            let (tree, id) = (name.map(|name| tree.named(name)).unwrap_or(tree), world.spawn(AgentDef::at([0.0; 3])));
+            world.set_tree(id.unwrap(), &tree).unwrap();
+            tree
+        });
+        let snapshot = world.snapshot();
+        if is_fresh {
+            world = World::new(wayfolk::OpenGround);
+        }
+        world.restore(&snapshot, &trees)?;
+        world.step(9.0).unwrap();
+        Ok(world.agents().map(|agent| agent.position().x).collect::<Vec<_>>())
+    };
+    assert_eq!(ends([Some("east"), Some("west")], true), Ok(vec![5.0, -5.0]));
+    assert_eq!(ends([None; 2], false), Ok(vec![5.0, -5.0]));
+    assert!(matches!(ends([None; 2], true), Err(SnapshotError::AmbiguousTree(_))));
+}

@@ -2,10 +2,10 @@
 
 use wayfolk::markup::{Brush, Element, Found, Mark, MarkId, Markable, Survey, Tip};
 use wayfolk::sight::Scenery;
-use wayfolk::{AnyMap, Map, Traveler};
+use wayfolk::{AnyMap, DVec3, Map, Traveler};
 
 use super::options::{body, filter, level};
-use super::shared::{Kinds, Shelf};
+use super::shared::{Handled, Kinds, Shelf};
 use crate::boundary::{Answer, Argument, Arguments, Data, Result, no_such_operation, record, values};
 
 pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
@@ -19,26 +19,38 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
     }
     let shelf = arguments.next("map").handle::<Shelf>()?;
     if let Some(verb) = verb.strip_prefix("edit.") {
-        return shelf.edit(|map| match map {
-            AnyMap::Mesh(mesh) => edit(mesh, verb, arguments),
-            other => edit(other.surface_mut()?, verb, arguments),
+        return shelf.edit(|map| {
+            let mut stroke = arguments;
+            let is_stroke = ["paint", "erase"].contains(&verb);
+            let points = is_stroke.then(|| {
+                stroke.next("brush");
+                stroke.next("points").each(|point| map.stand(point, 0.0))
+            });
+            let points = points.transpose()?.unwrap_or_default();
+            match map {
+                AnyMap::Mesh(mesh) => edit(mesh, verb, arguments, &points),
+                other => edit(other.surface_mut()?, verb, arguments, &points),
+            }
         });
     }
     if verb == "find" {
         let usual = shelf.share()?.default_body();
         shelf.prepare(body({ arguments }.next("options"), usual)?)?;
     }
-    match &*shelf.share()? {
-        AnyMap::Mesh(mesh) => query(mesh, verb, arguments),
-        other => query(other.surface()?, verb, arguments),
+    let map = shelf.share()?;
+    let stand = |point: Argument| map.stand(point, 0.0);
+    match &*map {
+        AnyMap::Mesh(mesh) => query(mesh, verb, arguments, &stand),
+        other => query(other.surface()?, verb, arguments, &stand),
     }
 }
 
-fn edit(map: &mut impl Markable, verb: &str, mut arguments: Arguments) -> Answer {
+/// `points` are those of a stroke, on the ground.
+fn edit(map: &mut impl Markable, verb: &str, mut arguments: Arguments, points: &[DVec3]) -> Answer {
     let mut next = |name| arguments.next(name);
     Ok(match verb {
-        "paint" => map.paint(&brush(next("brush"))?, &next("points").each(Argument::point)?)?.number().into(),
-        "erase" => map.erase(&brush(next("brush"))?, &next("points").each(Argument::point)?)?.into(),
+        "paint" => map.paint(&brush(next("brush"))?, points)?.number().into(),
+        "erase" => map.erase(&brush(next("brush"))?, points)?.into(),
         "remove" => map.remove_mark(MarkId::from_number(next("id").whole()?)).into(),
         "undo" => map.undo().into(),
         "redo" => map.redo().into(),
@@ -56,18 +68,22 @@ fn edit(map: &mut impl Markable, verb: &str, mut arguments: Arguments) -> Answer
     })
 }
 
-fn query(map: &impl Markable, verb: &str, mut arguments: Arguments) -> Answer {
+fn query(
+    map: &impl Markable,
+    verb: &str,
+    mut arguments: Arguments,
+    stand: &dyn Fn(Argument) -> Result<DVec3>,
+) -> Answer {
     let mut next = |name| arguments.next(name);
     Ok(match verb {
         "marks" => Data::list_of(map.markup().marks().iter().map(described_mark)),
         "history" => [map.markup().can_undo(), map.markup().can_redo()].into(),
-        "valuesAt" => (&map.values_at(next("point").point()?, element(next("on"))?)).into(),
+        "valuesAt" => (&map.values_at(stand(next("point"))?, element(next("on"))?)).into(),
         "projection" => {
             let projection =
                 map.markup().get(MarkId::from_number(next("id").whole()?)).map(|mark| map.projection(mark));
-            let floats = |points: &[wayfolk::DVec3]| {
-                Data::Floats(points.iter().flat_map(|point| point.as_vec3().to_array()).collect())
-            };
+            let floats =
+                |points: &[DVec3]| Data::Floats(points.iter().flat_map(|point| point.as_vec3().to_array()).collect());
             let described = |cover: wayfolk::markup::Projection| {
                 record! { triangles: floats(cover.triangles.as_flattened()), edges: floats(cover.edges.as_flattened()) }
             };
@@ -78,7 +94,7 @@ fn query(map: &impl Markable, verb: &str, mut arguments: Arguments) -> Answer {
             let (filter, blackboard) =
                 (filter(options.field("filter"))?, values::blackboard(options.field("blackboard"))?);
             let traveler = Traveler::new(body(options, map.default_body())?, &filter).knowing(&blackboard);
-            let (from, name) = (next("from").point()?, next("name").text()?);
+            let (from, name) = (stand(next("from"))?, next("name").text()?);
             let found = match next("range").maybe(Argument::limit)? {
                 Some(range) => map.marks_within(traveler, from, range, |mark| mark.has(name)),
                 None => map.nearest_mark(traveler, from, |mark| mark.has(name)).into_iter().collect(),

@@ -230,3 +230,24 @@ fn an_agent_crosses_a_world_while_its_tiles_stream_in_and_out() {
     world.order(id, Order::go_to([295.0, 0.0, 45.0])).unwrap();
     assert!(run(&mut world, id, 3.0).1[89].distance(trail[899]) < 1e-6, "it walked off over tiles that are not loaded");
 }
+
+#[test]
+fn with_scenery_a_door_blocks_sight_while_it_is_closed_and_as_far_up_as_it_reaches() {
+    for (height, is_hidden) in [(3.0, true), (1.0, false)] {
+        let mut world = World::new(hall());
+        let guard = world.spawn(AgentDef::at([5.0, 10.0]).with("target", [25.0, 10.0])).unwrap();
+        let sees = |world: &mut World<NavMesh>| {
+            world.step(TICK).unwrap();
+            world.agent(guard).unwrap().sees_target()
+        };
+        world.set_scenery(wayfolk::sight::Scenery::new(&wayfolk::Level::new()));
+        let shape = wayfolk::Shape::cuboid([15.0, 10.0], [0.2, height, 4.0], 0).unwrap();
+        let door = world.edit_map(|mesh| mesh.add_door(shape, false)).unwrap();
+        let closed = world.snapshot();
+        assert_eq!(sees(&mut world), !is_hidden);
+        world.edit_map(|mesh| mesh.set_door_open(door, true)).unwrap();
+        assert!(sees(&mut world));
+        world.restore(&closed, &[]).unwrap();
+        assert_eq!(sees(&mut world), !is_hidden);
+    }
+}
