@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::shell::{Run, cargo, command};
 use crate::tools;
 
-const WORKSPACES: [&str; 2] = ["Cargo.toml", "bench/Cargo.toml"];
+const WORKSPACES: [&str; 3] = ["Cargo.toml", "bench/Cargo.toml", "fuzz/Cargo.toml"];
 
 pub fn run() -> Result<()> {
     if !cargo("fmt --version").works() || !cargo("clippy --version").works() {

@@ -1,14 +1,18 @@
 //! Development commands. Each picks its toolchain and installs what it lacks.
 
+mod api;
 mod bevy;
 mod chart;
 /// The studio opens with the program's demo. This spares building the program for it.
 #[path = "../../crates/wayfolk-cli/src/demo/mod.rs"]
 #[allow(dead_code)]
 mod demo;
+mod features;
+mod fuzz;
 mod hash;
 mod install;
 mod lint;
+mod manual;
 mod mdsl;
 mod package;
 mod shell;
@@ -49,6 +53,8 @@ enum Task {
         #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u32).range(120..))]
         trees: u32,
     },
+    /// Run the code and the commands in the manual, and follow its links
+    CheckManual,
     /// Build the npm package, and install what that needs
     BuildJs,
     /// Build the npm package, weigh it, and test it in Node, in Chromium and as users install it
@@ -57,10 +63,28 @@ enum Task {
         #[arg(long)]
         git: bool,
     },
-    /// Run rustfmt and clippy on the Bevy plugin, and its tests with no window
-    CheckBevy,
+    /// Check the Rust and TypeScript APIs and the program's flags against their listings, and build each feature alone
+    CheckApi {
+        /// Add what is new to the listings
+        #[arg(long)]
+        pin: bool,
+    },
+    /// Run rustfmt and clippy on the Bevy plugin, its tests with no window, and check its API against the listing
+    CheckBevy {
+        /// Add what is new to the listing
+        #[arg(long)]
+        pin: bool,
+    },
     /// Install the program from the last commit and from the packaged crates, and run the demo of each
     CheckInstall,
+    /// Feed generated input to each reader, and use whatever it accepts
+    Fuzz {
+        /// Which readers; by default, all
+        targets: Vec<String>,
+        /// How long to give each
+        #[arg(long, default_value_t = 300)]
+        seconds: u32,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -74,9 +98,12 @@ fn main() -> anyhow::Result<()> {
         Task::Lint => chart::check().and_then(|()| lint::run()),
         Task::CheckHash { pin } => hash::check(pin),
         Task::CheckMdsl { trees } => mdsl::check(trees as usize),
+        Task::CheckManual => manual::check(),
         Task::BuildJs => package::build(),
         Task::CheckJs { git } => package::check(git),
-        Task::CheckBevy => bevy::check(),
+        Task::CheckApi { pin } => api::check(pin).and_then(|()| features::check()),
+        Task::CheckBevy { pin } => bevy::check().and_then(|()| api::check_bevy(pin)),
         Task::CheckInstall => install::check(),
+        Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),
     }
 }
