@@ -64,8 +64,13 @@ pub fn lone_guard<M: Map + 'static>(map: M) -> (World<M>, AgentId) {
 fn busy<M: Map + 'static>(map: M, edit: impl FnOnce(&mut M)) -> Vec<u8> {
     let (mut world, guard) = lone_guard(map);
     let [near, far] = [[1.5, 0.0, 0.5], [5.5, 0.0, 4.5]];
-    let orders =
-        [Order::go_to(far), Order::patrol([near, far]), Order::wander(near, 2), Order::follow(guard), Order::flee(guard)];
+    let orders = [
+        Order::go_to(far),
+        Order::patrol([near, far]),
+        Order::wander(near, 2),
+        Order::follow(guard),
+        Order::flee(guard),
+    ];
     for (x, order) in (1..).zip(orders) {
         let avoidance = if x == 3 { Avoidance::sidestep() } else { Avoidance::Crowd };
         let id = world.spawn(AgentDef::at([f64::from(x) + 0.5, 0.0, 0.5]).avoid(avoidance)).unwrap();

@@ -108,7 +108,7 @@ impl<M: Map> Scene<M> {
     }
 }
 
-/// The world's scenery and closed doors, or its grid's walls, and its sight obstacles, for a line of fire or a cone of the host's own.
+/// The world's scenery and closed doors, or its grid's walls, and its sight obstacles.
 impl<M: Map> Occluder for Scene<M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
         self.obstacles.blocks(from, to)

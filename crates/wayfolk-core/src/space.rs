@@ -1,8 +1,26 @@
-//! Nearest points between points, segments and triangles in three dimensions. Any of them may be degenerate.
+//! Nearest points between points, segments and triangles in three dimensions, and clipping. Any may be degenerate.
+
+use std::ops::{Add, Mul, Sub};
 
 use glam::DVec3;
 
 use crate::math::{clamp, max, min};
+
+/// The part of a convex outline where `depth` is not negative (Sutherland and Hodgman, 1974).
+pub fn clipped<P>(outline: &[P], depth: impl Fn(P) -> f64) -> Vec<P>
+where
+    P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
+{
+    let mut kept = Vec::new();
+    for (&from, &to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let (near, far) = (depth(from), depth(to));
+        kept.extend((near >= 0.0).then_some(from));
+        if min(near, far) < 0.0 && max(near, far) > 0.0 {
+            kept.push(from + (to - from) * (near / (near - far)));
+        }
+    }
+    kept
+}
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,9 +14,9 @@ use crate::navmesh::{NavMesh, PreparedView, SizeClass, Specification};
 use crate::polygons::{Kind, Outlines, Polygons};
 use crate::tile::LooseTile;
 
-/// As the defaults for a ready-made mesh.
-const WELD_HEIGHT: f32 = 0.05;
-const HEIGHT: f32 = 1.8;
+/// These two are also the defaults for a ready-made mesh.
+pub(crate) const WELD_HEIGHT: f32 = 0.05;
+pub(crate) const HEIGHT: f32 = 1.8;
 /// In steps: twice what rounding to single precision can move a vertex, at any distance from the origin.
 const WELD: i32 = 4;
 /// In place of a twin, while edges are joined.

@@ -64,6 +64,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     }
     let markup =
         markup.as_deref().map(|file| read_markup(file).with_context(|| file.display().to_string())).transpose()?;
+    indexing.check(map::kind_of(&map.file, &map.options)?)?;
     let mut map = map::load(&map.file, &map.options)?;
     match &mut map {
         LoadedMap::Mesh(loaded) if *strip => loaded.mesh.strip_notes(),

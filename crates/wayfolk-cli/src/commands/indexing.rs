@@ -1,7 +1,7 @@
 //! The options that add a path index, for the commands that write a `.way` file.
 
-use anyhow::{Result, anyhow, bail};
-use wayfolk::{IndexError, IndexSettings};
+use anyhow::{Result, anyhow, ensure};
+use wayfolk::{IndexError, IndexSettings, MapKind};
 
 use crate::map::LoadedMap;
 use crate::status::WrongUsage;
@@ -17,15 +17,21 @@ pub struct Indexing {
 }
 
 impl Indexing {
+    /// Fails before a map is loaded, which may take long.
+    pub fn check(&self, kind: MapKind) -> Result<()> {
+        let is_served = matches!(kind, MapKind::NavMesh | MapKind::Tiles | MapKind::Grid);
+        ensure!(is_served || !self.index, WrongUsage("only a navmesh or a flat grid has a path index".to_owned()));
+        Ok(())
+    }
+
     pub fn apply(&self, map: &mut LoadedMap) -> Result<()> {
         const MEGABYTE: u64 = 1_000_000;
         let mut settings = IndexSettings::default();
         settings.max_bytes = self.max_index_size.map_or(settings.max_bytes, |size| u64::from(size) * MEGABYTE);
         let built = match map {
-            _ if !self.index => Ok(()),
-            LoadedMap::Mesh(loaded) => loaded.mesh.build_index(&settings),
-            LoadedMap::Grid(loaded) => loaded.grid.build_index(&settings),
-            _ => bail!(WrongUsage("only a navmesh or a flat grid has a path index".to_owned())),
+            LoadedMap::Mesh(loaded) if self.index => loaded.mesh.build_index(&settings),
+            LoadedMap::Grid(loaded) if self.index => loaded.grid.build_index(&settings),
+            _ => Ok(()),
         };
         built.map_err(|error| match error {
             IndexError::TooLarge { max_bytes } => {

@@ -1,6 +1,4 @@
 //! Scenario files: a map, the agents on it, and how long they run.
-//!
-//! All that can be checked without the map is checked before it is loaded, since that may mean a long bake.
 
 mod areas;
 mod cast;
@@ -12,6 +10,7 @@ mod ground;
 mod groups;
 mod marks;
 mod needs;
+mod plan;
 mod props;
 mod shapes;
 mod source;
@@ -23,46 +22,22 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
 use toml::de::DeTable;
-use wayfolk::behavior::{Tree, TreeSettings};
-use wayfolk::{Grid, Level, Map, MapKind, NavMesh, Snapshot, Surface, World, WorldSettings};
+use wayfolk::behavior::Tree;
+use wayfolk::{Grid, Level, Map, MapKind, NavMesh, Snapshot, Surface, World};
 
-use self::areas::Areas;
 pub use self::cast::Actor;
-use self::changes::{Change, Edit, Known};
+use self::changes::{Change, Edit};
 use self::editor::Editor;
 pub use self::editor::Names;
-use self::fields::{Fault, Field, Table};
-use self::fixtures::Fixtures;
+use self::fields::Fault;
 pub use self::ground::Ground;
-use self::groups::Group;
-use self::marks::Dab;
-use self::needs::Need;
+use self::plan::{Plan, read_trees};
 use self::source::Source;
 use self::terrain::Terrain;
 use self::timeline::Timeline;
-use crate::map::{self, LoadedMap, LoadedMesh, LoadedSurface, MapOptions, Origin};
-use crate::{output, trees};
-
-const KEYS: &[&str] = &[
-    "seconds",
-    "tick_rate",
-    "seed",
-    "max_agents",
-    "max_depth",
-    "max_nodes",
-    "map",
-    "agent",
-    "obstacle",
-    "door",
-    "area",
-    "link",
-    "mark",
-    "change",
-    "subtrees",
-    "colors",
-];
+use crate::map::{self, LoadedMap, LoadedMesh, LoadedSurface, Origin};
+use crate::output;
 
 /// A scenario on whichever kind of map it names.
 pub enum AnyScenario {
@@ -87,28 +62,6 @@ pub struct Scenario<M: Map> {
     pub timeline: Timeline,
     pub editor: Editor,
     source: Source,
-}
-
-/// What the file says.
-struct Plan<'a> {
-    ticks: u32,
-    tick_rate: f64,
-    settings: WorldSettings,
-    map_file: &'a str,
-    /// The level of a map that is already baked.
-    scenery_file: Option<&'a str>,
-    map_options: MapOptions,
-    groups: Vec<Group<'a>>,
-    areas: Areas,
-    fixtures: Fixtures,
-    changes: Vec<Change>,
-    marks: Vec<Dab>,
-    /// What it has that only some kinds of map allow.
-    needs: Vec<Need>,
-    tree_settings: TreeSettings,
-    /// Each name, and its file.
-    subtrees: Vec<(&'a str, &'a str)>,
-    colors: BTreeMap<String, String>,
 }
 
 impl AnyScenario {
@@ -249,95 +202,4 @@ impl<M: Ground> Scenario<M> {
     pub fn warn_of_useless_props(&self) {
         self.editor.useless_props().for_each(|fault| output::tell("warning", &self.source.error(fault).to_string()));
     }
-}
-
-impl<'a> Plan<'a> {
-    fn read(document: &'a DeTable<'a>) -> fields::Result<Self> {
-        let top = Table::new(document, 0..0, KEYS)?;
-        let (map_file, scenery_file, map_options) = read_map(top.required("map")?)?;
-        let tick_rate = top.optional("tick_rate", Field::positive)?.unwrap_or(30.0);
-        let seconds = top.required("seconds")?;
-        let ticks = u32::try_from((seconds.amount()? * tick_rate).round() as u64);
-        let ticks = ticks.map_err(|_| seconds.must_be(&format!("short enough for {} ticks", u32::MAX)))?;
-
-        let mut settings = WorldSettings::default();
-        settings.seed = top.optional("seed", |seed| seed.whole_number(0, u64::MAX))?.unwrap_or(0);
-        if let Some(limit) = top.get("max_agents") {
-            settings.max_agents = limit.whole_number(0, u32::MAX.into())? as u32;
-        }
-        let areas = Areas::read(top.tables("area")?)?;
-        let fixtures = Fixtures::read(&top, &areas)?;
-        let marks = top
-            .tables("mark")?
-            .into_iter()
-            .map(|table| Dab::read(table, &areas))
-            .collect::<fields::Result<Vec<_>>>()?;
-        let (mut groups, mut agents) = (Vec::new(), 0);
-        for table in top.tables("agent")? {
-            let group = Group::read(table, groups.len() + 1, &map_options, &areas)?;
-            agents += u64::from(group.count.unwrap_or(1));
-            if agents > settings.max_agents.into() {
-                let message = format!("this makes {agents} agents, but `max_agents` is {}", settings.max_agents);
-                return Err(Fault::new(&group.span, message));
-            }
-            groups.push(group);
-        }
-
-        let phases = groups.iter().flat_map(Group::phases).collect();
-        let changes = changes::read(
-            top.tables("change")?,
-            tick_rate,
-            &Known { phases, fixtures: &fixtures, areas: &areas, marks: &marks },
-        )?;
-        let needs = needs::of(&top, &groups, &changes, &areas);
-
-        let mut tree_settings = TreeSettings::default();
-        for (key, limit) in [("max_depth", &mut tree_settings.max_depth), ("max_nodes", &mut tree_settings.max_nodes)] {
-            *limit =
-                top.optional(key, |field| field.whole_number(1, u32::MAX.into()))?.map_or(*limit, |own| own as u32);
-        }
-        let subtrees = top.optional("subtrees", Field::entries)?.into_iter().flatten();
-        let subtrees = subtrees.map(|entry| Ok((entry.key, entry.file()?))).collect::<fields::Result<_>>()?;
-
-        let colors = top.optional("colors", Field::entries)?.into_iter().flatten();
-        let colors = colors.map(|entry| Ok((entry.key.to_owned(), entry.color()?))).collect::<fields::Result<_>>()?;
-        Ok(Self {
-            ticks,
-            tick_rate,
-            settings,
-            map_file,
-            scenery_file,
-            map_options,
-            groups,
-            areas,
-            fixtures,
-            changes,
-            marks,
-            needs,
-            tree_settings,
-            subtrees,
-            colors,
-        })
-    }
-}
-
-/// The keys of `[map]` are the flags of the command line, and two more.
-fn read_map(field: Field<'_>) -> fields::Result<(&str, Option<&str>, MapOptions)> {
-    const OWN_KEYS: [&str; 2] = ["file", "scenery"];
-    let flags = MapOptions::augment_args(clap::Command::new("map"));
-    let keys: Vec<_> = OWN_KEYS.into_iter().chain(flags.get_arguments().map(|flag| flag.get_id().as_str())).collect();
-    let table = field.table(&keys)?;
-    Ok((table.required("file")?.file()?, table.optional("scenery", Field::file)?, field.deserialize(&OWN_KEYS)?))
-}
-
-/// Each tree once, by the name that the scenario has for its file.
-fn read_trees<'a>(scenario: &Source, plan: &Plan<'a>) -> Result<BTreeMap<&'a str, Tree>> {
-    let (mut settings, mut trees) = (plan.tree_settings.clone(), BTreeMap::new());
-    plan.subtrees.iter().try_for_each(|(name, file)| trees::register(&mut settings, name, &scenario.sibling(file)))?;
-    for name in plan.groups.iter().filter_map(|group| group.tree) {
-        if !trees.contains_key(name) {
-            trees.insert(name, trees::load(&scenario.sibling(name), &settings)?.1);
-        }
-    }
-    Ok(trees)
 }

@@ -42,9 +42,9 @@ impl Default for ReadyMadeSettings {
         Self {
             inset: None,
             weld: 0.001,
-            weld_height: 0.05,
+            weld_height: crate::clean::WELD_HEIGHT,
             barriers: Vec::new(),
-            height: 1.8,
+            height: crate::clean::HEIGHT,
             max_radius: 4.0,
             tile_size: None,
         }

@@ -4,6 +4,7 @@
 
 use glam::{DVec2, DVec3};
 use wayfolk_core::math::plan;
+use wayfolk_core::space::clipped;
 
 /// The path data of one band of heights.
 #[derive(Clone, Default)]
@@ -43,10 +44,10 @@ impl Slices {
         for slice in first..=last {
             let mut piece = corners.to_vec();
             if slice > first {
-                piece = clip(&piece, |point| point.y - self.borders[slice - 1]);
+                piece = clipped(&piece, |point| point.y - self.borders[slice - 1]);
             }
             if slice < last {
-                piece = clip(&piece, |point| self.borders[slice] - point.y);
+                piece = clipped(&piece, |point| self.borders[slice] - point.y);
             }
             let mut points: Vec<_> = piece.iter().map(|&point| format_point(self.pixel(point))).collect();
             // Clipped as a closed outline, a segment comes back with an end twice.
@@ -65,19 +66,4 @@ impl Slices {
 fn format_point(pixel: DVec2) -> String {
     let [x, y] = pixel.to_array().map(|value| (value * 10.0).round() / 10.0 + 0.0);
     format!("{x},{y}")
-}
-
-/// The part of a convex outline where `depth` is not negative.
-fn clip(outline: &[DVec3], depth: impl Fn(DVec3) -> f64) -> Vec<DVec3> {
-    let mut kept = Vec::new();
-    for (index, &from) in outline.iter().enumerate() {
-        let to = outline[(index + 1) % outline.len()];
-        if depth(from) >= 0.0 {
-            kept.push(from);
-        }
-        if depth(from) * depth(to) < 0.0 {
-            kept.push(from + (to - from) * (depth(from) / (depth(from) - depth(to))));
-        }
-    }
-    kept
 }

@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2};
 use wayfolk_core::VolumeId;
 use wayfolk_core::markup::MarkId;
 use wayfolk_core::math::{clamp, max, min};
+use wayfolk_core::space::clipped;
 
 use super::margins::Rounding;
 use crate::fixtures::Role;
@@ -97,22 +98,14 @@ fn grown(shape: &Shape, body: Option<Rounding>, specification: &Specification) -
     (0..corners.len()).flat_map(arc).collect()
 }
 
-/// The part of a convex outline that is near enough to the origin for exact arithmetic (Sutherland and Hodgman, 1974).
+/// The part of a convex outline that is near enough to the origin for exact arithmetic.
 fn clip_to_lattice(mut corners: Vec<DVec2>) -> Vec<DVec2> {
     let limit = 1.5 * f64::from(RANGE);
     for way in [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-        let past = |corner: DVec2| corner.dot(way) - limit;
-        if corners.iter().all(|&corner| past(corner) <= 0.0) {
-            continue;
+        let room = |corner: DVec2| limit - corner.dot(way);
+        if corners.iter().any(|&corner| room(corner) < 0.0) {
+            corners = clipped(&corners, room);
         }
-        let mut kept = Vec::new();
-        for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-            kept.extend((past(a) <= 0.0).then_some(a));
-            if (past(a) <= 0.0) != (past(b) <= 0.0) {
-                kept.push(a + (b - a) * (past(a) / (past(a) - past(b))));
-            }
-        }
-        corners = kept;
     }
     // At 10^24 steps the crossings above are far from exact.
     corners.into_iter().map(|corner| DVec2::from(corner.to_array().map(|value| clamp(value, -limit, limit)))).collect()

@@ -1,17 +1,21 @@
-//! An agent's legs: where it stands, the route it holds, and walking along that route.
+//! An agent's legs: where it stands, and the route that it holds.
 //!
 //! On the map, every displacement is a slide, a link or a step onto a corner that the map itself gave, so nobody
 //! leaves it.
 
-use wayfolk_core::math::{max, min, plan};
+mod links;
+mod walk;
+
+use wayfolk_core::math::{max, plan};
 use wayfolk_core::stored::{Stored, write_list};
 use wayfolk_core::way::{Reader, Writer};
-use wayfolk_core::{DVec2, DVec3, LinkKind, Map, Outcome, Place, Traveler, stored};
+use wayfolk_core::{DVec2, DVec3, Map, Outcome, Place, Traveler, stored};
 
+pub(crate) use self::walk::{Nearness, Walk};
 use crate::crossing::Crossing;
 use crate::crowd::Gait;
-use crate::ground::{Ground, Leave};
-use crate::{AgentDef, Avoidance, EventKind};
+use crate::ground::Ground;
+use crate::{AgentDef, Avoidance};
 
 /// Points this close are the same place: it covers a host's rounding to `f32`.
 pub(crate) const SAME_PLACE: f64 = 1e-3;
@@ -32,44 +36,6 @@ enum Footing {
 }
 
 stored!(enum Footing { 0 => Unknown {}, 1 => OnMap {}, 2 => OffMap {} } else Self::Unknown);
-
-/// Why a walk stopped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Walk {
-    /// Time ran out, or the agent came near enough.
-    Paused,
-    /// It is at the route's end. The route is dropped.
-    Finished,
-    /// The map would not let it on. The route is dropped.
-    Stuck,
-}
-
-/// A ball that a walk stops at, unless a wall lies between there and its centre.
-#[derive(Clone, Copy)]
-pub(crate) struct Nearness {
-    pub center: DVec3,
-    pub radius: f64,
-}
-
-impl Nearness {
-    pub fn holds(self, point: DVec3) -> bool {
-        point.distance(self.center) <= self.radius + TINY_MOVE
-    }
-
-    /// The share of the way from `from` to `to` at which it enters the ball, if it does.
-    fn entry(self, from: DVec3, to: DVec3) -> Option<f64> {
-        if self.holds(from) {
-            return Some(0.0);
-        }
-        let (along, toward) = (to - from, self.center - from);
-        let (length_squared, projected) = (along.length_squared(), along.dot(toward));
-        let outside = toward.length_squared() - self.radius * self.radius;
-        let discriminant = projected * projected - length_squared * outside;
-        (projected > 0.0 && discriminant >= 0.0)
-            .then(|| (projected - discriminant.sqrt()) / length_squared)
-            .filter(|&share| share < 1.0)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Walker {
@@ -252,150 +218,6 @@ impl Walker {
 
     pub fn pass_corner(&mut self) {
         (self.next_corner, self.gait.beyond_corner) = (self.next_corner + 1, None);
-    }
-
-    /// Sets out across the link that a route's corner names, if it names one.
-    pub fn enter_link(&mut self, map: &impl Map, to: Place) -> Option<EventKind> {
-        let link = to.link()?;
-        let kind = map.link(link).map_or(LinkKind::Jump, |link| link.kind);
-        self.crossing = Some(Crossing { link, kind, from: self.point(), to: to.reached_by(None), done: 0.0 });
-        Some(EventKind::EnteredLink(link))
-    }
-
-    /// Comes off its link, if it is on one, at the far end.
-    pub fn leave_link(&mut self) -> Option<EventKind> {
-        let crossing = self.crossing.take()?;
-        self.stand_on(crossing.to);
-        self.gait.forget_walls();
-        Some(EventKind::LeftLink(crossing.link))
-    }
-
-    pub fn hover_at(&mut self, point: DVec3) {
-        self.place = Place::new(point, 0);
-    }
-
-    /// Goes on across its link, and takes the time that it used from `time`. It tells whether it is now on none.
-    pub fn cross(&mut self, time: &mut f64, report: &mut dyn FnMut(EventKind)) -> bool {
-        let Some(mut crossing) = self.crossing.filter(|_| !self.host_crosses_links) else {
-            return self.crossing.is_none();
-        };
-        let (left, reach) = (crossing.length() - crossing.done, self.speed * *time);
-        self.record_move(crossing.to.point() - crossing.from, min(left, reach), time);
-        if left <= reach + ROUNDING {
-            self.leave_link().into_iter().for_each(report);
-            return true;
-        }
-        crossing.done += reach;
-        self.hover_at(crossing.point());
-        self.crossing = Some(crossing);
-        false
-    }
-
-    /// Whether, after a `displacement`, no wall would be between it and the ground at `goal`.
-    pub fn could_walk_to(&self, ground: &Ground<impl Map>, displacement: DVec3, goal: DVec3) -> bool {
-        let Ground { map, traveler, .. } = *ground;
-        let ends = self.place().ok().zip(map.locate(traveler, goal));
-        ends.is_none_or(|(place, goal)| map.is_clear(traveler, map.slide(traveler, place, displacement), goal.point()))
-    }
-
-    /// Walks on, and takes the time that it used from `time`.
-    ///
-    /// A crowd agent only takes aim, and the crowd then moves it.
-    pub fn walk(
-        &mut self,
-        ground: &mut Ground<impl Map>,
-        time: &mut f64,
-        stop: Option<Nearness>,
-        report: &mut dyn FnMut(EventKind),
-    ) -> Walk {
-        while self.cross(time, report) {
-            let is_near_enough = std::mem::take(&mut self.gait.is_near_enough);
-            let Some(&corner) = self.corners_ahead().first().filter(|_| !is_near_enough) else {
-                self.gait.is_settled |= !self.route.is_empty();
-                self.route.clear();
-                return Walk::Finished;
-            };
-            if corner.link().is_some() {
-                let landing = match ground.leave {
-                    Leave::Always => corner,
-                    Leave::NotYet(bodies, slot) => self.free_landing(ground, bodies, slot, corner),
-                    Leave::InTurn(_) => break,
-                };
-                self.enter_link(ground.map, landing).into_iter().for_each(&mut *report);
-            } else if !self.is_in_crowd() || (self.place().is_err() && !self.moved_by_host) {
-                if let Some(ended) = self.walk_toward(ground, corner, time, stop) {
-                    return ended;
-                }
-            } else if !self.has_passed(ground, corner) {
-                (ground.aim, *time) = (self.take_aim(ground, corner, stop), 0.0);
-                break;
-            } else if self.corners_ahead().len() == 1 {
-                self.stand_on(corner);
-            }
-            self.pass_corner();
-        }
-        Walk::Paused
-    }
-
-    /// Gives why it stopped, unless it has reached the corner.
-    fn walk_toward(
-        &mut self,
-        ground: &Ground<impl Map>,
-        corner: Place,
-        time: &mut f64,
-        stop: Option<Nearness>,
-    ) -> Option<Walk> {
-        let (here, offset) = (self.point(), corner.point() - self.point());
-        let length = ground.map.distance(here, corner.point());
-        let stop_at = stop.and_then(|ball| {
-            ball.entry(here, corner.point()).filter(|&share| self.could_walk_to(ground, offset * share, ball.center))
-        });
-        let mut reach = self.speed * *time;
-        if let Avoidance::Sidestep(settings) = self.avoidance
-            && stop_at != Some(0.0)
-        {
-            let Some(clear) = self.sidestep(ground, settings, corner.point(), time) else { return Some(Walk::Paused) };
-            reach = min(reach, clear);
-        }
-        let is_hidden = |place| self.has_left_route && !ground.map.is_clear(ground.traveler, place, corner.point());
-        if stop_at.is_none() && length <= reach + ROUNDING && !self.place().is_ok_and(is_hidden) {
-            self.stand_on(corner);
-            self.has_left_route = false;
-            self.record_move(offset, length, time);
-            return None;
-        }
-        let step = min(reach, length * stop_at.unwrap_or(1.0));
-        if step <= 0.0 {
-            self.is_astray |= length == 0.0 && stop_at.is_none();
-            return Some(Walk::Paused);
-        }
-        let displacement = offset * (step / length);
-        self.place = match self.place() {
-            Ok(place) => ground.map.slide(ground.traveler, place, displacement),
-            Err(point) => Place::new(point + displacement, 0),
-        };
-        let gained = length - ground.map.distance(self.point(), corner.point());
-        self.record_move(offset, step, time);
-        let is_stuck = step > TINY_MOVE && gained < step * if self.has_left_route { 0.5 } else { 0.1 };
-        if is_stuck && !self.has_left_route {
-            self.route.clear();
-            return Some(Walk::Stuck);
-        }
-        self.is_astray |= is_stuck;
-        Some(Walk::Paused)
-    }
-
-    /// Steps straight toward `goal`, or if it is off the map, as far toward the map. It gives the seconds spent.
-    pub fn steer(&mut self, map: &impl Map, traveler: Traveler<'_>, goal: DVec3) -> f64 {
-        let (here, length) = (self.point(), self.point().distance(goal));
-        match self.place().map_err(|point| map.nearest(traveler, point)) {
-            Ok(place) => self.place = map.slide(traveler, place, goal - here),
-            Err(Some(edge)) if edge.point().distance(here) <= length => self.stand_on(edge),
-            Err(Some(edge)) => self.place = Place::new(here + (edge.point() - here).normalize() * length, 0),
-            Err(None) => {}
-        }
-        self.record_move(goal - here, self.point().distance(here), &mut 0.0);
-        if self.speed > 0.0 { length / self.speed } else { 0.0 }
     }
 
     /// Turns on the spot, the way that heading grows, if `angle` is finite.
