@@ -16,8 +16,11 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ImportError> {
         }
         let mut tree = serde_json::from_str(text).map_err(|error| describe(&error, text))?;
         make_whole(&mut tree);
-        serde_json::from_value(tree).map_err(|later| {
-            ImportError::malformed(if message.starts_with(&later.to_string()) { error } else { later })
+        // Reading the tree itself would compile every reader twice.
+        serde_json::from_str(&tree.to_string()).map_err(|later| {
+            let later = later.to_string();
+            let cause = later.rsplit_once(" at line ").map_or(&*later, |(cause, _)| cause);
+            ImportError::malformed(if message.starts_with(cause) { &message } else { cause })
         })
     })
 }
