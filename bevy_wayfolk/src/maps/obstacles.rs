@@ -95,7 +95,7 @@ impl Bulk {
         let rise = if self.reach().y > 0.0 { self.reach().y } else { body_height / 2.0 };
         let (base, height) = (self.center - Vec3::Y * rise, f64::from(2.0 * rise));
         if self.is_round {
-            return Shape::cylinder(base.to_array(), self.axes[0].x.into(), height);
+            return Shape::cylinder(base.to_array(), self.axes[0].x, height);
         }
         let outline = self.outline().into_iter().map(|corner| (base + Vec3::new(corner.x, 0.0, corner.y)).to_array());
         Shape::prism(&outline.collect::<Vec<_>>(), height)

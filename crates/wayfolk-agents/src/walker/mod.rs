@@ -33,9 +33,11 @@ enum Footing {
     OnMap,
     /// It stands where it cannot walk. Its next route starts with a straight walk to the map.
     OffMap,
+    /// The same, because a change took its ground. A later one may give it back, with something on it.
+    Stranded,
 }
 
-stored!(enum Footing { 0 => Unknown {}, 1 => OnMap {}, 2 => OffMap {} } else Self::Unknown);
+stored!(enum Footing { 0 => Unknown {}, 1 => OnMap {}, 2 => OffMap {}, 3 => Stranded {} } else Self::Unknown);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Walker {
@@ -178,8 +180,9 @@ impl Walker {
         let regained = |point| place_at(map, traveler, point).or_else(|| map.move_clear(traveler, point));
         if let Some(crossing) = &mut self.crossing {
             crossing.to = regained(crossing.to.point()).unwrap_or(crossing.to);
-        } else if let Some(place) = self.place().ok().and_then(|place| regained(place.point())) {
-            self.stand_on(place);
+        } else if matches!(self.footing, Footing::OnMap | Footing::Stranded) {
+            self.footing = Footing::Stranded;
+            regained(self.point()).into_iter().for_each(|place| self.stand_on(place));
         } else {
             self.footing = Footing::Unknown;
             self.find_footing(map, traveler);

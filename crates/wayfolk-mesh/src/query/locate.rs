@@ -198,7 +198,7 @@ impl View<'_> {
     }
 
     /// Where a body goes that a change has covered: the nearest place on its own floor, if it can be on its own side of
-    /// the walls.
+    /// the walls. If all of that floor is covered, it is the nearest on any.
     pub(crate) fn move_clear(self, point: DVec3) -> Option<Place> {
         let Some((face, _)) = self.floor_under(point) else { return self.locate(point) };
         let counts = |id: PartId| {
@@ -207,7 +207,9 @@ impl View<'_> {
                 && self.floor.island_of(self.polygons.convex(part.members[0].0).sheet) == self.floor.island_of(face)
         };
         let is_on_this_side = |place: Place| !self.is_walled_off(self.as_spot(place), place.point().y, point);
-        self.nearest_among(point, &counts, &is_on_this_side).or_else(|| self.nearest_among(point, &counts, &|_| true))
+        self.nearest_among(point, &counts, &is_on_this_side)
+            .or_else(|| self.nearest_among(point, &counts, &|_| true))
+            .or_else(|| self.nearest(point))
     }
 }
 

@@ -251,3 +251,23 @@ fn with_scenery_a_door_blocks_sight_while_it_is_closed_and_as_far_up_as_it_reach
         assert_eq!(sees(&mut world), !is_hidden);
     }
 }
+
+#[test]
+fn an_agent_that_was_covered_while_its_tile_was_away_is_moved_clear_when_that_comes_back() {
+    let mut world = World::new(hall());
+    let (id, tiles) = (world.spawn(AgentDef::at([5.0, 10.0])).unwrap(), world.map().tiles(TileRange::ALL));
+    world.edit_map(|mesh| mesh.unload_tiles(tiles.range()));
+    world.edit_map(|mesh| mesh.add_obstacle(wayfolk::Shape::cylinder([5.2, 10.0], 1, 2).unwrap())).unwrap();
+    world.edit_map(|mesh| mesh.load_tiles(&tiles)).unwrap();
+    let agent = world.agent(id).unwrap();
+    assert!(agent.place().is_some() && agent.position().x < 3.9, "{}", agent.position());
+}
+
+#[test]
+fn an_agent_whose_whole_island_is_covered_is_moved_to_the_nearest_ground() {
+    let scene = Scene::default().floor([0.0, 2.0], [0.0, 2.0], 0.0).floor([4.0, 9.0], [0.0, 2.0], 0.0);
+    let mut world = World::new(scene.baked());
+    let id = world.spawn(AgentDef::at([1.0, 1.0])).unwrap();
+    world.edit_map(|mesh| mesh.add_obstacle(wayfolk::Shape::cylinder([1.0, 1.0], 1.5, 2).unwrap())).unwrap();
+    assert!(world.agent(id).unwrap().place().is_some_and(|place| (4.0..4.8).contains(&place.point().x)));
+}
