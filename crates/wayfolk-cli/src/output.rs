@@ -1,7 +1,7 @@
 //! Output that is safe: files that appear whole or not at all, and text that cannot command a terminal.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -98,7 +98,26 @@ pub fn print(text: &str) -> Result<()> {
 
 /// Prints a result as one line of JSON.
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+    print_json_text(&serde_json::to_string(value)?)
+}
+
+/// JSON lets the controls from U+007F up stand bare in a string, and a terminal obeys them.
+pub fn print_json_text(json: &str) -> Result<()> {
+    let mut escaped = String::with_capacity(json.len());
+    for letter in json.chars() {
+        match letter {
+            '\u{7f}'..='\u{9f}' => escaped.push_str(&format!("\\u{:04x}", u32::from(letter))),
+            _ => escaped.push(letter),
+        }
+    }
+    Ok(writeln!(io::stdout(), "{escaped}")?)
+}
+
+/// Prints a file's text: exactly, unless it goes to a terminal.
+pub fn print_file(text: &str) -> Result<()> {
+    let mut stdout = io::stdout();
+    let shown = if stdout.is_terminal() { &printable(text) } else { text };
+    Ok(stdout.write_all(shown.as_bytes())?)
 }
 
 /// Prints an error, a warning or a note to standard error.

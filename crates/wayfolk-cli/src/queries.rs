@@ -62,11 +62,10 @@ fn parse(text: &str) -> Result<Vec<Query>> {
         let text = if is_scenario && !text.starts_with('#') { text } else { without_comment(text) };
         let words = words(text);
         let Some(first) = words.first() else { continue };
-        let is_number = |word: &&str| word.parse::<f64>().is_ok();
-        if queries.is_empty() && !is_number(first) && words.iter().filter(|word| is_number(word)).count() < 3 {
-            ensure!(is_in_order(&words), "line {line}: the columns must be the start's x, y, z and then the goal's");
+        if let Some(labels) = queries.is_empty().then(|| labels(text, &words)).flatten() {
+            ensure!(is_in_order(&labels), "line {line}: the columns must be the start's x, y, z and then the goal's");
             is_scenario |= first.eq_ignore_ascii_case("version");
-            header = words;
+            header = labels;
             continue;
         }
         let ends = match header.last() {
@@ -90,6 +89,21 @@ fn without_comment(line: &str) -> &str {
 fn words(line: &str) -> Vec<&str> {
     let words = line.split(|letter: char| matches!(letter, ',' | ';') || letter.is_whitespace());
     words.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).collect()
+}
+
+/// The names of the columns, if the line is a header or a title, and not a query with a slip in it.
+fn labels<'a>(line: &'a str, words: &[&'a str]) -> Option<Vec<&'a str>> {
+    let is_number = |word: &&str| word.parse::<f64>().is_ok();
+    let cells = line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' '])).filter(|cell| !cell.is_empty());
+    let cells: Vec<_> = cells.collect();
+    let is_name = |cell: &&str| !cell.split_whitespace().all(|word| is_number(&word));
+    if is_number(words.first()?) {
+        return None;
+    }
+    if cells.len() >= 4 && cells.iter().all(is_name) {
+        return Some(cells);
+    }
+    (words.iter().filter(|word| is_number(word)).count() < 3).then(|| words.to_vec())
 }
 
 /// False if a header's names, such as `from_x`, show that its columns are not in the order that they are read in.
@@ -156,6 +170,7 @@ mod tests {
             "-1.5, 2, 3, 4,",
             "\"-1.5\";\"2\";\"3\";\"4\"",
             "\n# Yard\nfrom x,from z,to x,to z\n,,,\n-1.5\t2\t3\t4 # gate\n\n",
+            "Point 1 X,Point 1 Z,Point 2 X,Point 2 Z,Length\n-1.5,2,3,4,4.9",
             "start_x start_y goal_x goal_y length\n-1.5 2 3 4 4.9",
             "version 1\n0\tmy maps/#1.map\t9\t9\t-1.5\t2\t3\t4\t4.9",
         ] {
@@ -177,6 +192,7 @@ mod tests {
             ("1,2,3,4,#N/A,6", "line 1: \"#N/A\" is not a finite number"),
             ("1,,3,4,,6", "line 1: a cell is empty"),
             ("to_x to_z from_x from_z\n1 2 3 4", "line 1: the columns must be"),
+            ("to x,to z,from x,from z\n1,2,3,4", "line 1: the columns must be"),
             ("sz sx gz gx\n1 2 3 4", "line 1: the columns must be"),
             ("x z x z", "no queries"),
         ] {

@@ -13,7 +13,7 @@ use crate::{features, tools};
 type Listing = BTreeSet<String>;
 
 pub fn check(pin: bool) -> Result<()> {
-    let mut library = rustdoc::listing(root(), "wayfolk")?;
+    let mut library = rustdoc::listing(root(), "wayfolk", "--lib")?;
     library.extend(features::names()?.iter().map(|name| format!("feature {name}")));
     compare("rust.txt", &library, pin)?;
 
@@ -24,7 +24,8 @@ pub fn check(pin: bool) -> Result<()> {
 }
 
 pub fn check_bevy(pin: bool) -> Result<()> {
-    compare("bevy.txt", &rustdoc::listing(&root().join("bevy_wayfolk"), "bevy_wayfolk")?, pin)
+    // With the examples, the dependencies are those that clippy has just checked.
+    compare("bevy.txt", &rustdoc::listing(&root().join("bevy_wayfolk"), "bevy_wayfolk", "--lib --examples")?, pin)
 }
 
 /// Each flag of each of the program's commands.

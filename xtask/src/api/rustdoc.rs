@@ -13,9 +13,9 @@ const FOREIGN: [&str; 4] = ["DVec2", "DVec3", "Vec2", "Vec3"];
 /// Traits that the compiler grants, and that are no promise.
 const UNPROMISED: [&str; 6] = ["Freeze", "RefUnwindSafe", "StructuralPartialEq", "Unpin", "UnsafeUnpin", "UnwindSafe"];
 
-pub fn listing(workspace: &Path, package: &str) -> Result<Listing> {
-    let mut document = cargo("doc --locked --no-deps --all-features --package");
-    document.arg(package).current_dir(workspace).env("RUSTDOCFLAGS", "-D warnings").run()?;
+pub fn listing(workspace: &Path, package: &str, targets: &str) -> Result<Listing> {
+    let mut document = cargo(&format!("doc --locked --no-deps --all-features {targets} --package {package}"));
+    document.current_dir(workspace).env("RUSTDOCFLAGS", "-D warnings").run()?;
     let (folder, mut listing) = (workspace.join("target/doc").join(package), Listing::new());
     let index = fs::read_to_string(folder.join("all.html"))?;
     for link in between(index.rsplit("<main>").next().unwrap_or(""), "<li><a href=\"", "</a>") {

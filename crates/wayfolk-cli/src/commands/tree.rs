@@ -1,6 +1,5 @@
 //! `wayfolk tree`: checks a behaviour tree, and prints it as an outline or as JSON.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -47,9 +46,9 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         tree.bind(&World::new(OpenGround).leaves()).with_context(name)?;
     }
     if json {
-        writeln!(io::stdout(), "{}", definition.to_json())?;
+        output::print_json_text(&definition.to_json())?;
     } else if arguments.mdsl {
-        write!(io::stdout(), "{}", definition.to_mdsl().with_context(name)?)?;
+        output::print_file(&definition.to_mdsl().with_context(name)?)?;
     } else {
         output::print(&format!("{}\n// {} nodes, with branches expanded", definition.outline(), tree.node_count()))?;
     }

@@ -28,11 +28,8 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedGrid> {
     let name = || file.display().to_string();
     warn_of_unused(&options.given_for_navmeshes(), "a grid");
     let mut grid = if is_way_file(file) {
-        warn_of_unused(&options.given_for_grid_files(), "a .way file");
-        warn_of_unused(
-            &given([("scale", options.scale.is_some()), ("max-cells", options.max_cells.is_some())]),
-            "a .way file",
-        );
+        let unused = [options.given_for_grid_files(), given([("scale", options.scale.is_some())])];
+        warn_of_unused(&unused.concat(), "a .way file");
         Grid::from_bytes(&read_bytes(file)?).with_context(name)?
     } else {
         let read = import::grid_file(file, &options.grid_file_settings())?;
@@ -45,7 +42,9 @@ pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedGrid> {
 
 pub fn load_voxels(file: &Path, options: &MapOptions) -> Result<Voxels> {
     let sizes = given([("radius", !options.radius.is_empty()), ("scale", options.scale.is_some())]);
-    warn_of_unused(&[options.given_for_navmeshes(), options.given_for_grid_files(), sizes].concat(), "a voxel grid");
+    let mut unused = [options.given_for_navmeshes(), options.given_for_grid_files(), sizes].concat();
+    unused.retain(|&option| option != "max-cells" || is_way_file(file));
+    warn_of_unused(&unused, "a voxel grid");
     let (bytes, name) = (read_bytes(file)?, || file.display().to_string());
     if is_way_file(file) {
         return Voxels::from_bytes(&bytes).with_context(name);

@@ -244,6 +244,7 @@ impl MapOptions {
             ("blocking", !self.blocking.is_empty()),
             ("cost-property", self.cost_property.is_some()),
             ("part", self.part.is_some()),
+            ("max-cells", self.max_cells.is_some()),
         ])
     }
 
@@ -274,6 +275,7 @@ impl MapOptions {
             ("no-solids", self.no_solids),
             ("min-height", self.min_height.is_some()),
             ("max-height", self.max_height.is_some()),
+            ("max-columns", self.max_columns.is_some()),
         ])
     }
 
@@ -292,6 +294,7 @@ impl MapOptions {
             ("scale", self.scale.is_some()),
             ("node", self.node.is_some()),
             ("max-radius", self.max_radius.is_some()),
+            ("max-triangles", self.max_triangles.is_some()),
         ])
     }
 }

@@ -19,14 +19,18 @@ pub struct LoadedSurface {
 pub fn load(file: &Path, options: &MapOptions) -> Result<LoadedSurface> {
     let name = || file.display().to_string();
     let mut unused = [options.given_for_grid_files(), options.given_for_navmeshes()].concat();
-    unused.retain(|option| !["slope", "up", "node", "survey"].contains(option));
+    unused.retain(|option| !["slope", "up", "node", "survey", "max-triangles"].contains(option));
     warn_of_unused(&unused, "a surface");
     if let Some(slope) = options.slope {
         ensure!((0.0..=180.0).contains(&slope), "the setting `slope` is {slope}, but must be from 0 to 180 degrees");
     }
     let (mut surface, level) = if is_way_file(file) {
-        let geometry =
-            given([("up", options.up.is_some()), ("scale", options.scale.is_some()), ("node", options.node.is_some())]);
+        let geometry = given([
+            ("up", options.up.is_some()),
+            ("scale", options.scale.is_some()),
+            ("node", options.node.is_some()),
+            ("max-triangles", options.max_triangles.is_some()),
+        ]);
         warn_of_unused(&[geometry, options.given_for_surfaces()].concat(), "a .way file");
         (Surface::from_bytes(&read_bytes(file)?).with_context(name)?, None)
     } else {

@@ -137,3 +137,37 @@ fn a_name_cannot_command_the_terminal() {
     let run = Sandbox::new().run("info \u{1b}[2Jabsent.obj");
     assert!(run.stderr.contains("\\u{1b}[2Jabsent.obj") && !run.stderr.contains('\u{1b}'), "{}", run.stderr);
 }
+
+#[test]
+fn nor_can_a_name_in_json() {
+    let sandbox = Sandbox::new();
+    sandbox.write("say.mdsl", "root { action [Say, \"\u{9b}2J\"] }");
+    sandbox.write("s.toml", "seconds = 0.1\n[map]\nfile = 'yard.obj'\n[[agent]]\nname = '\u{9b}2J'\nat = [2, 2]");
+    for line in ["tree say.mdsl --json", "run s.toml --json"] {
+        let run = sandbox.run(line);
+        assert!(run.stdout.contains("\"\\u009b2J\"") && !run.stdout.contains('\u{9b}'), "{}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
+fn a_limit_that_does_not_apply_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.write("room.txt", "...\n...");
+    sandbox.json("bake yard.obj -o yard.way");
+    for (map, flag, is_used) in [
+        ("yard.way", "max-triangles", false),
+        ("yard.way", "max-columns", false),
+        ("yard.obj", "max-cells", false),
+        ("room.txt", "max-triangles", false),
+        ("room.txt", "max-cells", true),
+        ("yard.obj", "max-triangles", true),
+        ("yard.obj --surface", "max-triangles", true),
+    ] {
+        let run = sandbox.run(&format!("info {map} --{flag} 100000"));
+        assert_eq!(
+            (run.status, run.stderr.contains(&format!("--{flag} has no effect"))),
+            (0, !is_used),
+            "{map} {flag}"
+        );
+    }
+}

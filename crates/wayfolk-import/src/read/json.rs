@@ -8,34 +8,48 @@ use super::text::quoted;
 
 /// A whole number may be written as `2.0` or `2e0`, and of two equal keys the later counts.
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, ImportError> {
-    serde_json::from_str(text).or_else(|error| {
-        // Tidying takes memory and loses places, so it is tried only on the faults that it can mend.
+    // Tidying takes memory, so it is tried only on the faults that it can mend.
+    let is_duplicate = |error: &serde_json::Error| error.to_string().starts_with("duplicate field");
+    let is_fraction = |error: &serde_json::Error| error.to_string().starts_with("invalid type: floating point");
+    let text = match serde_json::from_str(text) {
+        Err(error) if is_fraction(&error) || is_duplicate(&error) => with_whole_numbers(text),
+        result => return result.map_err(|error| describe(&error, text)),
+    };
+    let duplicate = match serde_json::from_str(&text) {
+        Err(error) if is_duplicate(&error) => error,
+        result => return result.map_err(|error| describe(&error, &text)),
+    };
+    let tree: Value = serde_json::from_str(&text).map_err(|error| describe(&error, &text))?;
+    // Reading the tree itself would compile every reader twice.
+    serde_json::from_str(&tree.to_string()).map_err(|error| {
         let message = error.to_string();
-        if !message.starts_with("invalid type: floating point") && !message.starts_with("duplicate field") {
-            return Err(describe(&error, text));
-        }
-        let mut tree = serde_json::from_str(text).map_err(|error| describe(&error, text))?;
-        make_whole(&mut tree);
-        // Reading the tree itself would compile every reader twice.
-        serde_json::from_str(&tree.to_string()).map_err(|later| {
-            let later = later.to_string();
-            let cause = later.rsplit_once(" at line ").map_or(&*later, |(cause, _)| cause);
-            ImportError::malformed(if message.starts_with(cause) { &message } else { cause })
-        })
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        ImportError::malformed(format_args!("{cause}; to see where, mend the {duplicate}"))
     })
 }
 
-/// The parser limits the depth.
-fn make_whole(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_whole),
-        Value::Object(members) => members.values_mut().for_each(make_whole),
-        _ => {
-            if let Some(number) = value.as_f64().filter(|&number| value.is_f64() && number as i64 as f64 == number) {
-                *value = (number as i64).into();
+/// Writes `2.0` as `2`, padded so that faults keep their places.
+fn with_whole_numbers(text: &str) -> String {
+    let (mut tidy, mut is_quoted, mut rest) = (String::with_capacity(text.len()), false, text);
+    while let Some(first) = rest.chars().next() {
+        let is_number = !is_quoted && matches!(first, '-' | '0'..='9');
+        let length = match first {
+            '\\' => rest.ceil_char_boundary(2),
+            _ if is_number => rest.find(|letter| !"0123456789+-.eE".contains(letter)).unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let (token, after) = rest.split_at(length);
+        let number = (is_number && token.contains(['.', 'e', 'E'])).then(|| serde_json::from_str::<f64>(token));
+        match number {
+            Some(Ok(number)) if number as i64 as f64 == number => {
+                let whole = (number as i64).to_string();
+                tidy.extend([" ".repeat(length.saturating_sub(whole.len())), whole]);
             }
+            _ => tidy.push_str(token),
         }
+        (is_quoted, rest) = (is_quoted != (first == '"'), after);
     }
+    tidy
 }
 
 /// It quotes the text at the fault, since such files are often one long line.

@@ -67,9 +67,11 @@ fn without_comment(line: &str) -> &str {
     comment.map_or(line, |start| line[..start].trim_end())
 }
 
-/// A material's name may be a Windows folder, whose last backslash continues nothing.
+/// A name may end in a backslash, as a Windows folder and some Shift-JIS letters do. That continues nothing.
 fn is_continued(statement: &str) -> bool {
-    statement.ends_with('\\') && !statement.starts_with("mtllib") && !statement.starts_with("usemtl")
+    let Some(start) = statement.strip_suffix('\\') else { return false };
+    let is_name = start.starts_with(['o', 'g', 'O', 'G']) || start.starts_with("mtllib") || start.starts_with("usemtl");
+    !is_name || start.ends_with([' ', '\t'])
 }
 
 impl Reader<'_> {

@@ -246,8 +246,50 @@ fn morph_targets_are_blended_by_the_weights_of_the_node_or_else_the_mesh() {
 }
 
 #[test]
-fn a_skinned_mesh_ignores_its_nodes_transform() {
+fn a_skinned_mesh_goes_with_its_joints_and_not_its_node() {
     let mut document = square();
-    document["nodes"][0] = json!({ "name": "floor", "mesh": 0, "skin": 0, "translation": [5, 5, 5] });
-    assert_eq!(level(&document), level(&square()));
+    document["nodes"] = json!([
+        { "translation": [100, 0, 0], "scale": [-2, 1, 1], "children": [1, 2, 3] },
+        { "mesh": 0, "skin": 0, "translation": [5, 5, 5] },
+        { "translation": [0, 7, 0] },
+        { "translation": [0, 4, 0] },
+    ]);
+    // The first joint was bound where it stands under the root. The second has risen by 4, and has half of one edge.
+    let binds = [glam::Mat4::from_translation(glam::Vec3::NEG_Y * 7.0), glam::Mat4::IDENTITY];
+    let (still, shared) = ([1.0, 0.0, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0]);
+    for (bytes, code, shape, count) in [
+        (floats(binds.map(|bind| bind.to_cols_array()).as_flattened()), 5126, "MAT4", 2),
+        ([0, 1, 9, 9].repeat(4), 5121, "VEC4", 4),
+        (floats([still, still, shared, shared].as_flattened()), 5126, "VEC4", 4),
+    ] {
+        let view = add_view(&mut document, &bytes);
+        let accessor = json!({ "bufferView": view, "componentType": code, "type": shape, "count": count });
+        document["accessors"].as_array_mut().unwrap().push(accessor);
+    }
+    document["skins"] = json!([{ "joints": [2, 3], "inverseBindMatrices": 2 }]);
+    document["meshes"][0]["primitives"][0]["attributes"] = json!({ "POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 4 });
+    let mut expected = Level::new();
+    let corners = [[100.0, 0.0, 0.0], [100.0, 0.0, 1.0], [98.0, 2.0, 1.0], [98.0, 2.0, 0.0]];
+    expected.add_object("", &corners, &[[0, 2, 1], [0, 3, 2]]).unwrap();
+    assert_eq!(level(&document), expected);
+
+    for (joints, cause) in [
+        (json!([2]), "node 1: joint index 1 is out of range"),
+        (json!([2, 4]), "node 1: node index 4 is out of range"),
+        (json!([2, 3, 0]), "node 1: its skin has fewer inverse bind matrices than joints"),
+    ] {
+        document["skins"][0]["joints"] = joints;
+        assert_refused(gltf(&document), cause);
+    }
+}
+
+#[test]
+fn a_fault_keeps_its_place_after_a_whole_number_with_a_point() {
+    let text = "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0.0, \"x\": \"\\\\\",\n\"nodes\": [{\"mesh\": 1e1}, {\"mesh\": -6}]}";
+    assert_refused(read(text, Format::Gltf), "integer `-6`, expected usize at line 2 column 36");
+    let twice = text.replace("\"x\"", "\"scene\": 0, \"x\"");
+    assert_refused(
+        read(twice, Format::Gltf),
+        "expected usize; to see where, mend the duplicate field `scene` at line 1",
+    );
 }

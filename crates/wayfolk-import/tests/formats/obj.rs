@@ -126,3 +126,12 @@ fn a_written_level_reads_back_exactly_and_a_name_cannot_add_a_statement() {
     assert_eq!(names(&again), ["café floor", "a_v 9 9 9_"]);
     assert!(write::obj(&level, Some(2)).contains("v 0.33 0 0\n"));
 }
+
+#[test]
+fn a_name_that_ends_in_a_backslash_leaves_the_next_line_alone() {
+    // The first is two Shift-JIS letters.
+    for name in [&b"o \x92\x6e\x95\x5c"[..], b"g walls\\", b"usemtl C:\\stone\\", b"g walls \\\n2nd"] {
+        let file = [name, b"\nv 0 0 0\nv 0 0 2\nv 2 0 2\nv 9 9 9\nf 1 2 3"].concat();
+        assert_eq!(upward_areas(&read(file, Format::Obj).unwrap().level), [2.0]);
+    }
+}

@@ -161,3 +161,11 @@ fn other_spellings_give_the_same_walls() {
         assert_eq!(tmx(&text).unwrap(), "#../.#.", "{text}");
     }
 }
+
+#[test]
+fn a_cost_that_is_not_finite_is_refused_though_a_price_is_not() {
+    let costing =
+        |cost: &str| read_grid(TMX.replace("value=\"4\"", &format!("value={cost:?}")), GridFormat::Tmx, |_| {});
+    assert_eq!(costing("5000").unwrap().grid.cost([2, 0]), 1.0);
+    assert_refused(costing("NaN"), "tile 2 has \"NaN\" for \"cost\"");
+}

@@ -102,7 +102,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
 
     fn check(buffers: &'a Buffers, accessor: &schema::Accessor) -> Result<Self, ImportError> {
         let &schema::Accessor { byte_offset, component_type, normalized, count, .. } = accessor;
-        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
+        let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"].get(N - 1).map_or("MAT4", |shape| shape);
         if accessor.shape != shape {
             return Err(ImportError::malformed(format_args!("its type is {:?}, not {shape}", accessor.shape)));
         }

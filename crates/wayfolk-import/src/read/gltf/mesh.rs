@@ -1,10 +1,11 @@
 //! The triangles of one glTF mesh, in its own space, from lists, strips and fans. Points and lines are skipped.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::schema::{Document, Mesh, Primitive, entry};
+use super::skin::Binding;
 use crate::read::ImportError;
 use crate::read::faces::index_out_of_range;
 
@@ -30,8 +31,8 @@ pub fn declared_triangles(document: &Document, primitive: &Primitive) -> Result<
     }
 }
 
-/// `weights` blend its morph targets in.
-pub fn read(buffers: &Buffers, mesh: &Mesh, weights: &[f64]) -> Result<Shape, ImportError> {
+/// `weights` blend its morph targets in, and `pose` is that of its skin's joints, if it has any.
+pub fn read(buffers: &Buffers, mesh: &Mesh, weights: &[f64], pose: &[DAffine3]) -> Result<Shape, ImportError> {
     let mut shape = Shape::default();
     for primitive in &mesh.primitives {
         let count = declared_triangles(buffers.document, primitive)?;
@@ -51,9 +52,14 @@ pub fn read(buffers: &Buffers, mesh: &Mesh, weights: &[f64]) -> Result<Shape, Im
                     "a primitive declares {count} triangles, but has data for only {stored} corners"
                 )));
             } else if stored > 0 {
-                shape.add(&positions, &targets, &triangles(primitive, indices, count as u32))?;
+                let binding = Binding::open(buffers, &primitive.attributes, pose, positions.count())?;
+                shape.add(&positions, &targets, &binding, &triangles(primitive, indices, count as u32))?;
             }
         }
+    }
+    // Mirrored joints turn faces inside out, as a mirrored node does.
+    if pose.first().is_some_and(|joint| joint.matrix3.determinant() < 0.0) {
+        shape.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
     }
     Ok(shape)
 }
@@ -87,7 +93,13 @@ fn triangles(primitive: &Primitive, indices: Option<Accessor<1>>, count: u32) ->
 
 impl Shape {
     /// Takes only the vertices in use, since many primitives may share one large accessor.
-    fn add(&mut self, positions: &Accessor<3>, targets: &[Target], triangles: &[[u32; 3]]) -> Result<(), ImportError> {
+    fn add(
+        &mut self,
+        positions: &Accessor<3>,
+        targets: &[Target],
+        binding: &Binding,
+        triangles: &[[u32; 3]],
+    ) -> Result<(), ImportError> {
         let mut used = triangles.as_flattened().to_vec();
         used.sort_unstable();
         used.dedup();
@@ -97,7 +109,7 @@ impl Shape {
                 return Err(index_out_of_range(vertex, positions.count() as usize));
             }
             let blend = |sum, (offsets, weight): &Target| sum + DVec3::from(offsets.get(vertex)) * weight;
-            let position = targets.iter().fold(DVec3::from(positions.get(vertex)), blend);
+            let position = binding.place(vertex, targets.iter().fold(DVec3::from(positions.get(vertex)), blend))?;
             if !position.is_finite() {
                 return Err(ImportError::malformed(format!("vertex {vertex} is not a finite number: {position}")));
             }

@@ -9,13 +9,14 @@ mod mesh;
 mod meshopt;
 mod scene;
 mod schema;
+mod skin;
 
 use wayfolk_core::Level;
 
 use self::buffers::Buffers;
 use self::mesh::Shape;
-use self::scene::Placement;
-use self::schema::{Asset, Document, Header};
+use self::scene::{Placement, Scene};
+use self::schema::{Asset, Document, Header, entry};
 use super::faces::Budget;
 use super::linked::Resolver;
 use super::{ImportError, ImportSettings, Model, json, text};
@@ -23,19 +24,27 @@ use super::{ImportError, ImportSettings, Model, json, text};
 pub(super) fn read(file: &[u8], settings: &ImportSettings, resolve: Resolver) -> Result<Model, ImportError> {
     let parts = container::split(file)?;
     let document = parse(&text::decode(parts.json)?)?;
-    let placements = scene::placements(&document, settings.node.as_deref())?;
+    let Scene { placements, world } = scene::walk(&document, settings.node.as_deref())?;
     check_size(&document, &placements, settings)?;
 
     let buffers = Buffers::new(&document, parts.binary, resolve, settings.max_triangles);
-    // Each mesh is kept as it was last read, with the weights of its morph targets.
-    let mut shapes: Vec<Option<(Shape, &[f64])>> = document.meshes.iter().map(|_| None).collect();
-    let mut level = Level::new();
+    // Each mesh is kept as it was last read, with the weights of its morph targets and its skin.
+    let mut shapes: Vec<Option<(Shape, _)>> = document.meshes.iter().map(|_| None).collect();
+    let (mut level, mut poses) = (Level::new(), vec![Vec::new(); document.skins.len()]);
     for placement in &placements {
-        let mesh = &document.meshes[placement.mesh];
-        let weights = document.nodes[placement.node].weights.as_deref().unwrap_or(&mesh.weights);
+        let (mesh, node) = (&document.meshes[placement.mesh], &document.nodes[placement.node]);
+        let weights = node.weights.as_deref().unwrap_or(&mesh.weights);
+        let mut read_shape = || {
+            let Some(index) = node.skin else { return mesh::read(&buffers, mesh, weights, &[]) };
+            let skin = entry(&document.skins, index, "skin")?;
+            if poses[index].is_empty() {
+                poses[index] = skin::pose(&buffers, skin, &world)?;
+            }
+            mesh::read(&buffers, mesh, weights, &poses[index])
+        };
         let (shape, _) = match &mut shapes[placement.mesh] {
-            Some(known) if known.1 == weights => known,
-            other => other.insert((mesh::read(&buffers, mesh, weights).map_err(at(placement))?, weights)),
+            Some(known) if known.1 == (weights, node.skin) => known,
+            other => other.insert((read_shape().map_err(at(placement))?, (weights, node.skin))),
         };
         if !shape.triangles.is_empty() {
             place(&mut level, shape, placement, &buffers).map_err(at(placement))?;

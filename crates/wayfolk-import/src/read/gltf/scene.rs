@@ -17,6 +17,12 @@ pub struct Placement<'a> {
     pub instances: Option<&'a InstanceAttributes>,
 }
 
+pub struct Scene<'a> {
+    pub placements: Vec<Placement<'a>>,
+    /// The transform of each node, which is the identity for one outside the scene.
+    pub world: Vec<DAffine3>,
+}
+
 struct Visit<'a> {
     node: usize,
     parent_transform: DAffine3,
@@ -25,7 +31,7 @@ struct Visit<'a> {
 }
 
 /// The meshes of the default scene, or those at and below the nodes named `wanted`, in whichever scene they are.
-pub fn placements<'a>(document: &'a Document, wanted: Option<&str>) -> Result<Vec<Placement<'a>>, ImportError> {
+pub fn walk<'a>(document: &'a Document, wanted: Option<&str>) -> Result<Scene<'a>, ImportError> {
     let names = || document.nodes.iter().filter_map(|node| node.name.as_deref());
     if let Some(wanted) = wanted.filter(|&wanted| names().all(|name| name != wanted)) {
         return Err(ImportError::no_such_node(wanted, names()));
@@ -38,27 +44,28 @@ pub fn placements<'a>(document: &'a Document, wanted: Option<&str>) -> Result<Ve
     let root = |&node| Visit { node, parent_transform: DAffine3::IDENTITY, parent_name: None, is_parent_chosen: false };
     let mut pending: Vec<_> = roots.iter().rev().map(root).collect();
     let mut is_visited = vec![false; document.nodes.len()];
-    let mut placements = Vec::new();
+    let (mut placements, mut world) = (Vec::new(), vec![DAffine3::IDENTITY; document.nodes.len()]);
     while let Some(visit) = pending.pop() {
         let node = entry(&document.nodes, visit.node, "node")?;
         if std::mem::replace(&mut is_visited[visit.node], true) {
             return Err(ImportError::malformed(format!("node {} is in a cycle, or has two parents", visit.node)));
         }
         let transform = visit.parent_transform * local_transform(node);
+        world[visit.node] = transform;
         let own_name = node.name.as_deref().filter(|name| !name.is_empty());
         let name = own_name.or(visit.parent_name);
         let is_chosen = visit.is_parent_chosen || wanted.is_none() || wanted == own_name;
         if let Some(mesh) = node.mesh.filter(|_| is_chosen) {
             let name = name.or(entry(&document.meshes, mesh, "mesh")?.name.as_deref()).unwrap_or("");
             let instances = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
-            // A skinned mesh goes where its joints are, not its node. At rest that is where it was modelled.
+            // A skinned mesh goes where its joints are, not its node.
             let transform = if node.skin.is_some() { DAffine3::IDENTITY } else { transform };
             placements.push(Placement { node: visit.node, mesh, name, transform, instances });
         }
         let child = |&node| Visit { node, parent_transform: transform, parent_name: name, is_parent_chosen: is_chosen };
         pending.extend(node.children.iter().rev().map(child));
     }
-    Ok(placements)
+    Ok(Scene { placements, world })
 }
 
 fn parentless_nodes(document: &Document) -> Result<Vec<usize>, ImportError> {

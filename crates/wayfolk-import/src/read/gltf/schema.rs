@@ -19,6 +19,7 @@ pub struct Document {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
@@ -97,9 +98,20 @@ pub struct Primitive {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
 pub struct Attributes {
-    #[serde(rename = "POSITION")]
     pub position: Option<usize>,
+    pub joints_0: Option<usize>,
+    pub weights_0: Option<usize>,
+    pub joints_1: Option<usize>,
+    pub weights_1: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Default, Deserialize)]

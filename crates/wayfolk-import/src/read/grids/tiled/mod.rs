@@ -89,7 +89,7 @@ fn finish(mut map: TileMap, settings: &GridFileSettings, resolve: Resolver<'_>) 
     map.orientation.make_ascii_lowercase();
     if !["", "orthogonal", "isometric", "oblique"].contains(&map.orientation.as_str()) {
         return Err(ImportError::unsupported(format_args!(
-            "the orientation is {}, whose cells are no square grid; orthogonal and isometric maps are read",
+            "the orientation is {}, whose cells are no square grid; orthogonal, isometric and oblique maps are read",
             text::quoted(&map.orientation)
         )));
     }

@@ -215,21 +215,25 @@ impl<'a> Sheet<'a> {
         if values.is_empty() {
             return Ok(());
         }
-        let (mut refused, width) = (None, self.size[0] as usize);
+        let (mut refused, width) = (BTreeMap::new(), self.size[0] as usize);
         self.for_each_tile(&self.all_layers(), |cell, gid| {
             let (cell, Some(value)) = ([(cell % width) as i32, (cell / width) as i32], values.get(&gid)) else {
                 return;
             };
             if grid.is_walkable(cell) && !value.trim().parse().is_ok_and(|cost| grid.set_cost(cell, cost).is_ok()) {
-                refused.get_or_insert((gid - 1, *value));
+                refused.insert(gid - 1, *value);
             }
         })?;
-        let complaint = refused.map(|(id, value)| {
+        // Unless it was asked for, the property may be the game's own, such as a price. A price is finite, though.
+        let endless = refused.iter().find(|(_, value)| value.trim().parse().is_ok_and(|cost: f64| !cost.is_finite()));
+        let complaint = endless.or(refused.first_key_value()).map(|(id, value)| {
             format!("tile {id} has {} for {property:?}, but a cost is a number from 0.001 to 1000", quoted(value))
         });
         match (complaint, &settings.cost_property) {
-            (Some(complaint), Some(_)) => return Err(ImportError::malformed(complaint)),
-            (Some(complaint), None) => notes.push(format!("{complaint}; such tiles are given no cost")),
+            (Some(complaint), None) if endless.is_none() => {
+                notes.push(format!("{complaint}; such tiles are given no cost"));
+            }
+            (Some(complaint), _) => return Err(ImportError::malformed(complaint)),
             (None, None) => notes.push(format!("costs are taken from the property {property:?}")),
             (None, Some(_)) => {}
         }

@@ -1,0 +1,57 @@
+//! Bends a skinned mesh to the pose that its joints have in the file.
+
+use glam::{DAffine3, DMat4, DVec3};
+
+use super::accessor::Accessor;
+use super::buffers::Buffers;
+use super::schema::{Attributes, Skin, entry};
+use crate::read::ImportError;
+
+/// What each joint does to the vertices bound to it. `world` has the transform of each node.
+pub fn pose(buffers: &Buffers, skin: &Skin, world: &[DAffine3]) -> Result<Vec<DAffine3>, ImportError> {
+    let binds = skin.inverse_bind_matrices.map(|index| Accessor::<16>::open(buffers, index)).transpose()?;
+    if binds.as_ref().is_some_and(|binds| (binds.count() as usize) < skin.joints.len()) {
+        return Err(ImportError::malformed("its skin has fewer inverse bind matrices than joints"));
+    }
+    let bind = |joint| binds.as_ref().map_or(DMat4::IDENTITY, |binds| DMat4::from_cols_array(&binds.get(joint)));
+    let place = |(&node, joint)| Ok(*entry(world, node, "node")? * DAffine3::from_mat4(bind(joint)));
+    skin.joints.iter().zip(0..).map(place).collect()
+}
+
+/// The joints that move each vertex of a primitive, and their weights.
+pub struct Binding<'a> {
+    pose: &'a [DAffine3],
+    sets: Vec<[Accessor<'a, 4>; 2]>,
+}
+
+impl<'a> Binding<'a> {
+    /// With an empty `pose`, nothing moves.
+    pub fn open(
+        buffers: &'a Buffers,
+        attributes: &Attributes,
+        pose: &'a [DAffine3],
+        vertices: u32,
+    ) -> Result<Self, ImportError> {
+        let open = |index| match Accessor::open(buffers, index)? {
+            accessor if accessor.count() == vertices => Ok(accessor),
+            _ => Err(ImportError::malformed(format_args!("accessor {index}: a skin needs {vertices} elements"))),
+        };
+        let sets = [attributes.joints_0.zip(attributes.weights_0), attributes.joints_1.zip(attributes.weights_1)];
+        let sets = sets.into_iter().flatten().filter(|_| !pose.is_empty());
+        let sets = sets.map(|(joints, weights)| Ok([open(joints)?, open(weights)?]));
+        Ok(Self { pose, sets: sets.collect::<Result<_, ImportError>>()? })
+    }
+
+    /// A vertex with no weights goes with the first joint.
+    pub fn place(&self, vertex: u32, position: DVec3) -> Result<DVec3, ImportError> {
+        let Some(first) = self.pose.first() else { return Ok(position) };
+        let pulls =
+            self.sets.iter().flat_map(|[joints, weights]| joints.get(vertex).into_iter().zip(weights.get(vertex)));
+        let (mut sum, mut total) = (DVec3::ZERO, 0.0);
+        for (joint, weight) in pulls.filter(|&(_, weight)| weight != 0.0) {
+            sum += entry(self.pose, joint as usize, "joint")?.transform_point3(position) * weight;
+            total += weight;
+        }
+        Ok(if total == 0.0 { first.transform_point3(position) } else { sum / total })
+    }
+}
