@@ -265,8 +265,8 @@ fn an_agent_that_was_covered_while_its_tile_was_away_is_moved_clear_when_that_co
 
 #[test]
 fn an_agent_whose_whole_island_is_covered_is_moved_to_the_nearest_ground() {
-    let scene = Scene::default().floor([0.0, 2.0], [0.0, 2.0], 0.0).floor([4.0, 9.0], [0.0, 2.0], 0.0);
-    let mut world = World::new(scene.baked());
+    let mesh = Scene::default().floor([0.0, 2.0], [0.0, 2.0], 0.0).floor([4.0, 9.0], [0.0, 2.0], 0.0).baked();
+    let mut world = World::new(mesh);
     let id = world.spawn(AgentDef::at([1.0, 1.0])).unwrap();
     world.edit_map(|mesh| mesh.add_obstacle(wayfolk::Shape::cylinder([1.0, 1.0], 1.5, 2).unwrap())).unwrap();
     assert!(world.agent(id).unwrap().place().is_some_and(|place| (4.0..4.8).contains(&place.point().x)));
