@@ -255,10 +255,10 @@ fn a_skinned_mesh_goes_with_its_joints_and_not_its_node() {
         { "translation": [0, 4, 0] },
     ]);
     // The first joint was bound where it stands under the root. The second has risen by 4, and has half of one edge.
-    let binds = [glam::Mat4::from_translation(glam::Vec3::NEG_Y * 7.0), glam::Mat4::IDENTITY];
+    let binds = [glam::DMat4::from_translation(glam::DVec3::NEG_Y * 7.0), glam::DMat4::IDENTITY];
     let (still, shared) = ([1.0, 0.0, 0.0, 0.0], [0.5, 0.5, 0.0, 0.0]);
     for (bytes, code, shape, count) in [
-        (floats(binds.map(|bind| bind.to_cols_array()).as_flattened()), 5126, "MAT4", 2),
+        (floats(binds.map(|bind| bind.to_cols_array().map(|value| value as f32)).as_flattened()), 5126, "MAT4", 2),
         ([0, 1, 9, 9].repeat(4), 5121, "VEC4", 4),
         (floats([still, still, shared, shared].as_flattened()), 5126, "VEC4", 4),
     ] {
