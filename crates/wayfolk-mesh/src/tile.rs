@@ -25,9 +25,9 @@ pub(crate) struct LooseTile {
     pub notes: Option<Vec<u8>>,
 }
 
-/// The key that puts tiles in rows.
+/// The key that puts tiles in rows. The column counts from its least value, so that no coordinates overflow it.
 pub(crate) fn rank(coordinates: IVec2) -> i64 {
-    (i64::from(coordinates.y) << 32) + i64::from(coordinates.x)
+    i64::from(coordinates.y) << 32 | i64::from(coordinates.x.abs_diff(i32::MIN))
 }
 
 /// An edge's ends in plan, whichever way it runs.

@@ -271,3 +271,16 @@ fn an_agent_whose_whole_island_is_covered_is_moved_to_the_nearest_ground() {
     world.edit_map(|mesh| mesh.add_obstacle(wayfolk::Shape::cylinder([1.0, 1.0], 1.5, 2).unwrap())).unwrap();
     assert!(world.agent(id).unwrap().place().is_some_and(|place| (4.0..4.8).contains(&place.point().x)));
 }
+
+#[test]
+fn a_goal_beyond_the_last_tile_that_can_be_numbered_is_not_loaded() {
+    let mesh = NavMesh::streamed(&hall().tiles(TileRange::ALL));
+    let sides = [-1e12, -40.0, 1e12];
+    for goal in sides.into_iter().flat_map(|x| sides.map(|z| [x, 0.0, z])) {
+        assert_eq!(mesh.view().why_at(goal).unwrap().cause, wayfolk::Cause::NotLoaded, "{goal:?}");
+        let mut world = World::new(mesh.clone());
+        let id = walker(&mut world, AgentDef::at([5.0, 10.0]), goal);
+        let events = run(&mut world, id, 20.0).0;
+        assert_eq!(events, [EventKind::Failed(Failure::NoPath(Outcome::Partial(Shortfall::NotLoaded)))], "{goal:?}");
+    }
+}
