@@ -10,8 +10,13 @@ use crate::tools::{self, ARM64, WASM};
 const PINNED: &str = "checks/pinned-hash.txt";
 const PACKAGE: [&str; 3] = ["--locked", "--package", "hash-check"];
 /// For emulation. The npm package's tests compare fully optimised WebAssembly with the native program.
-const LIGHTLY_OPTIMISED: [&str; 5] =
-    ["--release", "--config", "profile.release.opt-level=1", "--config", "profile.release.lto=false"];
+const LIGHTLY_OPTIMISED: [&str; 5] = [
+    "--release",
+    "--config=profile.release.opt-level=1",
+    "--config=profile.release.lto='off'",
+    "--config=profile.release.package.wayfolk-behavior.opt-level=0",
+    "--config=profile.release.package.wayfolk-import.opt-level=0",
+];
 
 pub fn check(pin: bool) -> Result<()> {
     // Any toolchain is installed first. Then emulation, which leaves a core idle, runs beside the other two.
