@@ -91,7 +91,7 @@ impl Agent {
         };
         if self.walker.crossing.is_none()
             && let Some([from, to]) = self.reins.if_present().and_then(|reins| reins.link.take_if(is_due))
-            && map.can_cross(traveler, from, to)
+            && map.features().links.is_some_and(|links| links.can_cross(traveler, from, to))
             && let Some(entered) = self.walker.enter_link(map, to)
         {
             self.report_link(entered);

@@ -134,7 +134,7 @@ impl Curiosity {
 
     /// Forgets the marks that are gone, whose ids may be used again, and tells whether its errand has lost its point.
     pub fn look_again(&mut self, map: &impl Map) -> bool {
-        self.revision = Some(map.markup_revision());
+        self.revision = Some(map.features().marks.map_or(0, |marks| marks.revision()));
         self.memories.retain(|memory| find(map, memory.mark).is_some());
         self.errand.is_some_and(|(id, spot)| {
             find(map, id).is_none_or(|mark| !has_any(&as_seen(map, mark, mark.point_near(spot)), &self.discovery.taken))
@@ -173,7 +173,11 @@ fn has_any(mark: &Mark, names: &[String]) -> bool {
 }
 
 pub(crate) fn find(map: &impl Map, id: MarkId) -> Option<&Mark> {
-    map.marks().binary_search_by_key(&id, Mark::id).ok().map(|position| &map.marks()[position])
+    map.features()
+        .all_marks()
+        .binary_search_by_key(&id, Mark::id)
+        .ok()
+        .map(|position| &map.features().all_marks()[position])
 }
 
 impl Explorer for Curiosity {

@@ -89,6 +89,6 @@ pub(crate) fn check_rule(map: &impl Map, filter: &Filter) -> Result<(), AgentErr
     let missing = filter
         .surface_filter()
         .and_then(|surface_filter| surface_filter.rule.as_ref())
-        .filter(|name| !map.has_rule(name));
+        .filter(|name| map.features().rules.is_some_and(|rules| !rules.has_rule(name)));
     missing.map_or(Ok(()), |name| Err(AgentError::NoSuchRule(name.clone())))
 }

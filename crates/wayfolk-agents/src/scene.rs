@@ -91,7 +91,7 @@ impl<M: Map> Scene<M> {
 
     /// The walls that block sight: the scenery, or else the map's own if it has them.
     pub(crate) fn walls(&self) -> Option<&dyn Occluder> {
-        self.scenery.as_ref().map(|scenery| scenery as &dyn Occluder).or_else(|| self.map.occluder())
+        self.scenery.as_ref().map(|scenery| scenery as &dyn Occluder).or_else(|| self.map.features().occluder)
     }
 
     /// To be called when the map or the scenery has changed.

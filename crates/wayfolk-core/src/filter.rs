@@ -21,6 +21,8 @@ pub struct Filter {
     costs: Vec<(u8, f32)>,
     forbidden_areas: Vec<u8>,
     forbidden_flags: u32,
+    /// Not in the stored form, which version 1 fixed: whoever stores a filter stores these after it.
+    keys: Vec<String>,
     /// Boxed, since every agent holds a filter and few are on surfaces.
     surface_filter: Option<Box<SurfaceFilter>>,
 }
@@ -45,7 +47,13 @@ impl Filter {
 
     /// A filter that forbids nothing, and changes no cost.
     pub const fn new() -> Self {
-        Self { costs: Vec::new(), forbidden_areas: Vec::new(), forbidden_flags: 0, surface_filter: None }
+        Self {
+            costs: Vec::new(),
+            forbidden_areas: Vec::new(),
+            forbidden_flags: 0,
+            keys: Vec::new(),
+            surface_filter: None,
+        }
     }
 
     /// Sets what a unit of walking in `area` costs, in place of the map's cost. It is clamped to
@@ -71,6 +79,19 @@ impl Filter {
     pub fn forbid_flags(mut self, flags: u32) -> Self {
         self.forbidden_flags |= flags;
         self
+    }
+
+    /// Lets it through the doors that open for this name.
+    pub fn key(mut self, name: &str) -> Self {
+        if !self.keys.iter().any(|key| key == name) {
+            self.keys.push(name.into());
+        }
+        self
+    }
+
+    /// The names that open doors for it.
+    pub fn keys(&self) -> &[String] {
+        &self.keys
     }
 
     /// On a surface, keeps off all that is steeper than `slope`, in radians. A wall is π/2, and a ceiling π.
@@ -174,18 +195,48 @@ pub struct Traveler<'a> {
     pub filter: &'a Filter,
     /// What it knows, for a surface's rules.
     pub blackboard: &'a Blackboard,
+    /// Which closed doors it may pass.
+    pub doors: DoorRule,
+    /// Ground that costs more than this, and more than the ground under it, is a wall to its slides and raycasts. Path
+    /// searches ignore it.
+    pub max_cost: f32,
+}
+
+/// Which closed doors count as open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DoorRule {
+    /// Those that open for all, or for one of the filter's keys.
+    #[default]
+    Keyed,
+    /// Those that open for anyone.
+    Openable,
+    /// Every one.
+    All,
 }
 
 impl<'a> Traveler<'a> {
     /// A traveler of this size, with this filter.
     pub const fn new(body: Body, filter: &'a Filter) -> Self {
-        Self { body, filter, blackboard: &NO_VALUES }
+        Self { body, filter, blackboard: &NO_VALUES, doors: DoorRule::Keyed, max_cost: f32::INFINITY }
     }
 
     /// The same traveler, with a blackboard.
     #[must_use]
     pub const fn knowing(self, blackboard: &'a Blackboard) -> Self {
         Self { blackboard, ..self }
+    }
+
+    /// The same traveler, with another rule for doors.
+    #[must_use]
+    pub const fn passing(self, doors: DoorRule) -> Self {
+        Self { doors, ..self }
+    }
+
+    /// The same traveler, kept off ground that costs more than `max_cost`.
+    #[must_use]
+    pub const fn up_to_cost(self, max_cost: f32) -> Self {
+        Self { max_cost, ..self }
     }
 }
 

@@ -14,9 +14,10 @@ mod heap;
 mod heightfield;
 pub mod hubs;
 mod id;
+mod jobs;
 mod level;
 mod link;
-mod map;
+pub mod map;
 pub mod markup;
 pub mod math;
 mod occluder;
@@ -35,12 +36,13 @@ pub mod way;
 
 pub use circle::Circle;
 pub use explanation::{Cause, Explanation};
-pub use filter::{Filter, Traveler};
+pub use filter::{DoorRule, Filter, Traveler};
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
 pub use hash::StableHasher;
 pub use heap::MinHeap;
 pub use heightfield::{Heightfield, HeightfieldError};
 pub use id::{AgentId, VolumeId};
+pub use jobs::{JobSystem, Workers};
 #[doc(hidden)]
 pub use level::Terrain;
 pub use level::{Level, LevelError, Object, Up};

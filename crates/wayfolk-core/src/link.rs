@@ -76,6 +76,8 @@ pub struct Link {
     pub max_radius: Option<f32>,
     /// A number of the game's own. Default 0.
     pub tag: u64,
+    /// How many agents may be on it at once. By default 1 on a ladder, and otherwise any number.
+    pub capacity: Option<u32>,
 }
 
 impl Link {
@@ -83,7 +85,7 @@ impl Link {
     pub fn new(kind: LinkKind, from: impl Point, to: impl Point) -> Self {
         let from = from.coordinates();
         let to = to.coordinates();
-        Self { kind, from, to, both_ways: false, cost: None, area: 0, max_radius: None, tag: 0 }
+        Self { kind, from, to, both_ways: false, cost: None, area: 0, max_radius: None, tag: 0, capacity: None }
     }
 
     /// The same, leading both ways.
@@ -108,6 +110,17 @@ impl Link {
     #[must_use]
     pub fn max_radius(self, radius: f32) -> Self {
         Self { max_radius: Some(radius), ..self }
+    }
+
+    /// The same, for this many agents at once.
+    #[must_use]
+    pub fn capacity(self, agents: u32) -> Self {
+        Self { capacity: Some(agents), ..self }
+    }
+
+    /// How many agents may be on it at once, if there is a limit.
+    pub fn agents_at_once(&self) -> Option<u32> {
+        self.capacity.or((self.kind == LinkKind::Ladder).then_some(1))
     }
 
     /// The same, with this tag.

@@ -94,7 +94,7 @@ stored_as! {
     Rng: Rng::state, Rng::new;
     AgentId: |id: &AgentId| [id.index(), id.generation()], |[index, age]: [u32; 2]| AgentId::from_parts(index, age);
     LinkId: |id: &LinkId| id.number(), LinkId::from_number;
-    // A cell's number depends on its map's history, so it is left out. Snapshots store `Map::cell_name` separately.
+    // A cell's number depends on its map's history, so it is left out. Snapshots store `CellNames::name_of` separately.
     Place: |place: &Place| (place.point(), place.link()), |(point, link): (DVec3, _)| Place::new(point, 0).reached_by(link);
 }
 

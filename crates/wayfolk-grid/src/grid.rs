@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use wayfolk_core::Point;
+use wayfolk_core::map::{self, ChangeLog};
 
 use crate::clearance::WideGrid;
 use crate::costs::{self, Change, CostRegions, Costs};
@@ -39,6 +40,7 @@ pub struct Grid {
     /// How many cells wide the body is that this grid is for.
     pub(crate) span: i32,
     pub(crate) revision: u64,
+    pub(crate) log: ChangeLog,
     /// The rows of walls that it was made with, copied at the first edit. Snapshots store the difference.
     pub(crate) base_rows: Option<Arc<[u8]>>,
     pub(crate) index: Option<PathIndex>,
@@ -70,6 +72,7 @@ impl Grid {
             wide_grids: Vec::new(),
             span: 1,
             revision: 0,
+            log: ChangeLog::default(),
             base_rows: None,
             index: None,
             islands,
@@ -173,6 +176,7 @@ impl Grid {
                 cost_regions.apply_edit(&self.walls, &self.costs, cell, change);
             }
             self.revision += 1;
+            self.log.record(map::Change::EVERYWHERE);
             for wide in &mut self.wide_grids {
                 wide.apply_cost_edit(cell, cost);
             }
@@ -191,6 +195,7 @@ impl Grid {
                 index.note_flip(cell);
             }
             self.revision += 1;
+            self.log.record(map::Change::EVERYWHERE);
             for wide in &mut self.wide_grids {
                 wide.apply_wall_edit(&self.walls, cell);
             }
@@ -214,6 +219,7 @@ impl Grid {
             self.islands = Islands::new(&walls);
             self.walls = walls;
             self.revision += 1;
+            self.log.record(map::Change::EVERYWHERE);
             self.wide_grids.iter_mut().for_each(WideGrid::invalidate);
         }
     }

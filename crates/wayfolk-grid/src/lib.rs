@@ -20,6 +20,7 @@ mod indexing;
 mod islands;
 mod line;
 mod map;
+mod map_features;
 mod nearest;
 mod query;
 mod search;

@@ -1,9 +1,10 @@
 //! A grid as the ground that agents walk on. A place's cell is numbered row by row, in the grid for its body.
 
 use glam::{DVec2, DVec3, IVec2};
-use wayfolk_core::math::{clamp, min, xz};
+use wayfolk_core::map::Features;
+use wayfolk_core::math::{min, xz};
 use wayfolk_core::way::LoadError;
-use wayfolk_core::{Body, BodyError, Map, Occluder, Outcome, Place, Shortfall, Traveler};
+use wayfolk_core::{Body, BodyError, Map, Outcome, Place, Shortfall, Traveler};
 
 use crate::slide::SlideEnd;
 use crate::walls::DIRECTIONS;
@@ -11,8 +12,6 @@ use crate::{Grid, PathOptions, Searcher};
 
 /// However fast an agent is, it looks no more cells than this around it for walls.
 const MAX_WALL_RANGE: f64 = 16.0;
-/// In cells. It is under a half, so that a body still fits through a passage one cell wide.
-const MAX_WALL_MARGIN: f64 = 0.45;
 
 impl Grid {
     fn place(&self, point: DVec2, cell: IVec2) -> Place {
@@ -130,22 +129,17 @@ impl Map for Grid {
         }
     }
 
-    /// Each cell of a body's span beyond the first already keeps it half a cell from the walls.
-    fn wall_margin(&self, body: Body) -> f64 {
-        let span = self.span_for(body.radius.into()).unwrap_or(1);
-        clamp(
-            f64::from(body.radius) - f64::from(span - 1) * self.cell_size() / 2.0,
-            0.0,
-            MAX_WALL_MARGIN * self.cell_size(),
-        )
-    }
-
     fn revision(&self) -> u64 {
         self.revision
     }
 
-    fn occluder(&self) -> Option<&dyn Occluder> {
-        Some(self)
+    #[inline]
+    fn features(&self) -> Features<'_> {
+        let mut features = Features::default();
+        features.edits = Some(self);
+        features.wall_margin = Some(self);
+        features.occluder = Some(self);
+        features
     }
 
     fn base_hash(&self) -> u64 {

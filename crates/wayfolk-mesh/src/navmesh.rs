@@ -62,6 +62,8 @@ pub struct NavMesh {
     pub(crate) revision: u64,
     /// The revision of the last change that may have opened a better route for someone.
     pub(crate) last_opening: u64,
+    #[cfg(feature = "agents")]
+    pub(crate) log: wayfolk_core::map::ChangeLog,
     #[cfg(feature = "build")]
     pub(crate) rebuilder: crate::builder::rebuilder::TileRebuilder,
 }
@@ -94,6 +96,8 @@ impl NavMesh {
             change_token: Arc::default(),
             revision: 0,
             last_opening: 0,
+            #[cfg(feature = "agents")]
+            log: Default::default(),
         }
     }
 

@@ -125,6 +125,6 @@ impl Surface {
         rule: impl Fn(Feature<'_>, &Blackboard) -> Option<f64> + Send + Sync + 'static,
     ) {
         self.rules.0.insert(name.into(), Arc::new(rule));
-        self.revision += 1;
+        self.raise_revision();
     }
 }

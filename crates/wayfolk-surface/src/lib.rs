@@ -9,6 +9,7 @@ mod feature;
 mod file;
 mod locate;
 mod map;
+mod map_features;
 mod marks;
 mod search;
 mod surface;

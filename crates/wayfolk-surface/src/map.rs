@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use wayfolk_core::markup::{self, Element, Explorer, Mark, MarkError, MarkId, Markable, Markup, Region};
-use wayfolk_core::space::{on_segment, on_triangle};
+use wayfolk_core::map::{Features, Marks};
+use wayfolk_core::markup::{self, Element, Explorer, Markable, Markup};
+use wayfolk_core::space::on_triangle;
 use wayfolk_core::way::LoadError;
-use wayfolk_core::{Blackboard, DVec3, Map, Occluder, Outcome, Place, Traveler};
-use wayfolk_sight::Scenery;
+use wayfolk_core::{DVec3, Map, Outcome, Place, Traveler};
 
 use crate::topology::edges_of;
 use crate::{Searcher, Surface};
@@ -64,14 +64,6 @@ impl Map for Surface {
         self.revision
     }
 
-    fn move_clear(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
-        self.nearest(traveler, point)
-    }
-
-    fn occluder(&self) -> Option<&dyn Occluder> {
-        Some(self.scenery.get_or_init(|| Scenery::new(&self.to_level())))
-    }
-
     fn distance(&self, from: DVec3, to: DVec3) -> f64 {
         from.distance(to)
     }
@@ -80,35 +72,18 @@ impl Map for Surface {
         Some(self.triangle_of(place, f64::INFINITY).map_or(self.up.at(place), |triangle| self.normal_of(triangle)))
     }
 
-    fn has_rule(&self, name: &str) -> bool {
-        self.rules.0.contains_key(name)
+    #[inline]
+    fn features(&self) -> Features<'_> {
+        let mut features = Features::default();
+        features.edits = Some(self);
+        features.marks = Some(self);
+        features.rules = Some(self);
+        features.occluder = Some(self);
+        features
     }
 
-    fn marks(&self) -> &[Mark] {
-        self.markup.marks()
-    }
-
-    fn markup_revision(&self) -> u64 {
-        self.markup.revision()
-    }
-
-    fn marks_at(&self, place: Place, element: Element, visit: &mut dyn FnMut(&Mark)) {
-        let Some(triangle) = self.triangle_of(place, self.default_reach()) else { return };
-        let distance = |&edge: &u32| on_segment(place.point(), self.segment(edge)).distance(place.point()).to_bits();
-        let edge = edges_of(triangle).into_iter().min_by_key(distance).filter(|_| element == Element::Edges);
-        self.marks_on(element, edge.map_or(triangle, |edge| self.topology.undirected(edge))).for_each(visit);
-    }
-
-    /// A new mark is on the place's triangle.
-    fn write_values(&mut self, place: Place, values: &Blackboard) -> Result<MarkId, MarkError> {
-        let triangle = self.triangle_of(place, self.default_reach()).ok_or(MarkError::OffMap)?;
-        let corners = self.corners(triangle);
-        markup::write_values(
-            self,
-            Place::new(on_triangle(place.point(), corners), triangle),
-            Region::Facet { corners },
-            values,
-        )
+    fn marks_mut(&mut self) -> Option<&mut dyn Marks> {
+        Some(self)
     }
 
     /// It shows the marks on each triangle that the search reaches, and on that triangle's edges.

@@ -93,7 +93,9 @@ impl Canvas for Surface {
             }
         }
         // Paths may change with an area. If there are rules, they may change with any value, since a rule can read it.
-        self.revision += u64::from(affects_paths || !(changed.is_empty() || self.rules.0.is_empty()));
+        if affects_paths || !(changed.is_empty() || self.rules.0.is_empty()) {
+            self.raise_revision();
+        }
     }
 
     fn project(&self, mark: &Mark) -> Projection {

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use wayfolk_core::map::ChangeLog;
 use wayfolk_core::markup::Markup;
 use wayfolk_core::math::{bounds, max};
 use wayfolk_core::space::{Extent, area_normal};
@@ -86,6 +87,7 @@ pub struct Surface {
     pub(crate) coverage: Coverage,
     pub(crate) rules: Rules,
     pub(crate) revision: u64,
+    pub(crate) log: ChangeLog,
     pub(crate) scenery: OnceLock<Scenery>,
     pub(crate) hash: OnceLock<u64>,
 }
@@ -131,6 +133,7 @@ impl Surface {
             coverage: Coverage::default(),
             rules: Rules::default(),
             revision: 0,
+            log: ChangeLog::default(),
             scenery: OnceLock::new(),
             hash: OnceLock::new(),
         }

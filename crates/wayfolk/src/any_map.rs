@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfolk_core::markup::Explorer;
-
-use crate::markup::{Element, Mark, MarkError, MarkId};
-use crate::sight::Occluder;
+use crate::map::{Explorer, Features, Marks};
 use crate::{
-    Blackboard, Body, BodyError, DVec2, DVec3, Grid, Link, LinkId, LoadError, Map, MapKind, NavMesh, OpenGround,
-    Outcome, Place, Surface, Tiles, Traveler,
+    Body, BodyError, DVec2, DVec3, Grid, LoadError, Map, MapKind, NavMesh, OpenGround, Outcome, Place, Surface, Tiles,
+    Traveler,
 };
 
 /// A map of any kind. Agents walk on it through a [`SharedMap`].
@@ -96,81 +93,119 @@ pub struct Scratch {
     open: (),
 }
 
-macro_rules! queries {
-    ($(fn $method:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
-        #[inline]
-        fn $method(&self, $($argument: $type),*) $(-> $result)? {
-            on_any!(&**self, $method($($argument),*))
-        }
-    )*};
-}
-
-macro_rules! searches {
-    ($(fn $method:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
-        fn $method(&self, scratch: &mut Scratch, $($argument: $type),*) $(-> $result)? {
-            on_any!(&**self, $method[&mut scratch]($($argument),*))
-        }
-    )*};
-}
-
-macro_rules! changes {
-    ($(fn $method:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
-        fn $method(&mut self, $($argument: $type),*) -> $result {
-            on_any!(self.make_mut(), $method($($argument),*))
-        }
-    )*};
-}
-
 #[deny(clippy::missing_trait_methods)]
 impl Map for SharedMap {
     type Scratch = Scratch;
 
-    queries! {
-        fn default_body() -> Body;
-        fn check(body: Body) -> Result<(), BodyError>;
-        fn locate(traveler: Traveler<'_>, point: DVec3) -> Option<Place>;
-        fn nearest(traveler: Traveler<'_>, point: DVec3) -> Option<Place>;
-        fn slide(traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place;
-        fn is_clear(traveler: Traveler<'_>, from: Place, to: DVec3) -> bool;
-        fn cast(traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3;
-        fn wall_margin(body: Body) -> f64;
-        fn revision() -> u64;
-        fn last_opening() -> u64;
-        fn move_clear(traveler: Traveler<'_>, point: DVec3) -> Option<Place>;
-        fn link(id: LinkId) -> Option<Link>;
-        fn can_cross(traveler: Traveler<'_>, from: Place, to: Place) -> bool;
-        fn occluder() -> Option<&dyn Occluder>;
-        fn closed_doors(add: &mut dyn FnMut(&[DVec3], f64));
-        fn distance(from: DVec3, to: DVec3) -> f64;
-        fn leg_length(from: Place, to: Place) -> f64;
-        fn least_walk(from: DVec3, to: DVec3) -> f64;
-        fn normal(place: Place) -> Option<DVec3>;
-        fn has_rule(name: &str) -> bool;
-        fn marks() -> &[Mark];
-        fn markup_revision() -> u64;
-        fn marks_at(place: Place, element: Element, visit: &mut dyn FnMut(&Mark));
-        fn base_hash() -> u64;
-        fn save_changes() -> Vec<u8>;
-        fn changes_version() -> u32;
-        fn is_same_level(changes: &[u8], feet: &[DVec3]) -> bool;
-        fn cell_name(body: Body, cell: u32) -> u64;
-        fn cell_named(body: Body, name: u64) -> u32;
+    fn default_body(&self) -> Body {
+        on_any!(&**self, default_body())
     }
 
-    searches! {
-        fn plan(traveler: Traveler<'_>, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome;
-        fn walls_near(traveler: Traveler<'_>, place: Place, range: f64, walls: &mut Vec<[DVec2; 2]>);
-        fn explore(traveler: Traveler<'_>, ends: (Place, DVec3), explorer: &mut dyn Explorer, route: &mut Vec<Place>) -> Outcome;
+    fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
+        on_any!(self.make_mut(), prepare(body))
     }
 
-    changes! {
-        fn prepare(body: Body) -> Result<(), BodyError>;
-        fn write_values(place: Place, values: &Blackboard) -> Result<MarkId, MarkError>;
-        fn restore_changes(changes: &[u8]) -> Result<(), LoadError>;
-        fn carry_over_changes(changes: &[u8]) -> Result<(), LoadError>;
+    fn check(&self, body: Body) -> Result<(), BodyError> {
+        on_any!(&**self, check(body))
+    }
+
+    fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        on_any!(&**self, locate(traveler, point))
+    }
+
+    fn nearest(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+        on_any!(&**self, nearest(traveler, point))
+    }
+
+    fn plan(
+        &self,
+        scratch: &mut Scratch,
+        traveler: Traveler<'_>,
+        from: Place,
+        to: DVec3,
+        route: &mut Vec<Place>,
+    ) -> Outcome {
+        on_any!(&**self, plan[&mut scratch](traveler, from, to, route))
     }
 
     fn work(&self, scratch: &Scratch) -> u64 {
         on_any!(&**self, work[&scratch]())
+    }
+
+    #[inline]
+    fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
+        on_any!(&**self, slide(traveler, from, displacement))
+    }
+
+    #[inline]
+    fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
+        on_any!(&**self, is_clear(traveler, from, to))
+    }
+
+    #[inline]
+    fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
+        on_any!(&**self, cast(traveler, from, to))
+    }
+
+    fn walls_near(
+        &self,
+        scratch: &mut Scratch,
+        traveler: Traveler<'_>,
+        place: Place,
+        range: f64,
+        walls: &mut Vec<[DVec2; 2]>,
+    ) {
+        on_any!(&**self, walls_near[&mut scratch](traveler, place, range, walls))
+    }
+
+    #[inline]
+    fn revision(&self) -> u64 {
+        on_any!(&**self, revision())
+    }
+
+    #[inline]
+    fn distance(&self, from: DVec3, to: DVec3) -> f64 {
+        on_any!(&**self, distance(from, to))
+    }
+
+    #[inline]
+    fn normal(&self, place: Place) -> Option<DVec3> {
+        on_any!(&**self, normal(place))
+    }
+
+    #[inline]
+    fn features(&self) -> Features<'_> {
+        on_any!(&**self, features())
+    }
+
+    fn marks_mut(&mut self) -> Option<&mut dyn Marks> {
+        on_any!(self.make_mut(), marks_mut())
+    }
+
+    fn explore(
+        &self,
+        scratch: &mut Scratch,
+        traveler: Traveler<'_>,
+        ends: (Place, DVec3),
+        explorer: &mut dyn Explorer,
+        route: &mut Vec<Place>,
+    ) -> Outcome {
+        on_any!(&**self, explore[&mut scratch](traveler, ends, explorer, route))
+    }
+
+    fn base_hash(&self) -> u64 {
+        on_any!(&**self, base_hash())
+    }
+
+    fn save_changes(&self) -> Vec<u8> {
+        on_any!(&**self, save_changes())
+    }
+
+    fn restore_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
+        on_any!(self.make_mut(), restore_changes(changes))
+    }
+
+    fn carry_over_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
+        on_any!(self.make_mut(), carry_over_changes(changes))
     }
 }

@@ -53,7 +53,7 @@ pub use wayfolk_core::{
     Body, BodyError, Cause, Circle, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId,
     LinkKind, Map, Object, Outcome, Place, Point, Random, Rng, Shortfall, Traveler, Up, Vec2, Vec3, VolumeId,
 };
-pub use wayfolk_core::{Heightfield, HeightfieldError};
+pub use wayfolk_core::{DoorRule, Heightfield, HeightfieldError, JobSystem, Workers};
 #[cfg(feature = "import")]
 pub use wayfolk_import::{read as import, write as export};
 
@@ -93,6 +93,15 @@ pub mod grid {
 #[cfg(feature = "grid")]
 pub use wayfolk_grid::Grid;
 
+/// The optional parts of a [`Map`]: what a map of your own may implement, and what agents ask of one.
+pub mod map {
+    pub use wayfolk_core::map::{
+        CellNames, Change, ChangeCursor, ChangeLog, Costs, DoorSpan, Doors, Edits, Features, Links, Marks, Rules,
+        WallMargin,
+    };
+    pub use wayfolk_core::markup::Explorer;
+}
+
 /// Values on the triangles and edges of a navmesh or a surface, and the brushes that paint them.
 pub mod markup {
     pub use wayfolk_core::markup::{
@@ -122,9 +131,6 @@ pub use wayfolk_bake::{
     BakeError, BakeSettings, Diagnosis, Obstruction, Progress, Sketch, Stage, Treatment, bake, bake_tiles,
     bake_with_progress, rebake, rebake_tiles, sketch_bake, why_at, why_between,
 };
-#[cfg(feature = "navmesh")]
-#[doc(hidden)]
-pub use wayfolk_mesh::Workers;
 #[cfg(feature = "navmesh")]
 pub use wayfolk_mesh::{
     Area, Group, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Role, Searcher, Shape, ShapeError, View,

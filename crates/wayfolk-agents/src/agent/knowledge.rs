@@ -74,9 +74,11 @@ impl Agent {
 
     #[inline]
     pub(super) fn heed_new_markup(&mut self, map: &impl Map) {
-        let seen =
-            self.curiosity.as_deref_mut().and_then(|curiosity| curiosity.revision.replace(map.markup_revision()));
-        if seen.is_some_and(|seen| seen != map.markup_revision()) {
+        let seen = self
+            .curiosity
+            .as_deref_mut()
+            .and_then(|curiosity| curiosity.revision.replace(map.features().marks.map_or(0, |marks| marks.revision())));
+        if seen.is_some_and(|seen| seen != map.features().marks.map_or(0, |marks| marks.revision())) {
             self.heed_markup(map);
         }
     }
@@ -85,7 +87,7 @@ impl Agent {
     pub(crate) fn heed_markup(&mut self, map: &impl Map) {
         let Some(curiosity) = self.curiosity.as_deref_mut() else { return };
         let is_errand_lost = curiosity.look_again(map);
-        self.walker.is_outdated |= map.marks().iter().any(|mark| curiosity.cares_for(mark));
+        self.walker.is_outdated |= map.features().all_marks().iter().any(|mark| curiosity.cares_for(mark));
         if is_errand_lost {
             self.end_order(EventKind::Failed(Failure::TargetGone));
         }

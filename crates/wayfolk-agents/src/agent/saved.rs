@@ -81,7 +81,13 @@ impl Agent {
             _ => index > self.walker.corners_passed().min(self.walker.route.len()),
         };
         for (index, place) in places {
-            is_kept(index).then(|| map.cell_name(self.body(map), place.cell())).write(out);
+            is_kept(index)
+                .then(|| {
+                    map.features()
+                        .cell_names
+                        .map_or(place.cell().into(), |names| names.name_of(self.body(map), place.cell()))
+                })
+                .write(out);
         }
     }
 
@@ -126,8 +132,13 @@ impl Agent {
         };
         let body = self.body(map);
         for (place, name) in self.walker.places_mut().zip(names) {
-            *place =
-                Place::new(place.point(), name.map_or(0, |name| map.cell_named(body, name))).reached_by(place.link());
+            *place = Place::new(
+                place.point(),
+                name.map_or(0, |name| {
+                    map.features().cell_names.map_or(name as u32, |names| names.cell_named(body, name))
+                }),
+            )
+            .reached_by(place.link());
         }
         self.walker.revision = Some(map.revision());
         self.curiosity.iter_mut().for_each(|curiosity| curiosity.revision = None);

@@ -55,7 +55,7 @@ impl Agent {
     pub(crate) fn look_again(&mut self, map: &impl Map) {
         self.heed_markup(map);
         let (seen, was_walking) = (self.walker.revision.replace(map.revision()), !self.walker.route.is_empty());
-        self.walker.is_outdated |= std::mem::take(&mut self.has_new_filter) || seen < Some(map.last_opening());
+        self.walker.is_outdated |= std::mem::take(&mut self.has_new_filter) || seen < Some(map.revision());
         self.walker.look_again(map, Traveler::new(self.body(map), &self.filter).knowing(&self.blackboard));
         if was_walking && self.walker.route.is_empty() {
             self.ask_to_plan();

@@ -75,7 +75,10 @@ impl Agent {
 
     fn best_way_from(&self, map: &impl Map, Press { neighbor, ahead, .. }: &Press) -> Option<DVec2> {
         let (body, place) = (self.body(map), self.walker.place().ok()?);
-        let (traveler, margin) = (Traveler::new(body, &self.filter).knowing(&self.blackboard), map.wall_margin(body));
+        let (traveler, margin) = (
+            Traveler::new(body, &self.filter).knowing(&self.blackboard),
+            map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(body)),
+        );
         let room = |way: DVec2, most: f64| {
             let end = map.cast(traveler, place, place.point() + way.coordinates() * (most + margin));
             max(xz(end - place.point()).length() - margin, 0.0)

@@ -81,7 +81,7 @@ impl Agent {
             return;
         }
 
-        let margin = map.wall_margin(self.body(map));
+        let margin = map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(self.body(map)));
         self.find_walls((map, scratch), speed * max(WALL_HORIZON, seconds) + margin, walls);
         let walls = Walls { all: walls, here: disc.at, margin, aim: aim.map(|aim| xz(aim.point)) };
         // What lies beyond its stop is not in its way.

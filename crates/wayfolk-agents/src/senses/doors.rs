@@ -13,7 +13,9 @@ pub(crate) struct Doors {
 impl Doors {
     pub fn follow(&mut self, map: &impl Map) {
         let mut level = Level::new();
-        map.closed_doors(&mut |outline, height| add_prism(&mut level, outline, height));
+        if let Some(doors) = map.features().doors {
+            doors.outlines(&mut |_, outline, height| add_prism(&mut level, outline, height));
+        }
         if level != self.level {
             self.scenery = (!level.triangles().is_empty()).then(|| Scenery::new(&level));
             self.level = level;

@@ -11,7 +11,7 @@ impl Walker {
     /// Sets out across the link that a route's corner names, if it names one.
     pub fn enter_link(&mut self, map: &impl Map, to: Place) -> Option<EventKind> {
         let link = to.link()?;
-        let kind = map.link(link).map_or(LinkKind::Jump, |link| link.kind);
+        let kind = map.features().links.and_then(|links| links.link(link)).map_or(LinkKind::Jump, |link| link.kind);
         self.crossing = Some(Crossing { link, kind, from: self.point(), to: to.reached_by(None), done: 0.0 });
         Some(EventKind::EnteredLink(link))
     }

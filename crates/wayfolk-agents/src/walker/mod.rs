@@ -193,7 +193,7 @@ impl Walker {
             let Some((start, end)) = from.zip(place_at(map, traveler, corner.point())) else { return false };
             (from, *corner) = (Some(end), end.reached_by(corner.link()));
             if corner.link().is_some() {
-                map.can_cross(traveler, start, *corner)
+                map.features().links.is_some_and(|links| links.can_cross(traveler, start, *corner))
             } else {
                 map.is_clear(traveler, start, end.point())
             }
@@ -277,7 +277,7 @@ pub(crate) fn place_after_change(map: &impl Map, traveler: Traveler<'_>, point: 
     let over = place_at(map, traveler, point);
     // Ground that is over a step higher may be the top of what has covered it.
     let is_own = |place: &Place| place.point().y - point.y <= traveler.body.step_height();
-    over.filter(is_own).or_else(|| map.move_clear(traveler, point)).or(over)
+    over.filter(is_own).or_else(|| map.features().edits?.move_clear(traveler, point)).or(over)
 }
 
 /// The length of an offset along the ground at a place.

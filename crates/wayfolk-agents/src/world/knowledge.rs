@@ -12,11 +12,12 @@ impl<M: Map> World<M> {
         Ok(find(&mut self.slots, id)?.learn(&self.scene.map))
     }
 
-    /// Puts these entries of an agent's blackboard on the map where it stands, as [`Map::write_values`] does.
+    /// Puts these entries of an agent's blackboard on the map where it stands, as `Marks::write` does.
     pub fn write(&mut self, id: AgentId, names: &[&str]) -> Result<MarkId, AgentError> {
         let agent = self.agent(id)?;
         let (place, values, revisions) = (agent.spot(), agent.known(names), self.revisions());
-        let mark = self.scene.map.write_values(place, &values)?;
+        let mark =
+            self.scene.map.marks_mut().ok_or(wayfolk_core::markup::MarkError::Unsupported)?.write(place, &values)?;
         self.follow_map_since(revisions);
         Ok(mark)
     }
@@ -26,19 +27,19 @@ impl<M: Map> World<M> {
         let revisions = self.revisions();
         for (place, values) in self.scene.take_notes() {
             // On a map with no markup there is nowhere to keep it.
-            _ = self.scene.map.write_values(place, &values);
+            _ = self.scene.map.marks_mut().map(|marks| marks.write(place, &values));
         }
         self.follow_map_since(revisions);
     }
 
     fn revisions(&self) -> [u64; 2] {
-        [self.map().revision(), self.map().markup_revision()]
+        [self.map().revision(), self.map().features().marks.map_or(0, |marks| marks.revision())]
     }
 
     fn follow_map_since(&mut self, [ground, markup]: [u64; 2]) {
         if self.map().revision() != ground {
             self.edit_map(|_| ());
-        } else if self.map().markup_revision() != markup {
+        } else if self.map().features().marks.map_or(0, |marks| marks.revision()) != markup {
             self.slots.iter_mut().flatten().for_each(|agent| agent.heed_markup(&self.scene.map));
         }
     }

@@ -147,7 +147,7 @@ impl<M: Map> World<M> {
     /// Saves the world, to be [restored](Self::restore) here or in another process.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
-            version: self.map().changes_version(),
+            version: 2,
             time: self.scene.time,
             base_hash: self.map().base_hash(),
             map_changes: self.map().save_changes(),
@@ -223,7 +223,8 @@ impl<M: Map> World<M> {
         input.check()?;
         if needs_same_level {
             let feet: Vec<_> = slots.iter().flatten().filter_map(|agent| agent.saved_footing()).collect();
-            if !self.map().is_same_level(&snapshot.map_changes, &feet) {
+            if !self.map().features().cell_names.is_some_and(|names| names.is_same_level(&snapshot.map_changes, &feet))
+            {
                 return Err(SnapshotError::OtherMap);
             }
         }

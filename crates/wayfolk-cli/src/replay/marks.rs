@@ -28,17 +28,17 @@ pub struct Marks {
 impl Marks {
     pub fn record<M: ScenarioMap>(&mut self, scenario: &Scenario<M>, time: f64) {
         let map = scenario.world.map();
-        if self.present.values().map(|(mark, _)| mark).eq(map.marks()) {
+        if self.present.values().map(|(mark, _)| mark).eq(map.features().all_marks()) {
             return;
         }
-        let now: BTreeMap<_, _> = map.marks().iter().map(|mark| (mark.id(), mark)).collect();
+        let now: BTreeMap<_, _> = map.features().all_marks().iter().map(|mark| (mark.id(), mark)).collect();
         let changed = self.present.extract_if(.., |id, (mark, _)| now.get(id) != Some(&&*mark));
         for (_, (_, index)) in changed {
             self.overlays[index].until = Some(time);
         }
         let height = scenario.world.agents().next().map_or(map.default_body(), |agent| agent.body(map)).height;
         let lift = if M::IS_SURFACE { LIFT * f64::from(height) } else { 0.0 };
-        for mark in map.marks() {
+        for mark in map.features().all_marks() {
             if !self.present.contains_key(&mark.id()) {
                 let overlay = self.overlay_of(scenario, mark, lift, time);
                 self.present.insert(mark.id(), (mark.clone(), self.overlays.len()));

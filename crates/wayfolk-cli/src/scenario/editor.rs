@@ -67,8 +67,12 @@ impl Editor {
 
     /// The names of the values that are on the map, or that the file will paint there.
     pub fn value_names(&self, map: &impl ScenarioMap) -> BTreeSet<String> {
-        let values =
-            map.marks().iter().map(|mark| mark.values()).chain(self.marks.iter().map(|mark| mark.brush.values()));
+        let values = map
+            .features()
+            .all_marks()
+            .iter()
+            .map(|mark| mark.values())
+            .chain(self.marks.iter().map(|mark| mark.brush.values()));
         values.flat_map(|values| values.iter().map(|(name, _)| name.to_owned())).collect()
     }
 

@@ -6,8 +6,9 @@
 
 use glam::{BVec3, DVec3};
 
+use super::search::marks_at;
 use super::{Mark, as_seen};
-use crate::{Map, Outcome, Place, Traveler};
+use crate::{LinkKind, Map, Outcome, Place, Traveler};
 
 /// The most points of one mark that a path is searched to.
 const MAX_TRIES: usize = 8;
@@ -33,8 +34,8 @@ impl<M: Map + ?Sized> Approach<'_, M> {
     /// No walk to a mark is shorter than this.
     pub fn least_walk(&self, mark: &Mark) -> Option<f64> {
         let point = mark.point_near(self.from);
-        let [to_point, to_spot] = [point, self.map.nearest(self.traveler, point)?.point()]
-            .map(|end| self.map.least_walk(self.from.point(), end));
+        let [to_point, to_spot] =
+            [point, self.map.nearest(self.traveler, point)?.point()].map(|end| self.least_walk_to(end));
         Some(crate::math::min(to_spot, to_point - self.reach()))
     }
 
@@ -44,7 +45,7 @@ impl<M: Map + ?Sized> Approach<'_, M> {
         let corner =
             |bits: u32| DVec3::select(BVec3::from([1, 2, 4].map(|bit| bits & bit > 0)), extent.low, extent.high);
         let ends = (0..8).map(corner).chain([self.from.point()]).map(|near| mark.point_near(near));
-        let candidate = |point| Candidate { point, min_length: self.map.least_walk(self.from.point(), point) };
+        let candidate = |point| Candidate { point, min_length: self.least_walk_to(point) };
         // Candidates are taken from the back, so the point nearest to the start goes first.
         let mut pending: Vec<_> = ends.map(candidate).collect();
         let mut best = f64::INFINITY;
@@ -67,7 +68,7 @@ impl<M: Map + ?Sized> Approach<'_, M> {
                 let passed = mark.point_near(leg[0]);
                 pending
                     .push(Candidate { point: passed, min_length: walked + self.map.distance(leg[0].point(), passed) });
-                walked += self.map.leg_length(leg[0], leg[1]);
+                walked += self.leg_length(leg[0], leg[1]);
             }
             pending.sort_by(|a, b| b.min_length.total_cmp(&a.min_length));
             if walked < best {
@@ -88,8 +89,21 @@ impl<M: Map + ?Sized> Approach<'_, M> {
             return true;
         }
         let mut is_on_ground = false;
-        self.map.marks_at(spot, mark.element(), &mut |other| is_on_ground |= other.id() == mark.id());
+        marks_at(self.map, spot, mark.element(), &mut |other| is_on_ground |= other.id() == mark.id());
         !is_on_ground && route.last().is_some_and(|end| end.point().distance(point) <= self.reach())
+    }
+
+    fn least_walk_to(&self, point: DVec3) -> f64 {
+        let from = self.from.point();
+        let to_teleporter = self.map.features().links.map_or(f64::INFINITY, |links| links.distance_to_teleporter(from));
+        crate::math::min(self.map.distance(from, point), to_teleporter)
+    }
+
+    /// A teleporter takes no walking.
+    fn leg_length(&self, from: Place, to: Place) -> f64 {
+        let link = to.link().and_then(|id| self.map.features().links?.link(id));
+        let is_teleport = link.is_some_and(|link| link.kind == LinkKind::Teleporter);
+        if is_teleport { 0.0 } else { self.map.distance(from.point(), to.point()) }
     }
 
     fn reach(&self) -> f64 {

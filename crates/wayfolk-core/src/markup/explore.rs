@@ -8,7 +8,6 @@ use crate::space::Extent;
 use crate::{Map, Outcome, Place, Traveler};
 
 /// Whoever is shown marks during a search.
-#[doc(hidden)]
 pub trait Explorer {
     /// How far from its route it notices marks, on a map that goes by distance.
     fn range(&self) -> f64;
@@ -62,7 +61,7 @@ pub fn explore_route<M: Map + ?Sized>(
     // Between two corners the ground may rise or fall.
     reach.low.y = f64::NEG_INFINITY;
     reach.high.y = f64::INFINITY;
-    let marks = map.marks().iter().filter(|mark| mark.extent().meets(reach) && explorer.cares_for(mark));
+    let marks = map.features().all_marks().iter().filter(|mark| mark.extent().meets(reach) && explorer.cares_for(mark));
     let mut passed: Vec<_> =
         marks.filter_map(|mark| Some((passing(map, traveler, route, mark, range)?, mark))).collect();
     passed.sort_by(|(a, _), (b, _)| a.walked.total_cmp(&b.walked));

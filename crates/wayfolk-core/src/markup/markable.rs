@@ -148,7 +148,7 @@ fn erased<C: Canvas>(canvas: &C, mark: &Mark, eraser: &Mark) -> Option<Option<Ma
     (after != before).then_some(Some(left))
 }
 
-/// What [`Map::write_values`](crate::Map::write_values) does on a map that holds markup. A new mark takes `region`.
+/// What [`Marks::write`](crate::map::Marks::write) does on a map that holds markup. A new mark takes `region`.
 pub fn write_values(
     canvas: &mut impl Canvas,
     place: Place,
@@ -158,7 +158,7 @@ pub fn write_values(
     super::area_in(values)?;
     let mut there = None;
     let reach = f64::from(canvas.default_body().radius);
-    canvas.marks_at(place, Element::Triangles, &mut |mark| {
+    super::search::marks_at(canvas, place, Element::Triangles, &mut |mark| {
         let is_spot = matches!(mark.regions[..], [Region::Facet { .. }]) || mark.point.distance(place.point()) <= reach;
         // Marks come oldest first, so the newest decides. Values written to an older one could be hidden by it.
         there = Some(mark.id).filter(|_| is_spot && mark.regions.len() == 1);

@@ -20,10 +20,16 @@ pub struct Found {
     pub distance: f64,
 }
 
+pub(super) fn marks_at(map: &(impl Map + ?Sized), place: Place, element: Element, visit: &mut dyn FnMut(&Mark)) {
+    if let Some(marks) = map.features().marks {
+        marks.at(place, element, visit);
+    }
+}
+
 /// Copies the values at a place onto a blackboard, and tells whether there were any.
 pub fn values_at(map: &impl Map, place: Place, element: Element, into: &mut Blackboard) -> bool {
     let mut is_marked = false;
-    map.marks_at(place, element, &mut |mark| {
+    marks_at(map, place, element, &mut |mark| {
         is_marked = true;
         into.merge(mark.values());
     });
@@ -33,7 +39,7 @@ pub fn values_at(map: &impl Map, place: Place, element: Element, into: &mut Blac
 /// A mark as it is at one of its points, where newer marks may give its names other values.
 pub fn as_seen<'a>(map: &(impl Map + ?Sized), mark: &'a Mark, point: DVec3) -> Cow<'a, Mark> {
     let mut seen = Cow::Borrowed(mark);
-    map.marks_at(Place::new(point, 0), mark.element, &mut |newer| {
+    marks_at(map, Place::new(point, 0), mark.element, &mut |newer| {
         for (name, value) in newer.values.iter().filter(|_| newer.id > mark.id) {
             if seen.values.iter().any(|(own_name, own_value)| own_name == name && own_value != value) {
                 seen.to_mut().values.set(name, value.clone());
@@ -57,7 +63,7 @@ pub fn find_marks<M: Map>(
     let mut route = Vec::new();
     let Some(from) = from.map_or_else(|point| map.locate(traveler, point), Some) else { return found };
     let mut approach = Approach { map, scratch, traveler, from };
-    let marks = map.marks().iter().filter(|mark| matches(mark));
+    let marks = map.features().all_marks().iter().filter(|mark| matches(mark));
     let mut marks: Vec<_> = marks.filter_map(|mark| Some((approach.least_walk(mark)?, mark))).collect();
     marks.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (least, mark) in marks {

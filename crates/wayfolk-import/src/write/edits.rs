@@ -13,7 +13,7 @@ pub fn lost_in_triangles(view: View<'_>) -> Option<String> {
         (count(|role| matches!(role, Role::Door { .. })), "door"),
         (count(|role| matches!(role, Role::CostLayer(_))), "cost layer"),
         (areas_in_use(view).len(), "area"),
-        (mesh.marks().len(), "mark"),
+        (mesh.features().all_marks().len(), "mark"),
     ];
     let phrase = |(count, name): (usize, &str)| format!("{count} {name}{}", if count == 1 { "" } else { "s" });
     let lost: Vec<_> = counts.into_iter().filter(|&(count, _)| count > 0).map(phrase).collect();

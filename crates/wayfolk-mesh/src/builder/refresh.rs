@@ -96,6 +96,7 @@ impl NavMesh {
     /// Records a change. `may_open` tells whether it may give someone a better route.
     pub(super) fn raise_revision(&mut self, may_open: bool) {
         self.revision += 1;
+        self.log.record(wayfolk_core::map::Change::EVERYWHERE);
         self.change_token = Default::default();
         if may_open {
             self.last_opening = self.revision;

@@ -259,7 +259,7 @@ fn a_world_that_is_restored_at_every_step_of_the_story_runs_the_same() {
             [&mut steady, &mut relay].into_iter().for_each(|world| world.step(0.25).unwrap());
             assert!(steady.state_hash() == relay.state_hash() && steady.events() == relay.events());
         }
-        assert!(steady.map().marks()[0].has("searched"));
+        assert!(steady.map().features().all_marks()[0].has("searched"));
     }
     check(surface());
     check(navmesh());

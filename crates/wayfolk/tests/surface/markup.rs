@@ -193,7 +193,10 @@ fn a_mark_beyond_a_teleporter_can_be_the_nearest() {
 fn a_survey_marks_cover_and_ledges() {
     fn check(mut map: impl Markable, walls: &Scenery) {
         let count = map.mark_cover_and_ledges(&Survey::default(), walls).unwrap();
-        assert_eq!((map.mark_cover_and_ledges(&Survey::default(), walls), map.marks().len()), (Ok(count), count));
+        assert_eq!(
+            (map.mark_cover_and_ledges(&Survey::default(), walls), map.features().all_marks().len()),
+            (Ok(count), count)
+        );
         let at = |point: [f64; 3]| map.values_at(point, Element::Edges);
         for (point, cover) in
             [([3.9, 0.0, 5.5], Some("low")), ([9.9, 0.0, 5.5], Some("high")), ([15.9, 0.0, 5.5], None)]
@@ -208,7 +211,7 @@ fn a_survey_marks_cover_and_ledges() {
             .nearest_mark(Traveler::new(Body::default(), &soldier()), [8.5, 0.0, 5.5], |mark| mark.has("cover"))
             .unwrap();
         assert!((0.9..=1.5).contains(&((found.distance * 10.0).round() / 10.0)), "{found:?}");
-        assert!(map.undo() && map.undo() && map.marks().is_empty());
+        assert!(map.undo() && map.undo() && map.features().all_marks().is_empty());
     }
     let mut scene = tiles(22, 10);
     scene.block([4.0, 6.0], [3.0, 7.0], [0.0, 1.2]).block([10.0, 13.0], [3.0, 7.0], [0.0, 3.0]).block(
@@ -232,7 +235,7 @@ fn a_bad_brush_is_refused_and_an_extreme_one_is_harmless() {
             [Err(MarkError::BadPoints); 2]
         );
         assert_eq!(map.paint(&Brush::new("paint", Tip::Single), &[[5.0, 50.0, 5.0]]), Err(MarkError::OffMap));
-        assert!(!map.undo() && !map.redo() && map.marks().is_empty());
+        assert!(!map.undo() && !map.redo() && map.features().all_marks().is_empty());
         let sizes = [0.0, 1e-9, 1e12];
         let tips = sizes.iter().flat_map(|&size| {
             [

@@ -68,7 +68,7 @@ fn a_snapshot_brings_markup_back_and_takes_it_away() {
         world.restore(&before, &[]).unwrap();
         validate(world.map());
         assert!(
-            world.map().marks().is_empty()
+            world.map().features().all_marks().is_empty()
                 && crossing(world.map(), Body::default(), &Filter::new().forbid(3)) == Some(18.0)
         );
     }
@@ -129,7 +129,9 @@ fn undo_and_redo_give_back_the_same_bytes() {
             );
             let is_edit = match round % 3 {
                 0 => map.erase(&brush, &points).unwrap() > 0,
-                1 if round % 4 == 0 => map.marks().first().map(|mark| mark.id()).is_some_and(|id| map.remove_mark(id)),
+                1 if round % 4 == 0 => {
+                    map.features().all_marks().first().map(|mark| mark.id()).is_some_and(|id| map.remove_mark(id))
+                }
                 _ => map.paint(&brush, &points).is_ok(),
             };
             history.extend(is_edit.then(|| bytes(&map)));
@@ -151,7 +153,8 @@ fn undo_leaves_what_a_character_has_written_since() {
     let (mut mesh, mut note) = (tiles(20, 10).baked(), wayfolk::Blackboard::new());
     note.set("food", 3);
     let painted = mesh.paint(&ambush(), &[[4.0, 0.0, 7.0]]).unwrap();
-    let written = mesh.write_values(mesh.view().locate([9.0, 0.0, 5.0]).unwrap(), &note).unwrap();
+    let written =
+        mesh.view().locate([9.0, 0.0, 5.0]).and_then(|place| mesh.marks_mut()?.write(place, &note).ok()).unwrap();
     assert!(mesh.undo() && mesh.markup().get(painted).is_none() && has(&mesh, "food", [9.0, 0.0, 5.0]));
     assert!(mesh.paint(&ambush(), &[[4.0, 0.0, 7.0]]).unwrap() > written && !mesh.redo());
 }

@@ -67,7 +67,11 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
         "setSpeed" => agent.set_speed(next("speed").amount()?)?.into(),
         "setFilter" => {
             let given = next("filter");
-            if let Some(name) = given.field("rule").maybe(Argument::text)?.filter(|name| !map.has_rule(name)) {
+            if let Some(name) = given
+                .field("rule")
+                .maybe(Argument::text)?
+                .filter(|name| map.features().rules.is_some_and(|rules| !rules.has_rule(name)))
+            {
                 return Err(Fault::from(wayfolk::AgentError::NoSuchRule(name.to_owned())));
             }
             agent.set_filter(filter(given)?).into()

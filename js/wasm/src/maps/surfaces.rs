@@ -29,8 +29,11 @@ fn query(surface: &Surface, verb: &str, mut arguments: Arguments) -> Answer {
     let mut next = |name| arguments.next(name);
     let options = next("options").object()?;
     let (filter, blackboard) = (filter(options.field("filter"))?, values::blackboard(options.field("blackboard"))?);
-    if let Some(name) =
-        options.field("filter").field("rule").maybe(Argument::text)?.filter(|name| !surface.has_rule(name))
+    if let Some(name) = options
+        .field("filter")
+        .field("rule")
+        .maybe(Argument::text)?
+        .filter(|name| !wayfolk::map::Rules::has_rule(surface, name))
     {
         return Err(Fault::Range(format!("the surface has no rule {name:?}; give it with `setRule`")));
     }

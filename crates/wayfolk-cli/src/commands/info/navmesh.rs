@@ -91,7 +91,7 @@ impl MeshSummary {
             tile_range: mesh.tile_range().map(|range| [range.first, range.last]),
             links: mesh.links().len(),
             volumes: mesh.volumes().len(),
-            marks: mesh.marks().len(),
+            marks: mesh.features().all_marks().len(),
             index_bytes: mesh.index_size(),
             islands: islands.len(),
             island_list: islands,

@@ -69,7 +69,7 @@ impl SurfaceSummary {
             tolerance: surface.tolerance() as f32,
             bounds: surface.to_level().bounds().map(|bounds| bounds.map(Vec3::into)),
             area: islands.iter().map(|sum| sum.area).sum::<f64>() as f32,
-            marks: surface.marks().len(),
+            marks: surface.features().all_marks().len(),
             islands: count,
             island_list: islands.into_iter().map(|sum| sum.island).collect(),
         }

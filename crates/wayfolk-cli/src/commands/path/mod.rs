@@ -154,7 +154,7 @@ fn many(finder: &impl Finder, queries: &[Query], file: &Path, threads: Option<us
         Ok([from?, to?])
     };
     let ends = queries.iter().map(place).collect::<Result<Vec<_>>>().with_context(|| file.display().to_string())?;
-    let workers = Workers::new(threads.unwrap_or(0));
+    let workers = Workers::pool(threads.unwrap_or(0));
 
     let bar = progress::bar("Searching", ends.len() as u64, "paths");
     for batch in ends.chunks(BATCH) {

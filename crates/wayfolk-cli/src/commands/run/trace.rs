@@ -71,7 +71,7 @@ impl<'a> Tracer<'a> {
             };
             let link = match event.kind {
                 EventKind::EnteredLink(id) | EventKind::LeftLink(id) => {
-                    if let Some(link) = world.map().link(id) {
+                    if let Some(link) = world.map().features().links.and_then(|links| links.link(id)) {
                         self.links.insert(id, link);
                     }
                     self.links.get(&id)

@@ -165,13 +165,17 @@ fn the_marks_at_a_point_are_those_that_a_scan_finds_through_every_edit() {
     for number in 0..300 {
         let place = random_point(&mut rng, SIZE);
         match number % 5 {
-            3 => _ = mesh.remove_mark(mesh.marks()[rng.next_u64() as usize % mesh.marks().len()].id()),
+            3 => {
+                _ = mesh.remove_mark(
+                    mesh.features().all_marks()[rng.next_u64() as usize % mesh.features().all_marks().len()].id(),
+                )
+            }
             4 if number % 2 == 0 => _ = mesh.undo(),
             4 if number % 7 == 0 => mesh = NavMesh::from_bytes(&mesh.to_bytes()).unwrap(),
             _ => _ = mesh.paint(&Brush::new("spot", Tip::Sphere { radius: 3.0 }).with("number", number), &[place]),
         }
         for point in [(); 5].map(|()| random_point(&mut rng, SIZE)) {
-            let newest = mesh.marks().iter().rfind(|mark| mark.point().distance(point) <= 3.0);
+            let newest = mesh.features().all_marks().iter().rfind(|mark| mark.point().distance(point) <= 3.0);
             let expected = newest.map_or(&Value::Null, |mark| mark.values().get("number"));
             assert_eq!(mesh.values_at(point, Element::Triangles).get("number"), expected, "{number}: {point}");
         }

@@ -1,10 +1,21 @@
 //! A navmesh as the ground that agents walk on.
 
-use glam::{DVec2, DVec3};
+#[cfg(feature = "agents")]
+mod cell_names;
+#[cfg(feature = "agents")]
+mod doors;
+#[cfg(feature = "agents")]
+mod edits;
+#[cfg(feature = "agents")]
+mod links;
 #[cfg(feature = "build")]
-use wayfolk_core::markup;
+mod marks;
+
+use glam::{DVec2, DVec3};
+#[cfg(feature = "agents")]
+use wayfolk_core::map::Features;
 use wayfolk_core::way::LoadError;
-use wayfolk_core::{Body, BodyError, Link, LinkId, LinkKind, Map, Outcome, Place, Traveler};
+use wayfolk_core::{Body, BodyError, Map, Outcome, Place, Traveler};
 
 use crate::navmesh::NavMesh;
 use crate::search::Searcher;
@@ -61,16 +72,6 @@ impl Map for NavMesh {
 
     fn check(&self, body: Body) -> Result<(), BodyError> {
         self.agent_view(body).map(drop)
-    }
-
-    #[cfg(feature = "build")]
-    fn closed_doors(&self, add: &mut dyn FnMut(&[DVec3], f64)) {
-        let closed = self.volumes().filter(|volume| volume.role == crate::Role::Door { is_open: false });
-        for door in closed {
-            for part in door.shape.convex_parts().iter() {
-                add(&part.outline(), part.height());
-            }
-        }
     }
 
     fn locate(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
@@ -139,70 +140,24 @@ impl Map for NavMesh {
         self.revision
     }
 
-    fn last_opening(&self) -> u64 {
-        self.last_opening
-    }
-
-    fn move_clear(&self, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
-        self.agent_view(traveler).ok()?.move_clear(point)
-    }
-
-    fn link(&self, id: LinkId) -> Option<Link> {
-        NavMesh::link(self, id)
-    }
-
-    fn can_cross(&self, traveler: Traveler<'_>, from: Place, to: Place) -> bool {
-        let Ok(view) = self.agent_view(traveler) else { return false };
-        let is_at = |at: DVec2, place: Place| at.distance(view.to_lattice(place.point())) < 1.0;
-        let mut found = false;
-        view.floor.tiles_near(crate::lattice::Bounds::around(view.to_lattice(from.point()), 1.0), &mut |slot| {
-            found |= view.polygons.tile(slot).links.iter().any(|link| {
-                Some(link.id) == to.link()
-                    && is_at(link.from.at, from)
-                    && is_at(link.to.at, to)
-                    && view.admits_link(link)
-            });
-        });
-        found
-    }
-
-    /// A teleporter takes no walking.
-    fn leg_length(&self, from: Place, to: Place) -> f64 {
-        let is_teleport = to.link().and_then(|id| self.link(id)).is_some_and(|link| link.kind == LinkKind::Teleporter);
-        if is_teleport { 0.0 } else { self.distance(from.point(), to.point()) }
-    }
-
-    fn least_walk(&self, from: DVec3, to: DVec3) -> f64 {
-        let teleporters = self.links().filter(|(_, link)| link.kind == LinkKind::Teleporter);
-        let moved = f64::from(self.specification.max_link_snap());
-        let ends = teleporters.flat_map(|(_, link)| [link.from, link.to]);
-        ends.map(|end| self.distance(from, end) - moved).fold(self.distance(from, to), wayfolk_core::math::min)
+    #[cfg(feature = "agents")]
+    #[inline]
+    fn features(&self) -> Features<'_> {
+        let mut features = Features::default();
+        features.links = (!self.edits.links.is_empty()).then_some(self);
+        features.doors = (self.edits.closed_doors > 0).then_some(self);
+        features.edits = Some(self);
+        features.cell_names = Some(self);
+        #[cfg(feature = "build")]
+        {
+            features.marks = Some(self);
+        }
+        features
     }
 
     #[cfg(feature = "build")]
-    fn marks(&self) -> &[markup::Mark] {
-        self.markup.marks()
-    }
-
-    #[cfg(feature = "build")]
-    fn markup_revision(&self) -> u64 {
-        self.markup.revision()
-    }
-
-    #[cfg(feature = "build")]
-    fn marks_at(&self, place: Place, element: markup::Element, visit: &mut dyn FnMut(&markup::Mark)) {
-        self.marks_by(place.point(), element).for_each(visit);
-    }
-
-    /// A new mark is as wide as the mesh's body.
-    #[cfg(feature = "build")]
-    fn write_values(
-        &mut self,
-        place: Place,
-        values: &wayfolk_core::Blackboard,
-    ) -> Result<markup::MarkId, markup::MarkError> {
-        let region = markup::Region::Capsule { ends: [place.point(); 2], radius: self.default_body().radius.into() };
-        markup::write_values(self, place, region, values)
+    fn marks_mut(&mut self) -> Option<&mut dyn wayfolk_core::map::Marks> {
+        Some(self)
     }
 
     fn base_hash(&self) -> u64 {
@@ -213,10 +168,6 @@ impl Map for NavMesh {
         self.write_changes()
     }
 
-    fn changes_version(&self) -> u32 {
-        self.format_version()
-    }
-
     fn restore_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
         self.read_changes(changes)
     }
@@ -224,29 +175,5 @@ impl Map for NavMesh {
     #[cfg(feature = "build")]
     fn carry_over_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
         self.carry_over(changes)
-    }
-
-    #[cfg(feature = "build")]
-    fn is_same_level(&self, changes: &[u8], feet: &[DVec3]) -> bool {
-        self.could_be_baked_from_same_level(changes, feet)
-    }
-
-    /// A name that does not depend on the mesh's history: the tile's position in `order`, and the polygon's index in
-    /// the tile.
-    fn cell_name(&self, body: Body, cell: u32) -> u64 {
-        let name = |view: View<'_>| {
-            let slot = view.polygon(cell).map(|_| view.polygons.poly(cell).tile)?;
-            let position = self.floor.position_of(self.floor.tile(slot).coordinates).ok()?;
-            Some((position as u64 + 1) << 32 | u64::from(cell - view.polygons.tile(slot).polygons.start))
-        };
-        self.agent_view(body).ok().and_then(name).unwrap_or(0)
-    }
-
-    fn cell_named(&self, body: Body, name: u64) -> u32 {
-        let cell = |view: View<'_>| {
-            let slot = *self.floor.order.get(((name >> 32) as usize).checked_sub(1)?)?;
-            view.polygons.tile(slot).polygons.clone().nth(name as u32 as usize)
-        };
-        self.agent_view(body).ok().and_then(cell).unwrap_or(crate::NONE)
     }
 }
