@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 use wayfolk_core::Point;
-use wayfolk_core::map::{self, ChangeLog};
+use wayfolk_core::map::ChangeLog;
 
 use crate::clearance::WideGrid;
 use crate::costs::{self, Change, CostRegions, Costs};
@@ -176,7 +176,7 @@ impl Grid {
                 cost_regions.apply_edit(&self.walls, &self.costs, cell, change);
             }
             self.revision += 1;
-            self.log.record(map::Change::EVERYWHERE);
+            self.log_cell(cell, change.new < change.old);
             for wide in &mut self.wide_grids {
                 wide.apply_cost_edit(cell, cost);
             }
@@ -195,7 +195,7 @@ impl Grid {
                 index.note_flip(cell);
             }
             self.revision += 1;
-            self.log.record(map::Change::EVERYWHERE);
+            self.log_cell(cell, open);
             for wide in &mut self.wide_grids {
                 wide.apply_wall_edit(&self.walls, cell);
             }
@@ -216,10 +216,10 @@ impl Grid {
                     cost_regions.apply_wall_edit(&walls, &self.costs, cell);
                 }
             }
+            self.log_new_walls(&walls);
             self.islands = Islands::new(&walls);
             self.walls = walls;
             self.revision += 1;
-            self.log.record(map::Change::EVERYWHERE);
             self.wide_grids.iter_mut().for_each(WideGrid::invalidate);
         }
     }

@@ -6,6 +6,7 @@
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod build;
+mod cast;
 mod changes;
 mod clearance;
 mod costs;
@@ -19,6 +20,7 @@ mod index;
 mod indexing;
 mod islands;
 mod line;
+mod logging;
 mod map;
 mod map_features;
 mod nearest;

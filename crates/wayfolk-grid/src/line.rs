@@ -47,14 +47,14 @@ impl Grid {
 
     /// The first and last cell that a segment covers on one axis, without those that only an end touches. A segment
     /// that runs along an edge covers the cells on both sides.
-    fn cells_between(&self, a: DVec2, b: DVec2, axis: usize) -> [i32; 2] {
+    pub(crate) fn cells_between(&self, a: DVec2, b: DVec2, axis: usize) -> [i32; 2] {
         let first = (min(a[axis], b[axis]) + EPSILON) as i32;
         let last = (max(a[axis], b[axis]) - EPSILON) as i32;
         [first.min(last), first.max(last)].map(|cell| cell.min(self.frame.size[axis] - 1))
     }
 
     /// Whether `from`, at the low corner of its cell, would slip out of it between two diagonal walls.
-    fn leaves_by_pinch(&self, from: DVec2, cell: IVec2, to: DVec2) -> bool {
+    pub(crate) fn leaves_by_pinch(&self, from: DVec2, cell: IVec2, to: DVec2) -> bool {
         from.abs_diff_eq(cell.as_dvec2(), EPSILON)
             && to.cmplt(from - EPSILON).all()
             && self.walls.is_open(cell)

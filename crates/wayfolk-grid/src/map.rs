@@ -6,12 +6,17 @@ use wayfolk_core::math::{min, xz};
 use wayfolk_core::way::LoadError;
 use wayfolk_core::{Body, BodyError, Map, Outcome, Place, Shortfall, Traveler};
 
-use crate::slide::SlideEnd;
+use crate::slide::{SKIN, SlideEnd};
 use crate::walls::DIRECTIONS;
+use crate::window::Window;
 use crate::{Grid, PathOptions, Searcher};
 
 /// However fast an agent is, it looks no more cells than this around it for walls.
 const MAX_WALL_RANGE: f64 = 16.0;
+/// In the units of [`Map::work`]: a query apart from its search, and a node or a cell of the path, without and with costs.
+const QUERY_WORK: u64 = 24;
+const STEP_WORK: u64 = 2;
+const WEIGHTED_STEP_WORK: u64 = 3;
 
 impl Grid {
     fn place(&self, point: DVec2, cell: IVec2) -> Place {
@@ -86,7 +91,8 @@ impl Map for Grid {
 
     /// Smoothing looks at each cell of the path.
     fn work(&self, searcher: &Searcher) -> u64 {
-        searcher.last_path().expanded() + searcher.last_path().cells().len() as u64
+        let step = if self.costs.is_uniform() { STEP_WORK } else { WEIGHTED_STEP_WORK };
+        QUERY_WORK + step * (searcher.last_path().expanded() + searcher.last_path().cells().len() as u64)
     }
 
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
@@ -96,7 +102,21 @@ impl Map for Grid {
         let Some(cell) = grid.frame.cell_at(start).filter(|&cell| grid.walls.is_open(cell) && along.is_finite()) else {
             return from;
         };
-        let SlideEnd { cell, grid_pos, has_hit } = grid.slide_from(cell, start, along);
+        // A path may run along the edge of a dear cell, or between two at a corner. So the limit acts only on a step that
+        // enters one, or that a wall may turn into one.
+        let stays_in_cheap_cell = || {
+            traveler.max_cost != f32::INFINITY
+                && grid.cost(cell.into()) <= traveler.max_cost
+                && grid.frame.cell_at(start + along) == Some(cell)
+        };
+        let is_free = || {
+            grid.is_line_clear(start, start + along)
+                && grid.share_to_dear(start, start + along, traveler.max_cost).is_none()
+        };
+        let limit =
+            if stays_in_cheap_cell() { None } else { grid.cost_limit(traveler.max_cost, start).filter(|_| !is_free()) };
+        let cell = limit.and_then(|_| grid.cheapest_at(start)).unwrap_or(cell);
+        let SlideEnd { cell, grid_pos, has_hit } = grid.slide_from(cell, start, along, limit);
         let point = if has_hit { grid.frame.to_world(grid_pos) } else { xz(from.point() + displacement) };
         // Rounding may leave the point just over its cell's edge. If so, it is nudged toward the centre.
         let is_inside = grid.cell_at(point) == Some(cell.into());
@@ -104,7 +124,21 @@ impl Map for Grid {
     }
 
     fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
-        self.for_radius(traveler.body.radius).is_ok_and(|grid| grid.has_line_of_sight(from, to))
+        let Ok(grid) = self.for_radius(traveler.body.radius) else { return false };
+        let (start, end) = (grid.frame.to_grid(from), grid.frame.to_grid(to));
+        grid.is_line_clear(start, end) && grid.share_to_dear(start, end, traveler.max_cost).is_none()
+    }
+
+    fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
+        let Ok(grid) = self.for_radius(traveler.body.radius) else { return from.point() };
+        let (start, end) = (grid.frame.to_grid(from), grid.frame.to_grid(to));
+        let to_wall = (!grid.is_line_clear(start, end)).then(|| grid.share_to_wall(start, end));
+        let to_dear = grid.share_to_dear(start, end, traveler.max_cost);
+        match to_wall.into_iter().chain(to_dear).reduce(min).map(|share| share - SKIN / start.distance(end)) {
+            None => to,
+            Some(share) if share > 0.0 => from.point().lerp(to, share),
+            Some(_) => from.point(),
+        }
     }
 
     fn walls_near(
@@ -118,10 +152,17 @@ impl Map for Grid {
         let Ok(grid) = self.for_radius(traveler.body.radius) else { return };
         let grid_pos = grid.frame.to_grid(place);
         let reach = min(range / grid.cell_size(), MAX_WALL_RANGE);
-        for cell in
-            grid.frame.window_over([grid_pos - reach, grid_pos + reach]).cells().filter(|&at| grid.walls.is_open(at))
-        {
-            for direction in DIRECTIONS.into_iter().filter(|&direction| !grid.walls.is_open(cell + direction)) {
+        let limit = grid.cost_limit(traveler.max_cost, grid_pos);
+        let window = grid.frame.window_over([grid_pos - reach, grid_pos + reach]);
+        // Most rows have no wall in or beside them, which bit scans tell.
+        let has_walls =
+            |row: &Window| limit.is_some() || !grid.walls.is_all_open(Window::between(row.low - 1, row.high() + 1));
+        if !has_walls(&window) {
+            return;
+        }
+        let rows = (0..window.size.y).map(|z| Window { low: window.low + IVec2::Y * z, size: window.size.with_y(1) });
+        for cell in rows.filter(has_walls).flat_map(Window::cells).filter(|&at| grid.can_enter(at, limit)) {
+            for direction in DIRECTIONS.into_iter().filter(|&direction| !grid.can_enter(cell + direction, limit)) {
                 let middle = cell.as_dvec2() + (direction.as_dvec2() + 1.0) / 2.0;
                 let half = direction.perp().as_dvec2() / 2.0;
                 walls.push([middle - half, middle + half].map(|end| grid.frame.to_world(end)));
@@ -136,6 +177,7 @@ impl Map for Grid {
     #[inline]
     fn features(&self) -> Features<'_> {
         let mut features = Features::default();
+        features.costs = (!self.costs.is_uniform()).then_some(self);
         features.edits = Some(self);
         features.wall_margin = Some(self);
         features.occluder = Some(self);

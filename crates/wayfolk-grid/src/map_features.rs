@@ -1,10 +1,12 @@
 //! What a grid offers agents beyond its ground.
 
-use wayfolk_core::Body;
-use wayfolk_core::map::{ChangeLog, Edits, WallMargin};
-use wayfolk_core::math::clamp;
+use glam::DVec3;
+use wayfolk_core::map::{ChangeLog, Costs, Edits, WallMargin};
+use wayfolk_core::math::{clamp, max};
+use wayfolk_core::{Body, Place, Traveler};
 
 use crate::Grid;
+use crate::walls::is_wall_in_packed;
 
 /// In cells. It is under a half, so that a body still fits through a passage one cell wide.
 const MAX_WALL_MARGIN: f64 = 0.45;
@@ -24,5 +26,32 @@ impl WallMargin for Grid {
 impl Edits for Grid {
     fn log(&self) -> &ChangeLog {
         &self.log
+    }
+
+    fn may_clear(&self, traveler: Traveler<'_>, place: Place) -> bool {
+        let radius = f64::from(traveler.body.radius);
+        let (Some(base), Ok(span)) = (&self.base_rows, self.span_for(radius)) else { return false };
+        // A path that falls short ends at the centre of a cell, so the body counts as filling its cells.
+        let reach = f64::from(span) / 2.0 + radius / self.cell_size();
+        let at = self.frame.to_grid(place);
+        self.frame.window_over([at - reach, at + reach]).cells().any(|cell| {
+            !self.walls.is_open(cell)
+                && !is_wall_in_packed(base, self.frame.size.x as u32, cell.into())
+                && at.clamp(cell.as_dvec2(), cell.as_dvec2() + 1.0).distance(at) <= reach
+        })
+    }
+}
+
+impl Costs for Grid {
+    /// Walls keep their costs, and count too.
+    fn range(&self, _: Traveler<'_>) -> [f32; 2] {
+        self.costs.range()
+    }
+
+    fn highest(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> f32 {
+        let Ok(grid) = self.for_radius(traveler.body.radius) else { return 1.0 };
+        let (start, end) = (grid.frame.to_grid(from), grid.frame.to_grid(to));
+        let first = grid.cheapest_at(start).map_or(1.0, |cell| grid.cost(cell.into()));
+        grid.costs_along(start, end).map(|(_, cost)| cost).fold(first, max)
     }
 }

@@ -7,7 +7,7 @@ use crate::Grid;
 use crate::frame::EPSILON;
 
 /// How far short of a wall a move stops, in cells, so that a position rounded to `f32` is still outside it.
-const SKIN: f64 = 1e-3;
+pub(crate) const SKIN: f64 = 1e-3;
 
 /// For each axis, the share of `along` after which a line from `from` leaves `cell`.
 #[inline]
@@ -27,8 +27,19 @@ pub(crate) struct SlideEnd {
 }
 
 impl Grid {
-    /// Moves by `remaining`, in cells, from a grid position in a walkable cell.
-    pub(crate) fn slide_from(&self, mut cell: IVec2, mut grid_pos: DVec2, mut remaining: DVec2) -> SlideEnd {
+    #[inline]
+    pub(crate) fn can_enter(&self, cell: IVec2, limit: Option<f32>) -> bool {
+        self.walls.is_open(cell) && limit.is_none_or(|limit| self.cost(cell.into()) <= limit)
+    }
+
+    /// Moves by `remaining`, in cells, from a grid position in a walkable cell. A cell that costs more than `limit` is a wall.
+    pub(crate) fn slide_from(
+        &self,
+        mut cell: IVec2,
+        mut grid_pos: DVec2,
+        mut remaining: DVec2,
+        limit: Option<f32>,
+    ) -> SlideEnd {
         debug_assert!(self.walls.is_open(cell));
         let mut has_hit = false;
         loop {
@@ -40,14 +51,14 @@ impl Grid {
             }
             // A line through a cell's corner may leave by either side, so it takes the open one.
             let is_at_corner = ((shares[1 - axis] - shares[axis]) * remaining[1 - axis]).abs() <= EPSILON;
-            if is_at_corner && !self.walls.is_open(next(axis)) && self.walls.is_open(next(1 - axis)) {
+            if is_at_corner && !self.can_enter(next(axis), limit) && self.can_enter(next(1 - axis), limit) {
                 axis = 1 - axis;
             }
             let next = next(axis);
             let share = clamp(shares[axis], 0.0, 1.0);
             grid_pos += remaining * share;
             remaining *= 1.0 - share;
-            if self.walls.is_open(next) {
+            if self.can_enter(next, limit) {
                 cell = next;
             } else {
                 // Stop just short of the wall, and keep only the part of the move that runs along it.

@@ -60,8 +60,8 @@ pub trait Map {
         route: &mut Vec<Place>,
     ) -> Outcome;
 
-    /// What the last [`plan`](Self::plan) in `scratch` cost, for a world's planning budget. A unit is about one polygon
-    /// crossed. By default every plan costs 1,000.
+    /// What the last [`plan`](Self::plan) in `scratch` cost, for a world's planning budget. A unit is about 50 ns of
+    /// search, counted in steps and never read from a clock. By default every plan costs 1,000.
     fn work(&self, _scratch: &Self::Scratch) -> u64 {
         1000
     }

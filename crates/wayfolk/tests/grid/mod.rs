@@ -9,6 +9,7 @@ mod files;
 mod hierarchy;
 mod index;
 mod lines;
+mod map;
 mod paths;
 mod published;
 mod sizes;
