@@ -14,8 +14,9 @@ use crate::{Searcher, Surface};
 /// On curved ground a straight walk toward a point ends short of it. It counts as arriving if it misses by at most this
 /// share of the distance.
 const CURVATURE: f64 = 0.1;
-/// What a query costs apart from its search, in nodes reached.
-const QUERY_WORK: u64 = 20;
+/// In the units of [`Map::work`]: a query apart from its search, and a node with its share of straightening the path.
+const QUERY_WORK: u64 = 10;
+const NODE_WORK: u64 = 17;
 
 impl Map for Surface {
     type Scratch = Searcher;
@@ -43,7 +44,7 @@ impl Map for Surface {
     }
 
     fn work(&self, searcher: &Searcher) -> u64 {
-        QUERY_WORK + searcher.reached() as u64
+        QUERY_WORK + NODE_WORK * searcher.reached() as u64
     }
 
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {

@@ -110,11 +110,19 @@ impl View<'_> {
     fn choose_goal(&self, start: Place, to: DVec3) -> (Place, Option<Shortfall>) {
         let surface = self.surface;
         let is_joined = |triangle: u32| surface.islands[triangle as usize] == surface.islands[start.cell() as usize];
-        let Some(nearest) = surface.nearest_among(to, f64::INFINITY, &mut |_| true) else {
+        // Most goals are on the surface, and a lookup with a bound opens far fewer boxes.
+        let nearest_within = |range| surface.nearest_among(to, range, &mut |_| true);
+        let Some(nearest) = nearest_within(surface.tolerance).or_else(|| nearest_within(f64::INFINITY)) else {
             return (start, Some(Shortfall::GoalOffMap));
         };
-        let goal =
-            surface.nearest_among(to, f64::INFINITY, &mut |triangle| is_joined(triangle) && self.admits(triangle));
+        let mut counts = |triangle| is_joined(triangle) && self.admits(triangle);
+        let goal = if counts(nearest.cell()) {
+            Some(nearest)
+        } else {
+            // The start is on its own island, so the answer is seldom further away than that.
+            let ranges = [start.point().distance(to) + surface.tolerance, f64::INFINITY];
+            ranges.into_iter().find_map(|range| surface.nearest_among(to, range, &mut counts))
+        };
         let goal = goal.unwrap_or(start);
         let least = nearest.point().distance(to);
         let shortfall = match goal.point().distance(to) - least {
