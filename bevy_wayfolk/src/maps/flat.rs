@@ -25,6 +25,7 @@ pub fn navmesh(pieces: &[Piece], settings: &BakeSettings) -> Result<NavMesh> {
     let mut plan_settings = PlanSettings::for_radius(settings.radius);
     plan_settings.height = Some(settings.height);
     plan_settings.threads = settings.threads;
+    plan_settings.workers = settings.workers.clone();
     // Tiles that do not follow the level's size can be kept when it changes.
     let tile_size = settings.tile_size()?;
     plan_settings.tile_size = Some(tile_size);

@@ -80,7 +80,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use wayfolk_core::{Level, Point};
 use wayfolk_mesh::builder::{FloorBuilder, Pruning};
-use wayfolk_mesh::{NavMesh, TileError, TileRange, Tiles, Workers};
+use wayfolk_mesh::{NavMesh, TileError, TileRange, Tiles};
 
 pub use crate::debug_geometry::{Sketch, Stage, sketch_bake};
 use crate::diagnosis::{SpanCounts, explain_empty_bake};
@@ -132,10 +132,11 @@ fn bake_scene(
 ) -> Result<NavMesh, BakeError> {
     let BakedRange { tiles, counts, steps } = bake_range(scene, settings, TileRange::ALL, progress)?;
     let had_floor = tiles.tile_count() > 0;
-    let mesh = NavMesh::merge_on([tiles], settings.threads).map_err(|error| match error {
-        TileError::SeedOffFloor { seed } => BakeError::SeedOffFloor { seed },
-        other => BakeError::OtherMesh(other),
-    })?;
+    let mesh =
+        NavMesh::merge_on([tiles], settings.workers.as_ref(), settings.threads).map_err(|error| match error {
+            TileError::SeedOffFloor { seed } => BakeError::SeedOffFloor { seed },
+            other => BakeError::OtherMesh(other),
+        })?;
     if mesh.view().polygon_count() == 0 {
         // A tile may exist only for its notes. Without those, no tiles are left if pruning took all the floor.
         let mut stripped = mesh;
@@ -210,7 +211,11 @@ fn bake_range(
     let steps = tiles.len() as u32 + 1;
     let done = AtomicU32::new(0);
     let cancelled = AtomicBool::new(false);
-    let baked = Workers::new(settings.threads).map(tiles.len(), |baker: &mut TileBaker, tile| {
+    let workers = settings
+        .workers
+        .clone()
+        .unwrap_or_else(|| wayfolk_core::Workers::pool(if tiles.len() > 1 { settings.threads } else { 1 }));
+    let baked = workers.map(tiles.len(), |baker: &mut TileBaker, tile| {
         if cancelled.load(Ordering::Relaxed) {
             return None;
         }

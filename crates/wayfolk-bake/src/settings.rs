@@ -80,6 +80,8 @@ pub struct BakeSettings {
     pub max_columns: u64,
     /// The number of threads; 0, the default, means one for each core. The result does not depend on it.
     pub threads: usize,
+    /// The host's own threads, to use in place of `threads`. The mesh keeps them for its later changes.
+    pub workers: Option<wayfolk_core::Workers>,
 }
 
 impl Default for BakeSettings {
@@ -145,6 +147,7 @@ impl BakeSettings {
             notes: true,
             max_columns: 1 << 32,
             threads: 0,
+            workers: None,
         }
     }
 

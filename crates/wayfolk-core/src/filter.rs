@@ -124,7 +124,7 @@ impl Filter {
         flags & self.forbidden_flags == 0 && !self.forbidden_areas.contains(&area)
     }
 
-    /// Whether it admits every area.
+    /// Whether it admits every area. Keys only open doors, so they do not count.
     #[doc(hidden)]
     pub fn admits_all(&self) -> bool {
         self.forbidden_flags == 0 && self.forbidden_areas.is_empty()
@@ -135,13 +135,14 @@ impl Filter {
         &self.costs
     }
 
-    /// Whether it forbids the same areas as another, and gives them the same costs.
+    /// Whether it forbids the same areas as another, gives them the same costs, and has the same keys.
     #[doc(hidden)]
     #[inline]
     pub fn is_like(&self, other: &Self) -> bool {
         self.forbidden_flags == other.forbidden_flags
             && self.costs.iter().eq(&other.costs)
             && self.forbidden_areas.iter().eq(&other.forbidden_areas)
+            && self.keys == other.keys
     }
 
     #[doc(hidden)]
@@ -152,6 +153,10 @@ impl Filter {
         hasher.bytes(&self.forbidden_areas);
         for &(area, cost) in &self.costs {
             hasher.integer(u64::from(area) << 32 | u64::from(cost.to_bits()));
+        }
+        for key in &self.keys {
+            hasher.integer(key.len() as u64);
+            hasher.bytes(key.as_bytes());
         }
     }
 }

@@ -22,6 +22,18 @@ impl fmt::Debug for Workers {
     }
 }
 
+/// Workers are equal if they are the same threads.
+impl PartialEq for Workers {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_ref().map(|system| Arc::as_ptr(system).addr())
+            == other.0.as_ref().map(|system| Arc::as_ptr(system).addr())
+    }
+}
+
+// The handle holds no state that a panic could leave half changed. Without these, neither would a mesh be unwind safe.
+impl std::panic::UnwindSafe for Workers {}
+impl std::panic::RefUnwindSafe for Workers {}
+
 impl Workers {
     /// Those of the host's job system.
     pub fn of(system: impl JobSystem + 'static) -> Self {

@@ -109,13 +109,14 @@ impl<'a> View<'a> {
         Self { table: Some(table), ..self }
     }
 
+    #[inline]
     pub(crate) fn area_cost(&self, area: u8) -> f64 {
         let own = self.filter.costs().iter().find(|&&(number, _)| number == area);
         own.map_or_else(|| self.mesh.area(area).cost, |&(_, cost)| cost).into()
     }
 
     /// The cost of the ground's own area, plus that of each cost layer over it.
-    fn kind_cost(&self, kind: &GroundKind) -> f64 {
+    pub(crate) fn kind_cost(&self, kind: &GroundKind) -> f64 {
         self.layers_over(kind).fold(self.area_cost(kind.area), |cost, layer| cost + self.area_cost(layer))
     }
 

@@ -1,6 +1,6 @@
 //! Run-time edits, which are what a game puts on a navmesh: volumes, off-mesh links, and the costs and flags of areas.
 
-use wayfolk_core::{Link, LinkId, VolumeId};
+use wayfolk_core::{DoorRule, Filter, Link, LinkId, VolumeId};
 
 use crate::shape::Shape;
 
@@ -32,9 +32,49 @@ pub struct Volume {
     pub role: Role,
     /// The space that it takes.
     pub shape: Shape,
+    /// For a door, who passes while it is closed.
+    pub opens_for: OpensFor,
 }
 
-/// What an area is to every character, unless its [`Filter`](wayfolk_core::Filter) says otherwise.
+/// Who passes a closed door. To them it is walkable ground, and a world opens it as they come.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OpensFor {
+    /// It is a wall until the game opens it.
+    #[default]
+    Nobody,
+    /// Everyone.
+    All,
+    /// Those whose [`Filter`] has one of these names as a [`key`](Filter::key).
+    Names(Vec<String>),
+}
+
+impl OpensFor {
+    /// Those who have one of these keys.
+    pub fn names(names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self::Names(names.into_iter().map(Into::into).collect())
+    }
+
+    /// The one form of it that a mesh keeps, so that equal doors give equal bytes.
+    #[cfg(feature = "build")]
+    pub(crate) fn normalized(self) -> Self {
+        let Self::Names(mut names) = self else { return self };
+        names.sort_unstable();
+        names.dedup();
+        if names.is_empty() { Self::Nobody } else { Self::Names(names) }
+    }
+
+    pub(crate) fn lets_through(&self, rule: DoorRule, filter: &Filter) -> bool {
+        match self {
+            _ if !cfg!(feature = "agents") => rule == DoorRule::All,
+            Self::Nobody => rule == DoorRule::All,
+            Self::All => true,
+            Self::Names(names) => rule != DoorRule::Keyed || names.iter().any(|name| filter.keys().contains(name)),
+        }
+    }
+}
+
+/// What an area is to every character, unless its [`Filter`] says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Area {
@@ -65,6 +105,9 @@ pub(crate) struct RuntimeEdits {
     /// Only the areas that differ from the default.
     pub areas: Vec<(u8, Area)>,
     pub closed_doors: u32,
+    /// Whom doors open for, and the links' capacities, packed.
+    #[cfg(not(feature = "agents"))]
+    pub access: Vec<u8>,
 }
 
 impl RuntimeEdits {

@@ -1,21 +1,21 @@
 //! What a view's filter and the closed doors let through. Every query crosses edges and off-mesh links by these rules
 //! alone.
 
-use wayfolk_core::{LinkId, Traveler};
+use wayfolk_core::{DoorRule, LinkId, Traveler};
 
-use crate::edits::Role;
+use crate::edits::{Role, Volume};
 use crate::polygons::{DEPENDS_ON_FILTER, DirectedLink, Edge, GroundKind, HalfEdge, NamedCorner};
 use crate::view::View;
 
 impl View<'_> {
     /// The same view, with no filter and every door open.
     pub(crate) fn unblocked(self) -> Self {
-        Self { filter: Traveler::from(self.body()).filter, doors_block: false, table: None, ..self }
+        Self { filter: Traveler::from(self.body()).filter, doors: DoorRule::All, table: None, ..self }
     }
 
     /// The same view, with no filter. Closed doors still count.
     pub(crate) fn unfiltered(self) -> Self {
-        Self { doors_block: self.doors_block, ..self.unblocked() }
+        Self { doors: self.doors, ..self.unblocked() }
     }
 
     /// Whether any polygon may be blocked, by the filter or by a closed door.
@@ -23,7 +23,7 @@ impl View<'_> {
     pub(crate) fn has_blocked_ground(&self) -> bool {
         match self.table {
             Some(table) => table.has_blocked_ground,
-            None => !self.filter.admits_all() || (self.doors_block && self.mesh.edits.closed_doors > 0),
+            None => !self.filter.admits_all() || (self.doors != DoorRule::All && self.mesh.edits.closed_doors > 0),
         }
     }
 
@@ -31,11 +31,16 @@ impl View<'_> {
         self.filter.admits(area, self.mesh.area(area).flags)
     }
 
+    /// Whether a volume is a closed door that does not open for this view's traveler.
+    pub(crate) fn is_shut_out_by(&self, volume: &Volume) -> bool {
+        volume.role == Role::CLOSED_DOOR && !volume.opens_for.lets_through(self.doors, self.keys)
+    }
+
     pub(crate) fn admits_kind(&self, kind: &GroundKind) -> bool {
-        let lets_in = |&id| match self.mesh.volume(id).map(|volume| volume.role) {
-            Some(Role::CLOSED_DOOR) => !self.doors_block,
-            Some(Role::CostLayer(area)) => self.admits_area(area),
-            _ => true,
+        let lets_in = |&id| match self.mesh.volume(id) {
+            Some(&Volume { role: Role::CostLayer(area), .. }) => self.admits_area(area),
+            Some(volume) => !self.is_shut_out_by(volume),
+            None => true,
         };
         self.admits_area(kind.area) && kind.volumes.iter().all(lets_in)
     }
@@ -45,7 +50,14 @@ impl View<'_> {
         !self.has_blocked_ground()
             || match self.table {
                 Some(table) => table.part_cost(self.polygons.part_of(polygon)).is_finite(),
-                None => self.admits_kind(self.polygons.kind(polygon)),
+                None => {
+                    let poly = self.polygons.poly(polygon);
+                    if crate::OPTIMIZE_FOR_SPEED && !poly.has_volumes {
+                        self.filter.admits_all() || self.admits_area(poly.area)
+                    } else {
+                        self.admits_kind(self.polygons.kind(polygon))
+                    }
+                }
             }
     }
 
@@ -77,6 +89,10 @@ impl View<'_> {
     }
 
     pub(crate) fn admits_link(&self, link: &DirectedLink) -> bool {
+        #[cfg(feature = "agents")]
+        if self.is_link_shut(link) {
+            return false;
+        }
         self.link_area(link.id).is_some_and(|area| self.admits_area(area)) && self.admits(link.to.polygon)
     }
 

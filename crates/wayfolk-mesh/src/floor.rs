@@ -128,6 +128,7 @@ impl Floor {
     }
 
     /// Calls `visit` with each face that is within about a step of a horizontal point, and its height there.
+    #[cfg(feature = "agents")]
     pub fn faces_at(&self, at: DVec2, mut visit: impl FnMut(u32, f64)) {
         self.faces_near(Bounds::around(at, 1.0), |face| {
             let (y, depth) = height_and_depth(self.corners(face), at);

@@ -45,8 +45,13 @@ mod box_index;
 #[cfg(feature = "build")]
 pub mod builder;
 mod clean;
+mod cost_limit;
 mod cost_table;
 mod costs;
+#[cfg(feature = "agents")]
+mod digest;
+#[cfg(feature = "agents")]
+mod doors;
 mod edits;
 mod face;
 mod file;
@@ -61,7 +66,6 @@ mod islands;
 mod lattice;
 mod map;
 mod navmesh;
-mod parallel;
 mod polygons;
 mod query;
 mod search;
@@ -76,9 +80,8 @@ mod zones;
 pub use builder::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Repairs, TileError, TileRange, Tiles};
 #[cfg(feature = "build")]
 pub use builder::{FloorPlan, PlanError, PlanSettings};
-pub use edits::{Area, Role, Volume};
+pub use edits::{Area, OpensFor, Role, Volume};
 pub use navmesh::NavMesh;
-pub use parallel::Workers;
 pub use query::{Raycast, Reach, Wall};
 #[cfg(feature = "costs")]
 pub use search::{CostField, Costs};

@@ -60,10 +60,12 @@ pub struct NavMesh {
     /// valid.
     pub(crate) change_token: Arc<()>,
     pub(crate) revision: u64,
-    /// The revision of the last change that may have opened a better route for someone.
-    pub(crate) last_opening: u64,
     #[cfg(feature = "agents")]
     pub(crate) log: wayfolk_core::map::ChangeLog,
+    #[cfg(feature = "agents")]
+    pub(crate) digest: std::sync::OnceLock<crate::digest::Digest>,
+    #[cfg(feature = "agents")]
+    pub(crate) door_index: std::sync::OnceLock<crate::digest::DoorIndex>,
     #[cfg(feature = "build")]
     pub(crate) rebuilder: crate::builder::rebuilder::TileRebuilder,
 }
@@ -95,9 +97,12 @@ impl NavMesh {
             accelerators: Default::default(),
             change_token: Arc::default(),
             revision: 0,
-            last_opening: 0,
             #[cfg(feature = "agents")]
             log: Default::default(),
+            #[cfg(feature = "agents")]
+            digest: Default::default(),
+            #[cfg(feature = "agents")]
+            door_index: Default::default(),
         }
     }
 

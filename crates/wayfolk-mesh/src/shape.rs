@@ -141,7 +141,7 @@ impl Shape {
         wayfolk_core::math::max(distances.fold(f64::INFINITY, min) - self.radius, 0.0)
     }
 
-    #[cfg(feature = "build")]
+    #[cfg(feature = "agents")]
     pub(crate) fn distance_to_segment(&self, from: DVec2, to: DVec2) -> f64 {
         let straddles =
             |[a, b]: [DVec2; 2], [c, d]: [DVec2; 2]| (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0;
@@ -150,6 +150,35 @@ impl Shape {
         }
         let nearest = self.corners.iter().map(|&corner| nearest_on_segment(corner, from, to));
         nearest.chain([from, to]).map(|point| self.horizontal_distance(point)).fold(f64::INFINITY, min)
+    }
+
+    /// Whether it overlaps in height with a body whose feet are at `y`.
+    #[cfg(feature = "agents")]
+    pub(crate) fn is_beside(&self, y: f64, height: f32) -> bool {
+        self.bottom < y + f64::from(height) && self.top > y
+    }
+
+    /// How far a disc moves from `from` toward `to` before it touches the shape; none if it does not.
+    #[cfg(feature = "agents")]
+    pub(crate) fn first_contact(&self, from: DVec2, to: DVec2, radius: f64) -> Option<f64> {
+        if self.horizontal_distance(from) <= radius {
+            return Some(0.0);
+        }
+        let direction = (to - from).try_normalize()?;
+        let reach = radius + self.radius;
+        // The grown outline is made of a circle round each corner, and each side moved outward.
+        let at_corners = self.corners.iter().filter_map(|&corner| {
+            let aside = direction.perp_dot(corner - from);
+            (aside.abs() <= reach).then(|| direction.dot(corner - from) - (reach * reach - aside * aside).sqrt())
+        });
+        let at_sides = self.sides().filter_map(|(a, b)| {
+            let along = (b - a).try_normalize()?;
+            let approach = along.perp_dot(direction);
+            let distance = (along.perp_dot(a - from) - reach) / approach;
+            let offset = along.dot(from + direction * distance - a);
+            (approach > 0.0 && (0.0..=a.distance(b)).contains(&offset)).then_some(distance)
+        });
+        at_corners.chain(at_sides).filter(|distance| (0.0..=from.distance(to)).contains(distance)).reduce(min)
     }
 
     /// A cylinder is, and so is an outline that turns inward only by rounding error.

@@ -7,6 +7,9 @@ use crate::lattice::{RANGE, floor};
 /// A rounded corner is a polygon round the true arc. Its vertices are at most this many radii from the wall.
 #[cfg(feature = "build")]
 pub(crate) const CORNER_BULGE: f64 = 1.04;
+/// Keeps whether a body just fits under a volume from depending on the last bits of two heights.
+#[cfg(feature = "agents")]
+pub(crate) const JUST_UNDER: f64 = 0.999;
 /// A size that is a whole number of units but for its last bits is not rounded up to the next. In units.
 const SIZE_SLACK: f64 = 1e-3;
 
@@ -80,6 +83,7 @@ impl Specification {
     }
 
     /// The furthest that an off-mesh link's end is moved to lie on a view, in world units.
+    #[cfg(feature = "agents")]
     pub(crate) fn max_link_snap(&self) -> f32 {
         // A little more than a rounded corner sticks out.
         const RADII: f32 = 1.05;

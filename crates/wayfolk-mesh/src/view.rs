@@ -1,7 +1,7 @@
 //! The floor as one body size sees it: its polygons and groups, and the change between world and lattice units.
 
 use glam::{DVec2, DVec3, Vec3};
-use wayfolk_core::{Body, BodyError, Filter, Place, Traveler, math};
+use wayfolk_core::{Body, BodyError, DoorRule, Filter, Place, Traveler, math};
 
 use crate::NONE;
 use crate::cost_table::CostTable;
@@ -38,8 +38,11 @@ pub struct View<'a> {
     pub(crate) floor: &'a Floor,
     pub(crate) step: f64,
     pub(crate) filter: &'a Filter,
-    /// Whether closed doors count.
-    pub(crate) doors_block: bool,
+    /// The filter whose keys open doors. It stays when the rest of the filter is set aside.
+    pub(crate) keys: &'a Filter,
+    pub(crate) doors: DoorRule,
+    /// Dearer ground is a wall to slides and raycasts. Searches do not read it.
+    pub(crate) max_cost: f32,
     /// During a search, its costs and links.
     pub(crate) table: Option<&'a CostTable>,
 }
@@ -65,6 +68,7 @@ pub struct Group {
 }
 
 impl<'a> View<'a> {
+    #[inline]
     pub(crate) fn new(mesh: &'a NavMesh, prepared: &'a PreparedView) -> Self {
         let polygons = &prepared.polygons;
         let step = mesh.specification.step.into();
@@ -77,7 +81,9 @@ impl<'a> View<'a> {
             floor: &mesh.floor,
             step,
             filter,
-            doors_block: true,
+            keys: filter,
+            doors: DoorRule::Keyed,
+            max_cost: f32::INFINITY,
             table: None,
         }
     }
@@ -85,7 +91,13 @@ impl<'a> View<'a> {
     /// The same view, for a character with this filter. Every query on it takes what the filter forbids as a wall.
     #[must_use]
     pub fn with_filter(self, filter: &'a Filter) -> Self {
-        Self { filter, table: None, ..self }
+        Self { filter, keys: filter, table: None, ..self }
+    }
+
+    /// The same view, with another rule for which closed doors count as open.
+    #[must_use]
+    pub fn passing(self, doors: DoorRule) -> Self {
+        Self { doors, table: None, ..self }
     }
 
     /// The filter that its queries heed.
@@ -278,6 +290,7 @@ impl<'a> Polygon<'a> {
 
 impl NavMesh {
     /// The view for the size that the mesh was made for.
+    #[inline]
     pub fn view(&self) -> View<'_> {
         View::new(self, &self.views[0])
     }

@@ -30,7 +30,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `navmesh` | Loading a `.way` file, and every query |
-//! | `navmesh-costs` | Cost fields, and the corridor method |
+//! | `navmesh-costs` | Cost fields, the corridor method, and doors that open for some |
 //! | `navmesh-index` | The path index, and the set-up on load that speeds up searches without one |
 //! | `navmesh-build` | Ready-made navmeshes and those from polygons, views for more sizes, every change to a mesh, its markup, `why`, and the tables that speed up paths with costs |
 //! | `bake` | The baker |
@@ -133,8 +133,8 @@ pub use wayfolk_bake::{
 };
 #[cfg(feature = "navmesh")]
 pub use wayfolk_mesh::{
-    Area, Group, Method, NavMesh, Path, PathOptions, Polygon, Raycast, Reach, Role, Searcher, Shape, ShapeError, View,
-    Volume, Wall, Zones,
+    Area, Group, Method, NavMesh, OpensFor, Path, PathOptions, Polygon, Raycast, Reach, Role, Searcher, Shape,
+    ShapeError, View, Volume, Wall, Zones,
 };
 #[cfg(feature = "navmesh-build")]
 pub use wayfolk_mesh::{ChangeError, LinkLimits, MeshError, ReadyMadeSettings, Repairs, TileError, TileRange, Tiles};

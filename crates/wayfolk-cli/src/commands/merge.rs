@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     for (file, part) in ranges.iter().zip(&parts) {
         parts[0].check_like(part).with_context(|| format!("{}, against {}", file.display(), ranges[0].display()))?;
     }
-    let mut mesh = NavMesh::merge_on(parts, threads.unwrap_or(0))?;
+    let mut mesh = NavMesh::merge_on(parts, None, threads.unwrap_or(0))?;
     ensure!(mesh.tile_count() > 0, "no range holds any floor; `bake --tiles` prints the range that the map covers");
     if let Some([x, z]) = mesh.missing_tiles().first() {
         output::tell("warning", &format!("the floor runs on into tiles that no range holds, such as {x},{z}"));

@@ -9,7 +9,7 @@ pub use self::bytes::{Reader, Writer, checksum};
 /// As in PNG, these bytes show a file that was passed through a text conversion.
 const MAGIC: [u8; 8] = *b"\x89WAY\r\n\x1a\n";
 /// The newest version. A file has the oldest that can hold its contents, so that earlier releases open what they can.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// The magic, the version, the length of the whole file, and the checksum of what follows.
 const HEADER_LENGTH: usize = 24;
 
@@ -31,6 +31,7 @@ pub mod section {
     pub const INDEX: u32 = 13;
     pub const GENERATED_LINKS: u32 = 14;
     pub const FRAME: u32 = 15;
+    pub const ACCESS: u32 = 16;
 }
 
 /// A kind of map that a file can hold.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use wayfolk_core::{DVec3, Map};
-use wayfolk_mesh::{Area, Role, View, Volume};
+use wayfolk_mesh::{Area, OpensFor, Role, View, Volume};
 
 /// What [`obj`](super::obj) and [`glb`](super::glb) cannot hold of a view, in a sentence; none if they lose nothing.
 pub fn lost_in_triangles(view: View<'_>) -> Option<String> {
@@ -48,21 +48,30 @@ pub(super) fn describe(view: View<'_>) -> [(&'static str, Value); 3] {
         json!({ "area": number, "cost": cost, "flags": flags })
     });
     let links = mesh.links().map(|(id, link)| {
-        json!({
+        let mut described = json!({
             "id": id.number(), "kind": link.kind.name(), "from": link.from.to_array(), "to": link.to.to_array(),
             "both_ways": link.both_ways, "area": link.area, "cost": link.cost, "max_radius": link.max_radius,
-        })
+        });
+        if let Some(capacity) = link.capacity {
+            described["capacity"] = capacity.into();
+        }
+        described
     });
     [("areas", areas.collect()), ("volumes", mesh.volumes().map(describe_volume).collect()), ("links", links.collect())]
 }
 
-fn describe_volume(Volume { id, role, shape, .. }: &Volume) -> Value {
+fn describe_volume(Volume { id, role, shape, opens_for, .. }: &Volume) -> Value {
     let mut volume = match *role {
         Role::Door { is_open } => json!({ "role": "door", "open": is_open }),
         Role::Area(area) => json!({ "role": "area", "area": area }),
         Role::CostLayer(area) => json!({ "role": "cost_layer", "area": area }),
         _ => json!({ "role": "obstacle" }),
     };
+    match opens_for {
+        OpensFor::All => volume["opens_for"] = "all".into(),
+        OpensFor::Names(names) => volume["opens_for"] = json!(names),
+        _ => {}
+    }
     volume["id"] = id.number().into();
     volume["outline"] = json!(shape.outline().iter().map(DVec3::to_array).collect::<Vec<_>>());
     volume["height"] = shape.height().into();

@@ -8,6 +8,7 @@ use wayfolk_core::math::{max, xz};
 
 use super::rebuilder::AreaVolume;
 use super::view::{Effect, Source};
+use crate::edits::Role;
 use crate::navmesh::NavMesh;
 use crate::shape::Shape;
 
@@ -19,6 +20,9 @@ impl NavMesh {
             let new = self.markup.get(id).map_or(Vec::new(), |mark| self.area_volumes_of(mark));
             let old = self.rebuilder.area_volumes.remove(&id).unwrap_or_default();
             if old != new {
+                for area_volume in old.iter().chain(&new) {
+                    self.log_shape(&area_volume.shape, Role::Area(0), true);
+                }
                 for area_volume in &old {
                     self.unregister(Source::Mark(id), &area_volume.shape);
                 }

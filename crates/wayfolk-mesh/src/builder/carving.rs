@@ -2,12 +2,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::refresh::workers_for;
+use wayfolk_core::Workers;
+
 use super::triangulate::Triangulation;
 use super::view::{Carving, Effect, Footprint, Source};
 use crate::floor::OVERHANG;
 use crate::navmesh::NavMesh;
-use crate::parallel::Workers;
 use crate::polygons::ViewTileData;
 use crate::shape::Shape;
 use crate::specification::SizeClass;
@@ -44,7 +44,7 @@ impl NavMesh {
             let carving = Mutex::new(self.rebuilder.nearby[slot as usize].take_carving(self.views[view].class));
             jobs.push(Job { slot, uncarved: uncarved.unwrap_or_else(|| self.uncarved(view, slot)), carving });
         }
-        self.run_jobs(view, jobs, Some(dirty), &workers_for(slots.len(), 0));
+        self.run_jobs(view, jobs, Some(dirty), &self.workers_for_tiles(slots.len()));
     }
 
     /// With no `dirty` sources, the tiles are new to the view.

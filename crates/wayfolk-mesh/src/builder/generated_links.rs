@@ -83,7 +83,8 @@ impl NavMesh {
         let Some(GeneratedLinks { body, limits, .. }) = self.rebuilder.generated else { return Ok(()) };
         let tiles = self.tiles(range.grown(rings.saturating_add(VIEW_RINGS))).tiles;
         let mut bare = Self::new(self.specification, tiles, RuntimeEdits::default());
-        bare.prepare_class(body, self.specification.class(body)?, 0);
+        bare.rebuilder.threads = self.rebuilder.threads.clone();
+        bare.prepare_class(body, self.specification.class(body)?);
         let found = bare.view_for(body)?.find_links_from(range, &limits, walls);
 
         // Nothing is known of a link with an end in a tile that is not loaded, so that one stays.

@@ -2,21 +2,16 @@
 //! use.
 
 use glam::DVec3;
-use wayfolk_core::math::{max, min, xz};
+use wayfolk_core::math::max;
 use wayfolk_core::{Link, LinkId, LinkKind, Place};
 
 use super::reach::distinct;
-use super::view::JUST_UNDER;
-use crate::edits::Role;
-use crate::lattice::Bounds;
+use crate::edits::{OpensFor, Role, Volume};
 use crate::navmesh::NavMesh;
 use crate::polygons::{DirectedLink, Spot};
 use crate::query::Reach;
 use crate::specification::CORNER_BULGE;
 use crate::view::View;
-
-/// A link's ends may lie right on an obstacle's margin, so the body that is swept between them is this much narrower.
-const BODY_SHARE: f64 = 0.9;
 
 impl NavMesh {
     /// Some tiles, and those that hold an end of a link near them.
@@ -62,14 +57,7 @@ impl View<'_> {
             let sideways = max(CORNER_BULGE as f32 * class.volume_radius as f32 * step, self.mesh.inset()) + unit;
             let reach = Reach { sideways, up: 2.0 * unit, down: 4.0 * unit };
             let (from, to) = self.locate_within(link.from, reach).zip(self.locate_within(link.to, reach))?;
-            let radius = f64::from(class.volume_radius) * self.step;
-            let is_blocked = match link.kind {
-                LinkKind::Teleporter => self.is_blocked([link.from; 2], 0.0) || self.is_blocked([link.to; 2], 0.0),
-                _ => {
-                    self.is_blocked([link.from, link.to], 0.0)
-                        || self.is_blocked([from.point(), to.point()], BODY_SHARE * radius)
-                }
-            };
+            let is_blocked = self.is_blocked(&link, [from, to].map(Place::point));
             let usual = if link.kind == LinkKind::Teleporter { 0.0 } else { from.point().distance(to.point()) };
             let [from, to] = [from, to].map(|end| self.just_inside(end.point(), end.cell()));
             // Moving the ends inward may lengthen the line between them. A link that costs its own length must not
@@ -93,17 +81,14 @@ impl View<'_> {
         Spot { at: at.move_towards(self.polygons.middle(polygon), DirectedLink::INSET), polygon }
     }
 
-    /// Whether a body of some radius that goes from one point to another meets an obstacle or a closed door.
-    fn is_blocked(self, [from, to]: [DVec3; 2], radius: f64) -> bool {
-        let unit = self.height_tolerance();
-        let low = min(from.y, to.y) + unit / 8.0;
-        let high = max(from.y, to.y) + JUST_UNDER * unit * f64::from(self.prepared.class.headroom);
-        let [near, far] = [from, to].map(|end| Bounds::around(self.to_lattice(end), 1.0));
-        self.mesh.volumes_near(near.with(far)).any(|volume| {
-            [Role::Obstacle, Role::CLOSED_DOOR].contains(&volume.role)
-                && volume.shape.bottom < high
-                && volume.shape.top > low
-                && volume.shape.distance_to_segment(xz(from), xz(to)) <= radius
-        })
+    /// Whether an obstacle, or a closed door that nobody opens, is in a link's way. Other doors depend on the traveler.
+    fn is_blocked(self, link: &Link, ends: [DVec3; 2]) -> bool {
+        let blocks = |volume: &Volume| {
+            (volume.role == Role::Obstacle
+                || (volume.role == Role::CLOSED_DOOR && volume.opens_for == OpensFor::Nobody))
+                && self.is_in_way_of(link, ends, &volume.shape)
+        };
+        let boxes = self.mesh.specification.reach_of_link(link);
+        boxes.into_iter().any(|bounds| self.mesh.volumes_near(bounds).any(blocks))
     }
 }

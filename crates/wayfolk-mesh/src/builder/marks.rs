@@ -33,7 +33,7 @@ impl Canvas for NavMesh {
         let changed = edit(&mut self.markup);
         self.rebuilder.mark_index.renew(&self.markup, &changed);
         if self.renew_area_volumes(changed) {
-            self.finish_change(true);
+            self.finish_change();
         }
     }
 
@@ -108,6 +108,7 @@ impl NavMesh {
         self.rebuilder.mark_index = MarkIndex::new(&self.markup);
         self.renew_area_volumes(self.markup.marks().iter().map(Mark::id).collect());
         self.rebuilder.dirty.clear();
+        self.rebuilder.unlogged.clear();
     }
 
     /// The marks of one element at a point, oldest first: on triangles, those under it; on edges, those beside it.

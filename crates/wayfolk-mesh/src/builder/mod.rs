@@ -5,7 +5,7 @@
 //! | Triangles into floor tiles | `assemble`, `join`, `ready_made`, `prune`, `notes` |
 //! | Polygons into floor tiles | `plan` |
 //! | A floor into a view | `view`, `carving`, `convex_parts`, `links` |
-//! | Run-time edits | `changes`, which `refresh` applies to the tiles in their `reach`; `rebuilder` holds the state |
+//! | Run-time edits | `changes`, which `refresh` applies to the tiles in their `reach`; `rebuilder` holds the state, and `logging` tells agents where |
 //! | Tiles that come and go | `tiles`, `streaming`, `stitch` |
 //! | Snapshots | `restore`, `carry_over` |
 //! | Drops and jumps | `find_links`, `flight`, `generated_links` |
@@ -24,6 +24,7 @@ mod flight;
 pub(crate) mod generated_links;
 mod join;
 mod links;
+mod logging;
 mod mark_index;
 mod marks;
 mod notes;
@@ -38,6 +39,7 @@ mod refresh;
 mod restore;
 mod stitch;
 mod streaming;
+mod threads;
 mod tiles;
 mod triangulate;
 mod view;

@@ -156,7 +156,7 @@ impl NavMesh {
         };
         specification.check()?;
         let tiles = builder.finish(specification, TileRange::ALL, Pruning::default()).tiles;
-        Ok((Self::new(specification, tiles, Default::default()).with_own_view(1), repairs))
+        Ok((Self::new(specification, tiles, Default::default()).with_own_view_on(None, 1), repairs))
     }
 }
 

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use wayfolk_core::LinkId;
+use wayfolk_core::map::Change;
 use wayfolk_core::markup::MarkId;
 
 use super::generated_links::GeneratedLinks;
 use super::mark_index::MarkIndex;
+use super::threads::Threads;
 use super::view::{Carving, Effect, Source};
 use crate::edits::RuntimeEdits;
 use crate::floor::Floor;
@@ -29,7 +31,10 @@ pub(crate) struct TileRebuilder {
     pub(super) dirty: Vec<DirtyShape>,
     /// The tiles whose links must be attached again.
     pub(super) dirty_links: Vec<u32>,
+    /// The changes that the log will get when the views show them.
+    pub(super) unlogged: Vec<Change>,
     pub(super) batch_depth: BatchDepth,
+    pub(super) threads: Threads,
 }
 
 /// What may touch a tile in some view. Each list is sorted.

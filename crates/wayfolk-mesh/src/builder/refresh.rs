@@ -11,41 +11,37 @@ use super::view::Source;
 use crate::edits::Volume;
 use crate::lattice::Bounds;
 use crate::navmesh::NavMesh;
-use crate::parallel::Workers;
 use crate::polygons::{Polygons, PreparedView};
 use crate::shape::Shape;
 use crate::specification::SizeClass;
 
-/// A change to fewer tiles than this, or a view of fewer faces, is not worth starting threads for.
-const MANY_TILES: usize = 32;
-const MANY_FACES: usize = 200;
-
 impl NavMesh {
     /// Derives and keeps the view for a body of some size. It is saved with the mesh, and follows every change.
     pub fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
-        self.prepare_class(body, self.specification.class(body)?, 0);
+        self.prepare_class(body, self.specification.class(body)?);
         self.complete_roadmaps();
         Ok(())
     }
 
     /// Gives a mesh its first view. The specification's body must be in range.
-    pub(super) fn with_own_view(mut self, threads: usize) -> Self {
+    pub(super) fn with_own_view(mut self) -> Self {
         let body = self.specification.body;
-        self.prepare_class(body, self.specification.class(body).expect("the body was checked"), threads);
+        self.prepare_class(body, self.specification.class(body).expect("the body was checked"));
         self.build_roadmaps();
         self
     }
 
-    pub(crate) fn prepare_class(&mut self, body: Body, class: SizeClass, threads: usize) {
+    pub(crate) fn prepare_class(&mut self, body: Body, class: SizeClass) {
         if self.views.iter().any(|view| view.class == class) {
             return;
         }
         let slots = self.floor.order.clone();
-        let workers = Workers::new(if self.floor.faces.len() < MANY_FACES { 1 } else { threads });
+        let workers = self.workers_for_view();
         let uncarved = super::view::derive(&self.floor, &self.specification, class, &slots, &workers);
         self.views.push(PreparedView { body, class, polygons: Polygons::default() });
-        self.install(self.views.len() - 1, &slots, uncarved, &workers_for(slots.len(), threads));
+        self.install(self.views.len() - 1, &slots, uncarved, &workers);
         self.attach_links(self.views.len() - 1, &slots);
+        self.digest.take();
     }
 
     /// Records that a shape of a volume or a mark has been added.
@@ -82,6 +78,7 @@ impl NavMesh {
             self.carve_again(view, &slots, &sources);
             self.attach_links(view, &distinct([self.with_linked_tiles(&slots), dirty_links.clone()].concat()));
         }
+        self.flush_log();
     }
 
     /// The volumes of every tile that intersects a box. One may come more than once.
@@ -93,17 +90,23 @@ impl NavMesh {
         })
     }
 
-    /// Records a change. `may_open` tells whether it may give someone a better route.
-    pub(super) fn raise_revision(&mut self, may_open: bool) {
-        self.revision += 1;
-        self.log.record(wayfolk_core::map::Change::EVERYWHERE);
-        self.change_token = Default::default();
-        if may_open {
-            self.last_opening = self.revision;
-        }
+    /// As [`volumes_near`](Self::volumes_near), and allocates nothing.
+    pub(crate) fn visit_volumes_near(&self, bounds: Bounds, visit: &mut dyn FnMut(&Volume)) {
+        self.floor.tiles_near(bounds, &mut |slot| {
+            for &source in &self.rebuilder.nearby[slot as usize].sources {
+                if let Source::Volume(id) = source
+                    && let Some(volume) = self.volume(id)
+                {
+                    visit(volume);
+                }
+            }
+        });
     }
-}
 
-pub(super) fn workers_for(tiles: usize, threads: usize) -> Workers {
-    Workers::new(if tiles < MANY_TILES { 1 } else { threads })
+    /// Outdates all that was worked out from the mesh as it was.
+    pub(super) fn raise_revision(&mut self) {
+        self.revision += 1;
+        self.change_token = Default::default();
+        self.digest.take();
+    }
 }

@@ -7,7 +7,7 @@ use wayfolk_core::markup::{Markable, Markup};
 use wayfolk_core::way::LoadError;
 
 use super::generated_links::GeneratedLinks;
-use crate::edits::RuntimeEdits;
+use crate::edits::{Area, RuntimeEdits};
 use crate::file::{Changes, unpack};
 use crate::navmesh::NavMesh;
 use crate::tile::{FloorTileData, row_major_key};
@@ -76,6 +76,9 @@ impl NavMesh {
 
     pub(super) fn adopt_edits(&mut self, wanted: RuntimeEdits) {
         let own = self.edits.clone();
+        if (&own.volumes, &own.links, &own.areas) == (&wanted.volumes, &wanted.links, &wanted.areas) {
+            return;
+        }
         for volume in own.volumes.iter().filter(|volume| wanted.volume(volume.id) != Some(volume)) {
             _ = self.extract_volume(volume.id);
         }
@@ -88,7 +91,10 @@ impl NavMesh {
         for &(id, link) in wanted.links.iter().filter(|&&(id, link)| own.link(id) != Some(link)) {
             self.insert_link(id, link);
         }
-        self.edits.areas = wanted.areas;
-        self.raise_revision(true);
+        for &(number, _) in own.areas.iter().chain(&wanted.areas) {
+            let area = wanted.areas.iter().find(|&&(other, _)| other == number);
+            _ = self.set_area(number, area.map_or(Area::default(), |&(_, area)| area));
+        }
+        self.raise_revision();
     }
 }

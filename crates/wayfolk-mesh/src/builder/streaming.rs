@@ -9,20 +9,20 @@ use glam::IVec2;
 
 use super::reach::distinct;
 use super::rebuilder::Nearby;
-use super::refresh::workers_for;
 use super::tiles::{TileError, TileRange, Tiles};
 use super::view::derive;
-use crate::floor::Floor;
+use crate::floor::{Floor, OVERHANG};
 use crate::lattice::Bounds;
 use crate::navmesh::{NavMesh, Unloaded, UnloadedTile};
 use crate::polygons::ViewTileData;
+use crate::specification::SizeClass;
 use crate::tile::{FloorTileData, edge_key};
 
 impl NavMesh {
     /// Loads a range of tiles, in place of whatever is there. Volumes and links act on them at once.
     pub fn load_tiles(&mut self, tiles: &Tiles) -> Result<(), TileError> {
         self.specification.check_same(&tiles.specification)?;
-        self.replace_and_stitch(self.slots_in(tiles.range), tiles.tiles.clone());
+        self.replace_differing(tiles.range, tiles.tiles.clone());
         if let Unloaded::Known(unloaded) = &mut self.unloaded_tiles {
             unloaded.retain(|tile| !tiles.range.contains_tile(tile.coordinates));
         }
@@ -40,9 +40,7 @@ impl NavMesh {
                     .map(|tile| UnloadedTile { coordinates: tile.coordinates, bounds: tile.bounds }),
             );
         }
-        let last_opening = self.last_opening;
         self.replace_tiles(&slots, Vec::new());
-        self.last_opening = last_opening;
     }
 
     /// Takes in what `rebake_tiles` gave: those of the tiles that differ and are not waiting to be loaded. It prunes again,
@@ -56,13 +54,7 @@ impl NavMesh {
             Unloaded::Known(unloaded) => unloaded.iter().all(|other| other.coordinates != tile.coordinates),
             Unloaded::Unknown => self.floor.slot_of(tile.coordinates).is_some(),
         });
-        let mut old = self.slots_in(range);
-        tiles.retain(|tile| {
-            let same = self.floor.slot_of(tile.coordinates).filter(|&slot| self.floor.tile_data(slot) == *tile);
-            old.retain(|&slot| Some(slot) != same);
-            same.is_none()
-        });
-        self.replace_and_stitch(old, tiles);
+        self.replace_differing(range, tiles);
         // A seed whose floor has gone prunes nothing.
         let marked = pruning.mark(&mut self.floor, &self.specification).unwrap_or_default();
         self.replace_tiles(&marked, marked.iter().map(|&slot| self.floor.tile_data(slot)).collect());
@@ -88,6 +80,17 @@ impl NavMesh {
         self.build_roadmaps();
     }
 
+    /// Replaces the tiles in a range, but leaves alone those that are the same.
+    fn replace_differing(&mut self, range: TileRange, mut tiles: Vec<FloorTileData>) {
+        let mut old = self.slots_in(range);
+        tiles.retain(|tile| {
+            let same = self.floor.slot_of(tile.coordinates).filter(|&slot| self.floor.tile_data(slot) == *tile);
+            old.retain(|&slot| Some(slot) != same);
+            same.is_none()
+        });
+        self.replace_and_stitch(old, tiles);
+    }
+
     pub(super) fn replace_tiles(&mut self, old: &[u32], new: Vec<FloorTileData>) {
         if old.is_empty() && new.is_empty() {
             return;
@@ -101,6 +104,7 @@ impl NavMesh {
         changed.extend(
             new.iter().map(|tile| Bounds::of(tile.faces.iter().flat_map(|face| face.corners.map(|corner| corner.at)))),
         );
+        let may_shorten = !new.is_empty();
         let near = self.floor.slots_near(changed.iter().copied()).into_iter();
         let beside: Vec<IVec2> = near.map(|slot| self.floor.tile(slot).coordinates).collect();
         // Swap the floor's tiles, and join their seams.
@@ -126,20 +130,30 @@ impl NavMesh {
 
         // Derive each view again round them.
         linked.retain(|slot| !self.rebuilder.free_slots.contains(slot));
+        let mut renumbered = Vec::new();
         for view in 0..self.views.len() {
             let derived = self.derive_round(view, &changed, &beside);
+            renumbered.extend(&derived);
             self.attach_links(view, &distinct([self.with_linked_tiles(&derived), linked.clone()].concat()));
         }
         self.trim_base();
         self.follow_floor();
-        self.raise_revision(true);
+        let margin = self.views.iter().map(|view| wall_reach(view.class)).max().unwrap_or(0).max(OVERHANG);
+        let renumbered = self.bounds_of_tiles(&distinct(renumbered));
+        changed.sort_by_key(|bounds| [bounds.low.y, bounds.low.x]);
+        changed.dedup();
+        for ground in changed.into_iter().map(|bounds| bounds.grown(margin)) {
+            self.log_change(ground, renumbered.with(ground), may_shorten);
+        }
+        self.flush_log();
+        self.raise_revision();
     }
 
     /// Derives again the tiles of a view that a change to the floor within some boxes can reach, and gives their slots.
     fn derive_round(&mut self, view: usize, changed: &[Bounds], beside: &[u32]) -> Vec<u32> {
         let floor = &self.floor;
         let class = self.views[view].class;
-        let reach = |bounds: Bounds| bounds.grown(class.wall_radius + class.wall_radius / 8 + 16);
+        let reach = |bounds: Bounds| bounds.grown(wall_reach(class));
         let mut pending = beside.to_vec();
         // A wall's margin is rounded by what lies at both ends of its straight run, which may span a tile.
         if class.wall_radius > 0 {
@@ -147,7 +161,7 @@ impl NavMesh {
             pending.extend(floor.slots_near(near.iter().map(|&slot| reach(floor.tile(slot).bounds))));
         }
         // A neighbour whose portals no longer match is derived again too, and so on outward.
-        let workers = workers_for(pending.len(), 0);
+        let workers = self.workers_for_tiles(pending.len());
         let mut slots = Vec::new();
         let mut tiles = Vec::new();
         while !pending.is_empty() {
@@ -166,6 +180,11 @@ impl NavMesh {
         self.install(view, &slots, tiles, &workers);
         slots
     }
+}
+
+/// How far a wall's margin reaches from it, in steps.
+fn wall_reach(class: SizeClass) -> i32 {
+    class.wall_radius + class.wall_radius / 8 + 16
 }
 
 /// The tile portals of a tile toward another, in a form that is the same from both sides.

@@ -1,9 +1,9 @@
 //! A range of tiles apart from any mesh: what a build farm bakes and merges, and what a game streams.
 
 use glam::IVec2;
-use wayfolk_core::Point;
 use wayfolk_core::math::xz;
 use wayfolk_core::way::{self, LoadError, MapKind, Writer, section};
+use wayfolk_core::{Point, Workers};
 
 use super::prune::Pruning;
 use crate::file::floor::{read_tiles, write_tiles};
@@ -182,12 +182,16 @@ impl Tiles {
 impl NavMesh {
     /// Puts ranges together, in any order, into the very mesh that one bake of them all gives.
     pub fn merge(parts: impl IntoIterator<Item = Tiles>) -> Result<Self, TileError> {
-        Self::merge_on(parts, 0)
+        Self::merge_on(parts, None, 0)
     }
 
-    /// As [`merge`](Self::merge), on this many threads; 0 means one for each core.
+    /// As [`merge`](Self::merge), on some workers, or else on this many threads; 0 means one for each core.
     #[doc(hidden)]
-    pub fn merge_on(parts: impl IntoIterator<Item = Tiles>, threads: usize) -> Result<Self, TileError> {
+    pub fn merge_on(
+        parts: impl IntoIterator<Item = Tiles>,
+        workers: Option<&Workers>,
+        threads: usize,
+    ) -> Result<Self, TileError> {
         let mut parts = parts.into_iter();
         let mut first = parts.next().ok_or(TileError::NoParts)?;
         for part in parts {
@@ -207,8 +211,7 @@ impl NavMesh {
             mesh.strip_notes();
         }
         mesh.revision = 0;
-        mesh.last_opening = 0;
-        Ok(mesh.with_own_view(threads))
+        Ok(mesh.with_own_view_on(workers, threads))
     }
 
     /// Whether it was made with these settings.
@@ -220,7 +223,7 @@ impl NavMesh {
     /// A mesh that holds just these tiles, to load others into. Its islands are not pruned.
     pub fn streamed(first: &Tiles) -> Self {
         let mesh = Self::new(first.specification, first.tiles.clone(), Default::default());
-        Self { unloaded_tiles: Unloaded::Unknown, ..mesh.with_own_view(0) }
+        Self { unloaded_tiles: Unloaded::Unknown, ..mesh.with_own_view() }
     }
 
     /// A copy of the loaded tiles in a range, without the volumes and links.

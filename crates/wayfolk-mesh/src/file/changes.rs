@@ -102,6 +102,7 @@ impl NavMesh {
             write_point(out, coordinates, &mut { IVec2::ZERO });
             write_list(&tile, out);
         }
+        self.edits.write_access(out);
         out.section_of_bytes(section::MARKUP, &self.packed_markup());
         out.section_of_bytes(section::GENERATED_LINKS, &self.packed_generated_links());
         out.section_of_bytes(section::FRAME, &units);
@@ -132,7 +133,7 @@ impl NavMesh {
 impl<'a> Changes<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Self, LoadError> {
         let input = &mut Reader::new(bytes, 0);
-        let edits = RuntimeEdits::read(input);
+        let mut edits = RuntimeEdits::read(input);
         let next_ids = <[u32; 2]>::read(input);
         let least = edits.least_next_ids();
         input.require(next_ids[0] >= least[0] && next_ids[1] >= least[1], "an id is out of range");
@@ -146,6 +147,7 @@ impl<'a> Changes<'a> {
         let tiles: Vec<_> =
             (0..input.count()).map(|_| (read_point(input, &mut { IVec2::ZERO }), input.counted_bytes())).collect();
         input.require(tiles.is_sorted_by(|a, b| row_major_key(a.0) < row_major_key(b.0)), "the tiles are out of order");
+        edits.read_access(input)?;
         let markup = input.section_of_bytes(section::MARKUP);
         let generated_links = input.section_of_bytes(section::GENERATED_LINKS);
         let units = input.section_of_bytes(section::FRAME);

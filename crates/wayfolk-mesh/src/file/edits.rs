@@ -6,7 +6,7 @@ use wayfolk_core::{Filter, Link, LinkId, LinkKind, VolumeId};
 
 use super::primitives::read_index;
 use crate::NONE;
-use crate::edits::{Area, Role, RuntimeEdits, Volume};
+use crate::edits::{Area, OpensFor, Role, RuntimeEdits, Volume};
 use crate::shape::Shape;
 
 const OUT_OF_ORDER: &str = "a list is out of order";
@@ -31,7 +31,7 @@ impl RuntimeEdits {
             writer.unsigned(area.flags);
         }
         writer.unsigned(self.volumes.len() as u32);
-        for Volume { id, role, shape } in &self.volumes {
+        for Volume { id, role, shape, .. } in &self.volumes {
             writer.unsigned(id.number());
             writer.unsigned(match *role {
                 Role::Obstacle => 0,
@@ -84,7 +84,7 @@ impl RuntimeEdits {
             reader.require(shape.is_ok(), "a volume has no shape");
             let Ok(shape) = shape else { break };
             edits.closed_doors += u32::from(role == Role::CLOSED_DOOR);
-            edits.volumes.push(Volume { id, role, shape });
+            edits.volumes.push(Volume { id, role, shape, opens_for: OpensFor::Nobody });
         }
         for _ in 0..reader.count() {
             let id = LinkId::from_number(read_index(reader, NONE as usize));

@@ -2,6 +2,7 @@
 //!
 //! Loading checks everything that the queries rely on, so no file can make one panic or hang.
 
+mod access;
 mod changes;
 mod edits;
 pub(crate) mod floor;
@@ -29,12 +30,13 @@ impl NavMesh {
         body.section(section::NAVMESH, |writer| write_specification(writer, &self.specification));
         write_tiles(&mut body, &self.floor.order.iter().map(|&slot| self.floor.tile_data(slot)).collect::<Vec<_>>());
         body.section(section::EDITS, |writer| self.edits.write(writer));
+        let has_access = self.edits.write_access(&mut body);
         body.section_of_bytes(section::MARKUP, &self.packed_markup());
         body.section_of_bytes(section::GENERATED_LINKS, &self.packed_generated_links());
         for view in &self.views {
             body.section(section::VIEW, |writer| view::write(writer, &self.floor, view));
         }
-        let version = self.format_version();
+        let version = if has_access { 3 } else { self.format_version() };
         #[cfg(feature = "accelerators")]
         let version = version.max(self.write_indexes(&mut body));
         way::seal_as(version, body)
@@ -45,7 +47,9 @@ impl NavMesh {
         let mut reader = way::open(bytes, MapKind::NavMesh)?;
         let specification = reader.section(section::NAVMESH, read_specification)?;
         let tiles = read_tiles(&mut reader)?;
-        let mut mesh = Self::new(specification, tiles, reader.section(section::EDITS, RuntimeEdits::read)?);
+        let mut edits = reader.section(section::EDITS, RuntimeEdits::read)?;
+        edits.read_access(&mut reader)?;
+        let mut mesh = Self::new(specification, tiles, edits);
         mesh.unpack_markup(reader.section_of_bytes(section::MARKUP))?;
         let _generated = reader.section_of_bytes(section::GENERATED_LINKS);
         #[cfg(feature = "build")]
@@ -66,8 +70,8 @@ impl NavMesh {
         reader.check().map(|()| mesh)
     }
 
-    /// The first version of a file or a snapshot that can hold its edits.
-    pub(crate) fn format_version(&self) -> u32 {
+    /// The first version of a file that can hold its volumes and links.
+    fn format_version(&self) -> u32 {
         if self.packed_generated_links().is_empty() { self.edits.format_version() } else { 2 }
     }
 }

@@ -27,7 +27,7 @@ impl Links for NavMesh {
     }
 
     fn has_teleporters(&self) -> bool {
-        self.links().any(|(_, link)| link.kind == LinkKind::Teleporter)
+        self.digest().has_teleporters
     }
 
     fn distance_to_teleporter(&self, from: DVec3) -> f64 {

@@ -3,6 +3,8 @@
 #[cfg(feature = "agents")]
 mod cell_names;
 #[cfg(feature = "agents")]
+mod costs;
+#[cfg(feature = "agents")]
 mod doors;
 #[cfg(feature = "agents")]
 mod edits;
@@ -18,6 +20,7 @@ use wayfolk_core::way::LoadError;
 use wayfolk_core::{Body, BodyError, Map, Outcome, Place, Traveler};
 
 use crate::navmesh::NavMesh;
+use crate::polygons::PreparedView;
 use crate::search::Searcher;
 use crate::specification::SizeClass;
 use crate::view::View;
@@ -31,6 +34,7 @@ impl NavMesh {
     }
 
     /// Such a mesh refuses no agent for its width.
+    #[inline]
     fn agent_size(&self, body: Body) -> Body {
         let widest = if self.specification.inset.is_some() { f32::INFINITY } else { self.specification.max_radius };
         Body::new(wayfolk_core::math::min(body.radius, widest), body.height)
@@ -38,19 +42,29 @@ impl NavMesh {
 
     /// The view that an agent walks on, with its filter. It is that of [`view_for`](Self::view_for), except on a
     /// ready-made mesh of unknown inset, where agents keep no distance from the border.
-    #[inline]
+    #[cfg_attr(feature = "accelerators", inline(always))]
     pub fn agent_view<'a>(&'a self, traveler: impl Into<Traveler<'a>>) -> Result<View<'a>, BodyError> {
-        let Traveler { body, filter, .. } = traveler.into();
-        // The mesh's own size needs no rounding to a class.
-        if body == self.specification.body && self.specification.inset.is_some() {
-            return Ok(View { body, filter, ..self.view() });
-        }
-        let view = match self.view_of_class(self.agent_class(body)?) {
-            Err(_) if self.specification.inset.is_none() && self.edits.volumes.is_empty() => self.view(),
-            view => view?,
+        let Traveler { body, filter, doors, .. } = traveler.into();
+        // A size that a view was prepared for needs no rounding to a class.
+        let prepared = match self.views.iter().find(|view| view.body == body && self.specification.inset.is_some()) {
+            Some(prepared) => prepared,
+            None => self.prepared_for_agent(body)?,
         };
         // Which body first prepared a class must not show in what an agent does.
-        Ok(View { body: self.agent_size(body), filter, ..view })
+        Ok(View { body: self.agent_size(body), filter, keys: filter, doors, ..View::new(self, prepared) })
+    }
+
+    fn prepared_for_agent(&self, body: Body) -> Result<&PreparedView, BodyError> {
+        match self.view_of_class(self.agent_class(body)?) {
+            Err(_) if self.specification.inset.is_none() && self.edits.volumes.is_empty() => Ok(&self.views[0]),
+            view => Ok(view?.prepared),
+        }
+    }
+
+    /// The view for an agent's slides and raycasts, which heed its limit on cost.
+    #[cfg_attr(feature = "accelerators", inline(always))]
+    fn walking_view<'a>(&'a self, traveler: Traveler<'a>) -> Result<View<'a>, BodyError> {
+        Ok(View { max_cost: traveler.max_cost, ..self.agent_view(traveler)? })
     }
 }
 
@@ -64,7 +78,7 @@ impl Map for NavMesh {
     fn prepare(&mut self, body: Body) -> Result<(), BodyError> {
         #[cfg(feature = "build")]
         {
-            self.prepare_class(self.agent_size(body), self.agent_class(body)?, 0);
+            self.prepare_class(self.agent_size(body), self.agent_class(body)?);
             self.complete_roadmaps();
         }
         self.check(body)
@@ -105,15 +119,15 @@ impl Map for NavMesh {
     }
 
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
-        self.agent_view(traveler).map_or(from, |view| view.slide(from, displacement))
+        self.walking_view(traveler).map_or(from, |view| view.slide(from, displacement))
     }
 
     fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
-        self.agent_view(traveler).is_ok_and(|view| view.raycast(from, to).reached)
+        self.walking_view(traveler).is_ok_and(|view| view.reaches(from, to))
     }
 
     fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
-        let Ok(view) = self.agent_view(traveler) else { return from.point() };
+        let Ok(view) = self.walking_view(traveler) else { return from.point() };
         let (end, _) = view.cast(from, to);
         end.point()
     }
@@ -126,13 +140,14 @@ impl Map for NavMesh {
         range: f64,
         walls: &mut Vec<[DVec2; 2]>,
     ) {
-        let Ok(view) = self.agent_view(traveler) else { return };
-        let Some(from) = view.spot(place) else { return };
+        let Ok(mut view) = self.walking_view(traveler) else { return };
+        let Some(from) = view.spot(place).map(|spot| view.start_at(spot)) else { return };
         view.spread(from, range / view.step, &mut searcher.visited, |edge, to, _| {
-            if !view.is_open(edge) {
+            let can_enter = view.can_enter(edge);
+            if !can_enter {
                 walls.push([edge.from * view.step, to * view.step]);
             }
-            true
+            can_enter
         });
     }
 
@@ -145,6 +160,7 @@ impl Map for NavMesh {
     fn features(&self) -> Features<'_> {
         let mut features = Features::default();
         features.links = (!self.edits.links.is_empty()).then_some(self);
+        features.costs = self.digest().has_costs.then_some(self);
         features.doors = (self.edits.closed_doors > 0).then_some(self);
         features.edits = Some(self);
         features.cell_names = Some(self);

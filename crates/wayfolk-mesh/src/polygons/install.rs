@@ -40,7 +40,7 @@ impl Polygons {
         // Copy the polygons and then the edges, turning the tile's own numbers into the view's.
         let mut boxes = Vec::with_capacity(polygons.len());
         let mut first = 0;
-        for (polygon, &PolyData { end, sheet, .. }) in polygons.clone().zip(&data.polygons) {
+        for (polygon, &PolyData { end, sheet, kind }) in polygons.clone().zip(&data.polygons) {
             boxes.push(Bounds::of(data.edges[first as usize..end as usize].iter().map(|edge| edge.from)));
             let own = edges.start + first..edges.start + end;
             self.owners[own.start as usize..own.end as usize].fill(polygon);
@@ -53,6 +53,8 @@ impl Polygons {
                 part: NONE,
                 dead_end_exit: NONE,
                 has_links: false,
+                area: data.kinds[kind as usize].area,
+                has_volumes: !data.kinds[kind as usize].volumes.is_empty(),
             };
             first = end;
         }

@@ -89,6 +89,9 @@ pub(crate) struct Poly {
     /// In a dead end, the neighbour that leads out. Otherwise `NONE`.
     pub dead_end_exit: u32,
     pub has_links: bool,
+    /// Copied from its kind, so that a step over plain ground need not look that up.
+    pub area: u8,
+    pub has_volumes: bool,
 }
 
 impl Poly {

@@ -1,7 +1,7 @@
 //! Finds where on the mesh a point stands. It does the job of Detour's `findNearestPoly`.
 
 use glam::{DVec2, DVec3};
-use wayfolk_core::math::{max, min, xz};
+use wayfolk_core::math::{max, min};
 use wayfolk_core::{Place, Point};
 
 use super::trace::Stop;
@@ -27,9 +27,6 @@ pub struct Reach {
 /// ground a unit below counts as half as far, and ground a unit above as four times.
 const DROP_WEIGHT: f64 = 0.5;
 const RISE_WEIGHT: f64 = 4.0;
-/// A body that has lost its floor goes this many units aside rather than one up or down. So it leaves a house of one
-/// storey that is 50 m wide, and still stays on ground that has all been raised.
-const LEVEL_WEIGHT: f64 = 8.0;
 
 impl View<'_> {
     /// The reach that queries have by default: the radius and a quarter of the height sideways, half the height up,
@@ -143,7 +140,7 @@ impl View<'_> {
 
     /// Whether the line from a spot at height `y` to a point enters the floor through a wall. The point then stands on
     /// other ground, and must not be snapped to the spot, however near that is.
-    fn is_walled_off(self, spot: Spot, y: f64, point: DVec3) -> bool {
+    pub(super) fn is_walled_off(self, spot: Spot, y: f64, point: DVec3) -> bool {
         let from = spot.at;
         let to = self.to_lattice(point);
         let mut is_walled_off = false;
@@ -204,6 +201,7 @@ impl View<'_> {
     }
 
     /// The face of the floor that a body at `point` stands on, whether or not it fits there, and its height.
+    #[cfg(feature = "agents")]
     pub(crate) fn floor_under(self, point: DVec3) -> Option<(u32, f64)> {
         let at = self.to_lattice(point);
         let reach = self.reach();
@@ -217,47 +215,6 @@ impl View<'_> {
             }
         });
         best
-    }
-
-    /// Where to put a body that a change has covered. In order of preference: the nearest place on its island and its
-    /// own side of the walls, the nearest on its island, and the nearest anywhere. If the floor itself has gone, it is
-    /// the nearest at about its own height.
-    pub(crate) fn move_clear(self, point: DVec3) -> Option<Place> {
-        let Some((face, y)) = self.floor_under(point) else {
-            return if self.mesh.lacks_tile_at(point) { self.locate(point) } else { self.nearest_on_level(point) };
-        };
-        // A floor that is now over a step higher may be the top of a crate, with no way down.
-        if y - point.y > self.body().step_height()
-            && let Some(place) = self.nearest_on_level(point)
-            && self.floor.island_of(self.polygons.poly(place.cell()).sheet) != self.floor.island_of(face)
-        {
-            return Some(place);
-        }
-        let counts = |id: PartId| {
-            let part = self.polygons.part(id);
-            self.admits_kind(&part.kind)
-                && self.floor.island_of(self.polygons.poly(part.first_polygon()).sheet) == self.floor.island_of(face)
-        };
-        let is_on_this_side = |place: Place| !self.is_walled_off(self.as_spot(place), place.point().y, point);
-        self.nearest_among(point, &counts, &is_on_this_side)
-            .or_else(|| self.nearest_among(point, &counts, &|_| true))
-            .or_else(|| self.nearest(point))
-    }
-
-    /// The nearest place, where a difference in height counts for much more than a distance aside.
-    fn nearest_on_level(self, point: DVec3) -> Option<Place> {
-        let cost = |place: Place| xz(place.point() - point).length() + LEVEL_WEIGHT * (place.point().y - point.y).abs();
-        let at = self.to_lattice(point);
-        let mut best = self.nearest(point)?;
-        self.polygons_near(Bounds::around(at, cost(best) / self.step), &mut |polygon| {
-            if self.admits(polygon) {
-                let place = self.place(Spot { at: self.polygons.nearest(polygon, at), polygon });
-                if cost(place) < cost(best) {
-                    best = place;
-                }
-            }
-        });
-        Some(best)
     }
 }
 

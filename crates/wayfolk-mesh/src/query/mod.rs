@@ -2,6 +2,8 @@
 
 mod ground;
 mod locate;
+#[cfg(feature = "agents")]
+mod move_clear;
 mod nearby;
 mod random;
 mod raycast;
@@ -15,4 +17,6 @@ pub use nearby::Wall;
 pub(crate) use random::unit;
 pub use raycast::Raycast;
 pub(crate) use raycast::horizontal;
+#[cfg(feature = "agents")]
+pub(crate) use raycast::ray_tolerance;
 pub(crate) use trace::Stop;

@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3};
 use wayfolk_core::Place;
 use wayfolk_core::math::nearest_on_segment;
 
+use crate::lattice::TOUCH;
 use crate::polygons::{Edge, Spot};
 use crate::view::View;
 use crate::visited::Visited;
@@ -38,10 +39,15 @@ impl View<'_> {
         visited.insert(from.polygon);
         let mut done = 0;
         while let Some(&polygon) = visited.members().get(done) {
-            for (edge, to) in self.polygons.sides(polygon) {
-                // Most edges are out of reach even as infinite lines, which can be told without a division.
+            let edges = self.polygons.edges_of(polygon);
+            for (edge, next) in edges.iter().zip(edges[1..].iter().chain(&edges[..1])) {
+                let to = next.from;
+                // Most edges are out of reach as infinite lines, or by their boxes, which can be told without a division.
                 let side = (to - edge.from).perp_dot(from.at - edge.from);
-                if crate::OPTIMIZE_FOR_SPEED && side * side > SAFETY * reach * reach * to.distance_squared(edge.from) {
+                let beyond_box = (edge.from + to - 2.0 * from.at).abs() - (to - edge.from).abs();
+                let is_far = (side * side > SAFETY * reach * reach * to.distance_squared(edge.from))
+                    | beyond_box.cmpgt(DVec2::splat(2.0 * SAFETY * reach + TOUCH)).any();
+                if crate::OPTIMIZE_FOR_SPEED && is_far {
                     continue;
                 }
                 let nearest = Spot { at: nearest_on_segment(from.at, edge.from, to), polygon };

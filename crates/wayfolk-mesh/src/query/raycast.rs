@@ -41,23 +41,50 @@ impl View<'_> {
                 Some(if facing(first) >= facing(last) { first } else { last })
             }
         };
-        let same_floor = |goal: Place| (goal.point().y - end.point().y).abs() <= self.height_tolerance();
         Raycast {
             end,
-            reached: along_wall.is_none() && self.locate(to).is_some_and(same_floor),
+            reached: along_wall.is_none() && self.is_over(end, to.coordinates()),
             wall_normal: along_wall.map(|along| horizontal(along.perp())),
         }
     }
 
+    /// Whether a straight walk gets to `to`, on its own floor.
+    #[inline]
+    pub(crate) fn reaches(self, from: Place, to: DVec3) -> bool {
+        matches!(self.cast(from, to), (end, Some((Stop::Arrived, _))) if self.is_over(end, to))
+    }
+
+    /// Whether a goal stands on the floor of a place that is straight above or below it.
+    #[inline]
+    fn is_over(self, place: Place, goal: DVec3) -> bool {
+        let is_within = |y: f64, tolerance: f64| (y - place.point().y).abs() <= tolerance;
+        // A goal that is right on this ground need not be located.
+        (crate::OPTIMIZE_FOR_SPEED && is_within(goal.y, self.height_tolerance() / 8.0))
+            || self.locate(goal).is_some_and(|goal| is_within(goal.point().y, self.height_tolerance()))
+    }
+
     /// Where the walk ends. If it could begin, also what stopped it, and the whole vector that it was to go, in steps.
+    #[inline]
     pub(crate) fn cast(self, from: Place, to: DVec3) -> (Place, Option<(Stop, DVec2)>) {
+        let ray = self.to_lattice(to) - self.to_lattice(from.point());
+        match self.walk_within(from, self.to_lattice(to)) {
+            Some(end) => (end, Some((Stop::Arrived, ray))),
+            None => self.cast_across(from, to),
+        }
+    }
+
+    fn cast_across(mut self, from: Place, to: DVec3) -> (Place, Option<(Stop, DVec2)>) {
         let target = self.to_lattice(to);
         let Some(start) = self.spot(from).filter(|_| target.length_squared().is_finite()) else { return (from, None) };
-        // A path's corner that was rounded to `f32` must still count as that corner.
-        let tolerance = max(TOUCH, (start.at.length() + target.length()) * f64::from(f32::EPSILON));
-        let (spot, stop) = self.trace(start, target, min(tolerance, MAX_TOLERANCE), &mut |_, _| {});
+        let start = self.start_at(start);
+        let (spot, stop) = self.trace(start, target, ray_tolerance(start.at, target), &mut |_, _| {});
         (self.place(spot), Some((stop, target - start.at)))
     }
+}
+
+/// A path's corner that was rounded to `f32` must still count as that corner.
+pub(crate) fn ray_tolerance(from: DVec2, to: DVec2) -> f64 {
+    min(max(TOUCH, (from.length() + to.length()) * f64::from(f32::EPSILON)), MAX_TOLERANCE)
 }
 
 /// The unit vector in the world along a horizontal direction.

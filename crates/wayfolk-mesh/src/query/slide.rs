@@ -17,13 +17,18 @@ impl View<'_> {
     ///
     /// It never passes through a wall, changes floor or moves further than asked. A displacement that is not finite
     /// moves nothing.
+    #[cfg_attr(feature = "accelerators", inline(always))]
     pub fn slide(self, from: Place, displacement: impl Point) -> Place {
-        let mut velocity = xz(displacement.coordinates()) / self.step;
-        if let Some(end) = self.step_within(from, velocity) {
-            return end;
-        }
+        let velocity = xz(displacement.coordinates()) / self.step;
+        self.walk_within(from, self.to_lattice(from.point()) + velocity)
+            .unwrap_or_else(|| self.slide_across(from, velocity))
+    }
+
+    #[inline(never)]
+    fn slide_across(mut self, from: Place, mut velocity: DVec2) -> Place {
         let size = max(velocity.x.abs(), velocity.y.abs());
-        let Some(mut spot) = self.spot(from).filter(|_| velocity.is_finite() && size > 0.0) else { return from };
+        let Some(spot) = self.spot(from).filter(|_| velocity.is_finite() && size > 0.0) else { return from };
+        let mut spot = self.start_at(spot);
         // No map is this wide, and longer lines would lose the precision that the walk needs.
         let longest = 1024.0 * f64::from(RANGE);
         if size > longest {
@@ -53,17 +58,20 @@ impl View<'_> {
     }
 
     /// The usual step of an agent: one that stays inside its polygon.
-    #[inline]
-    fn step_within(&self, from: Place, velocity: DVec2) -> Option<Place> {
+    #[cfg_attr(feature = "accelerators", inline(always))]
+    pub(super) fn walk_within(&self, from: Place, to: DVec2) -> Option<Place> {
         let start = self.as_spot(from);
-        let end = Spot { at: start.at + velocity, ..start };
+        let end = Spot { at: to, ..start };
         let is_inside = crate::OPTIMIZE_FOR_SPEED
             && start != end
             && self.polygons.exists(start.polygon)
             && self.polygons.contains_all(start.polygon, [start.at, end.at], 0.0)
             && self.admits(start.polygon)
-            && self.is_on_floor_of(start, from);
-        is_inside.then(|| self.place(end))
+            && self.can_afford(start.polygon);
+        let y = is_inside.then(|| self.height(end))?;
+        // An end at the start's own height shows that the polygon is of that storey, and spares a second lookup.
+        let is_on_floor = (y - from.point().y).abs() <= self.height_tolerance() || self.is_on_floor_of(start, from);
+        is_on_floor.then(|| self.place_at_height(end, y))
     }
 
     /// The end of the wall that a blocked body slides toward, with the wall's polygon.
@@ -94,6 +102,8 @@ impl View<'_> {
 
     /// The half-edges at the clockwise and the anticlockwise end of a vertex's fan.
     pub(crate) fn walls_at(&self, vertex: HalfEdge) -> [HalfEdge; 2] {
-        [false, true].map(|anticlockwise| self.fan(vertex, anticlockwise).last().unwrap_or(vertex))
+        [false, true].map(|anticlockwise| {
+            self.polygons.fan(vertex, anticlockwise, |edge| self.can_enter(edge)).last().unwrap_or(vertex)
+        })
     }
 }

@@ -70,7 +70,7 @@ impl View<'_> {
                     (
                         at,
                         Stop::Wall(HalfEdge { polygon, edge }),
-                        if self.is_open(crossed) { crossed.neighbor } else { NONE },
+                        if self.can_enter(crossed) { crossed.neighbor } else { NONE },
                     )
                 }
                 None => {
@@ -90,7 +90,8 @@ impl View<'_> {
                 // that fan.
                 let beyond = || match stop {
                     Stop::Vertex(vertex) => [true, false].into_iter().find_map(|anticlockwise| {
-                        self.fan(vertex, anticlockwise).map(|half_edge| half_edge.polygon).find(contains_end)
+                        let fan = self.fan(vertex, anticlockwise).map(|half_edge| half_edge.polygon);
+                        fan.filter(|&polygon| self.can_afford(polygon)).find(contains_end)
                     }),
                     _ => None,
                 };
@@ -122,7 +123,8 @@ impl View<'_> {
                 let clear_right = right_side < -slack || (right_side <= slack && direction.dot(right) > 0.0);
                 let clear_left = left_side > slack || (left_side >= -slack && direction.dot(left) > 0.0);
                 // With the line along a straight side of the polygon, one edge lies ahead and the other behind.
-                if (clear_right && left_side >= -slack) || (clear_left && right_side <= slack) {
+                let is_ahead = (clear_right && left_side >= -slack) || (clear_left && right_side <= slack);
+                if is_ahead && self.can_afford(half_edge.polygon) {
                     return half_edge.polygon;
                 }
             }

@@ -152,6 +152,7 @@ impl<'a> View<'a> {
         hasher.integer(base.prepared.polygons.fingerprints.carved);
         let mut purpose = hasher.clone();
         purpose.integer(self.prepared.class.volume_radius as u64);
+        purpose.integer(self.doors as u64);
         self.filter.hash_into(&mut purpose);
         for link in &links {
             hasher.number(link.length);

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use wayfolk_core::Filter;
+use wayfolk_core::{DoorRule, Filter};
 
 #[cfg(feature = "accelerators")]
 use super::landmarks::{LandmarkHeuristic, LandmarkTable};
@@ -24,7 +24,7 @@ pub(super) struct ViewKey {
     change_token: Option<Arc<()>>,
     class: Option<SizeClass>,
     filter: Filter,
-    doors_block: bool,
+    doors: DoorRule,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -52,9 +52,7 @@ impl ViewKey {
     /// Whether it has the view's size and filter, though the mesh may have changed.
     #[inline]
     pub fn matches_size_and_filter(&self, view: &View<'_>) -> bool {
-        self.class == Some(view.prepared.class)
-            && self.doors_block == view.doors_block
-            && self.filter.is_like(view.filter)
+        self.class == Some(view.prepared.class) && self.doors == view.doors && self.filter.is_like(view.filter)
     }
 
     #[inline]
@@ -69,12 +67,13 @@ impl ViewKey {
     }
 
     pub fn set_to(&mut self, view: &View<'_>) {
+        debug_assert!(view.doors == DoorRule::All || view.keys.keys() == view.filter.keys(), "the filter has the keys");
         if !self.filter.is_like(view.filter) {
             self.filter = view.filter.clone();
         }
         self.change_token = Some(view.mesh.change_token.clone());
         self.class = Some(view.prepared.class);
-        self.doors_block = view.doors_block;
+        self.doors = view.doors;
     }
 }
 

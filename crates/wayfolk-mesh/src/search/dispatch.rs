@@ -145,13 +145,16 @@ impl Searches {
         }
     }
 
-    /// In polygons crossed, or the like.
+    /// In the units of `Map::work`.
     pub fn work(&self) -> u64 {
+        /// What a step of each search was measured to take, with its share of making the path.
+        const SHORTEST_QUARTERS: u64 = 5;
+        const WEIGHTED_STEP: u64 = 6;
         self.work_before
             + match self.algorithm {
                 Algorithm::Done => 0,
-                Algorithm::Shortest => self.shortest.work,
-                Algorithm::Weighted => self.weighted.work,
+                Algorithm::Shortest => self.shortest.work * SHORTEST_QUARTERS / 4,
+                Algorithm::Weighted => WEIGHTED_STEP * self.weighted.work,
             }
     }
 }

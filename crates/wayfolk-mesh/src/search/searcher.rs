@@ -1,7 +1,7 @@
 //! The searcher, which runs a path query from end to end.
 
 use glam::DVec3;
-use wayfolk_core::{Outcome, Place, Point, Shortfall};
+use wayfolk_core::{Outcome, Place, Point, Shortfall, Workers};
 
 use super::context::{Context, Contexts};
 use super::dispatch::Searches;
@@ -11,7 +11,6 @@ use super::options::{PathOptions, SearchStatus};
 use super::path::{Path, Waypoint};
 use super::reachable::Reachable;
 use super::slices::state::SlicedSearch;
-use crate::parallel::Workers;
 use crate::polygons::Spot;
 use crate::view::View;
 use crate::visited::Visited;
@@ -84,10 +83,10 @@ impl Searcher {
         self.answer(view, Start::Place(from), &mut [to.coordinates()].into_iter(), options)
     }
 
-    /// The work of the last search, in polygons crossed.
+    /// The work of the last search, in the units of `Map::work`.
     pub(crate) fn work(&self) -> u64 {
-        /// Locating the two ends takes about as long as crossing this many.
-        const ENDS: u64 = 20;
+        /// Locating the two ends takes about this much.
+        const ENDS: u64 = 12;
         ENDS + if self.path.outcome() == Outcome::StartOffMap { 0 } else { self.searches.work() }
     }
 
@@ -200,7 +199,12 @@ impl View<'_> {
 
     /// The path for each pair of points, in order, found on `threads` threads; 0 means one for each core.
     pub fn paths<P: Point + Sync>(self, queries: &[(P, P)], options: &PathOptions, threads: usize) -> Vec<Path> {
-        Workers::new(threads).map(queries.len(), |searcher: &mut Searcher, query| {
+        self.paths_on(queries, options, &Workers::pool(if queries.len() > 1 { threads } else { 1 }))
+    }
+
+    /// As [`paths`](Self::paths), on threads that outlast the call, such as the host's own.
+    pub fn paths_on<P: Point + Sync>(self, queries: &[(P, P)], options: &PathOptions, workers: &Workers) -> Vec<Path> {
+        workers.map(queries.len(), |searcher: &mut Searcher, query| {
             let (from, to) = queries[query];
             searcher.path(self, from, to, options).clone()
         })

@@ -23,3 +23,4 @@ mod slides;
 mod stairs;
 mod terrain;
 mod truth;
+mod workers;

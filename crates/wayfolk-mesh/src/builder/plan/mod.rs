@@ -59,7 +59,8 @@ impl NavMesh {
         }
         floor.join(0.0, 0.0);
         let tiles = floor.finish(specification, TileRange::ALL, Pruning::default()).tiles;
-        let mesh = Self::new(specification, tiles, Default::default()).with_own_view(settings.threads);
+        let mesh = Self::new(specification, tiles, Default::default())
+            .with_own_view_on(settings.workers.as_ref(), settings.threads);
         if mesh.view().polygon_count() == 0 { Err(PlanError::TooNarrow { radius: settings.radius }) } else { Ok(mesh) }
     }
 }

@@ -38,6 +38,8 @@ pub struct PlanSettings {
     pub tile_size: Option<f32>,
     /// The number of threads; 0, the default, means one for each core. The result does not depend on it.
     pub threads: usize,
+    /// The host's own threads, to use in place of `threads`. The mesh keeps them for its later changes.
+    pub workers: Option<wayfolk_core::Workers>,
 }
 
 impl Default for PlanSettings {
@@ -49,7 +51,7 @@ impl Default for PlanSettings {
 impl PlanSettings {
     /// The defaults, for a body of this radius.
     pub fn for_radius(radius: f32) -> Self {
-        Self { radius, height: None, max_radius: None, tile_size: None, threads: 0 }
+        Self { radius, height: None, max_radius: None, tile_size: None, threads: 0, workers: None }
     }
 
     /// For a plan whose floors lie in a box, and which has so many corners.

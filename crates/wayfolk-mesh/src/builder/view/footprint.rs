@@ -12,7 +12,7 @@ use super::margins::ArcPolygon;
 use crate::edits::Role;
 use crate::lattice::{Bounds, RANGE, orient, round};
 use crate::shape::Shape;
-use crate::specification::{SizeClass, Specification};
+use crate::specification::{JUST_UNDER, SizeClass, Specification};
 
 /// A cylinder's polygon may stick out by this many headroom steps, however thin the body.
 const CYLINDER_EXCESS: f64 = 1.0 / 64.0;
@@ -24,8 +24,7 @@ const MIN_TURN_DEGREES: f64 = 2.0;
 const MAX_TURN_DEGREES: f64 = 90.01;
 /// More steps than rounding and the least radius add to a footprint.
 const ROUNDING_STEPS: f64 = 12.0;
-/// Factors that keep a comparison of two equal lengths from depending on their last bits.
-pub(crate) const JUST_UNDER: f64 = 0.999;
+/// A factor that keeps a comparison of two equal lengths from depending on their last bits.
 const JUST_OVER: f64 = 1.001;
 
 /// What a footprint does to the ground in it.

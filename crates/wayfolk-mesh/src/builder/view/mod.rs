@@ -30,6 +30,8 @@ pub(super) mod snap;
 mod touched;
 mod usable;
 
+use wayfolk_core::Workers;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -41,14 +43,13 @@ use self::outline::DraftEdge;
 use super::triangulate::{Across, Triangulation};
 use crate::NONE;
 use crate::floor::Floor;
-use crate::parallel::Workers;
 use crate::polygons::{GroundKind, PolyData, ViewTileData};
 use crate::specification::{SizeClass, Specification};
 use crate::tile::row_major_key;
 use crate::visited::Visited;
 
 pub(crate) use self::carve::Carving;
-pub(super) use self::footprint::{Effect, Footprint, JUST_UNDER, Source, heights_of, reach_of};
+pub(super) use self::footprint::{Effect, Footprint, Source, heights_of, reach_of};
 pub(super) use self::usable::UsableFloor;
 
 /// Some tiles of a view, without volumes.

@@ -41,7 +41,7 @@ impl View<'_> {
 
     /// The first closed door on the path; or, if tile portal the doors is not enough, the first thing that blocks it.
     fn first_blocker(self, start: Place, goal: Place) -> Option<Explanation> {
-        let through_doors = Self { doors_block: false, ..self };
+        let through_doors = self.passing(wayfolk_core::DoorRule::All);
         let open = if through_doors.is_reachable(start, goal) { through_doors } else { self.unblocked() };
         let path = open.complete_path(start.point(), goal.point())?;
         path.places().windows(2).find_map(|leg| {
@@ -111,7 +111,7 @@ impl View<'_> {
         }
 
         // A smaller size is no remedy while a door or the filter blocks the path too.
-        let smaller = View { filter: self.filter, doors_block: self.doors_block, ..probe.view(fits, headroom) };
+        let smaller = View { filter: self.filter, keys: self.keys, doors: self.doors, ..probe.view(fits, headroom) };
         let Some(path) = smaller.complete_path(from, to) else {
             let ends = [from, to].map(|end| smaller.unblocked().locate(end));
             return smaller.first_blocker(ends[0]?, ends[1]?);
@@ -223,7 +223,7 @@ impl Probe {
         let body =
             Body::new(volume_radius as f32 * specification.step, f32::from(headroom) * specification.headroom_step);
         self.mesh.views.clear();
-        self.mesh.prepare_class(body, class, 0);
+        self.mesh.prepare_class(body, class);
         self.mesh.view().unblocked()
     }
 }

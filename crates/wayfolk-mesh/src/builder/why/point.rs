@@ -184,10 +184,8 @@ impl View<'_> {
 
     /// What keeps this view's body out of ground of some kind.
     pub(super) fn blocker_of(self, kind: &GroundKind) -> Cause {
-        let mut closed = kind
-            .volumes
-            .iter()
-            .filter(|&&door| self.mesh.volume(door).is_some_and(|door| door.role == Role::CLOSED_DOOR));
+        let mut closed =
+            kind.volumes.iter().filter(|&&door| self.mesh.volume(door).is_some_and(|door| self.is_shut_out_by(door)));
         let forbidden = std::iter::once(kind.area).chain(self.layers_over(kind)).find(|&area| !self.admits_area(area));
         closed.next().map_or(Cause::Filtered(forbidden.unwrap_or(kind.area)), |&door| Cause::ClosedDoor(door))
     }

@@ -3,12 +3,16 @@
 mod advice;
 mod agents;
 pub mod circles;
+mod cost_limits;
 mod costs;
 mod crowded;
+mod doors;
 mod furnished;
 mod generated;
 mod layers;
 mod links;
+mod log;
+mod moving_clear;
 mod patches;
 mod sizes;
 mod streaming;
