@@ -159,7 +159,7 @@ fn world(mesh: NavMesh, trips: &[Trip]) -> Result<World<NavMesh>> {
 /// Steps until all have a complete path, or have arrived, and gives each step's milliseconds.
 fn plan_for_all(world: &mut World<NavMesh>) -> Result<Vec<f64>> {
     let mut steps = Vec::new();
-    while world.agents().any(|agent| agent.order_id().is_some() && agent.route().is_empty()) {
+    while world.agents().any(|agent| agent.order_id().is_some() && agent.route().next().is_none()) {
         steps.push(milliseconds(|| _ = world.step(TICK)));
         // A go-to keeps no partial path: it would wait, and then fail.
         ensure!(world.events().iter().all(|event| event.kind.name() != "failed"), "an agent found no path");

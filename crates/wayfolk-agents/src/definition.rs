@@ -1,35 +1,11 @@
 //! How an agent starts out.
 
-use std::f64::consts::TAU;
+use wayfolk_core::{Blackboard, DVec3, Filter, Point, Value};
 
-use wayfolk_core::{Blackboard, Body, BodyError, DVec3, Filter, Map, Point, Value, stored};
-
-use crate::error::{check_amount, check_point};
-use crate::sidestep::Sidestep;
-use crate::{AgentError, Discovery};
-
-/// How an agent keeps clear of others. Whichever it is, those that avoid keep clear of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Avoidance {
-    /// It walks its route exactly, and is only an obstacle to others.
-    #[default]
-    None,
-    /// It bends each step round whoever is ahead.
-    Sidestep(Sidestep),
-    /// It shares the avoiding with others, takes turns and makes way. It needs a [`World`](crate::World).
-    Crowd,
-}
-
-stored!(enum Avoidance { 0 => None {}, 1 => Sidestep { 0: settings }, 2 => Crowd {} } else Self::None);
-stored!(struct Size { radius, height });
-
-impl Avoidance {
-    /// A sidestep with the default settings.
-    pub fn sidestep() -> Self {
-        Self::Sidestep(Sidestep::default())
-    }
-}
+use crate::discovery::Discovery;
+use crate::error::{AgentError, check_amount, check_point};
+use crate::face::Face;
+use crate::profile::{Avoidance, Profile, TEAMS};
 
 /// How an agent starts out. Its numbers are checked when the agent is made.
 ///
@@ -48,35 +24,13 @@ pub struct AgentDef {
     pub(crate) position: DVec3,
     pub(crate) heading: f64,
     pub(crate) speed: f64,
-    pub(crate) size: Size,
-    pub(crate) filter: Filter,
-    pub(crate) host_crosses_links: bool,
-    pub(crate) avoidance: Avoidance,
-    pub(crate) priority: u8,
-    pub(crate) acceleration: Option<f64>,
-    pub(crate) moved_by_host: bool,
-    pub(crate) sight_range: f64,
-    pub(crate) field_of_view: f64,
-    pub(crate) eye_height: Option<f64>,
-    pub(crate) hearing_range: f64,
-    pub(crate) arrive_radius: f64,
+    pub(crate) profile: Profile,
+    pub(crate) face: Option<Face>,
+    /// A team to watch that does not exist.
+    unknown_team: Option<u8>,
     pub(crate) seed: Option<u64>,
     pub(crate) blackboard: Blackboard,
     pub(crate) discovery: Option<Discovery>,
-}
-
-/// A body whose missing measures are the map's.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Size {
-    pub radius: Option<f32>,
-    pub height: Option<f32>,
-}
-
-impl Size {
-    pub fn on(self, map: &impl Map) -> Body {
-        let usual = map.default_body();
-        Body::new(self.radius.unwrap_or(usual.radius), self.height.unwrap_or(usual.height))
-    }
 }
 
 impl AgentDef {
@@ -86,18 +40,9 @@ impl AgentDef {
             position: position.coordinates(),
             heading: 0.0,
             speed: 1.5,
-            size: Size::default(),
-            filter: Filter::new(),
-            host_crosses_links: false,
-            avoidance: Avoidance::None,
-            priority: 0,
-            acceleration: None,
-            moved_by_host: false,
-            sight_range: f32::MAX.into(),
-            field_of_view: TAU,
-            eye_height: None,
-            hearing_range: f32::MAX.into(),
-            arrive_radius: 0.1,
+            profile: Profile::default(),
+            face: None,
+            unknown_team: None,
             seed: None,
             blackboard: Blackboard::new(),
             discovery: None,
@@ -116,71 +61,139 @@ impl AgentDef {
 
     /// The distance it keeps from walls. The default is the map's.
     pub fn radius(mut self, radius: impl Into<f64>) -> Self {
-        self.size.radius = Some(radius.into() as f32);
+        self.profile.size.radius = Some(radius.into() as f32);
         self
     }
 
     /// The headroom it needs. The default is the map's.
     pub fn height(mut self, height: impl Into<f64>) -> Self {
-        self.size.height = Some(height.into() as f32);
+        self.profile.size.height = Some(height.into() as f32);
         self
     }
 
     /// Where it will go, and what the ground costs it. By default it takes the map as it is.
-    pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+    pub fn filter(mut self, filter: Filter) -> Self {
+        self.profile.filter = filter;
+        self
     }
 
     /// Leaves the crossing of links to the host: the agent waits on each until
     /// [`Agent::finish_link`](crate::Agent::finish_link).
-    pub fn host_crosses_links(self) -> Self {
-        Self { host_crosses_links: true, ..self }
+    pub fn host_crosses_links(mut self) -> Self {
+        self.profile.host_crosses_links = true;
+        self
+    }
+
+    /// Leaves the opening of doors to the host: the agent waits at each until
+    /// [`World::finish_opening`](crate::World::finish_opening).
+    pub fn host_opens_doors(mut self) -> Self {
+        self.profile.host_opens_doors = true;
+        self
     }
 
     /// How it keeps clear of others. By default it does not.
-    pub fn avoid(self, avoidance: Avoidance) -> Self {
-        Self { avoidance, ..self }
+    pub fn avoid(mut self, avoidance: Avoidance) -> Self {
+        self.profile.avoidance = avoidance;
+        self
     }
 
     /// In a crowd, a walker makes way for one of higher priority. The default is 0.
-    pub fn priority(self, priority: u8) -> Self {
-        Self { priority, ..self }
+    pub fn priority(mut self, priority: u8) -> Self {
+        self.profile.priority = priority;
+        self
     }
 
     /// In a crowd, the most that its velocity changes in a second. The default is four times its speed.
-    pub fn acceleration(self, acceleration: impl Into<f64>) -> Self {
-        Self { acceleration: Some(acceleration.into()), ..self }
+    pub fn acceleration(mut self, acceleration: impl Into<f64>) -> Self {
+        self.profile.acceleration = Some(acceleration.into());
+        self
+    }
+
+    /// The fastest that it turns, in radians a second. By default a crowd agent turns at 3π, and any other at once.
+    pub fn turn_rate(mut self, rate: impl Into<f64>) -> Self {
+        self.profile.turn_rate = Some(rate.into());
+        self
+    }
+
+    /// Makes it a vehicle of the crowd, which moves only forward and back, on curves no tighter than this.
+    pub fn turn_radius(mut self, radius: impl Into<f64>) -> Self {
+        self.profile.turn_radius = radius.into();
+        if self.profile.is_vehicle() {
+            self.profile.avoidance = Avoidance::Crowd;
+        }
+        self
+    }
+
+    /// What it faces, whichever way it walks. By default it faces the way that it goes.
+    pub fn face(mut self, face: impl Into<Face>) -> Self {
+        self.face = Some(face.into());
+        self
     }
 
     /// Puts it in the crowd, but leaves the moving to the host, which reads [`Agent::velocity`](crate::Agent::velocity)
     /// after each step and answers with [`World::move_to`](crate::World::move_to).
-    pub fn moved_by_host(self) -> Self {
-        Self { moved_by_host: true, avoidance: Avoidance::Crowd, ..self }
+    pub fn moved_by_host(mut self) -> Self {
+        self.profile.moved_by_host = true;
+        self.profile.avoidance = Avoidance::Crowd;
+        self
     }
 
     /// How far it sees. By default there is no limit.
-    pub fn sight_range(self, range: impl Into<f64>) -> Self {
-        Self { sight_range: range.into(), ..self }
+    pub fn sight_range(mut self, range: impl Into<f64>) -> Self {
+        self.profile.sight_range = range.into();
+        self
     }
 
     /// The full width of its cone of sight, in radians. By default it sees all round.
-    pub fn field_of_view(self, width: impl Into<f64>) -> Self {
-        Self { field_of_view: width.into(), ..self }
+    pub fn field_of_view(mut self, width: impl Into<f64>) -> Self {
+        self.profile.field_of_view = width.into();
+        self
     }
 
     /// How far above its feet it sees from, and is seen. The default is nine tenths of its height.
-    pub fn eye_height(self, height: impl Into<f64>) -> Self {
-        Self { eye_height: Some(height.into()), ..self }
+    pub fn eye_height(mut self, height: impl Into<f64>) -> Self {
+        self.profile.eye_height = Some(height.into());
+        self
     }
 
     /// The farthest that it hears any noise. By default it hears each as far as that carries.
-    pub fn hearing_range(self, range: impl Into<f64>) -> Self {
-        Self { hearing_range: range.into(), ..self }
+    pub fn hearing_range(mut self, range: impl Into<f64>) -> Self {
+        self.profile.hearing_range = range.into();
+        self
+    }
+
+    /// The team that it is on, from 0 to 63. By default it is on none.
+    pub fn team(mut self, team: u8) -> Self {
+        self.profile.team = Some(team);
+        self
+    }
+
+    /// Makes everyone on a team its target, as well as the blackboard's `target`. It can watch several teams.
+    pub fn watches(mut self, team: u8) -> Self {
+        if team < TEAMS {
+            self.profile.watches |= 1 << team;
+        } else {
+            self.unknown_team = Some(team);
+        }
+        self
+    }
+
+    /// The seconds between two ticks of its tree. By default it is ticked in every step.
+    pub fn think_interval(mut self, seconds: impl Into<f64>) -> Self {
+        self.profile.think_interval = seconds.into();
+        self
+    }
+
+    /// The seconds between two looks for its targets. By default it looks in every step.
+    pub fn sense_interval(mut self, seconds: impl Into<f64>) -> Self {
+        self.profile.sense_interval = seconds.into();
+        self
     }
 
     /// How near a goal counts as there, for the steering leaves and when others are in the way. The default is 0.1.
-    pub fn arrive_radius(self, radius: impl Into<f64>) -> Self {
-        Self { arrive_radius: radius.into(), ..self }
+    pub fn arrive_radius(mut self, radius: impl Into<f64>) -> Self {
+        self.profile.arrive_radius = radius.into();
+        self
     }
 
     /// The seed of its random numbers. By default a world draws one, and a lone agent has 0.
@@ -203,26 +216,9 @@ impl AgentDef {
         check_point("position", self.position)?;
         check_point("heading", DVec3::splat(self.heading))?;
         check_amount("speed", self.speed)?;
-        check_amount("sight range", self.sight_range)?;
-        check_amount("field of view", self.field_of_view)?;
-        // The margin lets a full turn through after rounding.
-        if self.field_of_view > TAU * 1.001 {
-            return Err(AgentError::WiderThanATurn(self.field_of_view));
-        }
-        check_amount("eye height", self.eye_height.unwrap_or(0.0))?;
-        check_amount("hearing range", self.hearing_range)?;
-        check_amount("arrive radius", self.arrive_radius)?;
-        check_amount("acceleration", self.acceleration.unwrap_or(0.0))?;
         self.discovery.iter().try_for_each(Discovery::check)?;
-        match self.avoidance {
-            Avoidance::Crowd => {}
-            _ if self.moved_by_host => return Err(AgentError::NotInCrowd),
-            Avoidance::Sidestep(sidestep) => sidestep.check()?,
-            Avoidance::None => {}
-        }
-        let Size { radius, height } = self.size;
-        let valid = radius.is_none_or(|radius| radius.is_finite() && radius >= 0.0)
-            && height.is_none_or(|height| height.is_finite() && height > 0.0);
-        if valid { Ok(()) } else { Err(BodyError::Invalid.into()) }
+        self.face.iter().try_for_each(Face::check)?;
+        self.unknown_team.map_or(Ok(()), |team| Err(AgentError::NoSuchTeam(team)))?;
+        self.profile.check()
     }
 }

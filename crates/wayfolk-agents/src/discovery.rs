@@ -1,10 +1,12 @@
 //! What an agent does about the marks that its searches show it, and its memory of them.
 
 use wayfolk_core::markup::{Explorer, Mark, MarkId, as_seen};
+use wayfolk_core::stored::Stored;
+use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::{Blackboard, DVec3, Map, Place, stored};
 
-use crate::error::check_amount;
-use crate::{AgentError, EventKind};
+use crate::error::{AgentError, check_amount};
+use crate::event::EventKind;
 
 /// Which marks an agent looks out for on the way to a goal, and what it does about them. It ignores all others.
 ///
@@ -90,8 +92,9 @@ enum Kind {
     Underway,
 }
 
+/// An agent's [`Discovery`], and what has come of it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Curiosity {
+pub(crate) struct Discoverer {
     pub discovery: Discovery,
     /// Oldest first.
     memories: Vec<Memory>,
@@ -106,9 +109,21 @@ pub(crate) struct Curiosity {
 
 stored!(struct Memory { mark, kind, seconds_left });
 stored!(enum Kind { 0 => Learned {}, 1 => Taken {}, 2 => Underway {} } else Self::Learned);
-stored!(in Curiosity, write, read { discovery, memories, errand });
+stored!(in Discoverer, write_state, read_state { discovery, memories, errand });
 
-impl Curiosity {
+impl Stored for Discoverer {
+    fn write(&self, out: &mut Writer) {
+        self.write_state(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Self {
+        let mut discoverer = Self::default();
+        discoverer.read_state(input);
+        discoverer
+    }
+}
+
+impl Discoverer {
     pub fn new(discovery: Discovery) -> Self {
         Self { discovery, ..Self::default() }
     }
@@ -134,7 +149,7 @@ impl Curiosity {
 
     /// Forgets the marks that are gone, whose ids may be used again, and tells whether its errand has lost its point.
     pub fn look_again(&mut self, map: &impl Map) -> bool {
-        self.revision = Some(map.features().marks.map_or(0, |marks| marks.revision()));
+        self.revision = Some(markup_revision(map));
         self.memories.retain(|memory| find(map, memory.mark).is_some());
         self.errand.is_some_and(|(id, spot)| {
             find(map, id).is_none_or(|mark| !has_any(&as_seen(map, mark, mark.point_near(spot)), &self.discovery.taken))
@@ -173,14 +188,15 @@ fn has_any(mark: &Mark, names: &[String]) -> bool {
 }
 
 pub(crate) fn find(map: &impl Map, id: MarkId) -> Option<&Mark> {
-    map.features()
-        .all_marks()
-        .binary_search_by_key(&id, Mark::id)
-        .ok()
-        .map(|position| &map.features().all_marks()[position])
+    let marks = map.features().marks?.all();
+    marks.binary_search_by_key(&id, Mark::id).ok().map(|position| &marks[position])
 }
 
-impl Explorer for Curiosity {
+pub(crate) fn markup_revision(map: &impl Map) -> u64 {
+    map.features().marks.map_or(0, |marks| marks.revision())
+}
+
+impl Explorer for Discoverer {
     fn range(&self) -> f64 {
         self.discovery.range
     }

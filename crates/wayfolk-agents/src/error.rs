@@ -58,6 +58,12 @@ pub enum AgentError {
     /// Only a crowd agent can be moved by the host.
     #[error("an agent that is `moved_by_host` must avoid as a crowd; any other can be moved with `move_to`")]
     NotInCrowd,
+    /// Only a crowd agent can be a vehicle.
+    #[error("an agent with a `turn_radius` must avoid as a crowd")]
+    VehicleNotInCrowd,
+    /// There are 64 teams.
+    #[error("a team is a number from 0 to 63, but this is {0}")]
+    NoSuchTeam(u8),
     /// A schedule was to start in a phase that it lacks.
     #[error("the schedule has no phase {0:?}")]
     NoSuchPhase(String),

@@ -1,17 +1,17 @@
-//! What agents report about their orders.
+//! What agents report.
 
 use wayfolk_core::markup::MarkId;
-use wayfolk_core::{AgentId, LinkId, Outcome, stored};
+use wayfolk_core::{AgentId, LinkId, Outcome, VolumeId, stored};
 
-use crate::OrderId;
+use crate::order::OrderId;
 
-/// Something that happened to an agent's order.
+/// Something that happened to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
-    /// Whose order it is.
+    /// Which agent.
     pub agent: AgentId,
-    /// Which of that agent's orders it is.
+    /// The order that it is about, or else the last that the agent was given.
     pub order: OrderId,
     /// What happened.
     pub kind: EventKind,
@@ -50,6 +50,18 @@ pub enum EventKind {
         /// The order now leads there. Otherwise the agent has learned its values, and goes on.
         taken: bool,
     },
+    /// It has begun to see a target: this agent, or with none a point.
+    Seen(Option<AgentId>),
+    /// It no longer sees any target. This is the last that it saw.
+    LostSight(Option<AgentId>),
+    /// It has heard a noise, which this agent made, or with none the host.
+    Heard(Option<AgentId>),
+    /// A change to the map has taken or forbidden the ground under it. It has been moved, or is walking out.
+    Displaced,
+    /// It has come to a closed door that opens for it.
+    OpeningDoor(VolumeId),
+    /// A door has closed behind it.
+    ClosedDoor(VolumeId),
 }
 
 /// What holds a crowd agent up.
@@ -82,7 +94,8 @@ pub enum Failure {
 
 impl EventKind {
     /// The name used in JSON: `arrived`, `failed`, `replaced`, `cancelled`, `reached`, `skipped`,
-    /// `entered_link`, `left_link`, `blocked` or `discovered`.
+    /// `entered_link`, `left_link`, `blocked`, `discovered`, `seen`, `lost_sight`, `heard`, `displaced`,
+    /// `opening_door` or `closed_door`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Arrived { .. } => "arrived",
@@ -95,6 +108,12 @@ impl EventKind {
             Self::LeftLink(_) => "left_link",
             Self::Blocked(_) => "blocked",
             Self::Discovered { .. } => "discovered",
+            Self::Seen(_) => "seen",
+            Self::LostSight(_) => "lost_sight",
+            Self::Heard(_) => "heard",
+            Self::Displaced => "displaced",
+            Self::OpeningDoor(_) => "opening_door",
+            Self::ClosedDoor(_) => "closed_door",
         }
     }
 
@@ -133,7 +152,9 @@ stored!(struct Event { agent, order, kind });
 stored!(enum EventKind {
     0 => Arrived { fallback: fallback }, 1 => Failed { 0: failure }, 2 => Replaced {}, 3 => Cancelled {},
     4 => Reached { 0: index }, 5 => Skipped { 0: index }, 6 => EnteredLink { 0: link }, 7 => LeftLink { 0: link },
-    8 => Blocked { 0: blocker }, 9 => Discovered { mark: mark, taken: taken },
+    8 => Blocked { 0: blocker }, 9 => Discovered { mark: mark, taken: taken }, 10 => Seen { 0: id },
+    11 => LostSight { 0: id }, 12 => Heard { 0: id }, 13 => Displaced {}, 14 => OpeningDoor { 0: door },
+    15 => ClosedDoor { 0: door },
 } else Self::Cancelled);
 stored!(enum Failure { 0 => NoPath { 0: outcome }, 1 => Stuck {}, 2 => Cornered {}, 3 => TargetGone {} } else Self::Stuck);
 stored!(enum Blocker { 0 => Agent { 0: id }, 1 => Wall {}, 2 => Planning {}, 3 => OwnSpeed {} } else Self::Wall);

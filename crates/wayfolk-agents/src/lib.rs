@@ -1,43 +1,52 @@
-//! Agents, their orders and senses, and the world that steps them.
+//! Agents, their orders and senses, the crowd that moves them, and the world that steps them.
 //!
 //! An [`Agent`] is plain data, and is handed its map on each update. So one type serves on every map, alone or in a
-//! [`World`].
+//! [`World`]. From the bottom up, the layers are `crowd`; `route`, `search` and `walker`; `execution` and `guidance`;
+//! `agent`; `senses` and `scene`; `leaves`; and `world`. None uses one above it.
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod agent;
 mod bridge;
-mod conduct;
 mod crossing;
 mod crowd;
 mod definition;
 mod discovery;
 mod error;
 mod event;
-mod ground;
+mod execution;
+mod face;
+mod geometry;
+mod guidance;
+mod kd_tree;
+mod lazy;
 mod leaves;
 pub mod nodes;
+mod open_doors;
 mod open_ground;
 mod order;
+mod pose;
+mod profile;
+mod route;
 mod scene;
 mod schedule;
-mod seldom;
+mod search;
 mod senses;
 pub mod sidestep;
+mod threads;
 mod walker;
 mod world;
 
-use wayfolk_core::Target;
-
-pub use agent::Displaced;
-pub use agent::{Agent, AgentStatus};
-pub use definition::{AgentDef, Avoidance};
+pub use agent::{Agent, AgentStatus, Motion, Perception, Turn};
+pub use crowd::{Crowd, CrowdMember};
+pub use definition::AgentDef;
 pub use discovery::Discovery;
 pub use error::AgentError;
 pub use event::{Blocker, Event, EventKind, Failure};
+pub use face::Face;
 pub use open_ground::{OpenGround, Planner};
 pub use order::{Order, OrderId, OrderKind};
-pub use scene::Scene;
+pub use profile::Avoidance;
+pub use scene::{Commands, Scene};
 pub use schedule::{PhaseChange, Schedule};
-pub use senses::Perception;
-pub use world::{Snapshot, SnapshotError, World, WorldSettings};
+pub use world::{Displaced, Restored, Snapshot, SnapshotError, World, WorldSettings};

@@ -4,11 +4,12 @@
 
 use wayfolk_behavior::Status;
 use wayfolk_behavior::nodes::{Node, action, condition};
-use wayfolk_core::{DVec3, Point};
+use wayfolk_core::{DVec3, Point, Target};
 
+use crate::agent::Agent;
 use crate::error::{check_amount, check_point};
 use crate::leaves::orders::{cancel, give, go_idle, stands, watch};
-use crate::{Agent, Order, OrderKind, Target};
+use crate::order::{Order, OrderKind};
 
 /// Gives `order`, and watches over it. Halting the node cancels that order, and no other.
 ///

@@ -5,7 +5,7 @@ use std::fmt;
 use wayfolk_core::{DVec3, Map, Outcome, Place, Point, Shortfall, Traveler};
 
 use crate::error::check_point;
-use crate::walker::SAME_PLACE;
+use crate::geometry::SAME_PLACE;
 
 /// No map at all: every walk is a straight line, in three dimensions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +22,10 @@ impl Map for OpenGround {
         route.clear();
         route.extend([from, Place::new(to, 0)]);
         Outcome::Complete
+    }
+
+    fn work(&self, _: &()) -> u64 {
+        1
     }
 
     fn slide(&self, _: Traveler<'_>, from: Place, displacement: DVec3) -> Place {

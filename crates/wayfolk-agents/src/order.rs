@@ -1,13 +1,11 @@
-//! Orders as data: what an agent is told to do, with its options. `conduct` carries them out.
+//! Orders as data: what an agent is told to do, with its options. `execution` carries them out.
 
 use std::sync::Arc;
 
-use wayfolk_core::stored::Stored;
-use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::{DVec3, Point, Target, Value, stored};
 
-use crate::AgentError;
-use crate::error::{check_amount, check_point};
+use crate::error::{AgentError, check_amount, check_point};
+use crate::face::Face;
 
 /// Tells one of an agent's orders from its others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,6 +66,26 @@ pub(crate) enum Task {
     Flee { threat: Target, distance: f64 },
 }
 
+impl Task {
+    pub fn kind(&self) -> OrderKind {
+        match self {
+            Self::Idle => OrderKind::Idle,
+            Self::GoTo { .. } => OrderKind::GoTo,
+            Self::Patrol { .. } => OrderKind::Patrol,
+            Self::Wander { .. } => OrderKind::Wander,
+            Self::Follow { .. } => OrderKind::Follow,
+            Self::Flee { .. } => OrderKind::Flee,
+        }
+    }
+
+    pub fn target(&self) -> Option<Target> {
+        match *self {
+            Self::Follow { target, .. } | Self::Flee { threat: target, .. } => Some(target),
+            _ => None,
+        }
+    }
+}
+
 /// Something for an agent to do. Its numbers and options are checked when it is given.
 ///
 /// ```
@@ -81,13 +99,14 @@ pub(crate) enum Task {
 #[must_use = "an order does nothing until it is given to an agent"]
 pub struct Order {
     pub(crate) task: Task,
+    pub(crate) face: Option<Face>,
     /// An option that was set, but belongs to another kind of order.
     foreign_option: Option<&'static str>,
 }
 
 impl Order {
-    fn new(task: Task) -> Self {
-        Self { task, foreign_option: None }
+    pub(crate) fn new(task: Task) -> Self {
+        Self { task, face: None, foreign_option: None }
     }
 
     /// Stand still, and keep the heading.
@@ -97,7 +116,8 @@ impl Order {
 
     /// Walk to `goal`, or to the nearest walkable point if it is blocked, and then go idle.
     ///
-    /// With no path the agent waits 0.5 s and tries again, and gives up after 3 tries.
+    /// With no path the agent waits 0.5 s and tries again, and gives up after 3 tries. In a world it first walks as near
+    /// as it can, and tries for 6 s if a door or an obstacle stops it there.
     pub fn go_to(goal: impl Point) -> Self {
         Self::new(Task::GoTo { goal: goal.coordinates() })
     }
@@ -172,30 +192,22 @@ impl Order {
         self
     }
 
-    /// Which order this is.
-    pub fn kind(&self) -> OrderKind {
-        match self.task {
-            Task::Idle => OrderKind::Idle,
-            Task::GoTo { .. } => OrderKind::GoTo,
-            Task::Patrol { .. } => OrderKind::Patrol,
-            Task::Wander { .. } => OrderKind::Wander,
-            Task::Follow { .. } => OrderKind::Follow,
-            Task::Flee { .. } => OrderKind::Flee,
-        }
+    /// For any order: face an agent or a point while it lasts, whichever way the agent walks, or end at a heading.
+    pub fn face(self, face: impl Into<Face>) -> Self {
+        Self { face: Some(face.into()), ..self }
     }
 
-    pub(crate) fn target(&self) -> Option<Target> {
-        match self.task {
-            Task::Follow { target, .. } | Task::Flee { threat: target, .. } => Some(target),
-            _ => None,
-        }
+    /// Which order this is.
+    pub fn kind(&self) -> OrderKind {
+        self.task.kind()
     }
 
     pub(crate) fn check(&self) -> Result<(), AgentError> {
         if let Some(option) = self.foreign_option {
             return Err(AgentError::NotAnOption { option, order: self.kind().name() });
         }
-        if let Some(Target::Point(point)) = self.target() {
+        self.face.iter().try_for_each(Face::check)?;
+        if let Some(Target::Point(point)) = self.task.target() {
             check_point("target", point)?;
         }
         let amounts: &[_] = match self.task {
@@ -231,15 +243,3 @@ stored!(enum Task {
     4 => Follow { target: target, distance: distance, interval: interval },
     5 => Flee { threat: threat, distance: distance },
 } else Self::Idle);
-
-impl Stored for Order {
-    fn write(&self, out: &mut Writer) {
-        self.task.write(out);
-    }
-
-    fn read(input: &mut Reader<'_>) -> Self {
-        let order = Self::new(Task::read(input));
-        input.require(order.check().is_ok(), "an order is not valid");
-        order
-    }
-}

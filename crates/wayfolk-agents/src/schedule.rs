@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Agent, AgentError, Order, OrderId};
+use crate::agent::Agent;
+use crate::error::AgentError;
+use crate::order::{Order, OrderId};
 
 /// What became of a phase that was applied.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +64,7 @@ impl Schedule {
             return PhaseChange::Unknown { warning: self.warned_of.insert(phase.to_owned()).then(warn) };
         };
         self.phase = Some(phase.to_owned());
-        PhaseChange::Applied(agent.order(order.clone()).expect("orders are checked when the schedule is made"))
+        PhaseChange::Applied(agent.order_afresh(order.clone()))
     }
 
     /// The last phase that was applied.

@@ -1,16 +1,14 @@
 //! Light avoidance with no randomness: it bends the current step round circles, and never the planned path.
 //!
-//! The functions work in plan, for any character of the host's. An agent uses them with [`Avoidance::Sidestep`].
+//! The functions work in x and z, for any character of the host's. An agent uses them with [`Avoidance::Sidestep`].
 //!
 //! [`Avoidance::Sidestep`]: crate::Avoidance::Sidestep
 
-use wayfolk_core::math::{max, min, nearest_on_segment, xz};
-use wayfolk_core::{Circle, DVec2, DVec3, Map, Point, stored};
+use wayfolk_core::math::{min, nearest_on_segment, xz};
+use wayfolk_core::{Circle, DVec2, Point, stored};
 
-use crate::error::check_amount;
-use crate::ground::Ground;
-use crate::walker::{ROUNDING, TINY_MOVE, Walker};
-use crate::{AgentError, walker};
+use crate::error::{AgentError, check_amount};
+use crate::geometry::{ROUNDING, facing};
 
 const HALF_ROOT_3: f64 = 0.866_025_403_784_438_6;
 /// The sine and the cosine of 0°, +30°, −30°, +60°, −60°, +90° and −90°.
@@ -62,7 +60,7 @@ pub fn segment_hits_circle(from: impl Point, to: impl Point, circle: Circle) -> 
 
 /// A direction's x and z, turned by `angle` radians the way that heading grows.
 pub fn deflect(direction: impl Point, angle: impl Into<f64>) -> DVec2 {
-    turned(xz(direction.coordinates()), walker::facing(angle.into()).into())
+    turned(xz(direction.coordinates()), facing(angle.into()).into())
 }
 
 /// The x and z after one step of at most `stride` toward `waypoint`; none if every way is blocked.
@@ -93,7 +91,13 @@ fn turned(way: DVec2, [sin, cos]: [f64; 2]) -> DVec2 {
     DVec2::new(way.x * cos + way.y * sin, way.y * cos - way.x * sin)
 }
 
-fn clear_ways(from: DVec2, ahead: DVec2, probe: f64, circles: &[Circle], radius: f64) -> impl Iterator<Item = DVec2> {
+pub(crate) fn clear_ways(
+    from: DVec2,
+    ahead: DVec2,
+    probe: f64,
+    circles: &[Circle],
+    radius: f64,
+) -> impl Iterator<Item = DVec2> {
     let blocks = move |way: DVec2, circle: &Circle| {
         // So a character that starts inside a circle can walk out of it.
         let leads_nearer = way.dot(center(circle) - from) > ROUNDING;
@@ -102,49 +106,4 @@ fn clear_ways(from: DVec2, ahead: DVec2, probe: f64, circles: &[Circle], radius:
     };
     let ways = TURNS.into_iter().map(move |turn| turned(ahead, turn));
     ways.filter(move |&way| !circles.iter().any(|circle| blocks(way, circle)))
-}
-
-impl Walker {
-    /// Looks toward a corner. If the way is clear it gives how far that is so, and if not it spends `time` on one
-    /// sidestep, no longer than the probe, or on standing.
-    pub(crate) fn sidestep(
-        &mut self,
-        ground: &Ground<impl Map>,
-        settings: Sidestep,
-        corner: DVec3,
-        time: &mut f64,
-    ) -> Option<f64> {
-        let (here, &Ground { map, traveler, circles, .. }) = (self.point(), ground);
-        let (offset, place) = (xz(corner - here), self.place());
-        // Out of a wall it walks straight.
-        let Some(place) = place.ok().filter(|_| offset.length() > TINY_MOVE && *time > 0.0) else {
-            return Some(f64::INFINITY);
-        };
-        let (ahead, probe) = (offset.normalize(), min(offset.length(), settings.lookahead));
-        let (step, radius) = (min(self.speed * *time, probe), settings.radius.unwrap_or(traveler.body.radius.into()));
-        let is_open = |&way: &DVec2| {
-            let end = here + way.coordinates() * step;
-            way == ahead || xz(map.cast(traveler, place, end) - end).length() <= TINY_MOVE
-        };
-        match clear_ways(xz(here), ahead, probe, circles, radius).find(is_open) {
-            Some(way) if way == ahead => {
-                self.held_for = 0.0;
-                return Some(map.distance(here, corner) * (probe / offset.length()));
-            }
-            Some(way) => {
-                self.stand_on(map.slide(traveler, place, way.coordinates() * step));
-                self.record_move(way.coordinates(), step, &mut 0.0);
-                *time = if step < probe || step <= ROUNDING { 0.0 } else { max(*time - step / self.speed, 0.0) };
-                (self.held_for, self.has_left_route) = (0.0, true);
-            }
-            None => {
-                self.held_for += *time;
-                if self.held_for + ROUNDING >= settings.stuck_after {
-                    (self.held_for, self.is_astray) = (0.0, true);
-                }
-                *time = 0.0;
-            }
-        }
-        None
-    }
 }

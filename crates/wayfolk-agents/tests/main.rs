@@ -11,5 +11,5 @@ mod world;
 
 /// For its unit tests.
 #[allow(dead_code)]
-#[path = "../src/crowd/limits.rs"]
-mod limits;
+#[path = "../src/crowd/half_plane.rs"]
+mod half_plane;

@@ -94,7 +94,7 @@ fn it_tries_the_six_turns_in_order_and_then_stands() {
 fn it_bends_one_step_keeps_its_route_and_aims_at_the_waypoint_again() {
     let mut agent = sidestepper(ORIGIN, at(0, 9));
     step(&mut agent, &OpenGround, &[Circle::new(at(0, 1.5), 0.1)], 1.0);
-    assert!(agent.route().iter().map(|corner| corner.point()).eq([at(0, 9)]));
+    assert!(agent.route().eq([at(0, 9)]));
     step(&mut agent, &OpenGround, &[], 1.0);
     assert_at(agent.position(), toward(30.0, 1.0).move_towards(at(0, 9), 1.0));
 }

@@ -91,6 +91,11 @@ impl<C, S> BoundTree<C, S> {
         Self::with_name(self.tree().clone(), leaves, Some(name.into()))
     }
 
+    /// The name that it was given, if any.
+    pub fn name(&self) -> Option<&str> {
+        self.0.name.as_deref()
+    }
+
     /// The tree itself.
     pub fn tree(&self) -> &Tree {
         &self.0.tree

@@ -1,5 +1,6 @@
 //! The functions that a Rust host offers to its trees, by name.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub struct Call<'a, S = ()> {
     pub(crate) exit: Option<Exit>,
     /// The runner's own.
     pub(crate) follower: &'a mut Option<Box<Follower>>,
+    pub(crate) host: Option<&'a mut dyn Any>,
 }
 
 impl<'a, S> Call<'a, S> {
@@ -31,6 +33,11 @@ impl<'a, S> Call<'a, S> {
     /// What all characters may read during a tick. In a world it is the scene.
     pub fn shared(&self) -> &'a S {
         self.shared
+    }
+
+    /// The host's own data, if the tick was given some, and it is a `T`.
+    pub fn host<T: Any>(&mut self) -> Option<&mut T> {
+        self.host.as_mut()?.downcast_mut()
     }
 
     /// The seconds that this tick covers.

@@ -40,6 +40,7 @@ pub use host::{Completion, Exit, Host, Turn};
 pub use leaves::{ActionResult, Call, Leaf, Leaves};
 pub use runner::Runner;
 pub use saved::RestoreError;
+pub use saved::skip_stored_runner;
 pub use settings::TreeSettings;
 pub use state::Status;
 pub use tree::Tree;

@@ -1,5 +1,6 @@
 //! One character's run of a tree: its state, its random numbers, and the diagnostics and follower that it may have.
 
+use std::any::Any;
 use std::fmt;
 
 use wayfolk_core::{Random, Rng};
@@ -42,6 +43,7 @@ struct RunInput<'a, C, S> {
     character: &'a mut C,
     shared: &'a S,
     random: Option<&'a mut dyn Random>,
+    host: Option<&'a mut dyn Any>,
     /// None for a reset.
     seconds: Option<f64>,
 }
@@ -58,7 +60,19 @@ impl<C, S> Runner<C, S> {
     /// The functions may change `character` and read `shared`, which is `&()` if there is nothing to share.
     #[inline]
     pub fn tick(&mut self, character: &mut C, shared: &S, seconds: impl Into<f64>) -> Result<Status, InvalidTime> {
-        self.step(character, shared, None, seconds.into())
+        self.step(character, shared, None, None, seconds.into())
+    }
+
+    /// As [`tick`](Self::tick), with data of the host's that the functions get from [`Call::host`].
+    #[inline]
+    pub fn tick_with_host(
+        &mut self,
+        character: &mut C,
+        shared: &S,
+        host: &mut dyn Any,
+        seconds: impl Into<f64>,
+    ) -> Result<Status, InvalidTime> {
+        self.step(character, shared, None, Some(host), seconds.into())
     }
 
     /// As [`tick`](Self::tick), but each `lotto` and range draws from `random` and not from the runner's own source.
@@ -69,7 +83,7 @@ impl<C, S> Runner<C, S> {
         random: &mut impl Random,
         seconds: impl Into<f64>,
     ) -> Result<Status, InvalidTime> {
-        self.step(character, shared, Some(random), seconds.into())
+        self.step(character, shared, Some(random), None, seconds.into())
     }
 
     #[inline]
@@ -78,13 +92,14 @@ impl<C, S> Runner<C, S> {
         character: &'a mut C,
         shared: &'a S,
         random: Option<&'a mut dyn Random>,
+        host: Option<&'a mut dyn Any>,
         seconds: f64,
     ) -> Result<Status, InvalidTime> {
         if !(seconds.is_finite() && seconds >= 0.0) {
             return Err(InvalidTime(seconds));
         }
         self.steps = self.steps.wrapping_add(1);
-        let status = self.dispatch(RunInput { character, shared, random, seconds: Some(seconds) });
+        let status = self.dispatch(RunInput { character, shared, random, host, seconds: Some(seconds) });
         if let Some(follower) = &mut self.follower {
             follower.end_tick(seconds);
         }
@@ -93,7 +108,12 @@ impl<C, S> Runner<C, S> {
 
     /// Halts the running actions and returns the tree to its start, with no cooldown. No `exit` callback fires.
     pub fn reset(&mut self, character: &mut C, shared: &S) {
-        self.dispatch(RunInput { character, shared, random: None, seconds: None });
+        self.reset_with_host(character, shared, &mut ());
+    }
+
+    /// As [`reset`](Self::reset), with data of the host's that the functions get from [`Call::host`].
+    pub fn reset_with_host(&mut self, character: &mut C, shared: &S, host: &mut dyn Any) {
+        self.dispatch(RunInput { character, shared, random: None, host: Some(host), seconds: None });
         if let Some(follower) = &mut self.follower {
             follower.forget();
         }
@@ -119,13 +139,13 @@ impl<C, S> Runner<C, S> {
     #[inline]
     fn run(
         &mut self,
-        RunInput { character, shared, random, seconds }: RunInput<C, S>,
+        RunInput { character, shared, random, host, seconds }: RunInput<C, S>,
         sink: impl TransitionSink,
     ) -> Status {
         let bound = &*self.tree.0;
         let follower = &mut self.follower;
         let call =
-            Call { arguments: &[], shared, seconds: seconds.unwrap_or(0.0), turn: NO_TURN, exit: None, follower };
+            Call { arguments: &[], shared, seconds: seconds.unwrap_or(0.0), turn: NO_TURN, exit: None, follower, host };
         let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
         let mut host = ClosureHost { bindings: &bound.bindings, character, call, random, sink };
         let StateWords(state) = StateWords::of(&mut self.words);

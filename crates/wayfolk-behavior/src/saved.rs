@@ -161,6 +161,12 @@ impl<C, S> Runner<C, S> {
     }
 }
 
+/// Reads past what [`Runner::store`] wrote.
+#[doc(hidden)]
+pub fn skip_stored_runner(input: &mut Reader<'_>) {
+    <(Vec<u64>, Option<[u64; 3]>)>::read(input);
+}
+
 fn read_words(program: &Program, clock: u64, nodes: &[u64]) -> Option<Box<[u32]>> {
     let mut words = vec![0; program.state_words as usize].into_boxed_slice();
     let state = StateWords::of(&mut words);

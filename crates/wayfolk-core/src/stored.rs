@@ -5,7 +5,7 @@
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::way::{Reader, Writer};
-use crate::{AgentId, Blackboard, LinkId, LinkKind, Outcome, Place, Rng, Shortfall, Target, Value};
+use crate::{AgentId, Blackboard, LinkId, LinkKind, Outcome, Place, Rng, Shortfall, Target, Value, VolumeId};
 
 /// The greatest magnitude that is read. Its square is still finite.
 const MAX_MAGNITUDE: f64 = 1e100;
@@ -93,6 +93,7 @@ stored_as! {
     u64: |&number| [number as u32, (number >> 32) as u32], |[low, high]: [u32; 2]| u64::from(high) << 32 | u64::from(low);
     Rng: Rng::state, Rng::new;
     AgentId: |id: &AgentId| [id.index(), id.generation()], |[index, age]: [u32; 2]| AgentId::from_parts(index, age);
+    VolumeId: |id: &VolumeId| id.number(), VolumeId::from_number;
     LinkId: |id: &LinkId| id.number(), LinkId::from_number;
     // A cell's number depends on its map's history, so it is left out. Snapshots store `CellNames::name_of` separately.
     Place: |place: &Place| (place.point(), place.link()), |(point, link): (DVec3, _)| Place::new(point, 0).reached_by(link);

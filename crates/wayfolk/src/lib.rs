@@ -59,9 +59,9 @@ pub use wayfolk_import::{read as import, write as export};
 
 #[cfg(feature = "agents")]
 pub use wayfolk_agents::{
-    Agent, AgentDef, AgentError, AgentStatus, Avoidance, Blocker, Discovery, Displaced, Event, EventKind, Failure,
-    OpenGround, Order, OrderId, OrderKind, Perception, PhaseChange, Planner, Scene, Schedule, Snapshot, SnapshotError,
-    World, WorldSettings, sidestep,
+    Agent, AgentDef, AgentError, AgentStatus, Avoidance, Blocker, Commands, Crowd, CrowdMember, Discovery, Displaced,
+    Event, EventKind, Face, Failure, Motion, OpenGround, Order, OrderId, OrderKind, Perception, PhaseChange, Planner,
+    Restored, Scene, Schedule, Snapshot, SnapshotError, Turn, World, WorldSettings, sidestep,
 };
 pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
 

@@ -1,228 +1,254 @@
 //! The parts of an agent's update, which a lone agent runs in a row and a world runs phase by phase.
 
-use std::hint::black_box;
+use std::f64::consts::PI;
 
+use wayfolk_core::map::Change;
 use wayfolk_core::math::{min, xz};
-use wayfolk_core::{Circle, DVec2, DVec3, Map, Random, Traveler};
+use wayfolk_core::{Circle, DVec2, DVec3, Map, Random, Target, Traveler, Vec2};
 
-use super::{Agent, Standing};
-use crate::conduct::Conduct;
-use crate::crowd::{Aim, Bodies, Workspace};
-use crate::ground::{Ground, Leave};
-use crate::order::Task;
-use crate::scene::Figure;
-use crate::{Avoidance, Event, EventKind, Failure, Order, Scene, Target};
+use super::state::{Agent, NO_FILTER, Standing};
+use crate::crowd::{Disc, Neighborhood};
+use crate::event::{Event, EventKind, Failure};
+use crate::execution::Executor;
+use crate::face::Face;
+use crate::geometry::{TINY_MOVE, facing};
+use crate::open_doors::OpenDoors;
+use crate::order::{OrderId, Task};
+use crate::profile::Avoidance;
+use crate::search::{Ground, Permission, Planning};
+use crate::walker::{Footing, Need, Walk};
 
-/// A body that avoids counts as up against another within this many times their radii.
-const TOUCHING: f64 = 1.2;
+/// A body that avoids counts as up against another within this many times their radii: a crowd agent, and any other.
+const TOUCHING: [f64; 2] = [1.09, 1.2];
+
+/// All that an agent's update uses, but the agent.
+pub(crate) struct Surroundings<'a, M: Map> {
+    pub map: &'a M,
+    pub scratch: &'a mut M::Scratch,
+    pub planning: &'a mut Planning,
+    pub permission: Permission,
+    /// What a sidestep goes round.
+    pub circles: &'a [Circle],
+    /// The other bodies and the open doors of its world.
+    pub world: Option<(&'a Neighborhood, &'a OpenDoors)>,
+}
 
 impl Agent {
-    /// Starts the loads that a step will wait for. Done for a batch at once, their cache misses overlap.
-    #[inline]
-    pub(crate) fn prefetch(&self) {
-        let progress = self.standing.as_ref().map(|standing| (standing.progress.target, standing.order.kind()));
-        black_box((
-            self.id,
-            self.senses.noise,
-            self.senses.focus.is_some(),
-            self.steering.is_some(),
-            self.events.len(),
-        ));
-        black_box((progress, self.size, self.blackboard.iter().next().is_some(), self.arrive_radius));
-        self.walker.prefetch();
-    }
-
-    #[inline]
-    pub(crate) fn prefetch_way(&self) {
-        let corner = |offset: usize| self.walker.route.get((self.walker.corners_passed() + offset).wrapping_sub(1));
-        black_box([0, 1, 2].map(|offset| corner(offset).map(|corner| corner.cell())));
-    }
-
-    /// A world ticks only the trees of agents that have their reins.
-    pub(crate) fn make_room_for_tree(&mut self) {
-        _ = (self.senses.memory.to_mut(), self.reins.to_mut());
-    }
-
-    /// Stands on the map, and takes in any change to it.
-    pub(crate) fn find_footing(&mut self, map: &impl Map) {
-        if self.has_new_filter || self.walker.revision.is_some_and(|seen| seen != map.revision()) {
-            self.look_again(map);
-        } else if self.walker.revision.replace(map.revision()).is_none() || self.walker.place().is_err() {
-            self.walker.find_footing(map, Traveler::new(self.body(map), &self.filter).knowing(&self.blackboard));
-        }
-    }
-
-    pub(crate) fn look_again(&mut self, map: &impl Map) {
-        self.heed_markup(map);
-        let (seen, was_walking) = (self.walker.revision.replace(map.revision()), !self.walker.route.is_empty());
-        self.walker.is_outdated |= std::mem::take(&mut self.has_new_filter) || seen < Some(map.revision());
-        self.walker.look_again(map, Traveler::new(self.body(map), &self.filter).knowing(&self.blackboard));
-        if was_walking && self.walker.route.is_empty() {
-            self.ask_to_plan();
-        }
-        // A way to a target that was out of reach may have opened.
-        self.standing.iter_mut().for_each(|standing| standing.progress.planned_for = None);
-    }
-
-    /// Joins the queue at once, and not only when its next update finds that it must.
-    pub(crate) fn ask_to_plan(&mut self) {
-        if self.walker.is_in_crowd() {
-            self.walker.waited.get_or_insert(0);
-        }
-    }
-
-    /// A point that agents with one goal have in common, if they are about to plan the whole way to it.
-    pub(crate) fn shared_goal(&self) -> Option<DVec3> {
-        // What one discovers, or what its rule allows, is no guide to another.
-        let is_alike = !self.walker.is_astray && self.curiosity.is_none() && self.filter.surface_filter().is_none();
-        let Standing { order, progress, .. } = self.standing.as_ref().filter(|_| is_alike)?;
-        match &order.task {
-            Task::GoTo { goal } => Some(*goal),
-            Task::Patrol { waypoints, .. } => waypoints.first()?.as_vector(),
-            Task::Follow { .. } => progress.target,
-            _ => None,
-        }
-    }
-
-    /// How near another's body lets it come.
-    pub(crate) fn least_distance(&self, map: &impl Map, other: Figure) -> f64 {
-        if self.walker.avoidance == Avoidance::None {
-            0.0
-        } else {
-            TOUCHING * f64::from(self.body(map).radius + other.radius)
-        }
-    }
-
-    /// Tells a follow or a flee where the agent that it is about stands.
-    pub(crate) fn track_target(&mut self, scene: &Scene<impl Map>) {
-        let Some(Target::Agent(target)) = self.standing_order().and_then(Order::target) else { return };
-        let Some(figure) = scene.figure(target) else { return self.end_order(EventKind::Failed(Failure::TargetGone)) };
-        let least_distance = self.least_distance(&scene.map, figure);
-        if let Some(Standing { progress, .. }) = &mut self.standing {
-            (progress.target, progress.least_distance) = (Some(figure.position), least_distance);
-        }
-    }
-
-    /// Takes back the move that steering leaves gave a crowd agent, and keeps it as the velocity to steer by.
-    pub(crate) fn rein_in(&mut self, seconds: f64) {
-        let from = self.reins.if_present().and_then(|reins| reins.from.take());
-        let from = from.filter(|_| self.walker.place().is_ok() && self.walker.crossing.is_none());
-        self.steering = from.filter(|_| seconds > 0.0).map(|from| (self.walker.point() - from.point()) / seconds);
-        if let Some(from) = from {
-            self.walker.stand_on(from);
-            self.steered = 0.0;
-        }
-    }
-
-    pub(crate) fn begin_update(&mut self, map: &impl Map) {
-        if self.published > 0 {
-            self.events.drain(..std::mem::take(&mut self.published) as usize);
-        }
-        (self.walker.moved, self.reached) = (self.walker.moved && self.steered > 0.0, None);
+    /// Takes in what has been written on its blackboard and on the map's marks, and stands on the map.
+    pub(crate) fn take_stock(&mut self, map: &impl Map) {
         self.heed_new_markup(map);
         self.heed_goal();
         self.find_footing(map);
     }
 
-    pub(crate) fn end_update(&mut self) {
-        (self.published, self.steered, self.steering) = (self.events.len() as u32, 0.0, None);
+    pub(crate) fn find_footing(&mut self, map: &impl Map) {
+        if self.walker.footing == Footing::Unknown {
+            let (walker, traveler) = self.walker_on(map);
+            walker.find_footing(map, traveler);
+        }
     }
 
-    /// For an agent that is not of the crowd, and plans whenever it must.
-    pub(crate) fn walk_freely<M: Map>(
-        &mut self,
-        map: &M,
-        scratch: &mut M::Scratch,
-        circles: &[Circle],
-        random: Option<&mut dyn Random>,
-        seconds: f64,
-    ) {
-        self.let_memories_fade(seconds);
-        let steered = min(self.steered, seconds);
-        self.steered -= steered;
-        self.conduct((map, scratch), Leave::Always, circles, random, seconds - steered);
-    }
-
-    pub(crate) fn plan_in_turn<M: Map>(&mut self, map: &M, scratch: &mut M::Scratch, leave: Leave<'_>) {
-        self.walker.waited = None;
-        self.conduct((map, scratch), leave, &[], None, 0.0);
-    }
-
-    pub(crate) fn walk_in_crowd<M: Map>(
-        &mut self,
-        (map, scratch): (&M, &mut M::Scratch),
-        crowd: (&Bodies, &mut Workspace),
-        seconds: f64,
-    ) {
-        let (start, waited) = (self.walker.point(), self.walker.waited.take());
-        self.let_memories_fade(seconds);
-        self.walker.gait.stride = self.walker.speed * seconds;
-        let aim = self.conduct((map, scratch), Leave::NotYet(crowd.0, self.id.index()), &[], None, seconds);
-        self.walker.waited = self.walker.waited.map(|_| waited.map_or(0, |steps| steps.saturating_add(1)));
-        if self.walker.place().is_err() && !self.walker.moved_by_host {
-            if self.walker.point() == start && self.steered == 0.0 {
-                let stride = DVec3::X * self.walker.gait.stride;
-                self.walker.steer(
-                    map,
-                    Traveler::new(self.body(map), &self.filter).knowing(&self.blackboard),
-                    start + stride,
-                );
+    /// Checks its route against a change, once it has its footing again.
+    pub(crate) fn review_route(&mut self, map: &impl Map, change: &Change) {
+        let is_in_crowd = self.profile.is_in_crowd();
+        let filter = if self.walker.is_trespassing() { &NO_FILTER } else { &self.profile.filter };
+        let traveler = Traveler::new(self.body(map), filter).knowing(&self.blackboard);
+        self.walker.review_route(map, traveler, change, is_in_crowd);
+        // A way to a target that was out of reach may have opened.
+        if change.may_shorten && self.task().and_then(Task::target).is_some() {
+            let route = &self.walker.route;
+            if route.is_empty() || route.is_outdated {
+                self.walker.chase_mut().planned_for = None;
             }
-        } else if self.walker.crossing.is_none() && self.walker.point() == start && seconds > 0.0 {
-            return self.move_in_crowd((map, scratch), crowd, aim, seconds);
-        }
-        // A link, or the way back to the map, has taken this step.
-        if seconds > 0.0 {
-            let taken = xz(self.walker.point() - start) / seconds;
-            let is_walk = taken.length() <= self.walker.speed * 1.001;
-            self.walker.gait.carry(if is_walk { taken } else { DVec2::ZERO });
         }
     }
 
-    /// Carries out the standing order for some time. A crowd agent only takes aim.
-    fn conduct<M: Map>(
+    /// So that it plans in the very next step.
+    pub(crate) fn ask_if_route_is_broken(&mut self) {
+        if self.walker.route.is_broken && self.walker.excursion().is_none() {
+            self.walker.ask(Need::Route);
+        }
+    }
+
+    /// How near another's body lets it come.
+    pub(crate) fn least_distance(&self, map: &impl Map, other: &Disc) -> f64 {
+        let radii = f64::from(self.body(map).radius + other.radius);
+        match self.profile.avoidance {
+            Avoidance::None => 0.0,
+            Avoidance::Crowd => TOUCHING[0] * radii,
+            Avoidance::Sidestep(_) => TOUCHING[1] * radii,
+        }
+    }
+
+    /// Tells a follow or a flee where the agent that it is about stands.
+    #[inline]
+    pub(crate) fn track_target(&mut self, map: &impl Map, others: &Neighborhood) {
+        let Some(Target::Agent(target)) = self.task().and_then(Task::target) else { return };
+        let Some(other) = others.disc_of(target) else { return self.end_order(EventKind::Failed(Failure::TargetGone)) };
+        let least_distance = self.least_distance(map, other);
+        let chase = self.walker.chase_mut();
+        chase.target = Some(other.at);
+        chase.velocity = other.velocity;
+        chase.least_distance = least_distance;
+    }
+
+    /// An update of an agent that moves itself: one outside the crowd, or one on a link or off the map.
+    pub(crate) fn walk<M: Map>(
         &mut self,
-        (map, scratch): (&M, &mut M::Scratch),
-        leave: Leave<'_>,
-        circles: &[Circle],
+        around: &mut Surroundings<'_, M>,
         random: Option<&mut dyn Random>,
-        mut time: f64,
-    ) -> Option<Aim> {
-        let (body, mut left) = (self.body(map), None);
-        let is_free = self.walker.cross(&mut time, &mut |kind| left = Some(kind));
-        left.into_iter().for_each(|kind| self.report_link(kind));
-        let Standing { id, order, progress, .. } = self.standing.as_mut().filter(|_| is_free)?;
+        seconds: f64,
+    ) {
+        let steered = self.thinking.get_mut().map_or(0.0, |thinking| {
+            let steered = min(thinking.steered, seconds);
+            thinking.steered -= steered;
+            steered
+        });
+        if steered == 0.0 {
+            self.walker.pose.moved = false;
+            self.walker.pose.velocity = Vec2::ZERO;
+        }
+        self.walker.pose.turn_rate = 0.0;
+        self.let_memories_fade(seconds);
+        if let Some((others, _)) = around.world {
+            self.track_target(around.map, others);
+        }
+        let mut time = seconds - steered;
+        if self.profile.is_in_crowd() {
+            self.walk_outside_crowd(around, time);
+        } else {
+            self.execute(around, random, &mut time);
+            self.walker.occasional.or_default().unspent = time;
+        }
+        self.turn(around.world.map(|(others, _)| others), seconds);
+    }
+
+    /// A crowd agent crosses its link, or goes straight back to the map.
+    fn walk_outside_crowd<M: Map>(&mut self, around: &mut Surroundings<'_, M>, mut time: f64) {
+        if self.walker.crossing().is_some() {
+            self.cross_link(&mut time);
+            return;
+        }
+        let is_moved_by_host = self.profile.moved_by_host;
+        let (walker, traveler) = self.walker_on(around.map);
+        let here = walker.point();
+        match around.map.nearest(traveler, here) {
+            Some(edge) if is_moved_by_host => {
+                walker.pose.velocity = (xz(edge.point() - here).normalize_or_zero() * min(walker.speed, 1e9)).as_vec2();
+            }
+            Some(_) => _ = walker.step_toward(around.map, traveler, here + DVec3::X * (walker.speed * time)),
+            // Its order fails.
+            None => self.execute(around, None, &mut time),
+        }
+    }
+
+    /// Tells whether it is now on no link.
+    #[inline]
+    fn cross_link(&mut self, time: &mut f64) -> bool {
+        let mut left = None;
+        let is_free = self.walker.cross(self.profile.host_crosses_links, time, &mut |kind| left = Some(kind));
+        if let Some(kind) = left {
+            self.report_link(kind);
+        }
+        is_free
+    }
+
+    /// Carries out the standing order, and leaves in `time` what it could not spend. For a crowd agent, that time has
+    /// already been walked.
+    #[inline]
+    pub(crate) fn execute<M: Map>(
+        &mut self,
+        around: &mut Surroundings<'_, M>,
+        random: Option<&mut dyn Random>,
+        time: &mut f64,
+    ) {
+        if !self.cross_link(time) {
+            return;
+        }
+        let Surroundings { map, permission, circles, world, .. } = *around;
+        let filter = if self.walker.is_trespassing() { &NO_FILTER } else { &self.profile.filter };
+        let ground = Ground {
+            map,
+            scratch: &mut *around.scratch,
+            planning: &mut *around.planning,
+            permission,
+            traveler: Traveler::new(self.body(map), filter).knowing(&self.blackboard),
+            profile: &self.profile,
+            circles,
+            open_doors: world.map(|(_, doors)| doors),
+        };
+        let order = OrderId(self.orders_given);
+        let mut has_entered_link = false;
         let report = &mut |kind| {
             match kind {
                 EventKind::Reached(index) => self.reached = Some(index),
-                EventKind::EnteredLink(_) => self.link_order = *id,
+                EventKind::EnteredLink(_) => has_entered_link = true,
                 _ => {}
             }
-            self.events.push(Event { agent: self.id, order: *id, kind });
+            self.events.push(Event { agent: self.id, order, kind });
         };
-        let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
-        let ground = Ground {
-            map,
-            scratch,
-            traveler: Traveler::new(body, &self.filter).knowing(&self.blackboard),
-            leave,
-            circles,
-            aim: None,
-        };
-        let curiosity = self.curiosity.as_deref_mut();
-        let mut conduct = Conduct { walker: &mut self.walker, progress, curiosity, ground, random, report, time };
-        let (mut ending, aim) = (conduct.carry_out(&order.task), conduct.ground.aim);
-        if self.curiosity.is_some() {
+        let mut ending = None;
+        if self.walker.excursion().is_some() {
+            let walk =
+                if self.walker.route.is_empty() { Walk::Paused } else { self.walker.walk(&ground, time, None, report) };
+            if walk != Walk::Paused || self.walker.route.is_broken || self.walker.route.is_astray {
+                // One that has walked off forbidden ground checks that it has.
+                self.has_new_filter |= self.walker.is_trespassing() && walk == Walk::Finished;
+                self.walker.finish_excursion(walk == Walk::Finished);
+            }
+        } else if let Some(Standing { task, progress, .. }) = &mut self.standing {
+            let random: &mut dyn Random = if let Some(random) = random { random } else { &mut self.random };
+            let (walker, discoverer) = (&mut self.walker, self.discoverer.as_deref_mut());
+            let mut executor = Executor { walker, progress, discoverer, ground, random, report, time: *time };
+            ending = executor.carry_out(task);
+            *time = executor.time;
+        }
+        if has_entered_link {
+            self.walker.occasional.or_default().link_order = self.orders_given;
+        }
+        if self.discoverer.is_some() {
             ending = self.take_in_findings(map, ending);
         }
-        let Some(ending) = ending else { return aim };
-        self.reached = matches!(ending, EventKind::Arrived { .. }).then_some(0);
-        self.end_order(ending);
-        None
+        if let Some(ending) = ending {
+            self.reached = matches!(ending, EventKind::Arrived { .. }).then_some(0);
+            self.end_order(ending);
+        }
     }
 
-    /// Logs an event of the standing order that does not end it.
-    pub(crate) fn report(&mut self, kind: EventKind) {
-        self.events.extend(self.order_id().map(|order| Event { agent: self.id, order, kind }));
+    /// The unit direction that it has been told to face, if there is one just now.
+    #[inline]
+    pub(super) fn told_facing(&self, others: Option<&Neighborhood>) -> Option<DVec2> {
+        let occasional = self.walker.occasional.get()?;
+        // It begins to turn to its last heading as it comes in.
+        let is_ending = || {
+            let route = &self.walker.route;
+            let rate =
+                self.profile.turn_rate.unwrap_or(if self.profile.is_in_crowd() { 3.0 * PI } else { f64::INFINITY });
+            let distance = route.ahead(0).map(|end| end.point().distance(self.walker.point()) + route.beyond());
+            distance.map_or(self.standing.is_none() || self.walker.request.is_none(), |left| {
+                left * rate <= self.speed() * PI / 2.0
+            })
+        };
+        let of_order = occasional.order_face.filter(|face| matches!(face, Face::Target(_)) || is_ending());
+        let point = match of_order.or(occasional.face)? {
+            Face::Heading(heading) => return Some(facing(heading)),
+            Face::Target(Target::Point(point)) => point,
+            Face::Target(Target::Agent(id)) => others?.disc_of(id)?.at,
+        };
+        let offset = xz(point - self.walker.point());
+        (offset.length() > TINY_MOVE).then(|| offset.normalize())
+    }
+
+    /// Turns an agent that the crowd does not turn.
+    fn turn(&mut self, others: Option<&Neighborhood>, seconds: f64) {
+        if !self.walker.turns_apart {
+            return;
+        }
+        let told = self.told_facing(others);
+        let occasional = self.walker.occasional.or_default();
+        let Some(wanted) = told.or(occasional.turns_to) else { return };
+        let usual = if self.profile.is_in_crowd() { 3.0 * PI } else { f64::INFINITY };
+        self.walker.pose.turn_toward(wanted, self.profile.turn_rate.unwrap_or(usual), seconds);
+        occasional.turns_to = (told.is_none() && self.walker.pose.facing != wanted).then_some(wanted);
     }
 }

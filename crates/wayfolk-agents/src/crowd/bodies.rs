@@ -1,268 +1,390 @@
-//! Everyone as the others see them during a step, and who is near whom.
+//! The arrays of a crowd. A body has a *slot*, which its id names, and a *row*, which changes.
 //!
-//! A square grid is wrapped onto a table, so memory follows the number of agents and not their extent.
+//! Every few seconds the rows are put in the order of where they stand, so that neighbours are close in memory.
 
 use wayfolk_core::math::{max, min};
-use wayfolk_core::{AgentId, DVec2, Vec2};
+use wayfolk_core::stored::{Stored, read_list, write_list};
+use wayfolk_core::way::{Reader, Writer};
+use wayfolk_core::{AgentId, DVec3, Vec2};
 
-use super::right_of_way::Claim;
-use crate::world::make_room;
+use super::batch::{Activity, BATCH, Batch, Tick};
+use super::body::{Build, CONTACTS, State};
+use super::claim::{Claim, Standing};
+use super::disc::{Disc, Kind, LONGEST_STEP, STEERING_INTERVAL};
+use super::neighbors::{NO_ROW, Neighborhood};
+use super::workspace::Workspace;
+use crate::lazy::make_room;
+use crate::pose::Pose;
 
-/// How many neighbours an agent steers by. It also heeds all that it could touch in this step.
-const NEAREST: usize = 8;
-/// More than this can touch only when they were put on top of each other.
-pub(super) const MOST_TOUCHING: usize = 24;
-/// Floor that rises more steeply than this between two bodies is not one floor.
-const STEEPEST: f32 = 1.5;
+/// The seconds between two sorts of the rows, and the fewest rows that gain by one.
+const SORT_INTERVAL: f32 = 4.0;
+const WORTH_SORTING: usize = 512;
+/// A crowd drops the time of a step beyond this many parts.
+const MOST_PARTS: f64 = 200.0;
 
-/// The room that a body takes.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Disc {
-    pub at: DVec2,
-    pub y: f32,
-    pub height: f32,
-    pub radius: f32,
-    /// Two bodies notice each other within the sum of these.
-    pub reach: f32,
-    pub slot: u32,
+/// Bodies, each with its owner. A row with a body and no owner reserves a spot.
+pub(crate) struct Bodies<T> {
+    pub shown: Neighborhood,
+    pub owners: Vec<Option<T>>,
+    /// Flags of the owners' own, which can be scanned without touching them.
+    pub tags: Vec<u16>,
+    pub states: Vec<State>,
+    /// The discs that a step writes, while it reads those that are shown.
+    next: Vec<Disc>,
+    activities: Vec<Activity>,
+    /// The ids that the next bodies get: free slots, each with its next generation.
+    vacant_ids: Vec<AgentId>,
+    vacant_rows: Vec<u32>,
+    clock: u32,
+    unsorted_for: f32,
+    is_indexed: bool,
+    /// Scratch: by row, its row after a sort.
+    new_rows: Vec<u32>,
 }
 
-/// What a body is doing.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Member {
-    pub id: AgentId,
-    pub velocity: Vec2,
-    /// The velocity that it would take if those that it outranks made way.
-    pub wish: Vec2,
-    pub claim: Claim,
-    pub own_rank: u64,
-    /// A hash of what it is heading for, or has settled at.
-    pub goal: u32,
-    pub opposition: f32,
-    pub heading: Vec2,
-    pub is_settled: bool,
-    /// Whether it does its share of avoiding.
-    pub gives_way: bool,
+impl<T> Default for Bodies<T> {
+    fn default() -> Self {
+        Self {
+            shown: Neighborhood::default(),
+            owners: Vec::new(),
+            tags: Vec::new(),
+            states: Vec::new(),
+            next: Vec::new(),
+            activities: Vec::new(),
+            vacant_ids: Vec::new(),
+            vacant_rows: Vec::new(),
+            clock: 0,
+            unsorted_for: SORT_INTERVAL,
+            is_indexed: false,
+            new_rows: Vec::new(),
+        }
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Listing {
-    pub disc: Disc,
-    pub member: Member,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Neighbor {
-    pub slot: u32,
-    /// The unit direction to it; zero if the two are on one spot.
-    pub toward: DVec2,
-    /// The sum of the radii.
-    pub radii: f64,
-    /// The room between the bodies, which is negative if they overlap.
-    pub gap: f64,
-}
-
-#[derive(Default)]
-pub(crate) struct Bodies {
-    /// By slot.
-    pub listings: Vec<Option<Listing>>,
-    /// In the order of the buckets.
-    discs: Vec<Disc>,
-    members: Vec<Member>,
-    /// By slot, the position in those.
-    positions: Vec<u32>,
-    /// Where each bucket begins in `discs`, and where the last ends.
-    starts: Vec<u32>,
-    /// The table is `1 << side` buckets wide and deep.
-    side: u32,
-    cells_per_unit: f64,
-    longest_reach: f32,
-    /// Each goal that anyone has settled at, with the sum of their radii squared, in millionths.
-    gatherings: Vec<(u32, u64)>,
-}
-
-impl Bodies {
-    /// Makes room for a world of this many slots, so that no step has to.
-    pub fn reserve(&mut self, slots: usize) {
-        make_room(&mut self.listings, slots);
-        make_room(&mut self.discs, slots);
-        make_room(&mut self.members, slots);
-        make_room(&mut self.positions, slots);
-        make_room(&mut self.gatherings, slots);
-        make_room(&mut self.starts, (1 << (2 * side_for(slots))) + 1);
+impl<T> Bodies<T> {
+    /// How many parts a crowd cuts a step into, and how long each is.
+    pub fn parts_of(seconds: f64) -> (u32, f64) {
+        let parts = max(1.0, (seconds / f64::from(LONGEST_STEP) - 1e-6).ceil());
+        (min(parts, MOST_PARTS) as u32, seconds / parts)
     }
 
+    /// How many have an id.
+    pub fn len(&self) -> usize {
+        self.shown.slots.len() - self.vacant_ids.len()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.shown.slots.len()
+    }
+
+    pub fn vacant_ids(&self) -> &[AgentId] {
+        &self.vacant_ids
+    }
+
+    #[inline]
+    pub fn owner(&self, id: AgentId) -> Option<&T> {
+        self.owners[self.shown.row_of(id)?].as_ref()
+    }
+
+    /// The row of a slot that is in use.
+    #[inline]
+    pub fn row_in(&self, slot: usize) -> Option<usize> {
+        self.shown.slots.get(slot).filter(|[_, row]| *row != NO_ROW).map(|[_, row]| *row as usize)
+    }
+
+    /// Adds an owner, whose body must then be [updated](Self::update).
+    pub fn add(&mut self, at: DVec3, owner: impl FnOnce(AgentId) -> T) -> (AgentId, usize) {
+        let id = self.vacant_ids.pop().unwrap_or(AgentId::from_parts(self.slots() as u32, 0));
+        (id, self.add_as(id, at, owner(id)))
+    }
+
+    /// The same, with an id that is not in use.
+    pub fn add_as(&mut self, id: AgentId, at: DVec3, owner: T) -> usize {
+        let row = self.take_row(Disc { at, slot: id.index(), ..Disc::default() });
+        self.set_slot(id, row as u32);
+        self.owners[row] = Some(owner);
+        row
+    }
+
+    /// Makes an id the next to be given out.
+    pub fn add_vacant_id(&mut self, id: AgentId) {
+        self.set_slot(id, NO_ROW);
+        self.vacant_ids.push(id);
+    }
+
+    fn set_slot(&mut self, id: AgentId, row: u32) {
+        let slot = id.index() as usize;
+        self.shown.slots.resize(self.slots().max(slot + 1), [0, NO_ROW]);
+        self.shown.slots[slot] = [id.generation(), row];
+    }
+
+    pub fn remove(&mut self, id: AgentId) -> Option<T> {
+        let row = self.shown.row_of(id)?;
+        self.add_vacant_id(AgentId::from_parts(id.index(), id.generation().wrapping_add(1)));
+        self.free_row(row);
+        self.owners[row].take()
+    }
+
+    /// Keeps others off the spot where the body of a row is going to be.
+    pub fn reserve_spot(&mut self, row: usize, at: DVec3) {
+        let Disc { slot, radius, height, speed, .. } = self.shown.discs[row];
+        let claim = Claim::of_standing(Standing::Heedless, slot);
+        let spot =
+            self.take_row(Disc { at, slot, radius, height, speed, claim, kind: Kind::Kinematic, ..Disc::default() });
+        self.activities[spot] = Activity::JUMPED;
+    }
+
+    /// Frees the spots whose slots `is_kept` turns down.
+    pub fn release_spots(&mut self, is_kept: impl Fn(&Self, &Disc) -> bool) {
+        if self.owners.len() == self.len() + self.vacant_rows.len() {
+            return;
+        }
+        for row in 0..self.owners.len() {
+            let disc = &self.shown.discs[row];
+            let is_spot = disc.kind == Kind::Kinematic && self.row_in(disc.slot as usize) != Some(row);
+            if is_spot && !is_kept(self, disc) {
+                self.free_row(row);
+            }
+        }
+    }
+
+    fn take_row(&mut self, disc: Disc) -> usize {
+        let row = self.vacant_rows.pop().map_or_else(|| self.push_row(), |row| row as usize);
+        self.shown.discs[row] = disc;
+        self.next[row] = disc;
+        self.states[row] = State::default();
+        self.is_indexed = false;
+        row
+    }
+
+    fn free_row(&mut self, row: usize) {
+        self.shown.discs[row] = Disc::default();
+        self.next[row] = Disc::default();
+        self.activities[row] = Activity::empty();
+        self.tags[row] = 0;
+        self.vacant_rows.push(row as u32);
+        self.is_indexed = false;
+    }
+
+    fn push_row(&mut self) -> usize {
+        if self.owners.len() == self.owners.capacity() {
+            // Doubling could leave as much unused as the bodies take.
+            let room = self.owners.len() + self.owners.len() / 32 + 4;
+            make_room(&mut self.owners, room);
+            make_room(&mut self.tags, room);
+            make_room(&mut self.states, room);
+            make_room(&mut self.next, room);
+            make_room(&mut self.activities, room);
+            make_room(&mut self.new_rows, room);
+            make_room(&mut self.shown.discs, room);
+            make_room(&mut self.shown.slots, room);
+            self.shown.reserve(room);
+        }
+        self.owners.push(None);
+        self.tags.push(0);
+        self.states.push(State::default());
+        self.next.push(Disc::default());
+        self.activities.push(Activity::empty());
+        self.shown.discs.push(Disc::default());
+        self.owners.len() - 1
+    }
+
+    /// Takes in what its owner has done to a body between two steps. If that is nothing, it does nothing.
+    pub fn update(&mut self, row: usize, build: &Build, pose: &Pose) {
+        if self.states[row].adopt(&mut self.shown.discs[row], build, pose) {
+            self.activities[row] |= Activity::JUMPED;
+            self.is_indexed = false;
+            self.wake(row);
+        }
+    }
+
+    /// Makes a body steer in the next step, or if it is kinematic, show where it then is.
+    #[inline]
+    pub fn wake(&mut self, row: usize) {
+        self.activities[row] |= Activity::AWAKE | Activity::STEERS;
+    }
+
+    /// Makes the [neighbourhood](Self::shown) ready to be searched.
     pub fn index(&mut self) {
-        let (mut count, mut reaches) = (0, 0.0);
-        self.gatherings.clear();
-        self.longest_reach = 0.0;
-        for slot in 0..self.listings.len() {
-            let Some(Listing { disc, member: Member { claim, own_rank, goal, is_settled, .. } }) = self.listings[slot]
-            else {
+        if !std::mem::replace(&mut self.is_indexed, true) {
+            self.shown.index();
+        }
+    }
+
+    /// The same, unless all sleep.
+    pub fn index_if_active(&mut self) {
+        if !self.activity().is_empty() {
+            self.index();
+        }
+    }
+
+    fn activity(&self) -> Activity {
+        self.activities.iter().fold(Activity::empty(), |all, &one| all | one)
+    }
+
+    /// Those whose bodies the last step may have moved.
+    pub fn active_owners(&self) -> impl Iterator<Item = &T> {
+        self.owners
+            .iter()
+            .zip(&self.activities)
+            .filter(|(_, activity)| !activity.is_empty())
+            .filter_map(|(owner, _)| owner.as_ref())
+    }
+
+    /// Readies a step in which some bodies avoid others. It may change every row's number.
+    pub fn prepare(&mut self, seconds: f32) {
+        if !self.activity().is_empty() {
+            self.index();
+            self.unsorted_for += seconds;
+            if self.unsorted_for >= SORT_INTERVAL && self.owners.len() >= WORTH_SORTING {
+                self.sort();
+            }
+        }
+    }
+
+    /// Tells the neighbours of each body that has jumped. Their contacts may now be incomplete.
+    pub fn spread_disturbances(&mut self) {
+        if !self.activity().contains(Activity::JUMPED) {
+            return;
+        }
+        self.index();
+        for row in 0..self.activities.len() {
+            if !self.activities[row].contains(Activity::JUMPED) {
                 continue;
-            };
-            if claim.is_taken_over() {
-                let source = self.listings.get(claim.source as usize).and_then(Option::as_ref);
-                let claim = claim.resolved(source.map_or(0, |source| source.member.own_rank), slot as u32, own_rank);
-                self.listings[slot].iter_mut().for_each(|listing| listing.member.claim = claim);
             }
-            self.gatherings.extend(is_settled.then(|| (goal, u64::from((disc.radius * disc.radius * 1e6) as u32))));
-            (count, reaches) = (count + 1, reaches + f64::from(disc.reach));
-            self.longest_reach = max(self.longest_reach, disc.reach);
-        }
-        self.gatherings.sort_unstable();
-        self.gatherings.dedup_by(|next, first| {
-            first.1 += if next.0 == first.0 { next.1 } else { 0 };
-            next.0 == first.0
-        });
-
-        self.cells_per_unit = 1.0 / max(1e-6, (reaches / count as f64 + f64::from(self.longest_reach)) * 0.7);
-        self.side = side_for(count);
-        self.sort_into_buckets(count);
-    }
-
-    fn sort_into_buckets(&mut self, count: usize) {
-        let mut starts = std::mem::take(&mut self.starts);
-        starts.clear();
-        starts.resize((1 << (2 * self.side)) + 1, 0);
-        let present = self.listings.iter().flatten().map(|listing| &listing.disc);
-        present.clone().for_each(|disc| starts[self.bucket_at(disc.at)] += 1);
-        starts.iter_mut().fold(0, |total, start| {
-            *start += total;
-            *start
-        });
-        self.discs.resize(count, Disc::default());
-        for disc in present.rev() {
-            let start = &mut starts[self.bucket_at(disc.at)];
-            *start -= 1;
-            self.discs[*start as usize] = *disc;
-        }
-        self.starts = starts;
-        self.positions.resize(self.listings.len(), 0);
-        self.members.clear();
-        for (position, disc) in (0..).zip(&self.discs) {
-            self.positions[disc.slot as usize] = position;
-            self.members.extend(self.listings[disc.slot as usize].as_ref().map(|listing| listing.member));
-        }
-    }
-
-    pub fn slots_by_place(&self) -> impl Iterator<Item = usize> {
-        self.discs.iter().map(|disc| disc.slot as usize)
-    }
-
-    #[inline]
-    pub fn member(&self, slot: u32) -> &Member {
-        &self.members[self.positions[slot as usize] as usize]
-    }
-
-    /// The sum of the squared radii of those that have settled at a goal.
-    pub fn settled_at(&self, goal: u32) -> f64 {
-        let found = self.gatherings.binary_search_by_key(&goal, |gathering| gathering.0);
-        found.map_or(0.0, |position| self.gatherings[position].1 as f64 / 1e6)
-    }
-
-    /// Shows `visit` the others on a body's floor that it notices, until that gives false.
-    #[inline]
-    pub fn around<'a>(&'a self, own: &Disc, mut visit: impl FnMut(&'a Disc) -> bool) {
-        let (range, mask) = (f64::from(own.reach + self.longest_reach), (1 << self.side) - 1);
-        let [[x, z], [last_x, last_z]] = [own.at - range, own.at + range].map(|corner| self.cell_at(corner));
-        let [columns, rows] = [last_x.wrapping_sub(x), last_z.wrapping_sub(z)].map(|more| more.min(mask) + 1);
-        let (first, end) = (x & mask, (x & mask) + columns);
-        let spans = [[first, end.min(mask + 1)], [0, end.saturating_sub(mask + 1)]];
-        let mut visit_all = |found: &[u32]| {
-            let shares_floor = |other: &Disc| other.slot != own.slot && own.shares_floor(other);
-            found
-                .iter()
-                .map(|&position| &self.discs[position as usize])
-                .all(|other| !shares_floor(other) || visit(other))
-        };
-        // Whether a body is in reach is a toss-up, so they are sifted with no branch on that.
-        let (mut found, mut count) = ([0; 64], 0);
-        for &[first, end] in &spans[..1 + usize::from(end > mask + 1)] {
-            for row in (0..rows).map(|row| (z.wrapping_add(row) & mask) << self.side) {
-                for position in self.starts[(row + first) as usize]..self.starts[(row + end) as usize] {
-                    let other = &self.discs[position as usize];
-                    let reach = f64::from(own.reach + other.reach);
-                    found[count] = position;
-                    count += usize::from(other.at.distance_squared(own.at) < reach * reach);
-                    if count == found.len() && !visit_all(&found[..std::mem::take(&mut count)]) {
-                        return;
-                    }
+            self.activities[row].remove(Activity::JUMPED);
+            let own = &self.shown.discs[row];
+            let pace = own.velocity.length();
+            let mut seen = 0;
+            self.shown.in_reach(own, |other_row, other, gap| {
+                self.states[other_row].forget_contacts();
+                if other.kind != Kind::Kinematic && gap < pace * 0.5 - 0.005 * own.radius {
+                    self.activities[other_row] |= Activity::AWAKE | Activity::STEERS;
                 }
+                // In a heap they rouse each other, and a full scan would take the square of their number.
+                seen += usize::from(gap < 0.0);
+                seen < 4 * CONTACTS
+            });
+        }
+    }
+
+    /// The step, cut up for workers. [`finish`](Self::finish) must follow.
+    pub fn batches(&mut self, seconds: f32) -> impl Iterator<Item = Batch<'_, T>> {
+        let advance = (f64::from(seconds / STEERING_INTERVAL) * 4_294_967_296.0) as u32;
+        let tick = Tick { others: &self.shown, seconds, clock: self.clock, advance };
+        self.clock = self.clock.wrapping_add(advance);
+        let own = self.next.chunks_mut(BATCH).zip(self.states.chunks_mut(BATCH)).zip(self.activities.chunks_mut(BATCH));
+        let rows = own.zip(self.owners.chunks_mut(BATCH).zip(self.tags.chunks_mut(BATCH))).enumerate();
+        let busy = rows.filter(|(_, ((_, activities), _))| activities.iter().any(|activity| !activity.is_empty()));
+        busy.map(move |(number, (((discs, states), activities), (owners, tags)))| Batch {
+            tick,
+            first_row: number * BATCH,
+            discs,
+            states,
+            activities,
+            owners,
+            tags,
+        })
+    }
+
+    /// Shows the new discs, and wakes those that the workers have roused.
+    pub fn finish<'a>(&mut self, workspaces: impl Iterator<Item = &'a mut Workspace>) {
+        std::mem::swap(&mut self.shown.discs, &mut self.next);
+        self.is_indexed &= self.activity().is_empty();
+        for row in workspaces.flat_map(|workspace| workspace.roused.drain(..)) {
+            self.wake(row as usize);
+        }
+    }
+
+    /// Puts the rows in the order of the grid's buckets, with the vacant ones last.
+    fn sort(&mut self) {
+        self.unsorted_for = 0.0;
+        let mut new_rows = std::mem::take(&mut self.new_rows);
+        new_rows.resize(self.owners.len(), 0);
+        for (new, old) in (0..).zip(self.shown.rows_by_place().chain(self.vacant_rows.iter().copied())) {
+            new_rows[old as usize] = new;
+        }
+        let contacts = self.states.iter_mut().flat_map(|state| &mut state.contacts);
+        let slots = self.shown.slots.iter_mut().map(|[_, row]| row).filter(|row| **row != NO_ROW);
+        for row in contacts.chain(slots).chain(&mut self.vacant_rows) {
+            *row = new_rows[*row as usize];
+        }
+        // Each swap puts one row in its place for good.
+        for row in 0..new_rows.len() {
+            while new_rows[row] as usize != row {
+                let other = new_rows[row] as usize;
+                new_rows.swap(row, other);
+                self.owners.swap(row, other);
+                self.tags.swap(row, other);
+                self.states.swap(row, other);
+                self.activities.swap(row, other);
+                self.shown.discs.swap(row, other);
             }
         }
-        visit_all(&found[..count]);
+        self.next.copy_from_slice(&self.shown.discs);
+        self.new_rows = new_rows;
+        self.shown.index();
     }
 
-    /// Fills `near`, nearest first, with the nearest few and with all whose gap is below `touching`.
-    pub fn find_neighbors(&self, own: &Disc, touching: f64, near: &mut Vec<Neighbor>) {
-        let (mut found, mut keys, mut count) = ([own; 2 * MOST_TOUCHING], [0; 2 * MOST_TOUCHING], 0);
-        let mut heaped = 0;
-        self.around(own, |other| {
-            let radii = own.radius + other.radius;
-            let gap = (other.at.distance_squared(own.at) as f32).sqrt() - radii;
-            if count == found.len() {
-                keys.sort_unstable();
-                let kept: [_; MOST_TOUCHING] = std::array::from_fn(|rank| found[usize::from(keys[rank] as u8)]);
-                found[..MOST_TOUCHING].copy_from_slice(&kept);
-                (0..).zip(&mut keys).for_each(|(position, key)| *key = *key & !0xff | position);
-                count = MOST_TOUCHING;
+    /// Writes all that steps depend on, but the owners and their tags.
+    pub fn write(&self, out: &mut Writer) {
+        (self.clock, self.unsorted_for).write(out);
+        write_list(&self.vacant_rows, out);
+        out.unsigned(self.owners.len() as u32);
+        for row in 0..self.owners.len() {
+            ((self.shown.discs[row], self.states[row]), self.activities[row].bits()).write(out);
+        }
+        for [_, row] in &self.shown.slots {
+            row.write(out);
+        }
+    }
+
+    /// Reads what [`write`](Self::write) wrote of a crowd with the same ids as this one, and moves the owners to their
+    /// rows there.
+    pub fn read(&mut self, input: &mut Reader<'_>) {
+        let (clock, unsorted_for) = Stored::read(input);
+        let vacant_rows = Vec::<u32>::read(input);
+        let saved = read_list(input, <((Disc, State), u8)>::read);
+        let rows: Vec<u32> = self.shown.slots.iter().map(|_| Stored::read(input)).collect();
+
+        let kind_in = |row: u32| saved.get(row as usize).map(|((disc, _), _)| disc.kind);
+        let mut used: Vec<_> = rows.iter().chain(&vacant_rows).filter(|&&row| row != NO_ROW).collect();
+        used.sort_unstable();
+        let vacant = saved.iter().filter(|((disc, _), _)| disc.kind == Kind::Vacant).count();
+        let is_sound = used.windows(2).all(|pair| pair[0] != pair[1])
+            && vacant == vacant_rows.len()
+            && vacant_rows.iter().all(|&row| kind_in(row) == Some(Kind::Vacant))
+            && (0..).zip(&rows).all(|(slot, &row)| match saved.get(row as usize) {
+                Some(((disc, _), _)) => self.row_in(slot).is_some() && disc.slot as usize == slot,
+                None => row == NO_ROW && self.row_in(slot).is_none(),
+            })
+            && saved.iter().all(|((disc, state), _)| {
+                state.contacts.iter().all(|&row| kind_in(row).is_some())
+                    && [disc.radius, disc.speed, state.acceleration, state.turn_rate]
+                        .iter()
+                        .all(|&amount| amount >= 0.0)
+                    && (disc.kind != Kind::Vehicle || state.turn_radius > 0.0)
+                    && [disc.velocity, state.target].iter().all(|velocity: &Vec2| velocity.length() < 1e12)
+            });
+        input.require(is_sound, "the crowd's rows do not add up");
+        if !input.is_sound() {
+            return;
+        }
+        let mut restored = Self { clock, unsorted_for, vacant_rows, ..Self::default() };
+        for ((disc, state), activity) in saved {
+            let row = restored.push_row();
+            restored.shown.discs[row] = disc;
+            restored.next[row] = disc;
+            restored.states[row] = state;
+            restored.activities[row] = Activity::from_bits_truncate(activity);
+        }
+        for (&[generation, old], row) in self.shown.slots.iter().zip(rows) {
+            restored.shown.slots.push([generation, row]);
+            if row != NO_ROW {
+                restored.owners[row as usize] = self.owners[old as usize].take();
             }
-            (found[count], keys[count]) = (other, sort_key(gap) & !0xff | count as u32);
-            (count, heaped) = (count + 1, heaped + usize::from(gap < -0.1 * radii));
-            // In a heap, any of those on top will do, and a full scan would take the square of their number.
-            heaped < MOST_TOUCHING
-        });
-        let mut sorted = [0; 2 * MOST_TOUCHING];
-        // For so few, counting the lesser keys is quicker than any sort that branches.
-        let keys = &keys[..count];
-        keys.iter()
-            .for_each(|key| sorted[keys.iter().map(|other| u32::from(other < key)).sum::<u32>() as usize] = *key as u8);
-        let neighbors =
-            sorted[..count.min(MOST_TOUCHING)].iter().map(|&position| own.neighbor(found[usize::from(position)]));
-        near.clear();
-        near.extend(
-            neighbors.enumerate().take_while(|(rank, next)| *rank < NEAREST || next.gap <= touching).map(|pair| pair.1),
-        );
+        }
+        restored.vacant_ids = std::mem::take(&mut self.vacant_ids);
+        *self = restored;
     }
-
-    #[inline]
-    fn cell_at(&self, point: DVec2) -> [u64; 2] {
-        (point * self.cells_per_unit).to_array().map(|cells| (cells as i64).saturating_sub((cells < 0.0).into()) as u64)
-    }
-
-    fn bucket_at(&self, point: DVec2) -> usize {
-        let [x, z] = self.cell_at(point).map(|cell| cell & ((1 << self.side) - 1));
-        (z << self.side | x) as usize
-    }
-}
-
-impl Disc {
-    #[inline]
-    fn neighbor(&self, other: &Self) -> Neighbor {
-        let (offset, radii) = (other.at - self.at, f64::from(self.radius) + f64::from(other.radius));
-        let distance = offset.length();
-        let toward = if distance > 1e-9 { offset * distance.recip() } else { DVec2::ZERO };
-        Neighbor { slot: other.slot, toward, radii, gap: distance - radii }
-    }
-
-    #[inline]
-    fn shares_floor(&self, other: &Self) -> bool {
-        let (rise, step) = (other.y - self.y, 0.4 * min(self.height, other.height));
-        let beyond_step = rise.abs() - step;
-        beyond_step <= 0.0
-            || (rise < self.height
-                && -rise < other.height
-                && beyond_step * beyond_step <= STEEPEST * STEEPEST * other.at.distance_squared(self.at) as f32)
-    }
-}
-
-/// Bits that order as the numbers do.
-fn sort_key(number: f32) -> u32 {
-    number.to_bits() ^ ((number.to_bits() as i32 >> 31) as u32 | 1 << 31)
-}
-
-/// At least one bucket for each body.
-fn side_for(bodies: usize) -> u32 {
-    (u64::BITS - (bodies as u64).leading_zeros()).div_ceil(2)
 }

@@ -1,126 +1,78 @@
 //! Who makes way for whom. It follows priority inheritance in PIBT (Okumura and others, IJCAI 2019).
 //!
-//! Agents have a strict order of rank. One that is pressed by a higher claim steps out of its way, and takes that claim
-//! over to press those behind it in turn. So the first in rank always gets on, if there is room to be made. Rank rises
-//! as an agent nears its goal, which keeps two from pushing each other to and fro, and with time, so that none starves.
+//! Bodies have a strict order of rank. One that is pressed by a higher claim steps out of its way, and takes that claim
+//! over to press those behind it in turn. So the first in rank always gets on, if there is room to be made.
 
+use wayfolk_core::Vec2;
 use wayfolk_core::math::{clamp, max, min};
-use wayfolk_core::{DVec2, Vec2, stored};
 
-use super::bodies::{Bodies, Neighbor};
-use super::limits::Limit;
+use super::claim::Claim;
+use super::disc::{Disc, STEERING_INTERVAL};
+use super::half_plane::HalfPlane;
+use super::neighbors::Neighbor;
 
-/// An agent makes way when a higher claim would otherwise reach it within this many seconds.
-const WARNING: f64 = 0.33;
+/// A body makes way when a higher claim would otherwise reach it within this many seconds.
+const WARNING: f32 = 0.33;
 /// The room that a higher claim is given, in summed radii. Without it, bodies wedge into an arch before a door.
-const BERTH: f64 = 0.05;
-/// The least share of its speed at which an agent gives ground.
-const LEAST_RETREAT: f64 = 0.1;
+const BERTH: f32 = 0.05;
+/// The least share of its speed at which a body gives ground.
+const LEAST_RETREAT: f32 = 0.1;
 /// How fast it steps aside, as a share of how fast it must give ground.
-const ASIDE: f64 = 0.16;
-/// A claim is handed on no more often than this, so one that goes round in a circle dies out.
-const MOST_HOPS: u8 = 24;
-/// Half the range of a lead, in milliseconds.
-const HALF: f64 = (1 << 28) as f64;
+const ASIDE: f32 = 0.16;
 /// Less than this share of its speed is no press.
-const FAINT: f64 = 0.02;
+const FAINT: f32 = 0.02;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
-    Idle,
-    /// It overlaps another, and needs room.
-    Crushed,
-    Walking,
-    /// It cannot make way until its presser gives it room.
-    Cornered,
-    /// It avoids nobody.
-    Heedless,
-}
-
-/// The right of way that an agent holds. The greater has the right.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Claim {
-    rank: u64,
-    /// How often it can yet be handed on.
-    hops_left: u8,
-    /// The slot of the agent whose rank it is.
-    pub source: u32,
-}
-
-stored!(struct Claim { rank, hops_left, source });
-
-impl Claim {
-    pub fn own(slot: u32, rank: u64) -> Self {
-        Self { rank, hops_left: MOST_HOPS, source: slot }
-    }
-
-    /// Ranks change in every step, so one that was taken over is looked up again.
-    pub fn resolved(self, rank_of_source: u64, slot: u32, own_rank: u64) -> Self {
-        Self::own(slot, own_rank).max(Self { rank: rank_of_source, ..self })
-    }
-
-    pub fn is_taken_over(self) -> bool {
-        (1..MOST_HOPS).contains(&self.hops_left)
-    }
-
-    pub fn lead(self) -> f64 {
-        ((self.rank >> 24 & 0x1fff_ffff) as f64 - HALF) / 1000.0
-    }
-
-    fn handed_on(self) -> Self {
-        Self { hops_left: self.hops_left.saturating_sub(1), ..self }
-    }
-}
-
-/// `lead` is the seconds that an agent has been on its way, less those that the rest of the way takes.
-pub(crate) fn rank(standing: Standing, priority: u8, lead: f64, slot: u32) -> u64 {
-    let lead = (clamp(lead * 1000.0, -HALF, HALF - 1.0) + HALF) as u64;
-    let own = if standing == Standing::Idle { 0 } else { u64::from(priority) << 53 | lead << 24 };
-    (standing as u64) << 61 | own | u64::from(!slot & 0xff_ffff)
-}
-
-/// Finds the highest claim that presses an agent, and adds the limits by which it gets out of the
-/// way of all that it must, the most pressing first.
-pub(super) fn find_press(
-    bodies: &Bodies,
-    near: &[Neighbor],
-    slot: u32,
-    speed: f64,
-    limits: &mut Vec<Limit>,
-) -> Option<Press> {
-    let own_rank = bodies.member(slot).own_rank;
-    let own = Claim::own(slot, own_rank);
-    let presses = near.iter().filter_map(|neighbor| {
-        let other = bodies.member(neighbor.slot);
-        let room = max(neighbor.gap, 0.0) - BERTH * neighbor.radii;
-        let need = -other.wish.as_dvec2().dot(neighbor.toward) - room * WARNING.recip();
-        let presses =
-            (need > FAINT * speed) & (other.claim > own) & (other.claim.source != slot) & (other.wish != Vec2::ZERO);
-        presses.then_some((other, need, neighbor))
-    });
-    let (first, need, neighbor) =
-        presses.clone().reduce(|a, b| if (b.0.claim, b.0.own_rank) > (a.0.claim, a.0.own_rank) { b } else { a })?;
-    let claim = first.claim.handed_on();
-    let limit = |need: f64, neighbor: &Neighbor| Limit {
-        toward: neighbor.toward,
-        most: -clamp(need, LEAST_RETREAT * speed, speed),
-    };
-    limits.push(limit(need, neighbor));
-    let others =
-        presses.filter(|(other, ..)| other.id != first.id && (other.claim, other.own_rank) > (claim, own_rank));
-    limits.extend(others.map(|(_, need, neighbor)| limit(need, neighbor)));
-    let ahead = first.wish.as_dvec2().normalize_or_zero();
-    // Straight ahead of the presser, it steps to the presser's left, so that the two pass as on a road.
-    let side = if ahead.perp_dot(-neighbor.toward) > 0.1 { 1.0 } else { -1.0 };
-    Some(Press { neighbor: *neighbor, claim, ahead, aside: ahead.perp() * (side * min(ASIDE * need, speed)) })
-}
-
+/// The highest claim that presses a body.
 #[derive(Clone, Copy)]
 pub(super) struct Press {
     pub neighbor: Neighbor,
     /// The unit direction in which the presser wants to go.
-    pub ahead: DVec2,
+    pub ahead: Vec2,
+    /// As the body takes it over.
     pub claim: Claim,
     /// A velocity out of the presser's line.
-    pub aside: DVec2,
+    pub aside: Vec2,
+}
+
+/// How fast a body must give ground to one that comes at it at `approach`.
+#[inline]
+fn urgency(neighbor: &Neighbor, approach: f32) -> f32 {
+    approach - (max(neighbor.gap, 0.0) - BERTH * neighbor.radii) * (1.0 / WARNING)
+}
+
+/// Whether a body with this wish may press a neighbour before it steers again.
+#[inline]
+pub(super) fn may_press(neighbor: &Neighbor, wish: Vec2) -> bool {
+    let approach = wish.dot(neighbor.toward);
+    approach > 0.0 && urgency(neighbor, approach * (1.0 + STEERING_INTERVAL / WARNING)) > 0.0
+}
+
+/// Adds the half-planes by which a body gets out of the way of all that it must, the most pressing first.
+#[inline]
+pub(super) fn find_press(discs: &[Disc], near: &[Neighbor], own: &Disc, planes: &mut Vec<HalfPlane>) -> Option<Press> {
+    let need_of = |neighbor: &Neighbor| urgency(neighbor, -discs[neighbor.row as usize].wish.dot(neighbor.toward));
+    let mut pressing = 0u32;
+    for (position, neighbor) in near.iter().enumerate() {
+        let other = &discs[neighbor.row as usize];
+        let outranks = (other.claim > own.claim) & (other.claim.source() != own.slot);
+        pressing |=
+            u32::from(outranks & (other.wish != Vec2::ZERO) & (need_of(neighbor) > FAINT * own.speed)) << position;
+    }
+    if pressing == 0 {
+        return None;
+    }
+    let pressers = || near.iter().enumerate().filter(|(position, _)| pressing >> position & 1 == 1).map(|pair| pair.1);
+    let rank_of = |neighbor: &Neighbor| (discs[neighbor.row as usize].claim, discs[neighbor.row as usize].slot);
+    let first = pressers().max_by_key(|&neighbor| rank_of(neighbor))?;
+    let claim = max(own.claim, rank_of(first).0.handed_on());
+    let others = pressers().filter(|neighbor| neighbor.row != first.row && rank_of(neighbor) > (claim, own.slot));
+    planes.extend([first].into_iter().chain(others).map(|neighbor| HalfPlane {
+        toward: neighbor.toward,
+        most: -clamp(need_of(neighbor), LEAST_RETREAT * own.speed, own.speed),
+    }));
+    let ahead = discs[first.row as usize].wish.normalize_or_zero();
+    // Straight ahead of the presser, it steps to the presser's left, so that the two pass as on a road.
+    let side = if ahead.perp_dot(-first.toward) > 0.1 { 1.0 } else { -1.0 };
+    let aside = ahead.perp() * (side * min(ASIDE * need_of(first), own.speed));
+    Some(Press { neighbor: *first, claim, ahead, aside })
 }

@@ -3,7 +3,9 @@
 use wayfolk_behavior::{Argument, Call};
 use wayfolk_core::{Blackboard, DVec3, Map, Value};
 
-use crate::{Agent, Order, Scene};
+use crate::agent::Agent;
+use crate::order::Order;
+use crate::scene::Scene;
 
 /// The arguments of one call, read from left to right. Each reader gives `None` for a value of the wrong type.
 pub(super) struct Arguments<'a, M: Map> {

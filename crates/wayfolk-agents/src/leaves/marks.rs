@@ -2,19 +2,18 @@
 
 use wayfolk_behavior::signature::Parameter::{Number, Point, Text};
 use wayfolk_behavior::signature::{Parameter, signature};
-use wayfolk_behavior::{Call, Status};
+use wayfolk_behavior::{Call, Leaves, Status};
 use wayfolk_core::markup::{self, Element};
-use wayfolk_core::{Blackboard, Map, Traveler, Value};
+use wayfolk_core::{Blackboard, Map, Value};
 
-use super::AgentLeaves;
 use super::arguments::Arguments;
-use crate::agent::GOAL;
-use crate::{Agent, Scene};
+use crate::agent::{Agent, GOAL};
+use crate::scene::Scene;
 
 /// Gives none to fail.
 type Deed<M> = fn(&mut Agent, &Call<Scene<M>>) -> Option<()>;
 
-pub(super) fn add<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
+pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
     let mut add = |name, parameters: &'static [Parameter], optional, deed: Deed<M>| {
         let action = leaves.action(name, move |agent, call| Status::from(deed(agent, call).is_some()));
         action.check(signature(parameters, optional));
@@ -28,13 +27,17 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
         agent.blackboard.remove(GOAL);
         Some(())
     });
-    add("SetGoalToMark", &[Text("name"), Number("range")], 1, set_goal_to_mark);
     add("Learn", &[], 0, |agent, call| agent.learn(call.shared().map()).then_some(()));
     add("Write", &[Text("name")], 0, |agent, call| {
         let name = Arguments::of(agent, call).value()?.as_text()?;
         let values = Some(agent.known(&[name])).filter(|values| *values.get(name) != Value::Null)?;
         markup::area_in(&values).ok().map(|_| call.shared().write_later(agent.spot(), values))
     });
+    let to_mark = |agent: &mut Agent, call: &mut Call<Scene<M>>| match call.shared().leaf_may_plan(agent.id()) {
+        true => Status::from(set_goal_to_mark(agent, call).is_some()),
+        false => Status::Running,
+    };
+    leaves.action("SetGoalToMark", to_mark).check(signature(&[Text("name"), Number("range")], 1));
     leaves.condition("HasGoal", |agent, _| agent.goal().is_some()).check(signature(&[], 0));
     let is_marked = |agent: &mut Agent, call: &mut Call<Scene<M>>| {
         let mut values = Blackboard::new();
@@ -48,10 +51,12 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut AgentLeaves<M>) {
 fn set_goal_to_mark<M: Map>(agent: &mut Agent, call: &Call<Scene<M>>) -> Option<()> {
     let (scene, mut arguments) = (call.shared(), Arguments::of(agent, call));
     let (name, range) = (arguments.value()?.as_text()?, arguments.number_or(f64::INFINITY)?);
-    let traveler = Traveler::new(agent.body(scene.map()), &agent.filter).knowing(&agent.blackboard);
-    let found = scene.with_scratch(|scratch, _| {
-        markup::find_marks(scene.map(), scratch, traveler, agent.walker.place(), (range, 1), &|mark| mark.has(name))
-            .pop()
+    let traveler = agent.traveler(scene.map());
+    let found = scene.plan_for_leaf(|scratch, planning| {
+        let from = agent.walker.place();
+        let found = markup::find_marks(scene.map(), scratch, traveler, from, (range, 1), &|mark| mark.has(name)).pop();
+        planning.work += scene.map().work(scratch);
+        found
     })?;
     agent.blackboard.set(GOAL, found.place.point());
     Some(())

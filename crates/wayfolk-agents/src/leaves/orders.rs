@@ -4,9 +4,8 @@
 
 use wayfolk_behavior::{Call, Status};
 
-use crate::{Agent, EventKind, Order, OrderId, OrderKind};
-
-const REALLY_ARRIVED: EventKind = EventKind::Arrived { fallback: false };
+use crate::agent::Agent;
+use crate::order::{Order, OrderId, OrderKind};
 
 /// Fails if there is no order, or it is refused.
 pub(crate) fn give<S>(agent: &mut Agent, call: &mut Call<S>, order: Option<Order>) -> Status {
@@ -22,18 +21,6 @@ pub(crate) fn stands<S>(agent: &Agent, call: &mut Call<S>) -> bool {
 /// For an order that ends by itself. If it is `strict`, only a real arrival is a success.
 pub(crate) fn watch<S>(agent: &Agent, call: &mut Call<S>, strict: bool) -> Status {
     agent.progress_of(OrderId(*call.memory()), strict)
-}
-
-impl Agent {
-    /// Running while `order` stands, then success if it ended by itself, and failure if it was displaced.
-    #[doc(hidden)]
-    pub fn progress_of(&self, order: OrderId, strict: bool) -> Status {
-        match self.last_finished {
-            _ if self.order_id() == Some(order) => Status::Running,
-            Some((finished, ending)) if finished == order => (!strict || ending == REALLY_ARRIVED).into(),
-            _ => Status::Failure,
-        }
-    }
 }
 
 pub(crate) fn cancel<S>(agent: &mut Agent, call: &mut Call<S>) {

@@ -1,11 +1,13 @@
 //! Hearing: a noise is heard in the step after it is made, by every other agent within range, whatever lies between.
 
 use wayfolk_core::math::{max, min};
-use wayfolk_core::{DVec3, Map, stored};
+use wayfolk_core::{DVec3, Target, stored};
 
-use super::Perception;
-use crate::error::check_amount;
-use crate::{Agent, AgentError, Scene, Target};
+use super::sight::agent_of;
+use super::targets::Targets;
+use crate::agent::{Agent, Perception};
+use crate::crowd::Neighborhood;
+use crate::event::EventKind;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Noise {
@@ -29,9 +31,7 @@ impl Noises {
     }
 
     pub fn sort(&mut self) {
-        let key = |noise: &Noise| {
-            (noise.position.to_array(), if let Target::Agent(id) = noise.source { Some(id) } else { None })
-        };
+        let key = |noise: &Noise| (noise.position.to_array(), agent_of(noise.source));
         self.all.sort_unstable_by(|a, b| key(a).partial_cmp(&key(b)).expect("noises are finite"));
     }
 
@@ -42,6 +42,11 @@ impl Noises {
     pub fn clear(&mut self) {
         self.all.clear();
         self.longest_range = 0.0;
+    }
+
+    /// Whether any carries to a point.
+    pub fn reach(&self, ear: DVec3) -> bool {
+        self.audible(ear, f64::INFINITY).next().is_some()
     }
 
     fn audible(&self, ear: DVec3, range: f64) -> impl Iterator<Item = &Noise> + Clone {
@@ -56,24 +61,19 @@ stored!(struct Noise { source, position, range });
 stored!(struct Noises { all, longest_range });
 
 impl Agent {
-    /// Makes a noise that carries `range`. In a world's next step, others hear it from where this agent then stands.
-    pub fn make_noise(&mut self, range: impl Into<f64>) -> Result<(), AgentError> {
-        let range = check_amount("noise's range", range.into())?;
-        self.senses.noise = Some(max(range, self.senses.noise.unwrap_or(0.0)));
-        Ok(())
-    }
-
-    pub(super) fn listen(&mut self, scene: &Scene<impl Map>) {
+    pub(crate) fn listen(&mut self, noises: &Noises, targets: &Targets, bodies: &Neighborhood, time: f64) {
         let (ear, own) = (self.walker.point(), Target::from(self.id));
-        let heard = scene.noises.audible(ear, self.senses.hearing_range).filter(|noise| noise.source != own);
+        let audible = noises.audible(ear, self.profile.hearing_range).filter(|noise| noise.source != own);
         let nearest = |noises: &mut dyn Iterator<Item = &Noise>| {
             let noise = noises.min_by(|a, b| a.position.distance(ear).total_cmp(&b.position.distance(ear)))?;
-            Some(Perception { source: noise.source, position: noise.position, time: scene.time })
+            Some(Perception { source: noise.source, position: noise.position, time })
         };
-        let of_target = nearest(&mut heard.clone().filter(|noise| self.targets().any(|target| target == noise.source)));
-        if let Some(heard) = nearest(&mut { heard }) {
-            let memory = self.senses.memory.to_mut();
-            (memory.heard, memory.sensed) = (Some(heard), of_target.or(memory.sensed));
-        }
+        let Some(heard) = nearest(&mut audible.clone()) else { return };
+        let watched = targets.of(self, bodies);
+        let of_target = nearest(&mut audible.filter(|noise| watched.contains(noise.source)));
+        let memory = self.memory.or_default();
+        memory.heard = Some(heard);
+        memory.sensed = of_target.or(memory.sensed);
+        self.report(EventKind::Heard(agent_of(heard.source)));
     }
 }

@@ -1,39 +1,43 @@
-//! Entering a link, crossing it and coming off it.
+//! Entering an off-mesh link, crossing it and coming off it.
 
 use wayfolk_core::math::min;
-use wayfolk_core::{DVec3, LinkKind, Map, Place};
+use wayfolk_core::{LinkKind, Map, Place};
 
-use super::{ROUNDING, Walker};
-use crate::EventKind;
+use super::occasional::LinkTurn;
+use super::state::Walker;
 use crate::crossing::Crossing;
+use crate::event::EventKind;
+use crate::geometry::ROUNDING;
 
 impl Walker {
     /// Sets out across the link that a route's corner names, if it names one.
     pub fn enter_link(&mut self, map: &impl Map, to: Place) -> Option<EventKind> {
         let link = to.link()?;
         let kind = map.features().links.and_then(|links| links.link(link)).map_or(LinkKind::Jump, |link| link.kind);
-        self.crossing = Some(Crossing { link, kind, from: self.point(), to: to.reached_by(None), done: 0.0 });
+        let crossing = Crossing { link, kind, from: self.point(), to: to.reached_by(None), done: 0.0 };
+        let occasional = self.occasional.or_default();
+        occasional.crossing = Some(crossing);
+        occasional.link_turn = LinkTurn::None;
         Some(EventKind::EnteredLink(link))
     }
 
     /// Comes off its link, if it is on one, at the far end.
     pub fn leave_link(&mut self) -> Option<EventKind> {
-        let crossing = self.crossing.take()?;
+        let crossing = self.occasional.get_mut()?.crossing.take()?;
         self.stand_on(crossing.to);
-        self.gait.forget_walls();
         Some(EventKind::LeftLink(crossing.link))
     }
 
-    pub fn hover_at(&mut self, point: DVec3) {
-        self.place = Place::new(point, 0);
-    }
-
-    /// Goes on across its link, and takes the time that it used from `time`. It tells whether it is now on none.
-    pub fn cross(&mut self, time: &mut f64, report: &mut dyn FnMut(EventKind)) -> bool {
-        let Some(mut crossing) = self.crossing.filter(|_| !self.host_crosses_links) else {
-            return self.crossing.is_none();
-        };
-        let (left, reach) = (crossing.length() - crossing.done, self.speed * *time);
+    /// Goes on across its link, unless the host does that, and takes the time that it used from `time`. It tells
+    /// whether it is now on none.
+    #[inline]
+    pub fn cross(&mut self, is_left_to_host: bool, time: &mut f64, report: &mut dyn FnMut(EventKind)) -> bool {
+        let Some(mut crossing) = self.crossing().copied() else { return true };
+        if is_left_to_host {
+            return false;
+        }
+        let left = crossing.length() - crossing.done;
+        let reach = self.speed * *time;
         self.record_move(crossing.to.point() - crossing.from, min(left, reach), time);
         if left <= reach + ROUNDING {
             self.leave_link().into_iter().for_each(report);
@@ -41,7 +45,7 @@ impl Walker {
         }
         crossing.done += reach;
         self.hover_at(crossing.point());
-        self.crossing = Some(crossing);
+        self.occasional.or_default().crossing = Some(crossing);
         false
     }
 }

@@ -1,11 +1,15 @@
-//! The walk along a route, and the step that a steering leaf asks for.
+//! The walk along a route.
 
-use wayfolk_core::math::min;
-use wayfolk_core::{DVec3, Map, Place, Traveler};
+use wayfolk_core::math::{max, min, xz};
+use wayfolk_core::{DVec2, DVec3, Map, Place, Point};
 
-use super::{ROUNDING, TINY_MOVE, Walker};
-use crate::ground::{Ground, Leave};
-use crate::{Avoidance, EventKind};
+use super::occasional::LinkTurn;
+use super::state::{Settled, Walker};
+use crate::event::EventKind;
+use crate::geometry::{ROUNDING, TINY_MOVE};
+use crate::profile::Avoidance;
+use crate::search::Ground;
+use crate::sidestep::{Sidestep, clear_ways};
 
 /// The most probes that a sidestepper makes toward one corner in one update. It bounds the work of one that circles a
 /// taken goal through a very long update.
@@ -14,7 +18,7 @@ const MAX_PROBES: usize = 4096;
 /// Why a walk stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Walk {
-    /// Time ran out, or the agent came near enough.
+    /// Time ran out, or the agent came near enough, or it waits at a door or a link.
     Paused,
     /// It is at the route's end. The route is dropped.
     Finished,
@@ -57,41 +61,53 @@ impl Walker {
         ends.is_none_or(|(place, goal)| map.is_clear(traveler, map.slide(traveler, place, displacement), goal.point()))
     }
 
-    /// Walks on, and takes the time that it used from `time`.
-    ///
-    /// A crowd agent only takes aim, and the crowd then moves it.
+    /// Walks on, and takes the time that it used from `time`. For a crowd agent, that time has already been walked.
+    #[inline]
     pub fn walk(
         &mut self,
-        ground: &mut Ground<impl Map>,
+        ground: &Ground<impl Map>,
         time: &mut f64,
         stop: Option<Nearness>,
         report: &mut dyn FnMut(EventKind),
     ) -> Walk {
-        while self.cross(time, report) {
-            let is_near_enough = std::mem::take(&mut self.gait.is_near_enough);
-            let Some(&corner) = self.corners_ahead().first().filter(|_| !is_near_enough) else {
-                self.gait.is_settled |= !self.route.is_empty();
-                self.route.clear();
-                return Walk::Finished;
-            };
-            if corner.link().is_some() {
-                let landing = match ground.leave {
-                    Leave::Always => corner,
-                    Leave::NotYet(bodies, slot) => self.free_landing(ground, bodies, slot, corner),
-                    Leave::InTurn(_) => break,
-                };
-                self.enter_link(ground.map, landing).into_iter().for_each(&mut *report);
-            } else if !self.is_in_crowd() || (self.place().is_err() && !self.moved_by_host) {
-                if let Some(ended) = self.walk_toward(ground, corner, time, stop) {
-                    return ended;
+        if !ground.profile.is_in_crowd() {
+            return self.walk_exactly(ground, time, stop, report);
+        }
+        *time = 0.0;
+        if self.route.is_done || self.route.corners_left() == 0 { self.finish_route() } else { Walk::Paused }
+    }
+
+    fn finish_route(&mut self) -> Walk {
+        if !self.route.is_empty() && self.settled == Settled::No {
+            self.settled = Settled::AtGoal;
+        }
+        self.route.clear();
+        Walk::Finished
+    }
+
+    fn walk_exactly(
+        &mut self,
+        ground: &Ground<impl Map>,
+        time: &mut f64,
+        stop: Option<Nearness>,
+        report: &mut dyn FnMut(EventKind),
+    ) -> Walk {
+        while self.cross(ground.profile.host_crosses_links, time, report) {
+            let Some(corner) = self.route.ahead(0) else { return self.finish_route() };
+            if let Some(link) = corner.link() {
+                let link = ground.map.features().links.and_then(|links| links.link(link));
+                if ground.is_in_world() && link.is_some_and(|link| link.agents_at_once().is_some()) {
+                    // The world lets it on when there is room.
+                    if self.link_turn() == LinkTurn::None {
+                        self.occasional.or_default().link_turn = LinkTurn::Waiting(0.0);
+                    }
+                    break;
                 }
-            } else if !self.has_passed(ground, corner) {
-                (ground.aim, *time) = (self.take_aim(ground, corner, stop), 0.0);
-                break;
-            } else if self.corners_ahead().len() == 1 {
-                self.stand_on(corner);
+                self.enter_link(ground.map, corner).into_iter().for_each(&mut *report);
+            } else if let Some(ended) = self.walk_toward(ground, corner, time, stop) {
+                return ended;
             }
-            self.pass_corner();
+            self.route.pass_corner(ground.map);
         }
         Walk::Paused
     }
@@ -106,7 +122,7 @@ impl Walker {
     ) -> Option<Walk> {
         // A sidestepper's stride ends where its probe did. It probes again for as long as it has time, so that its
         // speed does not depend on the frame rate.
-        let sidesteps = matches!(self.avoidance, Avoidance::Sidestep(_));
+        let sidesteps = matches!(ground.profile.avoidance, Avoidance::Sidestep(_));
         for _ in 0..MAX_PROBES {
             let before = *time;
             let ended = self.stride_toward(ground, corner, time, stop);
@@ -126,56 +142,92 @@ impl Walker {
         time: &mut f64,
         stop: Option<Nearness>,
     ) -> Option<Walk> {
-        let (here, offset) = (self.point(), corner.point() - self.point());
+        let here = self.point();
+        let offset = corner.point() - here;
         let length = ground.map.distance(here, corner.point());
         let stop_at = stop.and_then(|ball| {
             ball.entry(here, corner.point()).filter(|&share| self.could_walk_to(ground, offset * share, ball.center))
         });
         let mut reach = self.speed * *time;
-        if let Avoidance::Sidestep(settings) = self.avoidance
+        if let Some(room) = self.room_before_door(ground, reach) {
+            reach = min(reach, room);
+        }
+        if let Avoidance::Sidestep(settings) = ground.profile.avoidance
             && stop_at != Some(0.0)
         {
             let Some(clear) = self.sidestep(ground, settings, corner.point(), time) else { return Some(Walk::Paused) };
             reach = min(reach, clear);
         }
-        let is_hidden = |place| self.has_left_route && !ground.map.is_clear(ground.traveler, place, corner.point());
+        let is_hidden = |place| self.route.is_left && !ground.map.is_clear(ground.traveler, place, corner.point());
         if stop_at.is_none() && length <= reach + ROUNDING && !self.place().is_ok_and(is_hidden) {
             self.stand_on(corner);
-            self.has_left_route = false;
+            self.route.is_left = false;
             self.record_move(offset, length, time);
             return None;
         }
         let step = min(reach, length * stop_at.unwrap_or(1.0));
         if step <= 0.0 {
-            self.is_astray |= length == 0.0 && stop_at.is_none();
+            self.route.is_astray |= length == 0.0 && stop_at.is_none();
             return Some(Walk::Paused);
         }
         let displacement = offset * (step / length);
-        self.place = match self.place() {
+        self.pose.place = match self.place() {
             Ok(place) => ground.map.slide(ground.traveler, place, displacement),
             Err(point) => Place::new(point + displacement, 0),
         };
         let gained = length - ground.map.distance(self.point(), corner.point());
         self.record_move(offset, step, time);
-        let is_stuck = step > TINY_MOVE && gained < step * if self.has_left_route { 0.5 } else { 0.1 };
-        if is_stuck && !self.has_left_route {
+        let is_stuck = step > TINY_MOVE && gained < step * if self.route.is_left { 0.5 } else { 0.1 };
+        if is_stuck && !self.route.is_left {
             self.route.clear();
             return Some(Walk::Stuck);
         }
-        self.is_astray |= is_stuck;
+        self.route.is_astray |= is_stuck;
         Some(Walk::Paused)
     }
 
-    /// Steps straight toward `goal`, or if it is off the map, as far toward the map. It gives the seconds spent.
-    pub fn steer(&mut self, map: &impl Map, traveler: Traveler<'_>, goal: DVec3) -> f64 {
-        let (here, length) = (self.point(), self.point().distance(goal));
-        match self.place().map_err(|point| map.nearest(traveler, point)) {
-            Ok(place) => self.place = map.slide(traveler, place, goal - here),
-            Err(Some(edge)) if edge.point().distance(here) <= length => self.stand_on(edge),
-            Err(Some(edge)) => self.place = Place::new(here + (edge.point() - here).normalize() * length, 0),
-            Err(None) => {}
+    /// Looks toward a corner. If the way is clear it gives how far that is so, and if not it spends `time` on one
+    /// sidestep, no longer than the probe, or on standing.
+    fn sidestep(
+        &mut self,
+        ground: &Ground<impl Map>,
+        settings: Sidestep,
+        corner: DVec3,
+        time: &mut f64,
+    ) -> Option<f64> {
+        let Ground { map, traveler, circles, .. } = *ground;
+        let here = self.point();
+        let offset = xz(corner - here);
+        // Out of a wall it walks straight.
+        let Some(place) = self.place().ok().filter(|_| offset.length() > TINY_MOVE && *time > 0.0) else {
+            return Some(f64::INFINITY);
+        };
+        let ahead = offset.normalize();
+        let probe = min(offset.length(), settings.lookahead);
+        let step = min(self.speed * *time, probe);
+        let is_open = |&way: &DVec2| {
+            let end = here + way.coordinates() * step;
+            way == ahead || xz(map.cast(traveler, place, end) - end).length() <= TINY_MOVE
+        };
+        let way = clear_ways(xz(here), ahead, probe, circles, settings.radius.unwrap_or(ground.radius())).find(is_open);
+        let held_for = &mut self.occasional.or_default().held_for;
+        *held_for = if way.is_some() { 0.0 } else { *held_for + *time };
+        match way {
+            Some(way) if way == ahead => return Some(map.distance(here, corner) * (probe / offset.length())),
+            Some(way) => {
+                self.stand_on(map.slide(traveler, place, way.coordinates() * step));
+                self.record_move(way.coordinates(), step, &mut 0.0);
+                *time = if step < probe || step <= ROUNDING { 0.0 } else { max(*time - step / self.speed, 0.0) };
+                self.route.is_left = true;
+            }
+            None => {
+                if *held_for + ROUNDING >= settings.stuck_after {
+                    *held_for = 0.0;
+                    self.route.is_astray = true;
+                }
+                *time = 0.0;
+            }
         }
-        self.record_move(goal - here, self.point().distance(here), &mut 0.0);
-        if self.speed > 0.0 { length / self.speed } else { 0.0 }
+        None
     }
 }

@@ -1,26 +1,24 @@
 //! The moves that the host makes: physics, root motion and knock-backs. They keep the agent's route and its floor.
 
-use wayfolk_core::{AgentId, DVec3, Map, Place, Point, Traveler};
+use wayfolk_core::{AgentId, DVec3, Map, Place, Point};
 
-use super::{World, find};
-use crate::AgentError;
-use crate::error::check_point;
-use crate::walker::{SAME_PLACE, across, place_at};
+use super::state::World;
+use crate::error::{AgentError, check_point};
+use crate::geometry::{SAME_PLACE, along_ground, place_at};
+use crate::walker::Settled;
 
 impl<M: Map> World<M> {
     /// Shoves an agent by `displacement` at once, along any wall in the way. Its order stands. On a link it does nothing.
     pub fn push(&mut self, id: AgentId, displacement: impl Point) -> Result<(), AgentError> {
         let displacement = check_point("displacement", displacement.coordinates())?;
-        let (agent, map) = (find(&mut self.slots, id)?, &self.scene.map);
+        let (agent, map) = self.agent_on_map(id)?;
         check_point("position", agent.walker.point() + displacement)?;
         agent.find_footing(map);
         if let Some(place) = agent.place() {
-            agent.walker.stand_on(map.slide(
-                Traveler::new(agent.body(map), &agent.filter).knowing(&agent.blackboard),
-                place,
-                displacement,
-            ));
-            (agent.walker.has_left_route, agent.walker.gait.post) = (true, None);
+            let end = map.slide(agent.traveler(map), place, displacement);
+            agent.walker.stand_on(end);
+            agent.walker.route.is_left = true;
+            agent.walker.settled = Settled::No;
         }
         Ok(())
     }
@@ -31,17 +29,16 @@ impl<M: Map> World<M> {
     /// [`set_position`](crate::Agent::set_position), and finds the map again.
     pub fn move_to(&mut self, id: AgentId, position: impl Point) -> Result<(), AgentError> {
         let position = check_point("position", position.coordinates())?;
-        let (agent, map) = (find(&mut self.slots, id)?, &self.scene.map);
+        let (agent, map) = self.agent_on_map(id)?;
         if agent.link().is_some() {
             return agent.move_on_link(position);
         }
         agent.find_footing(map);
-        let body = agent.body(map);
-        let traveler = Traveler::new(body, &agent.filter).knowing(&agent.blackboard);
+        let traveler = agent.traveler(map);
         let is_close = |place: &Place| {
             let (offset, up) = (place.point() - position, map.normal(*place).unwrap_or(DVec3::Y));
-            across(map, *place, offset) <= f64::from(body.radius) + SAME_PLACE
-                && offset.dot(up).abs() <= f64::from(body.height)
+            along_ground(map, *place, offset) <= f64::from(traveler.body.radius) + SAME_PLACE
+                && offset.dot(up).abs() <= f64::from(traveler.body.height)
         };
         let walked = match agent.walker.place() {
             Ok(place) => Some(map.slide(traveler, place, position - place.point())),
@@ -53,8 +50,10 @@ impl<M: Map> World<M> {
             None if agent.walker.place().is_err() => agent.walker.hover_at(position),
             None => return agent.set_position(position),
         }
-        agent.walker.has_left_route = true;
-        agent.walker.gait.post.take_if(|_| !agent.walker.moved_by_host);
+        agent.walker.route.is_left = true;
+        if !agent.profile.moved_by_host {
+            agent.walker.settled = Settled::No;
+        }
         Ok(())
     }
 }

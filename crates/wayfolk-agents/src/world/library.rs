@@ -5,39 +5,40 @@ use std::collections::BTreeMap;
 use wayfolk_behavior::BoundTree;
 use wayfolk_core::{AgentId, Map};
 
-use super::SnapshotError;
-use crate::{Agent, Scene};
+use super::snapshot::SnapshotError;
+use crate::agent::Agent;
+use crate::scene::Scene;
 
-type Tree<M> = BoundTree<Agent, Scene<M>>;
+pub(super) type Tree<M> = BoundTree<Agent, Scene<M>>;
 
 /// Those of trees, by their addresses, since working one out takes long.
 #[derive(Default)]
-pub(super) struct Fingerprints(BTreeMap<usize, [u64; 2]>);
+struct Fingerprints(BTreeMap<usize, [u64; 2]>);
 
 impl Fingerprints {
-    pub fn of<M: Map>(&mut self, tree: &Tree<M>) -> [u64; 2] {
+    fn of<M: Map>(&mut self, tree: &Tree<M>) -> [u64; 2] {
         *self.0.entry(tree.address()).or_insert_with(|| tree.fingerprints())
     }
 }
 
 /// By either fingerprint, the tree that has it, or none if several do.
-type Shelf<'a, M> = BTreeMap<u64, Option<&'a Tree<M>>>;
+type ByFingerprint<'a, M> = BTreeMap<u64, Option<&'a Tree<M>>>;
 
 pub(super) struct Library<'a, M: Map> {
     fingerprints: Fingerprints,
-    given: Shelf<'a, M>,
-    running: Shelf<'a, M>,
+    given: ByFingerprint<'a, M>,
+    running: ByFingerprint<'a, M>,
 }
 
 impl<'a, M: Map> Library<'a, M> {
     pub fn new(given: &'a [Tree<M>], running: impl Iterator<Item = &'a Tree<M>>) -> Self {
-        let (mut fingerprints, mut shelves) = (Fingerprints::default(), [Shelf::new(), Shelf::new()]);
-        for (shelf, tree) in given.iter().map(|tree| (0, tree)).chain(running.map(|tree| (1, tree))) {
+        let (mut fingerprints, mut tables) = (Fingerprints::default(), [ByFingerprint::new(), ByFingerprint::new()]);
+        for (table, tree) in given.iter().map(|tree| (0, tree)).chain(running.map(|tree| (1, tree))) {
             for key in fingerprints.of(tree) {
-                shelves[shelf].entry(key).or_insert(Some(tree)).take_if(|other| other.address() != tree.address());
+                tables[table].entry(key).or_insert(Some(tree)).take_if(|other| other.address() != tree.address());
             }
         }
-        let [given, running] = shelves;
+        let [given, running] = tables;
         Self { fingerprints, given, running }
     }
 

@@ -1,126 +1,166 @@
-//! A step's fixed phases: find footing, sense, tick trees, plan, steer and move, write on the map, publish
-//! events.
+//! A step's fixed phases.
 //!
-//! Within a phase an agent changes only itself and reads only the scene, so the number of threads never shows. Trees
-//! call the host's functions, and are ticked on the host's own thread.
+//! Where workers share a phase, an agent changes only itself, and reads only the map and what the others showed when
+//! the step began. So the number of threads never shows. Trees call the host's functions, and run on its thread.
 
-use wayfolk_core::Map;
-use wayfolk_core::math::{max, min};
+use std::any::Any;
 
-use super::World;
-use super::crew::{BATCH, Duty, Job, in_batches};
-use super::survey::Survey;
-use crate::error::check_amount;
-use crate::senses::Noise;
-use crate::{Agent, AgentError, Avoidance, Scene};
+use wayfolk_core::{Circle, Map, Target};
 
-/// A crowd cannot steer in longer strides than this, in seconds, so a longer step is cut into parts.
-const LONGEST_PART: f64 = 0.05;
-/// The crowd drops the time of a step beyond this many parts.
-const MOST_PARTS: f64 = 200.0;
-
-/// How many agents avoid others, and how many of those are of the crowd.
-#[derive(Default)]
-pub(super) struct Census {
-    pub avoiding: u32,
-    crowd: u32,
-}
-
-impl Census {
-    pub fn count(&mut self, agent: &Agent, change: i32) {
-        self.avoiding =
-            self.avoiding.wrapping_add_signed(change * i32::from(agent.walker.avoidance != Avoidance::None));
-        self.crowd = self.crowd.wrapping_add_signed(change * i32::from(agent.walker.is_in_crowd()));
-    }
-}
+use super::state::{Worker, World};
+use crate::agent::{Agent, Duties, Steering, Surroundings};
+use crate::crowd::{BATCH, Bodies, Neighborhood};
+use crate::error::{AgentError, check_amount};
+use crate::order::Task;
+use crate::profile::Avoidance;
+use crate::scene::Scene;
+use crate::search::Permission;
 
 impl<M: Map> World<M> {
     /// Lets `seconds` pass.
     pub fn step(&mut self, seconds: impl Into<f64>) -> Result<(), AgentError> {
-        let seconds = check_amount("elapsed time", seconds.into())?;
-        let parts = if self.census.crowd > 0 { max(1.0, (seconds / LONGEST_PART - 1e-6).ceil()) } else { 1.0 };
-        let (count, part) = (min(parts, MOST_PARTS) as u32, seconds / parts);
-        for number in 1..=count {
-            self.survey((number == 1).then_some(self.last_seconds), part);
-            if number == 1 {
-                self.sense();
-                self.think(seconds, part);
-            }
-            let dropped = if number == count { (parts - f64::from(count)) * part } else { 0.0 };
-            self.plan_and_move(part, part + dropped, number == count);
-        }
+        self.step_with(&mut (), seconds)
+    }
 
+    /// The same, with data of the host's own that leaves get from [`Call::host`](wayfolk_behavior::Call::host).
+    pub fn step_with(&mut self, host: &mut dyn Any, seconds: impl Into<f64>) -> Result<(), AgentError> {
+        let seconds = check_amount("elapsed time", seconds.into())?;
+        self.for_each_with(Duties::HAS_EVENTS, |world, row| {
+            _ = world.with_agent(row, |agent, _| agent.drop_published_events())
+        });
+        if self.map().revision() != self.revision {
+            self.follow_map();
+        }
+        self.take_in_touches();
+        self.sense(seconds);
+        self.think(host, seconds);
+        self.apply_commands(host);
+
+        // A crowd cannot move in long strides. The others get the time that it drops.
+        let (parts, part) = if self.counts.in_crowd > 0 { Bodies::<Agent>::parts_of(seconds) } else { (1, seconds) };
+        let began = self.time();
+        for number in 1..=parts {
+            let dropped = seconds - f64::from(parts) * part;
+            self.step_part(part, if number == parts && dropped > part / 2.0 { part + dropped } else { part });
+            self.scene.time += part;
+        }
+        self.scene.time = began + seconds;
         self.write_notes();
-        self.events.clear();
-        self.events.append(&mut self.farewells);
-        let reporters = self.flagged.iter().filter_map(|&slot| self.slots[slot as usize].as_ref());
-        reporters.for_each(|agent| self.events.extend(agent.events()));
-        (self.scene.time, self.last_seconds) = (self.scene.time + seconds, seconds);
+        self.publish_events();
+        self.scene.forget_index();
         Ok(())
     }
 
-    fn survey(&mut self, elapsed: Option<f64>, part: f64) {
-        let Scene { figures, bodies, .. } = &mut self.scene;
-        bodies.listings.resize(if self.census.avoiding > 0 { self.slots.len() } else { 0 }, None);
-        let (mut figures, mut listings) = (std::mem::take(figures), std::mem::take(&mut bodies.listings));
-        let mut batches = listings.chunks_mut(BATCH);
-        let jobs = self.slots.chunks_mut(BATCH).zip(figures.chunks_mut(BATCH)).map(|(agents, figures)| {
-            let listings = batches.next().unwrap_or_default();
-            Job { agents, duty: Duty::Survey(Survey { figures, listings, elapsed, part }) }
-        });
-        self.crew.work(&self.scene, jobs);
-        self.crew.hand_in_flagged(&mut self.flagged);
-        (self.scene.figures, self.scene.bodies.listings) = (figures, listings);
+    fn step_part(&mut self, for_crowd: f64, for_others: f64) {
+        self.steps = self.steps.wrapping_add(1);
+        self.take_in_touches();
+        if self.counts.avoiding > 0 {
+            self.scene.bodies.prepare(for_crowd as f32);
+        }
+        self.serve_links();
+        self.serve_doors();
+        self.assign_stations(for_crowd);
+        self.review_yields(for_crowd);
+        self.walk(for_others);
+        self.plan();
+        self.move_crowd(for_crowd);
     }
 
-    fn sense(&mut self) {
-        let mut has_targets = false;
-        for &slot in &self.flagged {
-            let Some(agent) = &mut self.slots[slot as usize] else { continue };
-            if let Some(range) = agent.senses.noise.take() {
-                self.scene.noises.add(Noise { source: agent.id.into(), position: agent.walker.point(), range });
-            }
-            has_targets |= agent.has_target();
+    /// Moves the agents that move themselves.
+    fn walk(&mut self, seconds: f64) {
+        if !self.any_has(Duties::WALKS) {
+            return;
         }
-        self.scene.noises.sort();
-        if has_targets || !self.scene.noises.is_empty() {
-            self.crew.work(&self.scene, in_batches(&mut self.slots, || Duty::Sense));
-        }
-    }
-
-    fn think(&mut self, seconds: f64, part: f64) {
-        for slot in self.flagged.iter().map(|&slot| slot as usize) {
-            let Some(agent) = self.slots[slot].as_mut().filter(|agent| agent.is_latecomer()) else { continue };
-            agent.reins.if_present().into_iter().for_each(|reins| reins.replan = None);
-            if let Some(mind) = &mut self.minds[slot] {
-                mind.tick(agent, &self.scene, seconds).expect("the time is valid");
-                agent.rein_in(seconds);
-            }
-            agent.track_target(&self.scene);
-            let Scene { map, figures, bodies, .. } = &mut self.scene;
-            agent.begin_update(map);
-            if let Some(listing) = bodies.listings.get_mut(slot) {
-                *listing = Some(agent.listing(map, figures[slot], part));
-            }
-        }
-        self.scene.noises.clear();
-    }
-
-    fn plan_and_move(&mut self, crowd: f64, others: f64, is_last: bool) {
-        let moving = || Duty::Move { crowd, others, is_last };
-        if self.census.avoiding == 0 {
-            self.crew.work(&self.scene, in_batches(&mut self.slots, moving));
-        } else {
+        self.for_each_with(Duties::WALKS, |world, row| world.scene.bodies.wake(row));
+        if self.counts.avoiding > 0 {
             self.scene.bodies.index();
-            let flagged = self.flagged.iter().filter_map(|&slot| self.slots[slot as usize].as_ref());
-            flagged.for_each(|agent| self.queue.consider(agent, &self.scene.map));
-            self.queue.serve(&mut self.crew, &self.scene, &mut self.slots, self.census.crowd);
-            // One after another, neighbours find each other and their ground in the cache.
-            let slots = || self.scene.bodies.slots_by_place();
-            self.lineup.extend(slots().map(|slot| self.slots[slot].take()));
-            self.crew.work(&self.scene, in_batches(&mut self.lineup, moving));
-            slots().zip(self.lineup.drain(..)).for_each(|(slot, agent)| self.slots[slot] = agent);
         }
-        self.crew.hand_in_flagged(&mut self.flagged);
+        let Scene { map, bodies, open_doors, .. } = &mut self.scene;
+        let world = Some((&bodies.shown, &*open_doors));
+        let batches = bodies.owners.chunks_mut(BATCH).zip(bodies.tags.chunks_mut(BATCH));
+        self.threads.for_each(map, batches, |map, Worker { scratch, planning, circles, .. }, (agents, tags)| {
+            for (agent, tag) in agents.iter_mut().zip(tags).filter(|(_, tag)| **tag & Duties::WALKS.bits() != 0) {
+                let Some(agent) = agent else { continue };
+                world.iter().for_each(|(others, _)| find_circles(agent, others, seconds, circles));
+                agent.walk(
+                    &mut Surroundings { map, scratch, planning, permission: Permission::Deferred, circles, world },
+                    None,
+                    seconds,
+                );
+                // One that is back in the crowd needs its body changed.
+                *tag = agent.duties().bits() | if agent.is_steered() { Duties::TOUCHED.bits() } else { 0 };
+            }
+        });
     }
+
+    fn move_crowd(&mut self, seconds: f64) {
+        // Less time than this would overflow the velocities that are worked out from it.
+        const SHORTEST: f64 = 1e-9;
+        if seconds < SHORTEST {
+            let Scene { bodies, .. } = &mut self.scene;
+            return bodies
+                .tags
+                .iter_mut()
+                .zip(&bodies.owners)
+                .for_each(|(tag, agent)| *tag |= Duties::TOUCHED.bits() * u16::from(agent.is_some()));
+        }
+        let Scene { map, bodies, open_doors, time, .. } = &mut self.scene;
+        if self.counts.in_crowd > 0 {
+            bodies.spread_disturbances();
+            bodies.index_if_active();
+        }
+        let (open_doors, time) = (&*open_doors, *time);
+        self.threads.for_each(
+            map,
+            bodies.batches(seconds as f32),
+            |map, Worker { scratch, planning, crowd, .. }, batch| {
+                let others = batch.tick.others;
+                let world = Some((others, open_doors));
+                batch.step(map, scratch, crowd, |agent, tag, disc, state, scratch, crowd| {
+                    let mut around =
+                        Surroundings { map, scratch, planning, permission: Permission::Deferred, circles: &[], world };
+                    let intent = agent
+                        .guide(&mut around, Steering { disc, state, others, walls: &mut crowd.walls, time, seconds });
+                    *tag = agent.duties().bits();
+                    intent
+                });
+            },
+        );
+        bodies.finish(self.threads.scratch.iter_mut().map(|worker| &mut worker.crowd));
+    }
+
+    fn publish_events(&mut self) {
+        self.events.clear();
+        self.events.append(&mut self.last_events);
+        let mut slots = std::mem::take(&mut self.scratch.rows);
+        slots.clear();
+        self.for_each_with(Duties::HAS_EVENTS, |world, row| slots.push(world.scene.bodies.shown.discs[row].slot));
+        slots.sort_unstable();
+        for &slot in &slots {
+            let bodies = &mut self.scene.bodies;
+            let Some(agent) = bodies.row_in(slot as usize).and_then(|row| bodies.owners[row].as_mut()) else {
+                continue;
+            };
+            agent.publish_events();
+            self.events.extend(agent.events());
+        }
+        self.scratch.rows = slots;
+    }
+}
+
+/// Fills `circles` with the agents that a sidestep must go round: all that are near, but the one that it follows.
+pub(super) fn find_circles(agent: &Agent, others: &Neighborhood, seconds: f64, circles: &mut Vec<Circle>) {
+    circles.clear();
+    let (Avoidance::Sidestep(sidestep), Some(own)) = (agent.profile.avoidance, others.disc_of(agent.id)) else {
+        return;
+    };
+    let followed = match agent.task() {
+        Some(Task::Follow { target: Target::Agent(id), .. }) => Some(id.index()),
+        _ => None,
+    };
+    let range = sidestep.radius.unwrap_or(own.radius.into()) + sidestep.lookahead + agent.speed() * seconds;
+    others.within(own, wayfolk_core::math::min(range, 1e12) as f32, |_, other| {
+        circles.extend((followed != Some(other.slot)).then(|| Circle::new(other.center(), other.radius)));
+        true
+    });
 }

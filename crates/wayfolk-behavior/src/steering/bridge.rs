@@ -121,6 +121,14 @@ pub trait Bridge<S = ()> {
         Planned::NoPlanner
     }
 
+    /// Whether it may plan in this tick. If not, a [`Follower`](super::Follower) keeps to its old route, or waits.
+    fn may_plan(&self, _shared: &S) -> bool {
+        true
+    }
+
+    /// Hears that a [`Follower`](super::Follower) chases its target in this tick, even if it is already there.
+    fn chases_target(&mut self) {}
+
     /// A number that changes whenever routes may have: when a door shuts, for one.
     fn navigation_revision(&self, _shared: &S) -> u64 {
         0

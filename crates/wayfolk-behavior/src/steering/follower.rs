@@ -100,6 +100,7 @@ impl Follower {
     pub fn step<S>(&mut self, body: &mut impl Bridge<S>, shared: &S, seconds: impl Into<f64>) -> Status {
         let seconds = seconds.into();
         self.has_stepped = true;
+        body.chases_target();
         self.age_by(body.elapsed(seconds));
         let status = match body.target(shared).filter(|target| is_finite(target.coordinates())) {
             None => Status::Failure,
@@ -117,7 +118,12 @@ impl Follower {
     fn pursue<S, B: Bridge<S>>(&mut self, body: &mut B, shared: &S, target: B::Point, seconds: f64) -> Status {
         let goal = target.coordinates();
         let revision = body.navigation_revision(shared);
-        if let Some(reason) = self.reason_to_plan(goal, revision) {
+        let reason = self.reason_to_plan(goal, revision);
+        if reason.is_some() && !body.may_plan(shared) {
+            if self.follow_state.route.is_empty() {
+                return Status::Running;
+            }
+        } else if let Some(reason) = reason {
             let route = &mut self.follow_state.route;
             route.clear();
             let answer = body.find_path(shared, target, Route(route));

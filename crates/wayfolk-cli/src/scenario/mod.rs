@@ -209,7 +209,7 @@ impl<M: ScenarioMap> Scenario<M> {
         }
         self.resumed_at = ticks;
         let displaced = if is_patched {
-            self.world.restore_patched(snapshot, &[])?
+            self.world.restore_patched(snapshot, &[])?.displaced
         } else {
             self.world.restore(snapshot, &[]).map(|()| Vec::new()).map_err(|error| match error {
                 SnapshotError::OtherMap => anyhow::anyhow!("{error}; if this one is a patch of it, add --patched"),

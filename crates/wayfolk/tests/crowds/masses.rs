@@ -53,7 +53,7 @@ fn metered(budget: u64, goal: impl Fn(u32) -> [f64; 2]) -> World<Metered> {
 /// The work of each step, until all have a route.
 fn work_of_steps(world: &mut World<Metered>) -> Vec<u64> {
     let mut steps = Vec::new();
-    while world.agents().any(|agent| agent.route().is_empty()) {
+    while world.agents().any(|agent| agent.route().next().is_none()) {
         world.step(TICK).unwrap();
         steps.push(world.map().spent.take());
     }
@@ -75,7 +75,7 @@ fn agents_that_are_ordered_in_every_step_starve_nobody() {
     let events = watch(&mut world, 7.0, |world| {
         pushy.iter().for_each(|&id| _ = world.order(id, wayfolk::Order::go_to([-1000.0, 0.0])).unwrap());
     });
-    assert!(world.agents().skip(10).all(|agent| !agent.route().is_empty()));
+    assert!(world.agents().skip(10).all(|agent| agent.route().next().is_some()));
     assert!(events.iter().any(|event| event.kind == EventKind::Blocked(Blocker::Planning)));
 }
 

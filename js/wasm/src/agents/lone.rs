@@ -48,7 +48,7 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
         }
         "setPosition" => agent.set_position(stand(next("position"))?)?.into(),
         "setSpeed" => agent.set_speed(next("speed").amount()?)?.into(),
-        "route" => Data::list_of(agent.route().iter().copied()),
+        "route" => Data::list_of(agent.route()),
         _ => return no_such_operation(verb),
     };
     Ok(standing(agent, result))

@@ -42,7 +42,7 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
         "direction" => agent.direction().into(),
         "normal" => agent.place().and_then(|place| map.normal(place)).into(),
         "body" => agent.body(map).into(),
-        "route" => Data::list_of(agent.route().iter().copied()),
+        "route" => Data::list_of(agent.route()),
         "link" => agent.link().map(|(id, [from, to])| record! { id: id.number(), from: from, to: to }).into(),
         "seesTarget" => agent.sees_target().into(),
         "lastSeen" => agent.last_seen().map(perception).into(),

@@ -95,7 +95,7 @@ fn act(world: &mut World<SharedMap>, verb: &str, mut arguments: Arguments) -> An
             if verb == "restore" {
                 return Ok(world.restore(&snapshot, &trees)?.into());
             }
-            let displaced = world.restore_patched(&snapshot, &trees)?.into_iter();
+            let displaced = world.restore_patched(&snapshot, &trees)?.displaced.into_iter();
             Data::list_of(displaced.map(|moved| record! { agent: moved.agent, from: moved.from, to: moved.to }))
         }
         _ => match verb.strip_prefix("sight.") {

@@ -1,0 +1,271 @@
+//! What a crowd agent asks of the crowd: it finds out whether it has arrived, takes aim, and notes how it gets on.
+
+use wayfolk_core::math::{max, min};
+use wayfolk_core::{DVec2, Map, Vec2};
+
+use super::corners::Turn;
+use super::follower::{Aim, Follower, Purpose};
+use super::pursuit::Quarry;
+use super::watch::SPAN;
+use crate::crowd::{Claim, Facing, Hindrance, Intent, STALL, Standing};
+use crate::event::Blocker;
+use crate::geometry::SAME_PLACE;
+use crate::walker::{Excursion, LinkTurn, Need, Settled};
+
+/// After this many seconds of stalling, it settles beside others with its goal.
+const PATIENCE: f32 = 1.0;
+/// The share of the ground that the bodies round a goal cover.
+const PACKING: f32 = 0.65;
+/// After this many seconds of stalling against a body that does not give way, it looks for a way round.
+const STALLED: f32 = 0.25;
+/// It looks for a way round a jam if it has got on at less than this share of its speed for some seconds.
+const JAMMED: f32 = 0.1;
+/// It joins the queue for a link from this many of its radii away, and at first waits this many from it.
+const QUEUE_RANGE: f64 = 30.0;
+const QUEUE_HEAD: f64 = 4.0;
+
+impl<M: Map> Follower<'_, M> {
+    /// Passes the corners that are behind it, and marks its route as done or astray if it is.
+    #[inline]
+    pub fn advance(&mut self) -> Option<Turn> {
+        if self.ground.profile.is_vehicle() {
+            self.note_driven();
+        }
+        if self.purpose == Purpose::Target && self.walker.chase().is_direct && self.walker.excursion().is_none() {
+            return None;
+        }
+        let turn = self.next_turn()?;
+        if !self.is_manoeuvring() {
+            self.walker.route.is_astray |= self.has_strayed(turn);
+        }
+        let feedback = &self.state.feedback;
+        let may_be_there = self.walker.route.corners_left() == 1 || feedback.is_by_settled_fellow;
+        if may_be_there {
+            self.check_arrival();
+        }
+        Some(turn)
+    }
+
+    /// How near its route's end counts as there, when it cannot stand on the very spot.
+    pub(super) fn arrival_tolerance(&self) -> f64 {
+        let share = match self.purpose {
+            _ if self.walker.excursion().is_some() => 0.3,
+            Purpose::Waypoint => 2.0,
+            _ if self.ground.profile.is_vehicle() => 0.3,
+            _ => 0.0,
+        };
+        max(self.ground.profile.arrive_radius, share * self.ground.radius())
+    }
+
+    fn check_arrival(&mut self) {
+        let route = &self.walker.route;
+        let (Some(end), Some(remaining)) = (route.end(), route.remaining(self.ground.map, self.walker.point())) else {
+            return;
+        };
+        let feedback = &self.state.feedback;
+        let profile = self.ground.profile;
+        let is_coarse = profile.moved_by_host || profile.is_vehicle() || feedback.hindrance != Hindrance::None;
+        if remaining <= SAME_PLACE && end.link().is_none() && !profile.moved_by_host {
+            self.walker.stand_on(end);
+            self.walker.route.is_done = true;
+        } else if is_coarse && remaining <= self.arrival_tolerance() {
+            self.walker.route.is_done = true;
+        } else if feedback.is_by_settled_fellow && self.walker.excursion().is_none() {
+            let own = self.disc.radius * self.disc.radius;
+            let gathering = ((self.others.gathered(self.walker.goal) + 3.0 * own) / PACKING).sqrt();
+            // One that is held up farther out is in a queue for the goal, and not at it.
+            let reach = if self.course.stalled_for > PATIENCE { f32::INFINITY } else { gathering };
+            if remaining <= reach.into() {
+                self.walker.route.is_done = true;
+                self.walker.settled = Settled::AroundGoal;
+            }
+        }
+    }
+
+    /// Gives its intent, and what blocks it if it is time to report that. `turn` is what [`advance`](Self::advance)
+    /// gave, and `quarry` is what it chases in a straight line.
+    #[inline]
+    pub fn intent(&mut self, turn: Option<Turn>, quarry: Option<Quarry>) -> (Intent, Option<Blocker>) {
+        let mut is_waiting = false;
+        let mut aim = match quarry {
+            Some(quarry) => self.pursue(quarry),
+            None => self.follow_route(turn, &mut is_waiting),
+        };
+        if self.ground.profile.is_vehicle() {
+            aim = aim.map(|aim| self.drive(aim));
+        }
+        let blocker = self.note_progress(aim, quarry.is_some());
+        self.ask_for_local_search(aim.is_some() && !is_waiting);
+        self.walker.route.is_new = false;
+
+        let excursion = self.walker.excursion();
+        let is_resting = aim.is_none() && excursion.is_none();
+        let mut intent = Intent {
+            max_cost: self.cost_ceiling(),
+            group: self.walker.goal,
+            is_settled: is_resting && self.walker.settled != Settled::No,
+            is_gathered: is_resting && self.walker.settled == Settled::AroundGoal,
+            stalled_for: self.course.stalled_for,
+            is_adrift: !self.walker.route.is_empty() || quarry.is_some(),
+            is_busy: self.purpose != Purpose::Rest || excursion.is_some() || self.course.patience > 0.0,
+            ..Intent::default()
+        };
+        if let Some(aim) = aim {
+            intent.velocity = aim.velocity;
+            intent.climb = aim.climb;
+            intent.aim = Some(aim.offset);
+            intent.stops_in = aim.stop_in.map(|stop_in| stop_in as f32 / max(aim.velocity.length(), f32::MIN_POSITIVE));
+            intent.claim = (!is_waiting).then(|| self.claim(aim.remaining));
+            intent.facing = Facing::Forward;
+            intent.lane = aim.lane;
+            intent.curvature = aim.curvature;
+            intent.is_eager = aim.stop_in.is_some() && self.course.stalled_for < PATIENCE && !is_waiting;
+        }
+        (intent, blocker)
+    }
+
+    /// `is_waiting` is set if it stands in a queue, or at a door.
+    #[inline]
+    fn follow_route(&mut self, turn: Option<Turn>, is_waiting: &mut bool) -> Option<Aim> {
+        let route = &self.walker.route;
+        let turn = if route.is_new || turn.is_none() || route.is_empty() { self.next_turn()? } else { turn? };
+        let mut stop_in = self.walker.route.remaining(self.ground.map, self.walker.point())?;
+        let mut halt = self.walker.room_before_door(&self.ground, self.stopping_range());
+        if self.ground.map.features().links.is_some()
+            && let Some(room) = self.room_before_link()
+        {
+            halt = Some(min(halt.unwrap_or(room), room));
+        }
+        if let Some(halt) = halt {
+            stop_in = min(stop_in, max(halt, 0.0));
+            *is_waiting = halt < self.ground.radius() && self.walker.link_turn() != LinkTurn::Called;
+        }
+        let mut aim = self.aim_along_route(turn, stop_in);
+        if let Some(halt) = halt.filter(|&halt| halt < -0.5 * self.ground.radius()) {
+            // It has been pushed too near the link, and backs off.
+            aim.velocity = -aim.offset.normalize_or_zero() * min(-2.0 * halt, 0.5 * self.walker.speed) as f32;
+        }
+        if self.walker.route.ahead(0).is_some_and(|corner| corner.link().is_some()) {
+            // It is at the entrance, and must not walk off toward the far end.
+            let entrance = self.walker.route.behind().map_or(self.walker.point(), |entrance| entrance.point());
+            aim.offset = wayfolk_core::math::xz(entrance - self.walker.point()).as_vec2();
+            aim.velocity = aim.offset.normalize_or_zero() * aim.velocity.length();
+            aim.climb = 0.0;
+        }
+        Some(aim)
+    }
+
+    /// Joins the queue for a link that is near, and gives how far it may walk.
+    fn room_before_link(&mut self) -> Option<f64> {
+        let link = self.walker.route.link_ahead(self.ground.map, self.walker.point())?;
+        if link.distance > QUEUE_RANGE * self.ground.radius() + self.stopping_range() {
+            return None;
+        }
+        let head = QUEUE_HEAD * self.ground.radius();
+        match self.walker.link_turn() {
+            // It takes the link in its stride, if it is let on in time.
+            LinkTurn::Called => {
+                Some(link.distance + if link.distance > self.stride() { self.stopping_range() } else { 0.0 })
+            }
+            LinkTurn::Waiting(behind_head) => Some(link.distance - head - f64::from(behind_head)),
+            LinkTurn::None => {
+                self.walker.occasional.or_default().link_turn = LinkTurn::Waiting(0.0);
+                Some(max(link.distance - head, 0.0))
+            }
+        }
+    }
+
+    #[inline]
+    fn claim(&self, remaining: f64) -> Claim {
+        let standing = match self.walker.excursion() {
+            Some(Excursion::Yield(yielding)) => return yielding.claim,
+            Some(Excursion::Return(_)) => Standing::Crushed,
+            _ if self.walker.link_turn() == LinkTurn::Called => Standing::Urgent,
+            _ if self.ground.profile.is_vehicle() => Standing::Driving,
+            _ => Standing::Walking,
+        };
+        let due = f64::from(self.course.set_out_at) + remaining / max(self.walker.speed, f64::MIN_POSITIVE);
+        Claim::new(standing, self.ground.profile.priority, due, self.disc.slot)
+    }
+
+    #[inline]
+    fn note_progress(&mut self, aim: Option<Aim>, is_pursuing: bool) -> Option<Blocker> {
+        let elapsed = self.elapsed() as f32;
+        let is_manoeuvring = self.is_manoeuvring();
+        let is_diverted = self.purpose != Purpose::Rest && self.walker.excursion().is_some();
+        let awaits_route =
+            self.purpose != Purpose::Rest && self.walker.request.is_some_and(|request| !request.need.is_optional());
+        let course = &mut *self.course;
+        course.patience = max(course.patience - elapsed, 0.0);
+        if aim.is_none() && !awaits_route && !is_diverted {
+            course.rest();
+            return None;
+        }
+        if !std::mem::replace(&mut course.is_under_way, true) {
+            course.set_out_at = self.time as f32;
+        }
+        if self.state.feedback.hindrance != Hindrance::None {
+            course.hindrance = self.state.feedback.hindrance;
+        }
+        // Where the length that is left has jumped, what counts is how it was going.
+        let remaining = aim.map(|aim| min(aim.remaining, 1e30) as f32);
+        let gain = match (course.remaining, remaining) {
+            (Some(before), Some(now)) if !(self.walker.route.is_new || is_pursuing || is_manoeuvring) => before - now,
+            _ => aim.map_or(0.0, |aim| self.disc.velocity.dot(aim.velocity.normalize_or_zero()) * elapsed),
+        };
+        course.remaining = remaining;
+        // A vehicle that turns round gains nothing for a while, and is not stalled.
+        let covered = if self.ground.profile.is_vehicle() { self.disc.velocity.length() * elapsed } else { gain };
+        let pace = aim.map_or(0.0, |aim| if is_pursuing { aim.velocity.length() } else { self.disc.speed });
+        course.stalled_for =
+            if aim.is_some() && covered < STALL * pace * elapsed { course.stalled_for + elapsed } else { 0.0 };
+
+        let gain = if is_diverted { -self.disc.velocity.length() * elapsed } else { gain };
+        let is_due = course.watch.note(gain / max(self.disc.radius, 1e-6), elapsed) && self.purpose != Purpose::Rest;
+        is_due.then(|| match std::mem::take(&mut course.hindrance) {
+            _ if self.disc.speed * 7.0 * SPAN <= self.disc.radius => Blocker::OwnSpeed,
+            _ if aim.is_none() && !is_diverted => Blocker::Planning,
+            Hindrance::Body(slot) => self.others.id_in(slot).map_or(Blocker::OwnSpeed, Blocker::Agent),
+            _ if self.walker.occasional.get().is_some_and(|occasional| occasional.door.is_some()) => Blocker::Wall,
+            Hindrance::Wall => Blocker::Wall,
+            Hindrance::None => Blocker::OwnSpeed,
+        })
+    }
+
+    #[inline]
+    fn ask_for_local_search(&mut self, is_on_its_way: bool) {
+        let feedback = &self.state.feedback;
+        if self.course.patience > 0.0 || self.ground.profile.is_vehicle() || self.walker.is_trespassing() {
+            return;
+        }
+        let is_making_way = is_on_its_way && matches!(self.walker.excursion(), Some(Excursion::Yield(_)));
+        if feedback.wedged_by.is_some() && (!is_making_way || self.course.stalled_for > STALLED) {
+            self.walker.ask(Need::Refuge);
+        } else if is_on_its_way && self.walker.excursion().is_none() && !self.walker.route.is_empty() {
+            let is_jammed = self.course.watch.recent_gain() * self.disc.radius < JAMMED * 2.5 * self.disc.speed;
+            if feedback.is_by_fixed_body && self.course.stalled_for > STALLED {
+                self.walker.ask(Need::Detour);
+            } else if is_jammed && matches!(feedback.hindrance, Hindrance::Body(_)) {
+                self.walker.ask(Need::Bypass);
+            }
+        }
+    }
+
+    /// The intent of an agent that a steering leaf moves at this velocity.
+    pub fn steered(&mut self, velocity: DVec2, climb: f64) -> Intent {
+        self.course.rest();
+        let velocity: Vec2 = velocity.clamp_length_max(1e9).as_vec2();
+        Intent {
+            velocity,
+            climb: climb as f32,
+            // Its goal is not known, so it ranks as one whose goal is near.
+            claim: Some(Claim::new(Standing::Walking, self.ground.profile.priority, self.time, self.disc.slot)),
+            facing: Facing::Forward,
+            // The leaf has already been told where the agent will be.
+            is_abrupt: true,
+            is_eager: true,
+            is_busy: true,
+            ..Intent::default()
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A map as one agent uses it for one update.
+
+use wayfolk_core::markup::Explorer;
+use wayfolk_core::math::max;
+use wayfolk_core::{Circle, DVec3, Map, Outcome, Place, Traveler};
+
+use super::sharing::{Guide, Pathfinder};
+use crate::geometry::{SAME_PLACE, place_for};
+use crate::open_doors::OpenDoors;
+use crate::profile::Profile;
+
+/// Ground that costs more than this many times the dearest on its route is a wall to a crowd agent. Ground of cost 1
+/// never is, or a cheap road would hold a whole army.
+const TOLERATED_COST: f32 = 2.0;
+
+/// The most that the ground may cost a crowd agent, if the dearest on its route costs this.
+#[inline]
+pub(crate) fn cost_ceiling(map: &impl Map, dearest: f32) -> Option<f32> {
+    map.features().costs.map(|_| max(TOLERATED_COST * dearest, 1.0))
+}
+
+/// Whether an agent may search now.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Permission {
+    /// It must ask, and wait for its turn.
+    Deferred,
+    Granted,
+}
+
+/// The memory that an agent's searches work in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Planning {
+    /// What the searches have cost, in the map's units.
+    pub work: u64,
+    /// The result of the last.
+    pub path: Vec<Place>,
+    /// Whether the agents of this turn share their searches.
+    shares: bool,
+    guide: Guide,
+}
+
+impl Planning {
+    pub fn begin_turn(&mut self, shares: bool) {
+        self.shares = shares;
+        self.guide.forget();
+    }
+}
+
+pub(crate) struct Ground<'a, M: Map> {
+    pub map: &'a M,
+    pub scratch: &'a mut M::Scratch,
+    pub planning: &'a mut Planning,
+    pub permission: Permission,
+    pub traveler: Traveler<'a>,
+    pub profile: &'a Profile,
+    /// What a sidestep goes round.
+    pub circles: &'a [Circle],
+    /// A lone agent has none.
+    pub open_doors: Option<&'a OpenDoors>,
+}
+
+impl<'a, M: Map> Ground<'a, M> {
+    pub fn is_in_world(&self) -> bool {
+        self.open_doors.is_some()
+    }
+
+    pub fn radius(&self) -> f64 {
+        self.traveler.body.radius.into()
+    }
+
+    /// Finds a path from `from`, or from the nearest place on the map when that is only a point.
+    pub fn plan(&mut self, from: Result<Place, DVec3>, to: DVec3) -> Outcome {
+        let Some(start) = self.start_for(from) else { return Outcome::StartOffMap };
+        let Planning { work, path, shares, guide } = &mut *self.planning;
+        let mut finder = Pathfinder { map: self.map, scratch: self.scratch, traveler: self.traveler, work };
+        if !*shares {
+            return finder.plan(start, to, path);
+        }
+        guide.lead(&mut finder, start, to, path).unwrap_or_else(|| {
+            let outcome = finder.plan(start, to, path);
+            guide.set(path, to, outcome);
+            outcome
+        })
+    }
+
+    /// The same for another traveler, and with no sharing.
+    pub fn plan_as(&mut self, traveler: Traveler<'_>, from: Result<Place, DVec3>, to: DVec3) -> Outcome {
+        let Some(start) = self.start_for(from) else { return Outcome::StartOffMap };
+        let Planning { work, path, .. } = &mut *self.planning;
+        Pathfinder { map: self.map, scratch: self.scratch, traveler, work }.plan(start, to, path)
+    }
+
+    /// As [`plan`](Self::plan), with the marks on the way shown to `explorer`.
+    pub fn explore(&mut self, from: Result<Place, DVec3>, to: DVec3, explorer: &mut dyn Explorer) -> Outcome {
+        let Some(start) = self.start_for(from) else { return Outcome::StartOffMap };
+        let outcome = self.map.explore(self.scratch, self.traveler, (start, to), explorer, &mut self.planning.path);
+        self.planning.work += self.map.work(self.scratch);
+        outcome
+    }
+
+    /// Finds a path to the first of `rest` and adds the others to it, if there is one.
+    pub fn rejoin(&mut self, from: Place, mut rest: impl Iterator<Item = Place>) -> bool {
+        let Some(joint) = rest.next() else { return false };
+        self.plan_as(self.traveler, Ok(from), joint.point());
+        let path = &mut self.planning.path;
+        let is_joined = path.last().is_some_and(|end| end.point().distance(joint.point()) <= 10.0 * SAME_PLACE);
+        path.extend(rest);
+        is_joined
+    }
+
+    /// The highest cost on the first so many legs of the last path, or 0 if no ground is dear enough to matter.
+    pub fn dearest(&self, legs: usize) -> f32 {
+        let costs = self.map.features().costs.filter(|costs| costs.range(self.traveler)[1] > 1.0);
+        let Some(costs) = costs.filter(|_| self.profile.is_in_crowd()) else { return 0.0 };
+        let walked = self.planning.path.windows(2).take(legs).filter(|leg| leg[1].link().is_none());
+        walked.map(|leg| costs.highest(self.traveler, leg[0], leg[1].point())).fold(0.0, max)
+    }
+
+    fn start_for(&mut self, from: Result<Place, DVec3>) -> Option<Place> {
+        self.planning.path.clear();
+        from.map_or_else(|point| place_for(self.map, self.traveler, point), Some)
+    }
+}

@@ -1,0 +1,109 @@
+//! One search for many agents. Those that take a turn together start near each other and have goals near each other,
+//! so the first one's path guides the rest. Each joins it some way along, and leaves it some way before its end.
+
+use wayfolk_core::{DVec3, Map, Outcome, Place, Shortfall, Traveler};
+
+use crate::geometry::{SAME_PLACE, path_length};
+
+/// A guide serves if the two starts and the two goals are together within this share of its length. That bounds the
+/// detour.
+const NEAR_GUIDE: f64 = 0.2;
+/// An agent joins its guide no sooner than this many times its distance from the guide's start, and leaves it likewise.
+const JOIN_AFTER: f64 = 3.0;
+/// What a raycast counts as, in the map's units of work.
+const RAYCAST_WORK: u64 = 10;
+
+/// A map's searches, with their cost added up.
+pub(super) struct Pathfinder<'a, M: Map> {
+    pub map: &'a M,
+    pub scratch: &'a mut M::Scratch,
+    pub traveler: Traveler<'a>,
+    pub work: &'a mut u64,
+}
+
+impl<M: Map> Pathfinder<'_, M> {
+    pub fn plan(&mut self, from: Place, to: DVec3, path: &mut Vec<Place>) -> Outcome {
+        let outcome = self.map.plan(self.scratch, self.traveler, from, to, path);
+        *self.work += self.map.work(self.scratch);
+        outcome
+    }
+
+    /// Whether a straight walk will do in place of a part of a guide: no wall stops it, and it is no dearer.
+    fn may_go_straight(&mut self, from: Place, to: DVec3, replaced: &[Place]) -> bool {
+        *self.work += RAYCAST_WORK;
+        // A map that cannot say what the ground costs may have reasons for its paths that a raycast does not show.
+        let Some(costs) = self.map.features().costs else { return false };
+        let mut legs = replaced.windows(2).map(|leg| costs.highest(self.traveler, leg[0], leg[1].point()));
+        self.map.is_clear(self.traveler, from, to) && {
+            let own = costs.highest(self.traveler, from, to);
+            legs.all(|highest| own <= highest)
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Guide {
+    /// Empty if there is none.
+    path: Vec<Place>,
+    goal: DVec3,
+    is_fallback: bool,
+    /// Scratch for the part after it.
+    tail: Vec<Place>,
+}
+
+impl Guide {
+    pub fn forget(&mut self) {
+        self.path.clear();
+    }
+
+    pub fn set(&mut self, path: &[Place], goal: DVec3, outcome: Outcome) {
+        self.is_fallback = outcome == Outcome::Partial(Shortfall::GoalOffMap);
+        self.goal = goal;
+        self.path.clear();
+        if self.is_fallback || outcome == Outcome::Complete {
+            self.path.extend(path);
+        }
+    }
+
+    /// Fills `path` with one from `start` to `goal` along this one, if that is nearly as good as its own would be.
+    pub fn lead(
+        &mut self,
+        finder: &mut Pathfinder<'_, impl Map>,
+        start: Place,
+        goal: DVec3,
+        path: &mut Vec<Place>,
+    ) -> Option<Outcome> {
+        let (map, guide) = (finder.map, &self.path[..]);
+        let apart = [start.point().distance(guide.first()?.point()), goal.distance(self.goal)];
+        if apart[0] + apart[1] > NEAR_GUIDE * path_length(map, guide) {
+            return None;
+        }
+        let inner = 1..guide.len() - 1;
+        let joint = inner.clone().find(|&corner| path_length(map, &guide[..=corner]) >= JOIN_AFTER * apart[0])?;
+        let parting = inner.rev().find(|&corner| path_length(map, &guide[corner..]) >= JOIN_AFTER * apart[1])?;
+        if parting < joint {
+            return None;
+        }
+
+        // A path that is longer than this allows means that a wall stands between the two agents, or their goals.
+        let is_short = |own: &[Place], guided: &[Place], apart: f64| {
+            path_length(map, own) <= path_length(map, guided) + 1.5 * apart + SAME_PLACE
+        };
+        let (head, tail) = (&guide[..=joint], &guide[parting..]);
+        if finder.may_go_straight(start, guide[joint].point(), head) {
+            path.extend([start, guide[joint].reached_by(None)]);
+        } else if finder.plan(start, guide[joint].point(), path) != Outcome::Complete || !is_short(path, head, apart[0])
+        {
+            return None;
+        }
+        path.extend(&guide[joint + 1..=parting]);
+        if goal == self.goal {
+            path.extend(&tail[1..]);
+            return Some(if self.is_fallback { Outcome::Partial(Shortfall::GoalOffMap) } else { Outcome::Complete });
+        }
+        let outcome = finder.plan(tail[0].reached_by(None), goal, &mut self.tail);
+        let is_whole = matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
+        path.extend(self.tail.iter().skip(1));
+        (is_whole && is_short(&self.tail, tail, apart[1])).then_some(outcome)
+    }
+}
