@@ -212,6 +212,11 @@ impl Detour {
         self.path(from, to).map(horizontal_length)
     }
 
+    /// The polygons of the last path that reached its goal.
+    pub(super) fn corridor(&self) -> &[dtPolyRef] {
+        &self.corridor[..self.corridor_length as usize]
+    }
+
     /// The start, turns and end of Detour's path, if it reaches the goal.
     pub fn path(&mut self, from: Spot, to: Spot) -> Option<&[Vec3]> {
         let (start, goal, limit) = (from.point.as_ptr(), to.point.as_ptr(), MAX_PATH as i32);

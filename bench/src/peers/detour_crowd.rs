@@ -1,4 +1,4 @@
-//! DetourCrowd 1.6 with the settings of its demo: every optimisation on, and the best of its four qualities.
+//! DetourCrowd 1.6 with the settings of its demo: every optimisation on, and one of its four qualities of avoidance.
 
 use std::ptr::null_mut;
 
@@ -16,6 +16,13 @@ pub const SPEED: f32 = 3.5;
 const UPDATE_FLAGS: u8 = 1 | 2 | 8 | 16;
 const REACH: Vec3 = Vec3::new(2.0, 4.0, 2.0);
 
+/// The most polygons that an agent's corridor holds.
+const CORRIDOR: usize = 255;
+
+/// The divisions, rings and depth of the demo's sampling of velocities: its default, and its cheapest.
+pub const BEST: [u8; 3] = [7, 3, 3];
+pub const CHEAPEST: [u8; 3] = [5, 2, 1];
+
 pub struct DetourCrowd<'a> {
     crowd: Owned<dtCrowd>,
     detour: &'a Detour,
@@ -25,20 +32,20 @@ pub struct DetourCrowd<'a> {
 }
 
 impl<'a> DetourCrowd<'a> {
-    pub fn new(detour: &'a Detour, most_agents: usize, widest: f32) -> Result<Self> {
+    pub fn new(detour: &'a Detour, most_agents: usize, widest: f32, quality: [u8; 3]) -> Result<Self> {
         // SAFETY: the mesh outlives the crowd, and the parameters are copied.
         unsafe {
             let crowd = Owned(dtAllocCrowd(), dtFreeCrowd);
             ensure!((*crowd.0).init(most_agents as i32, widest, detour.mesh.0), "DetourCrowd could not start");
             let usual = *(*crowd.0).getObstacleAvoidanceParams(0);
-            let best = dtObstacleAvoidanceParams {
+            let chosen = dtObstacleAvoidanceParams {
                 velBias: 0.5,
-                adaptiveDivs: 7,
-                adaptiveRings: 3,
-                adaptiveDepth: 3,
+                adaptiveDivs: quality[0],
+                adaptiveRings: quality[1],
+                adaptiveDepth: quality[2],
                 ..usual
             };
-            (*crowd.0).setObstacleAvoidanceParams(0, &best);
+            (*crowd.0).setObstacleAvoidanceParams(0, &chosen);
             Ok(Self { crowd, detour, count: 0, range: 12.0 })
         }
     }
@@ -67,6 +74,23 @@ impl<'a> DetourCrowd<'a> {
             }
         }
         self.count += 1;
+        Ok(())
+    }
+
+    /// Adds an agent that already has its whole path, which `planner` finds on a mesh like this crowd's. The crowd's own
+    /// queue would take a minute to plan for thousands.
+    pub fn add_with_path(&mut self, planner: &mut Detour, [at, goal]: [Vec3; 2], radius: f32) -> Result<()> {
+        self.add(at, Some(goal), radius, SPEED)?;
+        // SAFETY: the agent has just been added, and nothing else refers to it.
+        let agent = unsafe { &mut *(*self.crowd.0).getEditableAgent(self.count - 1) };
+        let [from, to] = [agent.npos.into(), goal].map(|end| planner.locate(end, REACH).context("an end is off Detour's mesh"));
+        let to = to?;
+        if planner.path(from?, to).is_some() && planner.corridor().len() <= CORRIDOR {
+            let polygons = planner.corridor();
+            // SAFETY: the polygons fit the corridor, and are copied.
+            unsafe { agent.corridor.setCorridor(to.point().to_array().as_ptr(), polygons.as_ptr(), polygons.len() as i32) };
+            agent.targetState = MoveRequestState_DT_CROWDAGENT_TARGET_VALID as u8;
+        }
         Ok(())
     }
 

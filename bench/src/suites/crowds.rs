@@ -9,7 +9,7 @@ use wayfolk::{AgentDef, Avoidance, DVec2, DVec3, NavMesh, Order, Place, Rng, Wor
 use self::scenes::{Measures, Scene, TICK, in_space};
 use crate::inputs::{Data, FIELD_SIZE, field};
 use crate::memory::bytes_in_use;
-use crate::peers::detour_crowd::{ACCELERATION, DetourCrowd, SPEED};
+use crate::peers::detour_crowd::{ACCELERATION, BEST, CHEAPEST, DetourCrowd, SPEED};
 use crate::peers::{Recipe, recast};
 use crate::report::{Report, Row};
 use crate::timing::{full_or_quick, milliseconds, per_step, sampled};
@@ -20,6 +20,8 @@ const AGENTS: usize = 10_000;
 /// Steps are timed in runs of this many, so that each side works in a warm cache, as in a game.
 const RUN: usize = 5;
 const RUNS: usize = 30;
+/// The steps that each side takes, once all have their paths, before it is timed.
+const WARMING: usize = 30;
 
 type Trip = [Place; 2];
 
@@ -39,6 +41,7 @@ pub fn run(_: &Data, report: &Report) -> Result<()> {
         );
         report.add(row.against(PEER, their_step).note(planned));
     }
+    super::skirmish::run(report)?;
     if full_or_quick(true, false) { scale(report) } else { Ok(()) }
 }
 
@@ -50,7 +53,7 @@ fn compare_scene(scene: &Scene, report: &Report) -> Result<()> {
 
     let detour = recast::detour(&level, recipe, &Default::default())?;
     let theirs = |range: f32| -> Result<_> {
-        let mut crowd = DetourCrowd::new(&detour, scene.walkers.len(), 0.6)?;
+        let mut crowd = DetourCrowd::new(&detour, scene.walkers.len(), 0.6, BEST)?;
         crowd.range = range;
         for walker in &scene.walkers {
             let goal = walker.goal.map(|goal| in_space(goal).as_vec3());
@@ -81,33 +84,59 @@ fn compare_scene(scene: &Scene, report: &Report) -> Result<()> {
 
 /// Gives the peer's median step, in milliseconds.
 fn compare_steps(mesh: &NavMesh, trips: &[Trip], report: &Report) -> Result<f64> {
-    let (copy, detour) = (mesh.clone(), recast::detour(&field(FIELD_SIZE)?, RECIPE, &Default::default())?);
+    let level = field(FIELD_SIZE)?;
+    let [detour, planner] = [(); 2].map(|()| recast::detour(&level, RECIPE, &Default::default()));
+    let (detour, mut planner) = (detour?, planner?);
+    let warm = |mut world: World<NavMesh>| {
+        plan_for_all(&mut world)?;
+        (0..WARMING).for_each(|_| step(&mut world));
+        anyhow::Ok(world)
+    };
+    let mut peer = |quality| {
+        let mut crowd = DetourCrowd::new(&detour, trips.len(), RECIPE.radius, quality)?;
+        trips.iter().try_for_each(|trip| crowd.add_with_path(&mut planner, trip.map(Place::position), RECIPE.radius))?;
+        (0..WARMING).for_each(|_| crowd.step(TICK));
+        anyhow::Ok(crowd)
+    };
+    let copy = mesh.clone();
     let before = bytes_in_use();
-    let mut alone = world(copy, trips)?;
-    let warming = plan_for_all(&mut alone)?.len();
+    let mut alone = warm(world(copy, trips)?)?;
     let our_bytes = bytes_in_use() - before;
-    let mut crowd = DetourCrowd::new(&detour, trips.len(), RECIPE.radius)?;
-    trips.iter().try_for_each(|[at, goal]| crowd.add(at.position(), Some(goal.position()), RECIPE.radius, SPEED))?;
+    let mut best = peer(BEST)?;
     let their_bytes = bytes_in_use() - before - our_bytes;
-    (0..warming).for_each(|_| crowd.step(TICK));
-    let mut paired = world(mesh.clone(), trips)?;
+    let mut cheapest = peer(CHEAPEST)?;
+    let planned = format!("{} of the peer's agents have their whole path", best.planned());
+    let mut paired = warm(world(mesh.clone(), trips)?)?;
     paired.set_threads(2);
-    plan_for_all(&mut paired)?;
+    let mut standing = world(mesh.clone(), trips)?;
+    for id in standing.agents().map(|agent| agent.id()).collect::<Vec<_>>() {
+        standing.order(id, Order::idle())?;
+    }
+    // Those that were put on each other move apart first.
+    (0..10 * WARMING).for_each(|_| step(&mut standing));
 
     // What a second core is worth on this machine just now.
-    let mut twins = [world(mesh.clone(), trips)?, world(mesh.clone(), trips)?];
-    twins.iter_mut().try_for_each(|twin| plan_for_all(twin).map(drop))?;
+    let mut twins = [warm(world(mesh.clone(), trips)?)?, warm(world(mesh.clone(), trips)?)?];
     let mut apart = || std::thread::scope(|scope| twins.iter_mut().for_each(|twin| _ = scope.spawn(|| step(twin))));
-    let [one, two, apart, theirs] = per_step(
+    let [one, two, apart, still, theirs, cheap] = per_step(
         RUNS,
         RUN,
-        [&mut || step(&mut alone), &mut || step(&mut paired), &mut apart, &mut || crowd.step(TICK)],
+        [
+            &mut || step(&mut alone),
+            &mut || step(&mut paired),
+            &mut apart,
+            &mut || step(&mut standing),
+            &mut || best.step(TICK),
+            &mut || cheapest.step(TICK),
+        ],
     );
     ensure!(alone.state_hash() == paired.state_hash(), "two threads gave another result");
-    let planned = format!("by the end, at {:.1} s, the peer has planned for {} of them", alone.time(), crowd.planned());
-    report.add(Row::race("10,000 agents: a step", one, PEER, theirs, "ms").note(planned));
+    let walking = format!("{} of ours still walk at the end", alone.agents().filter(|agent| agent.is_moving()).count());
+    report.add(Row::race("10,000 agents: a step", one, PEER, theirs, "ms").note(planned).note(walking));
+    report.add(Row::race("the same, against the peer's cheapest avoidance", one, PEER, cheap, "ms"));
     let ceiling = format!("two separate worlds, on a thread each, gain {:.2} times", 2.0 * one.mean / apart.mean);
     report.add(Row::race("the same on two threads", two, "one thread", one, "ms").note(ceiling));
+    report.add(Row::race("10,000 that stand: a step", still, "10,000 that walk", one, "ms"));
     let each = |bytes: usize| bytes as f64 / trips.len() as f64;
     report.add(Row::new("memory for an agent", each(our_bytes), "B").against(PEER, each(their_bytes)));
     Ok(theirs.p50)

@@ -11,6 +11,7 @@ mod growth;
 mod levels;
 mod paths;
 mod points;
+mod skirmish;
 mod streaming;
 mod surfaces;
 mod trees;

@@ -119,7 +119,7 @@ fn a_follow_leaf_keeps_up_with_a_point_on_the_blackboard_under_one_order() {
     let id = spawn_with(&mut world, AgentDef::at(at(0, 0)), "root { action [Follow 0] }");
     for x in [3, -3, 3] {
         world.agent_mut(id).unwrap().blackboard_mut().set("target", at(x, 0));
-        assert_eq!(run(&mut world, 8), []);
+        assert!(run(&mut world, 8).iter().all(|event| *event == EventKind::Seen(None)));
         assert_at(world.agent(id).unwrap().position(), at(x, 0));
     }
 }

@@ -1,6 +1,9 @@
 //! What a grid offers agents beyond its ground.
 
 use glam::DVec3;
+use glam::{DVec2, IVec2};
+use wayfolk_core::Point;
+use crate::walls::DIRECTIONS;
 use wayfolk_core::map::{ChangeLog, Costs, Edits, WallMargin};
 use wayfolk_core::math::{clamp, max};
 use wayfolk_core::{Body, Place, Traveler};
@@ -26,6 +29,29 @@ impl WallMargin for Grid {
 impl Edits for Grid {
     fn log(&self) -> &ChangeLog {
         &self.log
+    }
+
+    /// It is a cell that was blocked since the grid was made, with the two's islands beside it.
+    fn obstruction(&self, traveler: Traveler<'_>, from: Place, goal: DVec3) -> Option<DVec3> {
+        /// How many cells beyond the two it looks, and the most that it looks at.
+        const BEYOND: f64 = 32.0;
+        const MOST_CELLS: usize = 1 << 18;
+        let (base, grid) = (self.base_rows.as_ref()?, self.for_radius(traveler.body.radius).ok()?);
+        let island = |point: DVec3| grid.island(grid.cell_at(point)?);
+        let [own, theirs] = [island(from.point())?, island(goal)?];
+        let [a, b] = [from.point(), goal].map(|point| self.frame.to_grid(point));
+        let least = DVec2::select(a.cmplt(b), a, b);
+        let cells = self.frame.window_over([least - BEYOND, a + b - least + BEYOND]).cells().take(MOST_CELLS);
+        let is_new_wall = |&cell: &IVec2| !self.walls.is_open(cell) && !is_wall_in_packed(base, self.frame.size.x as u32, cell.into());
+        let reach = self.cell_size() * f64::from(grid.span);
+        let beside = cells.filter(is_new_wall).filter_map(|cell| {
+            let middle = self.frame.center(cell);
+            let around = DIRECTIONS.map(|direction| (middle + direction.as_dvec2() * reach).coordinates());
+            around.iter().find(|&&point| island(point) == Some(theirs))?;
+            around.into_iter().find(|&point| island(point) == Some(own))
+        });
+        let detour = |point: &DVec3| point.distance(from.point()) + point.distance(goal);
+        beside.min_by(|a, b| detour(a).total_cmp(&detour(b)))
     }
 
     fn may_clear(&self, traveler: Traveler<'_>, place: Place) -> bool {

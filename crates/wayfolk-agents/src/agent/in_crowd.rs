@@ -63,7 +63,7 @@ impl Agent {
         self.let_memories_fade(elapsed);
         self.track_target(around.map, steering.others);
         let turn = self.follower(around, &mut steering).advance();
-        let is_done = self.walker.route.is_done;
+        let is_done = self.walker.route.is_done && self.walker.excursion().is_none();
         self.execute(around, None, &mut elapsed);
         if is_done {
             self.course.rest();

@@ -173,6 +173,7 @@ impl Agent {
             occasional.turns_to = None;
             occasional.order_face.take_if(|_| is_idle);
         }
+        self.choose_turning();
         Ok(())
     }
 

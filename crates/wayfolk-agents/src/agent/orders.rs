@@ -114,6 +114,7 @@ impl Agent {
             occasional.order_face.take_if(|face| !(has_arrived && matches!(face, Face::Heading(_))));
             occasional.chase.is_direct = false;
         }
+        self.choose_turning();
         self.report(kind);
         if matches!(kind, EventKind::Arrived { .. } | EventKind::Failed(_)) {
             self.last_finished = Some((OrderId(self.orders_given), kind));

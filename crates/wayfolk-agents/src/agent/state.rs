@@ -176,7 +176,7 @@ impl Agent {
     }
 
     pub(crate) fn note_upset(&mut self) {
-        if let Some(thinking) = self.thinking.get_mut() {
+        if let Some(thinking) = self.thinking.get_mut().filter(|thinking| thinking.thought_at > 0.0) {
             thinking.upsets = thinking.upsets.wrapping_add(1);
         }
     }

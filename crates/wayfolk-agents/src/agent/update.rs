@@ -4,9 +4,10 @@ use std::f64::consts::PI;
 
 use wayfolk_core::map::Change;
 use wayfolk_core::math::{min, xz};
-use wayfolk_core::{Circle, DVec2, DVec3, Map, Random, Target, Traveler, Vec2};
+use wayfolk_core::{Circle, DVec2, DVec3, LinkKind, Map, Random, Target, Traveler, Vec2};
 
 use super::state::{Agent, NO_FILTER, Standing};
+use crate::crossing::Crossing;
 use crate::crowd::{Disc, Neighborhood};
 use crate::event::{Event, EventKind, Failure};
 use crate::execution::Executor;
@@ -20,6 +21,8 @@ use crate::walker::{Footing, Need, Walk};
 
 /// A body that avoids counts as up against another within this many times their radii: a crowd agent, and any other.
 const TOUCHING: [f64; 2] = [1.09, 1.2];
+/// The longest that an agent holds on to a ladder for somebody to get out of its way, in seconds.
+const LADDER_PATIENCE: f64 = 3.0;
 
 /// All that an agent's update uses, but the agent.
 pub(crate) struct Surroundings<'a, M: Map> {
@@ -126,7 +129,9 @@ impl Agent {
     /// A crowd agent crosses its link, or goes straight back to the map.
     fn walk_outside_crowd<M: Map>(&mut self, around: &mut Surroundings<'_, M>, mut time: f64) {
         if self.walker.crossing().is_some() {
-            self.cross_link(&mut time);
+            if !around.world.is_some_and(|(others, _)| self.waits_on_ladder(others, time)) {
+                self.cross_link(&mut time);
+            }
             return;
         }
         let is_moved_by_host = self.profile.moved_by_host;
@@ -140,6 +145,22 @@ impl Agent {
             // Its order fails.
             None => self.execute(around, None, &mut time),
         }
+    }
+
+    /// Whether it holds on for this step, since somebody is in its way.
+    fn waits_on_ladder(&mut self, others: &Neighborhood, seconds: f64) -> bool {
+        let ladder = self.walker.crossing().filter(|crossing| crossing.kind == LinkKind::Ladder);
+        let Some((crossing, own)) = ladder.zip(others.disc_of(self.id)) else { return false };
+        let done = crossing.done + self.speed() * seconds;
+        let next = if done < crossing.length() { Crossing { done, ..*crossing }.point() } else { crossing.to.point() };
+        let mut is_in_way = false;
+        others.within(&Disc { at: next, ..*own }, 1.1 * own.radius, |_, other| {
+            is_in_way |= other.gives_way() && other.at.distance(next) < other.at.distance(own.at);
+            !is_in_way
+        });
+        let held_for = &mut self.walker.occasional.or_default().held_for;
+        *held_for = if is_in_way { *held_for + seconds } else { 0.0 };
+        is_in_way && *held_for < LADDER_PATIENCE
     }
 
     /// Tells whether it is now on no link.

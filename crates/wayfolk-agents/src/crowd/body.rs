@@ -50,8 +50,10 @@ pub(crate) struct Intent {
     pub velocity: Vec2,
     /// How fast it rises, on a map with no ground to follow.
     pub climb: f32,
-    /// The offset of the point that it heads for, if there is one. Walls do not keep it from that.
+    /// The offset of the point that it heads for, if there is one.
     pub aim: Option<Vec2>,
+    /// The offset of a point that it must be able to reach, however near to a wall that is.
+    pub spot: Option<Vec2>,
     /// The seconds until it stops. What lies beyond is not in its way.
     pub stops_in: Option<f32>,
     /// With none it is idle, and makes way for all.
@@ -139,8 +141,8 @@ pub(crate) struct State {
     pub(super) is_moved_by_host: bool,
     /// It must mind walls in every step, since the map's slide does not keep its margin from them.
     pub(super) is_by_wall: bool,
-    /// Then, the offset of the point that it heads for.
-    pub(super) aim: Option<Vec2>,
+    /// Then, the offset of its intent's spot.
+    pub(super) spot: Option<Vec2>,
     /// How far its owner has moved it since the last step.
     pub(super) shift: Vec2,
     pub post: Option<Post>,
@@ -151,7 +153,7 @@ pub(crate) struct State {
 
 stored!(struct State {
     target, climb, acceleration, turn_rate, turn_radius, turns_to, max_cost, unsteered_for, contacts, contact_count,
-    is_abrupt, is_moved_by_host, is_by_wall, aim, shift, post, pinned_for, feedback
+    is_abrupt, is_moved_by_host, is_by_wall, spot, shift, post, pinned_for, feedback
 });
 
 impl State {

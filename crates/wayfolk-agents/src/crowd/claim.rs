@@ -53,6 +53,10 @@ impl Claim {
         (!(self.0 >> HOP_BITS) & LOW_24) as u32
     }
 
+    pub fn is_driving(self) -> bool {
+        self.0 >> (56 + HOP_BITS) == Standing::Driving as u64
+    }
+
     pub fn is_urgent(self) -> bool {
         self.0 >> (56 + HOP_BITS) == Standing::Urgent as u64
     }

@@ -74,8 +74,15 @@ impl Disc {
     /// Two bodies notice each other within the sum of these. It covers all that can touch before either steers again.
     #[inline]
     pub(super) fn reach(&self) -> f32 {
-        let heeded = min(self.speed * HORIZON, FARTHEST_HEEDED * self.radius);
+        let foresight = self.foresight();
+        let heeded = foresight * min(self.speed * HORIZON, FARTHEST_HEEDED * self.radius);
         self.radius + max(heeded, self.speed * (STEERING_INTERVAL + 2.0 * LONGEST_STEP))
+    }
+
+    /// The factor on how far ahead it looks.
+    #[inline]
+    pub(super) fn foresight(&self) -> f32 {
+        if self.kind == Kind::Vehicle { 3.0 } else { 1.0 }
     }
 
     /// Whether it steps aside for those that outrank it.

@@ -62,8 +62,8 @@ impl<M: Map> Mover<'_, M> {
         let margin = self.wall_margin();
         self.find_walls(f64::from(self.disc.speed * self.seconds) + margin);
         let here = self.disc.center();
-        let aim = self.state.aim.map(|aim| here + aim.as_dvec2());
-        let walls = Walls { all: &self.work.walls, here, margin, aim };
+        let spot = self.state.spot.map(|spot| here + spot.as_dvec2());
+        let walls = Walls { all: &self.work.walls, here, margin, spot };
         walls.nearest_allowed(velocity, self.disc.speed, self.seconds, &mut self.work.planes)
     }
 
@@ -128,8 +128,8 @@ impl<M: Map> Mover<'_, M> {
         if let Some(post) = &mut self.state.post {
             post.offset -= xz(step).as_vec2();
         }
-        if let Some(aim) = &mut self.state.aim {
-            *aim -= xz(step).as_vec2();
+        if let Some(spot) = &mut self.state.spot {
+            *spot -= xz(step).as_vec2();
         }
     }
 

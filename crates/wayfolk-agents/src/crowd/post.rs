@@ -11,8 +11,8 @@ use super::half_plane::HalfPlane;
 const BACK_AFTER: f32 = 0.5;
 const GIVES_UP_AFTER: f32 = 4.0;
 /// How far it goes from its post: this many of its radii, or this share of its own and its presser's, if that is more.
-const LEASH: f32 = 2.2;
-const LEASH_OF_RADII: f32 = 1.1;
+const LEASH: f32 = 2.1;
+const LEASH_OF_RADII: f32 = 1.05;
 /// It is back within this share of its radius. One that the host moves cannot be steered so finely.
 const BACK: [f32; 2] = [0.002, 0.25];
 
@@ -44,6 +44,6 @@ impl State {
     pub(super) fn leash(&self, own: &Disc, radii: f32) -> Option<HalfPlane> {
         let offset = self.post?.offset;
         let slack = max(LEASH * own.radius, LEASH_OF_RADII * radii) - offset.length();
-        Some(HalfPlane { toward: (-offset).try_normalize()?, most: max(slack, 0.0) / (2.0 * STEERING_INTERVAL) })
+        Some(HalfPlane { toward: (-offset).try_normalize()?, most: slack / (2.0 * STEERING_INTERVAL) })
     }
 }

@@ -8,7 +8,7 @@ use wayfolk_core::{Map, Vec2};
 use super::body::{CONTACTS, Facing, Feedback, Hindrance, Intent, STALL};
 use super::claim::{Claim, Standing};
 use super::disc::{HORIZON, Kind, LONGEST_STEP, STEERING_INTERVAL};
-use super::half_plane::nearest_allowed;
+use super::half_plane::{HalfPlane, nearest_allowed};
 use super::neighbors::Neighbor;
 use super::right_of_way::{Press, find_press, may_press};
 use super::walls::Walls;
@@ -63,10 +63,12 @@ impl<M: Map> Mover<'_, M> {
         } else {
             self.state.pinned_for = 0.0;
         }
-        if let Some(leash) = press.and_then(|press| self.state.leash(self.disc, press.neighbor.radii)) {
+        let by_walker = press.filter(|press| !press.claim.is_driving());
+        let leash = by_walker.and_then(|press| self.state.leash(self.disc, press.neighbor.radii));
+        if let Some(leash) = leash {
             self.work.planes.insert(0, leash);
         }
-        let (wish, velocity) = self.choose_velocity(intent, wish, press);
+        let (wish, velocity) = self.choose_velocity(intent, wish, press, leash);
 
         // One that goes back to its post presses nobody.
         self.disc.wish = if is_idle && press.is_none() && apart == Vec2::ZERO { Vec2::ZERO } else { wish };
@@ -121,7 +123,7 @@ impl<M: Map> Mover<'_, M> {
     fn settle_priority(&mut self, intent: &Intent, apart: Vec2, elapsed: f32) -> Option<Press> {
         let standing = if apart == Vec2::ZERO { Standing::Idle } else { Standing::Crushed };
         self.disc.claim = intent.claim.unwrap_or_else(|| Claim::of_standing(standing, self.disc.slot));
-        self.disc.is_stalled = intent.stalled_for > HELD_UP;
+        self.disc.is_stalled = intent.stalled_for > HELD_UP || self.state.pinned_for > YIELDS_AFTER;
         self.work.planes.clear();
         let discs = &self.others.discs;
         let press = self.disc.gives_way().then(|| find_press(discs, &self.work.near, self.disc, &mut self.work.planes));
@@ -187,8 +189,10 @@ impl<M: Map> Mover<'_, M> {
         self.state.pinned_for = if is_slow { self.state.pinned_for + elapsed } else { 0.0 };
         let is_pinned = self.state.pinned_for > WEDGED;
         // Bodies that go the same way need not pass each other, and in the open a press seldom fails.
-        let is_opposed = self.disc.heading().dot(ahead) < 0.0;
-        if !(is_idle || is_pinned || (is_opposed && neighbor.gap < neighbor.radii)) {
+        let alignment = self.disc.heading().dot(ahead);
+        let is_fellow = presser.group == self.disc.group && self.disc.is_settled;
+        let must_pass = is_idle || (is_pinned && alignment < 0.5) || (alignment < 0.0 && neighbor.gap < neighbor.radii);
+        if is_fellow || !must_pass {
             return;
         }
         let margin = self.wall_margin() as f32;
@@ -202,7 +206,7 @@ impl<M: Map> Mover<'_, M> {
         let is_walled = on_own_side < 0.99 * neighbor.radii;
         let is_wedged = if is_idle {
             let off_line = -side.dot(neighbor.toward) * (neighbor.gap + neighbor.radii);
-            on_own_side + off_line < 0.99 * neighbor.radii || (is_pinned && presser.is_stalled)
+            on_own_side + off_line < 0.99 * neighbor.radii || (self.state.pinned_for > YIELDS_AFTER && presser.is_stalled)
         } else {
             is_walled && (is_pinned || on_own_side + room(-side) < 0.99 * neighbor.radii)
         };
@@ -211,14 +215,14 @@ impl<M: Map> Mover<'_, M> {
 
     /// Gives its wish within the half-planes in the workspace, and the velocity nearest to that which avoids everyone.
     #[inline]
-    fn choose_velocity(&mut self, intent: &Intent, wanted: Vec2, press: Option<Press>) -> (Vec2, Vec2) {
+    fn choose_velocity(&mut self, intent: &Intent, wanted: Vec2, press: Option<Press>, leash: Option<HalfPlane>) -> (Vec2, Vec2) {
         let speed = self.disc.speed;
         let horizon_of = |most: f32| max(self.seconds, min(most, intent.stops_in.unwrap_or(most)));
-        let [wall_horizon, horizon] = [WALL_HORIZON, HORIZON].map(horizon_of);
+        let [wall_horizon, horizon] = [WALL_HORIZON, HORIZON].map(|most| horizon_of(most * self.disc.foresight()));
         let margin = self.wall_margin();
-        let range = f64::from(speed * WALL_HORIZON) + margin;
+        let range = f64::from(speed * WALL_HORIZON * self.disc.foresight()) + margin;
         let here = self.disc.center();
-        let aim = intent.aim.map(|aim| here + aim.as_dvec2());
+        let [aim, spot] = [intent.aim, intent.spot].map(|offset| offset.map(|offset| here + offset.as_dvec2()));
 
         // In the open, one raycast at the end shows that walls do not matter. A margin or a press needs them at once.
         self.work.walls.clear();
@@ -227,22 +231,25 @@ impl<M: Map> Mover<'_, M> {
             self.find_walls(range);
         }
         self.state.is_by_wall = margin > 0.0 && !self.work.walls.is_empty();
-        self.state.aim = intent.aim.filter(|_| self.state.is_by_wall);
+        self.state.spot = intent.spot.filter(|_| self.state.is_by_wall);
         loop {
-            let walls = Walls { all: &self.work.walls, here, margin, aim };
+            let walls = Walls { all: &self.work.walls, here, margin, spot };
             let planes = &mut self.work.planes;
-            let wanted = if press.is_none() { walls.rounding_corners(wanted) } else { wanted };
+            let wanted = if press.is_none() { walls.rounding_corners(wanted, aim) } else { wanted };
             let wish = walls.nearest_allowed(wanted, speed, wall_horizon, planes);
             let mut hindrance = press.map(|press| press.neighbor.row);
 
             planes.clear();
             let touching = self.work.near.iter().take_while(|neighbor| neighbor.gap < 2.0 * speed * self.seconds);
             planes.extend(touching.filter_map(|neighbor| orca::keep_apart(neighbor, self.seconds.recip())));
+            planes.extend(leash);
             let leeway = wish.distance(self.disc.velocity) + LEEWAY * speed;
             let mut heeded = 0u32;
             for (position, neighbor) in self.work.near.iter().enumerate() {
-                let closing = self.disc.velocity - self.others.discs[neighbor.row as usize].velocity;
-                let is_heeded = !orca::is_remote(neighbor, closing, leeway, horizon);
+                let other = &self.others.discs[neighbor.row as usize];
+                // A vehicle leaves it to walkers to get out of its way.
+                let is_left = (self.disc.kind == Kind::Vehicle) & other.gives_way();
+                let is_heeded = !(is_left | orca::is_remote(neighbor, self.disc.velocity - other.velocity, leeway, horizon));
                 heeded |= u32::from(is_heeded & (neighbor.gap > -OVERLAP * neighbor.radii)) << position;
             }
             while let Some(neighbor) = self.work.near.get(heeded.trailing_zeros() as usize) {

@@ -17,7 +17,7 @@ pub(super) struct Walls<'a> {
     pub here: DVec2,
     pub margin: f64,
     /// The margin shrinks to let the body reach this point.
-    pub aim: Option<DVec2>,
+    pub spot: Option<DVec2>,
 }
 
 impl Walls<'_> {
@@ -63,12 +63,12 @@ impl Walls<'_> {
     }
 
     fn margin_of(&self, [a, b]: [DVec2; 2]) -> f64 {
-        self.aim.map_or(self.margin, |aim| min(self.margin, nearest_on_segment(aim, a, b).distance(aim)))
+        self.spot.map_or(self.margin, |spot| min(self.margin, nearest_on_segment(spot, a, b).distance(spot)))
     }
 
     /// Turns a velocity whose line grazes the end of a wall, so that it passes outside the margin.
-    pub fn rounding_corners(&self, velocity: Vec2) -> Vec2 {
-        let Some(aim) = self.aim.filter(|_| self.margin > 0.0 && !self.all.is_empty()) else { return velocity };
+    pub fn rounding_corners(&self, velocity: Vec2, aim: Option<DVec2>) -> Vec2 {
+        let Some(aim) = aim.filter(|_| self.margin > 0.0 && !self.all.is_empty()) else { return velocity };
         let ahead = (aim - self.here).normalize_or_zero();
         let mut nearest = self.here.distance(aim);
         let mut turned = velocity;

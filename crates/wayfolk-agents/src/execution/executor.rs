@@ -60,10 +60,11 @@ impl<M: Map> Executor<'_, M> {
         let route = &self.walker.route;
         let skipped = usize::from(route.ahead(1).is_some_and(|after| after.link().is_none()));
         let Some(from) = self.walker.place().ok().filter(|_| self.ground.profile.is_in_crowd()) else { return false };
-        if !self.ground.rejoin(from, route.rest().skip(skipped)) {
+        let corners = [route.behind().unwrap_or(from)].into_iter().chain(route.rest()).skip(skipped);
+        if !self.ground.rejoin(from, corners) {
             return false;
         }
-        let mended_legs = self.ground.planning.path.len() + skipped - route.corners_left();
+        let mended_legs = (self.ground.planning.path.len() + skipped).saturating_sub(route.corners_left());
         self.walker.route.dearest = max(route.dearest, self.ground.dearest(mended_legs));
         self.walker.set_route(self.ground.map, &self.ground.planning.path);
         true

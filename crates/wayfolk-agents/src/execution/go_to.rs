@@ -24,7 +24,7 @@ impl<M: Map> Executor<'_, M> {
             let failure = match (walked, self.progress.end) {
                 (Ok(Walk::Paused), end) => {
                     // Each new hold-up on the way gets its own tries.
-                    if self.time < before && !matches!(end, RouteEnd::Short { may_clear: false, .. }) {
+                    if self.time < before && !matches!(end, RouteEnd::Short { .. }) {
                         self.progress.setbacks = 0;
                     }
                     break;
@@ -72,7 +72,9 @@ impl<M: Map> Executor<'_, M> {
         if path.is_empty() || (why != Shortfall::NotLoaded && waited.is_some_and(is_as_near)) {
             return Err(outcome);
         }
-        if why == Shortfall::NotLoaded && path_length(self.ground.map, path) > FARTHER * self.ground.radius() {
+        // Each obstruction that is nearer to the goal gets its own tries.
+        let gain = path.last().map_or(0.0, |end| self.walker.point().distance(goal) - end.point().distance(goal));
+        if gain > FARTHER * self.ground.radius() {
             self.progress.setbacks = 0;
         }
         self.set_out(goal, true);

@@ -35,7 +35,7 @@ impl<M: Map> Executor<'_, M> {
         taken.point().y - goal.y > step / 2.0 || is_enclosed()
     }
 
-    /// The last path ends short of `goal`. If a closed door is why, it leaves a path to that door instead. It tells
+    /// The last path ends short of `goal`. If a closed door or an obstacle is why, it leaves a path to that instead. It tells
     /// whether what stops the agent may clear.
     pub(super) fn approach_obstruction(&mut self, goal: DVec3) -> bool {
         let (map, traveler) = (self.ground.map, self.ground.traveler);
@@ -59,7 +59,12 @@ impl<M: Map> Executor<'_, M> {
                 return true;
             }
         }
-        let end = self.ground.planning.path.last();
-        end.zip(map.features().edits).is_some_and(|(&end, edits)| edits.may_clear(traveler, end))
+        let Some((edits, &end)) = map.features().edits.zip(self.ground.planning.path.last()) else { return false };
+        if edits.may_clear(traveler, end) {
+            return true;
+        }
+        let Some(beside) = edits.obstruction(traveler, end, goal) else { return false };
+        self.ground.plan_as(traveler, self.walker.place(), beside);
+        true
     }
 }

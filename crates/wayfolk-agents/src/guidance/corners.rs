@@ -8,6 +8,7 @@ use wayfolk_core::math::{clamp, max, min, nearest_on_segment, xz};
 use wayfolk_core::{DVec2, Map, Place};
 
 use super::follower::{Aim, BRAKING, Follower};
+use crate::crowd::Hindrance;
 use crate::geometry::TINY_MOVE;
 use crate::route::Bend;
 
@@ -21,6 +22,8 @@ const NARROWING: f32 = 0.25;
 /// The share of its acceleration that it turns with, and how far it may swing wide, in radii.
 const CORNERING: f64 = 0.6;
 const OVERSHOOT: f64 = 1.25;
+/// After this many seconds against a wall, it heads for the corner itself.
+const HELD: f32 = 0.25;
 /// How many corners ahead it brakes for.
 const LOOKAHEAD: usize = 8;
 /// The seconds between two tries at a corner that it might skip, and between two checks that its corner is in sight.
@@ -93,6 +96,10 @@ impl<M: Map> Follower<'_, M> {
             let outward = -(inward + onward.normalize_or_zero()).perp() * f64::from(bend.side);
             bend.room = self.room_outside(corner, outward.normalize_or(inward), bend.probed.into()) as f32;
         }
+        // If a wall holds it up, its circle may be on the wrong side of that.
+        if self.course.stalled_for > HELD && self.state.feedback.hindrance == Hindrance::Wall {
+            bend.room = 0.0;
+        }
         self.walker.route.bend = Some(bend);
         bend
     }
@@ -120,7 +127,10 @@ impl<M: Map> Follower<'_, M> {
         // The walls that meet at the corner are on its inside, or touch it.
         let touching = 0.005 * self.ground.radius();
         let outside = offsets.filter(|offset| offset.dot(outward) > 0.1 * offset.length() + touching);
-        max(outside.map(|offset| offset.length() - margin).fold(range, min), 0.0)
+        let is_walled_in = self.walls.iter().any(|&[a, b]| {
+            (b - a).perp().dot(outward) < -0.3 * a.distance(b) && nearest_on_segment(center, a, b).distance(center) <= 2.0 * touching
+        });
+        if is_walled_in { 0.0 } else { max(outside.map(|offset| offset.length() - margin).fold(range, min), 0.0) }
     }
 
     /// The square of the fastest that it may pass its next corner, and still take those after it.
@@ -199,7 +209,7 @@ impl<M: Map> Follower<'_, M> {
             return false;
         }
         // Close to the corner a wall does no harm, since the agent slides along it.
-        let harmless = if is_held && self.course.stalled_for > 0.25 { 0.01 } else { 2.0 } * self.ground.radius();
+        let harmless = if is_held && self.course.stalled_for > HELD { 0.01 } else { 2.0 } * self.ground.radius();
         let hit = self.ground.map.cast(self.traveler(), self.walker.pose.place, corner.point());
         xz(hit - corner.point()).length() > harmless + TINY_MOVE
     }

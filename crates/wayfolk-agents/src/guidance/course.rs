@@ -15,15 +15,18 @@ pub(crate) struct Course {
     pub stalled_for: f32,
     /// How wide it takes its next corner to leave room for others, and on which side.
     pub(super) lane: f32,
-    /// The seconds until it may ask for a local search again.
+    /// From 0 to 1, how much of its speed it has lost to others in the last few seconds.
+    pub(super) jam: f32,
+    /// The seconds until it may ask again for a refuge or a manoeuvre, and for a detour.
     pub patience: f32,
+    pub detour_in: f32,
     pub(super) hindrance: Hindrance,
     pub(super) watch: Watch,
     /// It is on its way, or waits to be.
     pub(super) is_under_way: bool,
 }
 
-stored!(struct Course { remaining, set_out_at, stalled_for, lane, patience, hindrance, watch, is_under_way });
+stored!(struct Course { remaining, set_out_at, stalled_for, lane, jam, patience, detour_in, hindrance, watch, is_under_way });
 
 impl Course {
     /// For an agent that has nowhere to go, or begins a new trip.

@@ -1,6 +1,6 @@
 //! What a crowd agent asks of the crowd: it finds out whether it has arrived, takes aim, and notes how it gets on.
 
-use wayfolk_core::math::{max, min};
+use wayfolk_core::math::{clamp, max, min, xz};
 use wayfolk_core::{DVec2, Map, Vec2};
 
 use super::corners::Turn;
@@ -18,8 +18,9 @@ const PATIENCE: f32 = 1.0;
 const PACKING: f32 = 0.65;
 /// After this many seconds of stalling against a body that does not give way, it looks for a way round.
 const STALLED: f32 = 0.25;
-/// It looks for a way round a jam if it has got on at less than this share of its speed for some seconds.
-const JAMMED: f32 = 0.1;
+/// It looks for a way round a jam if it has lost this share of its speed, over about this many seconds.
+const JAMMED: f32 = 0.8;
+const JAM_LAG: f32 = 2.0;
 /// It joins the queue for a link from this many of its radii away, and at first waits this many from it.
 const QUEUE_RANGE: f64 = 30.0;
 const QUEUE_HEAD: f64 = 4.0;
@@ -40,7 +41,9 @@ impl<M: Map> Follower<'_, M> {
         }
         let feedback = &self.state.feedback;
         let may_be_there = self.walker.route.corners_left() == 1 || feedback.is_by_settled_fellow;
-        if may_be_there {
+        if matches!(self.walker.excursion(), Some(Excursion::Return(_))) && self.course.stalled_for > 2.0 * PATIENCE {
+            self.walker.route.is_done = true;
+        } else if may_be_there {
             self.check_arrival();
         }
         Some(turn)
@@ -114,12 +117,17 @@ impl<M: Map> Follower<'_, M> {
             intent.velocity = aim.velocity;
             intent.climb = aim.climb;
             intent.aim = Some(aim.offset);
+            let must_reach = self.walker.route.corners_left() == 1 && quarry.is_none() && excursion.is_none();
+            let corner = self.walker.route.end().filter(|_| must_reach);
+            intent.spot = corner.map(|corner| xz(corner.point() - self.walker.point()).clamp_length_max(1e9).as_vec2());
             intent.stops_in = aim.stop_in.map(|stop_in| stop_in as f32 / max(aim.velocity.length(), f32::MIN_POSITIVE));
-            intent.claim = (!is_waiting).then(|| self.claim(aim.remaining));
+            // One that only goes back to its post presses nobody.
+            let is_returning = matches!(excursion, Some(Excursion::Return(_)));
+            intent.claim = (!is_waiting && !is_returning).then(|| self.claim(aim.remaining));
             intent.facing = Facing::Forward;
             intent.lane = aim.lane;
             intent.curvature = aim.curvature;
-            intent.is_eager = aim.stop_in.is_some() && self.course.stalled_for < PATIENCE && !is_waiting;
+            intent.is_eager = aim.stop_in.is_some() && self.course.stalled_for < PATIENCE && !(is_waiting && self.disc.velocity == Vec2::ZERO);
         }
         (intent, blocker)
     }
@@ -148,7 +156,7 @@ impl<M: Map> Follower<'_, M> {
         if self.walker.route.ahead(0).is_some_and(|corner| corner.link().is_some()) {
             // It is at the entrance, and must not walk off toward the far end.
             let entrance = self.walker.route.behind().map_or(self.walker.point(), |entrance| entrance.point());
-            aim.offset = wayfolk_core::math::xz(entrance - self.walker.point()).as_vec2();
+            aim.offset = xz(entrance - self.walker.point()).as_vec2();
             aim.velocity = aim.offset.normalize_or_zero() * aim.velocity.length();
             aim.climb = 0.0;
         }
@@ -179,7 +187,6 @@ impl<M: Map> Follower<'_, M> {
     fn claim(&self, remaining: f64) -> Claim {
         let standing = match self.walker.excursion() {
             Some(Excursion::Yield(yielding)) => return yielding.claim,
-            Some(Excursion::Return(_)) => Standing::Crushed,
             _ if self.walker.link_turn() == LinkTurn::Called => Standing::Urgent,
             _ if self.ground.profile.is_vehicle() => Standing::Driving,
             _ => Standing::Walking,
@@ -197,6 +204,7 @@ impl<M: Map> Follower<'_, M> {
             self.purpose != Purpose::Rest && self.walker.request.is_some_and(|request| !request.need.is_optional());
         let course = &mut *self.course;
         course.patience = max(course.patience - elapsed, 0.0);
+        course.detour_in = max(course.detour_in - elapsed, 0.0);
         if aim.is_none() && !awaits_route && !is_diverted {
             course.rest();
             return None;
@@ -207,10 +215,11 @@ impl<M: Map> Follower<'_, M> {
         if self.state.feedback.hindrance != Hindrance::None {
             course.hindrance = self.state.feedback.hindrance;
         }
-        // Where the length that is left has jumped, what counts is how it was going.
+        // Where the length that is left has jumped, or is not what it walks, what counts is how it was going.
+        let is_wide = aim.is_some_and(|aim| aim.lane.abs() > 2.0 * self.disc.radius);
         let remaining = aim.map(|aim| min(aim.remaining, 1e30) as f32);
         let gain = match (course.remaining, remaining) {
-            (Some(before), Some(now)) if !(self.walker.route.is_new || is_pursuing || is_manoeuvring) => before - now,
+            (Some(before), Some(now)) if !(self.walker.route.is_new || is_pursuing || is_manoeuvring || is_wide) => before - now,
             _ => aim.map_or(0.0, |aim| self.disc.velocity.dot(aim.velocity.normalize_or_zero()) * elapsed),
         };
         course.remaining = remaining;
@@ -219,6 +228,8 @@ impl<M: Map> Follower<'_, M> {
         let pace = aim.map_or(0.0, |aim| if is_pursuing { aim.velocity.length() } else { self.disc.speed });
         course.stalled_for =
             if aim.is_some() && covered < STALL * pace * elapsed { course.stalled_for + elapsed } else { 0.0 };
+        let lost = 1.0 - clamp(covered / max(pace * elapsed, f32::MIN_POSITIVE), -1.0, 1.0);
+        course.jam += (lost - course.jam) * min(elapsed / JAM_LAG, 1.0);
 
         let gain = if is_diverted { -self.disc.velocity.length() * elapsed } else { gain };
         let is_due = course.watch.note(gain / max(self.disc.radius, 1e-6), elapsed) && self.purpose != Purpose::Rest;
@@ -235,17 +246,17 @@ impl<M: Map> Follower<'_, M> {
     #[inline]
     fn ask_for_local_search(&mut self, is_on_its_way: bool) {
         let feedback = &self.state.feedback;
-        if self.course.patience > 0.0 || self.ground.profile.is_vehicle() || self.walker.is_trespassing() {
+        if self.ground.profile.is_vehicle() || self.walker.is_trespassing() {
             return;
         }
         let is_making_way = is_on_its_way && matches!(self.walker.excursion(), Some(Excursion::Yield(_)));
-        if feedback.wedged_by.is_some() && (!is_making_way || self.course.stalled_for > STALLED) {
+        let may_ask = self.course.patience <= 0.0 && (!is_making_way || self.course.stalled_for > STALLED);
+        if feedback.wedged_by.is_some() && may_ask {
             self.walker.ask(Need::Refuge);
-        } else if is_on_its_way && self.walker.excursion().is_none() && !self.walker.route.is_empty() {
-            let is_jammed = self.course.watch.recent_gain() * self.disc.radius < JAMMED * 2.5 * self.disc.speed;
-            if feedback.is_by_fixed_body && self.course.stalled_for > STALLED {
+        } else if is_on_its_way && self.course.detour_in <= 0.0 && self.walker.excursion().is_none() && !self.walker.route.is_empty() {
+                        if feedback.is_by_fixed_body && self.course.stalled_for > STALLED {
                 self.walker.ask(Need::Detour);
-            } else if is_jammed && matches!(feedback.hindrance, Hindrance::Body(_)) {
+            } else if self.course.jam > JAMMED && matches!(feedback.hindrance, Hindrance::Body(_)) {
                 self.walker.ask(Need::Bypass);
             }
         }

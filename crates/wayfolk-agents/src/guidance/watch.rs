@@ -49,11 +49,6 @@ impl Watch {
         }
         is_due
     }
-
-    /// What it has gained in the last two or three seconds, in radii.
-    pub fn recent_gain(&self) -> f32 {
-        f32::from(self.gains[3]) / PARTS
-    }
 }
 
 impl Stored for Watch {

@@ -4,7 +4,7 @@ use wayfolk_core::markup::Explorer;
 use wayfolk_core::math::max;
 use wayfolk_core::{Circle, DVec3, Map, Outcome, Place, Traveler};
 
-use super::sharing::{Guide, Pathfinder};
+use super::sharing::{Guide, Pathfinder, drop_if_slack, side_at};
 use crate::geometry::{SAME_PLACE, place_for};
 use crate::open_doors::OpenDoors;
 use crate::profile::Profile;
@@ -98,14 +98,23 @@ impl<'a, M: Map> Ground<'a, M> {
         outcome
     }
 
-    /// Finds a path to the first of `rest` and adds the others to it, if there is one.
-    pub fn rejoin(&mut self, from: Place, mut rest: impl Iterator<Item = Place>) -> bool {
-        let Some(joint) = rest.next() else { return false };
+    /// Finds a path to the second of `corners` and adds the rest to it, if there is one. The first came before that.
+    pub fn rejoin(&mut self, from: Place, corners: impl Iterator<Item = Place> + Clone) -> bool {
+        let Some(joint) = corners.clone().nth(1) else { return false };
         self.plan_as(self.traveler, Ok(from), joint.point());
-        let path = &mut self.planning.path;
-        let is_joined = path.last().is_some_and(|end| end.point().distance(joint.point()) <= 10.0 * SAME_PLACE);
-        path.extend(rest);
-        is_joined
+        let Planning { work, path, .. } = &mut *self.planning;
+        if path.last().is_none_or(|end| end.point().distance(joint.point()) > 10.0 * SAME_PLACE) {
+            return false;
+        }
+        let joined_at = path.len() - 1;
+        path.extend(corners.clone().skip(2));
+        let mut finder = Pathfinder { map: self.map, scratch: self.scratch, traveler: self.traveler, work };
+        for ((before, at), after) in corners.clone().zip(corners.clone().skip(1)).zip(corners.skip(2)) {
+            if !drop_if_slack(&mut finder, path, joined_at, side_at(&[before, at, after], 1)) {
+                break;
+            }
+        }
+        true
     }
 
     /// The highest cost on the first so many legs of the last path, or 0 if no ground is dear enough to matter.

@@ -69,7 +69,10 @@ impl<M: Map> Roadway<'_, M> {
         let clearance = (CLEARANCE * f64::from(self.traveler.body.radius)).copysign(arc.length);
         for _ in 0..chords as u32 {
             let way = facing.rotate(half_turn);
-            if !self.is_clear(place, xz(place.point()) + way * (chord + clearance)) {
+            // The arc lies between its chord and its tangents.
+            let here = xz(place.point());
+            let bulges = arc.curvature != 0.0 && !self.is_clear(place, here + facing * (chord / 2.0 / cos));
+            if bulges || !self.is_clear(place, here + way * (chord + clearance)) {
                 return None;
             }
             place = self.map.slide(self.traveler, place, (way * chord).coordinates());

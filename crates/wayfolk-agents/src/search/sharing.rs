@@ -1,6 +1,7 @@
 //! One search for many agents. Those that take a turn together start near each other and have goals near each other,
 //! so the first one's path guides the rest. Each joins it some way along, and leaves it some way before its end.
 
+use wayfolk_core::math::{max, xz};
 use wayfolk_core::{DVec3, Map, Outcome, Place, Shortfall, Traveler};
 
 use crate::geometry::{SAME_PLACE, path_length};
@@ -26,6 +27,14 @@ impl<M: Map> Pathfinder<'_, M> {
         let outcome = self.map.plan(self.scratch, self.traveler, from, to, path);
         *self.work += self.map.work(self.scratch);
         outcome
+    }
+
+    /// Whether a straight walk between the ends of two legs is clear, and no dearer than they are.
+    fn may_cut(&mut self, legs: &[Place]) -> bool {
+        *self.work += RAYCAST_WORK;
+        let highest = |from: Place, to: Place| self.map.features().costs.map_or(0.0, |costs| costs.highest(self.traveler, from, to.point()));
+        self.map.is_clear(self.traveler, legs[0], legs[2].point())
+            && highest(legs[0], legs[2]) <= max(highest(legs[0], legs[1]), highest(legs[1], legs[2]))
     }
 
     /// Whether a straight walk will do in place of a part of a guide: no wall stops it, and it is no dearer.
@@ -96,14 +105,54 @@ impl Guide {
         {
             return None;
         }
+        let joined_at = path.len() - 1;
         path.extend(&guide[joint + 1..=parting]);
+        let parted_at = path.len() - 1;
+        let mut outcome = if self.is_fallback { Outcome::Partial(Shortfall::GoalOffMap) } else { Outcome::Complete };
         if goal == self.goal {
             path.extend(&tail[1..]);
-            return Some(if self.is_fallback { Outcome::Partial(Shortfall::GoalOffMap) } else { Outcome::Complete });
+        } else {
+            outcome = finder.plan(tail[0].reached_by(None), goal, &mut self.tail);
+            let is_whole = matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
+            if !is_whole || !is_short(&self.tail, tail, apart[1]) {
+                return None;
+            }
+            path.extend(self.tail.iter().skip(1));
         }
-        let outcome = finder.plan(tail[0].reached_by(None), goal, &mut self.tail);
-        let is_whole = matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
-        path.extend(self.tail.iter().skip(1));
-        (is_whole && is_short(&self.tail, tail, apart[1])).then_some(outcome)
+
+        // A corner at which the path now turns the other way no longer has anything on its inside.
+        let sides = (joint..parting + 1).map(|corner| side_at(guide, corner));
+        let slack_at_end = (joined_at..parted_at + 1).zip(sides.clone()).rev();
+        let mut kept = parted_at + 1;
+        for (corner, side) in slack_at_end {
+            if !drop_if_slack(finder, path, corner, side) {
+                break;
+            }
+            kept = corner;
+        }
+        for side in sides.take(kept - joined_at) {
+            if !drop_if_slack(finder, path, joined_at, side) {
+                break;
+            }
+        }
+        Some(outcome)
     }
+}
+
+/// Positive if a path turns from +X toward +Z at a corner, and 0 at its ends.
+pub(super) fn side_at(path: &[Place], corner: usize) -> f64 {
+    let Some([before, at, after]) = corner.checked_sub(1).and_then(|before| path[before..].first_chunk()) else { return 0.0 };
+    xz(at.point() - before.point()).perp_dot(xz(after.point() - at.point()))
+}
+
+/// Drops a corner of a path that was joined from two, if that turns against the `side` that it had in its own, and a
+/// straight walk does without it.
+pub(super) fn drop_if_slack(finder: &mut Pathfinder<'_, impl Map>, path: &mut Vec<Place>, corner: usize, side: f64) -> bool {
+    let is_slack = side * side_at(path, corner) < 0.0
+        && path[corner..=corner + 1].iter().all(|place| place.link().is_none())
+        && finder.may_cut(&path[corner - 1..=corner + 1]);
+    if is_slack {
+        path.remove(corner);
+    }
+    is_slack
 }

@@ -2,12 +2,14 @@
 
 use wayfolk_core::{AgentId, Map, Place, Target, Traveler};
 
+use super::queue::{LONGEST_ROUND, LONGEST_TURN};
 use super::state::World;
 use crate::agent::{Agent, Duties};
 use crate::crowd::Kind;
 use crate::definition::AgentDef;
 use crate::error::{AgentError, check_rule};
 use crate::event::EventKind;
+use crate::lazy::make_room;
 use crate::order::{Order, OrderId};
 use crate::pose::Pose;
 use crate::scene::Scene;
@@ -47,10 +49,12 @@ impl<M: Map> World<M> {
     pub(super) fn make_room(&mut self) {
         let slots = self.scene.bodies.slots();
         let room = self.scene.bodies.owners.capacity().max(slots);
-        crate::lazy::make_room(&mut self.scene.targets.appearances, room);
-        crate::lazy::make_room(&mut self.scratch.rows, room);
+        make_room(&mut self.scene.targets.appearances, room);
+        make_room(&mut self.scratch.rows, room);
         self.scene.targets.appearances.resize(slots, Appearance::default());
-        self.events.reserve(slots.min(256));
+        make_room(&mut self.events, (4 * room).min(256));
+        make_room(&mut self.scratch.round, room.min(LONGEST_ROUND + LONGEST_TURN));
+        make_room(&mut self.scratch.turns, room.min(LONGEST_ROUND));
         self.queue.fit(slots);
     }
 

@@ -94,7 +94,7 @@ fn rejoining(agent: &Agent, others: &Neighborhood, own: &Disc, spacing: f64) -> 
 impl<M: Map> World<M> {
     /// Replaces the next part of an agent's route with one that goes round the bodies on it, if there is a good one.
     pub(super) fn find_detour(&mut self, agent: &mut Agent, row: usize, is_optional: bool) {
-        agent.course.patience = PATIENCE[if is_optional { 2 } else { 1 }];
+        agent.course.detour_in = PATIENCE[if is_optional { 2 } else { 1 }];
         let (map, others) = (&self.scene.map, &self.scene.bodies.shown);
         let own = &others.discs[row];
         let ceiling = crate::search::cost_ceiling(map, agent.walker.route.dearest);
@@ -142,7 +142,7 @@ impl<M: Map> World<M> {
             *last = end;
         }
         agent.walker.set_route(map, path);
-        agent.course.patience = PATIENCE[if is_optional { 2 } else { 0 }];
+        agent.course.detour_in = PATIENCE[if is_optional { 2 } else { 0 }];
         agent.course.stalled_for = 0.0;
     }
 
@@ -154,10 +154,9 @@ impl<M: Map> World<M> {
         let Worker { circles, .. } = &mut self.threads.scratch[0];
         circles.clear();
         others.within(own, (MANOEUVRE_RANGE * turn_radius) as f32 + 4.0 * own.radius, |_, other| {
-            let is_touching = other.center().distance(own.center()) < 1.2 * f64::from(own.radius + other.radius);
-            let is_fixed = !other.gives_way() && other.velocity.length() < 0.3 * own.speed;
-            circles.extend(
-                (is_fixed || is_touching)
+            // A walker is in its way only if it has failed to get out of it.
+            let is_fixed = if other.gives_way() { other.is_stalled } else { other.velocity.length() < 0.3 * own.speed };
+            circles.extend(is_fixed
                     .then(|| Circle::new(other.center(), WIDE * f64::from(own.radius + other.radius))),
             );
             true

@@ -7,6 +7,7 @@ use wayfolk_core::{Circle, DVec3, Map, Place, Traveler};
 use super::state::World;
 use crate::agent::Agent;
 use crate::crowd::Disc;
+use crate::discovery::markup_revision;
 use crate::event::EventKind;
 use crate::geometry::{is_displaced, own_floor};
 use crate::scene::Scene;
@@ -40,11 +41,13 @@ impl<M: Map> World<M> {
     /// Takes it that all agents know the map as it is.
     pub(super) fn catch_up_with_map(&mut self) {
         self.revision = self.map().revision();
+        self.markup_revision = markup_revision(self.map());
         self.cursor = self.map().features().edits.map(|edits| edits.log().cursor());
         self.follow_doors();
     }
 
     pub(super) fn follow_map(&mut self) {
+        self.follow_marks();
         let log = self.map().features().edits.map(|edits| edits.log());
         let known = log.zip(self.cursor.as_ref()).and_then(|(log, cursor)| log.since(cursor));
         let may_be_other_map = known.is_none();

@@ -13,6 +13,7 @@ use super::detours::toll;
 use super::state::{Worker, World};
 use crate::agent::{Agent, Duties};
 use crate::crowd::{Claim, Disc, Standing};
+use crate::face::Face;
 use crate::geometry::place_for;
 use crate::order::Task;
 use crate::search::{Lattice, Spread};
@@ -163,6 +164,12 @@ impl<M: Map> World<M> {
                 from.point() + bodies.states[row].post.map_or(DVec3::ZERO, |post| crate::geometry::level(post.offset))
             }),
         };
+        if was_idle {
+            // It ends facing as it does now.
+            let heading = Face::Heading(agent.pose().1);
+            agent.walker.occasional.or_default().order_face.get_or_insert(heading);
+            agent.choose_turning();
+        }
         let claim = match is_cornered {
             true => Claim::new(Standing::Urgent, 0, self.scene.time, own.slot),
             false => presser_disc.claim.handed_on(),
@@ -216,11 +223,21 @@ impl<M: Map> World<M> {
 
     /// Plans an agent's way back to its post, or off forbidden ground.
     pub(super) fn plan_excursion(&mut self, agent: &mut Agent) {
-        let map = &self.scene.map;
+        let (map, id) = (&self.scene.map, agent.id);
         let (walker, traveler) = agent.walker_on(map);
         let Ok(from) = walker.place() else { return walker.end_excursion() };
         let (goal, traveler) = match walker.excursion() {
-            Some(Excursion::Return(post)) => (Some(post), traveler),
+            Some(Excursion::Return(post)) => {
+                let others = &self.scene.bodies.shown;
+                let mut is_taken = false;
+                if let Some(own) = others.disc_of(id) {
+                    others.within(&Disc { at: post, ..*own }, 0.9 * own.radius, |_, other| {
+                        is_taken |= other.velocity == Default::default();
+                        true
+                    });
+                }
+                ((!is_taken).then_some(post), traveler)
+            }
             Some(Excursion::Exit) => {
                 let edge = map.features().edits.and_then(|edits| edits.move_clear(traveler, from.point()));
                 let edge = edge.or_else(|| place_for(map, traveler, from.point()));

@@ -4,6 +4,8 @@ use wayfolk_core::markup::{MarkError, MarkId};
 use wayfolk_core::{AgentId, Blackboard, Map, Place};
 
 use super::state::World;
+use crate::agent::Duties;
+use crate::discovery::markup_revision;
 use crate::error::AgentError;
 
 impl<M: Map> World<M> {
@@ -25,7 +27,11 @@ impl<M: Map> World<M> {
 
     /// What trees have written in a step goes on the map at its end, so that all agents read one map.
     pub(super) fn write_notes(&mut self) {
-        for (place, values) in std::mem::take(&mut self.scene.for_leaves_mut().notes) {
+        let notes = std::mem::take(&mut self.scene.for_leaves_mut().notes);
+        if notes.is_empty() {
+            return;
+        }
+        for (place, values) in notes {
             // On a map with no markup there is nowhere to keep it.
             _ = self.write_at(place, &values);
         }
@@ -36,8 +42,17 @@ impl<M: Map> World<M> {
         self.scene.map.marks_mut().ok_or(MarkError::Unsupported)?.write(place, values)
     }
 
+    /// Tells those that look out for marks, who always count as touched, of any change to them.
+    pub(super) fn follow_marks(&mut self) {
+        let revision = markup_revision(self.map());
+        if std::mem::replace(&mut self.markup_revision, revision) != revision {
+            self.for_each_with(Duties::TOUCHED, |world, row| _ = world.with_agent(row, |agent, map| agent.heed_markup(map)));
+        }
+    }
+
     /// A mark may paint an area.
     fn follow_writing(&mut self) {
+        self.follow_marks();
         if self.map().revision() != self.revision {
             self.follow_map();
         }

@@ -3,8 +3,9 @@
 use wayfolk_core::math::max;
 use wayfolk_core::{Circle, Link, Map};
 
-use super::state::{AtLink, LinkDirection, World};
-use crate::agent::Duties;
+use super::state::{AtLink, LinkDirection, Worker, World};
+use crate::agent::{Duties, Surroundings};
+use crate::search::Permission;
 use crate::crossing::Crossing;
 use crate::crowd::{Disc, STEERING_INTERVAL};
 use crate::walker::LinkTurn;
@@ -16,6 +17,8 @@ const ABREAST: usize = 3;
 const ROW_DEPTH: f32 = 2.2;
 /// A crossing of more than this many seconds leaves those who stand at the exit the time to step off it.
 const TIME_TO_CLEAR: f64 = 0.7;
+/// The distance between two on a link, in summed radii. A ladder's bend brings them nearer.
+const SPACING: f64 = 1.5;
 /// The agent that has been called keeps its turn against any that is less than this many radii nearer.
 const INCUMBENCY: f64 = 2.0;
 
@@ -29,7 +32,7 @@ impl<M: Map> World<M> {
         });
     }
 
-    pub(super) fn serve_links(&mut self) {
+    pub(super) fn serve_links(&mut self, seconds: f64) {
         self.scene.bodies.release_spots(|bodies, spot| {
             let owner = bodies.row_in(spot.slot as usize).and_then(|row| bodies.owners[row].as_ref());
             owner.and_then(|agent| agent.walker.crossing()).is_some_and(|crossing| crossing.to.point() == spot.at)
@@ -44,7 +47,7 @@ impl<M: Map> World<M> {
         let mut landings = Vec::new();
         for queue in all.chunk_by(|a, b| a.link == b.link) {
             if let Some(link) = self.map().features().links.and_then(|links| links.link(queue[0].link)) {
-                self.serve_link(&link, queue, &mut landings);
+                self.serve_link(&link, queue, &mut landings, seconds);
             }
         }
         self.scratch.at_links = all;
@@ -73,7 +76,7 @@ impl<M: Map> World<M> {
     }
 
     /// `queue` holds all who are on the link or wait for it, nearest to their entrance first.
-    fn serve_link(&mut self, link: &Link, queue: &[AtLink], landings: &mut Vec<Circle>) {
+    fn serve_link(&mut self, link: &Link, queue: &[AtLink], landings: &mut Vec<Circle>, seconds: f64) {
         let crossing = || queue.iter().filter(|at| at.is_crossing);
         let waiting = |is_forward: bool| queue.iter().filter(move |at| !at.is_crossing && at.is_forward == is_forward);
         let position =
@@ -113,16 +116,21 @@ impl<M: Map> World<M> {
 
         let has_room = link.agents_at_once().is_none_or(|most| crossing().count() < most as usize);
         let Some(next) = waiting(direction).next().filter(|_| has_room && !is_opposed) else { return };
-        let discs = &self.scene.bodies.shown.discs;
-        let is_clear =
-            crossing().all(|at| at.distance >= 1.2 * f64::from(discs[at.row].radius + discs[next.row].radius));
-        if is_clear && self.let_on(next.row, landings) {
+        let (discs, length) = (&self.scene.bodies.shown.discs, link.from.distance(link.to));
+        // It must not catch up with one that is slower.
+        let is_ahead = |at: &AtLink| {
+            let (other, own) = (&discs[at.row], &discs[next.row]);
+            let lead = at.distance - SPACING * f64::from(other.radius + own.radius);
+            lead >= (length - at.distance) * max(f64::from(own.speed / other.speed) - 1.0, 0.0)
+        };
+        let is_clear = crossing().all(is_ahead);
+        if is_clear && self.let_on(next.row, landings, seconds) {
             self.link_directions[position].run += 1;
         }
     }
 
     /// Puts an agent on the link that it waits for, if it is at the entrance.
-    fn let_on(&mut self, row: usize, landings: &mut Vec<Circle>) -> bool {
+    fn let_on(&mut self, row: usize, landings: &mut Vec<Circle>, seconds: f64) -> bool {
         let Some(agent) = &self.scene.bodies.owners[row] else { return false };
         let (map, is_in_crowd) = (self.map(), agent.profile.is_in_crowd());
         let Some(ahead) = agent.walker.route.link_ahead(map, agent.walker.point()) else { return false };
@@ -149,8 +157,20 @@ impl<M: Map> World<M> {
         entered.into_iter().for_each(|kind| agent.report_link(kind));
         (0..=ahead.corners).for_each(|_| agent.walker.route.pass_corner(&self.scene.map));
         agent.course.rest();
+
+        // It spends what is left of this step on the link.
+        let Worker { scratch, planning, .. } = &mut self.threads.scratch[0];
+        let (map, world) = (&self.scene.map, Some((&self.scene.bodies.shown, &self.scene.open_doors)));
+        let mut around = Surroundings { map, scratch, planning, permission: Permission::Deferred, circles: &[], world };
+        if is_in_crowd {
+            agent.walk(&mut around, None, seconds);
+        } else {
+            let mut time = std::mem::take(&mut agent.walker.occasional.or_default().unspent);
+            agent.execute(&mut around, None, &mut time);
+        }
         self.scene.bodies.owners[row] = Some(agent);
         self.take_in(row, None);
+        self.scene.bodies.wake(row);
         if self.counts.avoiding > 0 {
             self.scene.bodies.reserve_spot(row, exit.point());
         }

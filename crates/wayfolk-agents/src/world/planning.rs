@@ -8,7 +8,7 @@
 use wayfolk_core::math::max;
 use wayfolk_core::{DVec3, Map, StableHasher};
 
-use super::queue::{Ticket, Tier};
+use super::queue::{LONGEST_ROUND, LONGEST_TURN, Ticket, Tier};
 use super::state::{Worker, World};
 use super::step::find_circles;
 use crate::agent::{Agent, Duties, Surroundings};
@@ -28,8 +28,6 @@ const SHARES: [u64; 3] = [1, 8, 32];
 const NEIGHBORHOOD: f64 = 0.1;
 /// With fewer in a turn than this, each gets the shortest path.
 const WORTH_SHARING: usize = 3;
-const LONGEST_TURN: usize = 32;
-const LONGEST_ROUND: usize = 64;
 
 impl<M: Map> World<M> {
     pub(super) fn budget(&self) -> u64 {
@@ -137,6 +135,7 @@ impl<M: Map> World<M> {
                 let mut around =
                     Surroundings { map, scratch, planning, permission: Permission::Granted, circles, world };
                 agent.execute(&mut around, None, &mut time);
+                agent.walker.occasional.get_mut().into_iter().for_each(|own| own.unspent = if has_no_route { time } else { unspent });
             }
         });
         self.scratch.turns.clear();

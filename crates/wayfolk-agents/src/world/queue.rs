@@ -5,6 +5,9 @@ use std::collections::BinaryHeap;
 
 use crate::walker::{Need, Request};
 
+/// The most agents that share a search, and about the most that search at once.
+pub(super) const LONGEST_TURN: usize = 32;
+pub(super) const LONGEST_ROUND: usize = 64;
 /// A new order goes ahead of other needs that have waited fewer steps than this.
 const HEAD_START: u32 = 15;
 

@@ -57,12 +57,12 @@ impl<M: Map> World<M> {
         if self.counts.avoiding > 0 {
             self.scene.bodies.prepare(for_crowd as f32);
         }
-        self.serve_links();
         self.serve_doors();
         self.assign_stations(for_crowd);
         self.review_yields(for_crowd);
         self.walk(for_others);
         self.plan();
+        self.serve_links(for_crowd);
         self.move_crowd(for_crowd);
     }
 

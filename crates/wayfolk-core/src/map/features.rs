@@ -101,6 +101,12 @@ pub trait Edits {
         None
     }
 
+    /// For a goal that is cut off: a point on the traveler's side of something that the game has put between the two,
+    /// and may take away again.
+    fn obstruction(&self, _traveler: Traveler<'_>, _from: Place, _goal: DVec3) -> Option<DVec3> {
+        None
+    }
+
     /// Whether a body at this place is up against something that the game put there, and may take away again.
     fn may_clear(&self, _traveler: Traveler<'_>, _place: Place) -> bool {
         false

@@ -41,7 +41,7 @@ fn an_idle_agent_clears_a_doorway_and_goes_back_to_its_post() {
     let walker = send(&mut world, member([1.5, 2.5]), [10.5, 0.5]);
     assert_eq!(kinds(&run(&mut world, 20.0), walker), [ARRIVED]);
     assert!(position(&world, porter).distance(DVec3::new(5.5, 0.0, 2.5)) < 0.01);
-    assert_eq!(world.agent(porter).unwrap().heading(), 1.0);
+    assert!((world.agent(porter).unwrap().heading() - 1.0).abs() < 1e-6);
 }
 
 #[test]

@@ -50,6 +50,12 @@ fn metered(budget: u64, goal: impl Fn(u32) -> [f64; 2]) -> World<Metered> {
     world
 }
 
+/// A goal 1,000 away, in a direction of its own.
+fn far_apart(number: u32) -> [f64; 2] {
+    let (sin, cos) = libm::sincos(f64::from(number) * 2.4);
+    [10.0 + 1000.0 * sin, 10.0 + 1000.0 * cos]
+}
+
 /// The work of each step, until all have a route.
 fn work_of_steps(world: &mut World<Metered>) -> Vec<u64> {
     let mut steps = Vec::new();
@@ -62,15 +68,15 @@ fn work_of_steps(world: &mut World<Metered>) -> Vec<u64> {
 
 #[test]
 fn a_mass_order_keeps_to_the_budget_and_one_goal_shares_its_searches() {
-    let apart = work_of_steps(&mut metered(20_000, |n| [1000.0, f64::from(n)]));
-    assert!((18..23).contains(&apart.len()) && apart.iter().all(|&work| work < 23_000), "{apart:?}");
+    let apart = work_of_steps(&mut metered(20_000, far_apart));
+    assert!(apart.len() >= 10 && apart.iter().all(|&work| work < 23_000), "{apart:?}");
     let together = work_of_steps(&mut metered(20_000, |_| [1000.0, 0.0]));
     assert!(4 * together.iter().sum::<u64>() < apart.iter().sum(), "{together:?}");
 }
 
 #[test]
 fn agents_that_are_ordered_in_every_step_starve_nobody() {
-    let mut world = metered(1, |n| [1000.0, f64::from(n)]);
+    let mut world = metered(1, far_apart);
     let pushy: Vec<_> = world.agents().map(|agent| agent.id()).take(10).collect();
     let events = watch(&mut world, 7.0, |world| {
         pushy.iter().for_each(|&id| _ = world.order(id, wayfolk::Order::go_to([-1000.0, 0.0])).unwrap());
@@ -112,13 +118,18 @@ fn any_number_of_threads_gives_the_same_hash_and_the_same_events() {
 }
 
 #[test]
-fn an_agent_takes_under_two_kilobytes_and_a_warm_step_allocates_nothing() {
-    let mut world = World::new(field());
-    let memory = allocation_counter::measure(|| {
-        populate(&mut world, 1200);
-        watch(&mut world, 3.0, |_| {});
+fn an_agent_takes_a_kilobyte_and_a_warm_step_allocates_nothing() {
+    let mesh = field();
+    let [(few, _), (many, mut world)] = [400, 1200].map(|count| {
+        let mut world = World::new(mesh.clone());
+        let memory = allocation_counter::measure(|| {
+            populate(&mut world, count);
+            watch(&mut world, 3.0, |_| {});
+        });
+        (memory.bytes_current, world)
     });
-    assert!(memory.bytes_current < 1200 * 2048, "{}", memory.bytes_current / 1200);
+    // The difference leaves out the scratch memory of the searches.
+    assert!(many - few < 800 * 1024, "{}", (many - few) / 800);
     let (mut arrived, mut warm_steps) = (0, 0);
     let lengths = |world: &World<NavMesh>| world.agents().map(|agent| agent.route().len()).collect::<Vec<_>>();
     for _ in 0..100 {

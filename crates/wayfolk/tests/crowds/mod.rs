@@ -1,6 +1,13 @@
 //! Crowds and snapshots through the public API, judged by positions and events alone.
 
+mod access;
 mod blocked;
+mod chasing;
+pub mod making_way;
+mod streams;
+mod turning;
+mod vehicles;
+mod worlds;
 mod ground;
 mod host;
 mod jams;
@@ -52,6 +59,11 @@ fn overlap(world: &World<impl Map>) -> f32 {
     let bodies: Vec<_> = world.agents().map(|agent| (agent.position(), agent.body(world.map()).radius)).collect();
     let pairs = bodies.iter().enumerate().flat_map(|(number, a)| bodies[..number].iter().map(move |b| (a, b)));
     pairs.map(|(a, b)| 1.0 - a.0.distance(b.0) / (a.1 + b.1)).max_by(f32::total_cmp).unwrap_or(0.0)
+}
+
+/// The shorter turn from one heading to another.
+fn angle_between(from: f64, to: f64) -> f64 {
+    libm::remainder(to - from, std::f64::consts::TAU)
 }
 
 fn kinds(events: &[Event], id: AgentId) -> Vec<EventKind> {

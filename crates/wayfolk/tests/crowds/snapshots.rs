@@ -120,7 +120,8 @@ fn a_snapshot_of_version_1_from_another_release_gives_positions_orders_and_minds
     assert!((position(&world, sentry).x - 8.1).abs() < 0.1 && (world.time() - 1.0).abs() < 1e-9);
     assert!(!world.map().is_walkable([8, 2]) && world.sight_obstacles_mut().len() == 1);
 
-    let events = watch(&mut world, 15.0, |_| {});
+    let mut events = watch(&mut world, 15.0, |_| {});
+    events.retain(|event| !matches!(event.kind, EventKind::Seen(_) | EventKind::LostSight(_)));
     assert_eq!([kinds(&events, walker), kinds(&events, sentry)], [[ARRIVED]; 2]);
     assert!(events.iter().any(|event| event.kind == EventKind::Reached(1)));
 }
@@ -137,8 +138,8 @@ fn a_damaged_file_is_refused() {
     assert!(Snapshot::from_bytes(&yard().to_bytes()).unwrap_err().to_string().contains("grid"));
     assert!(matches!(Snapshot::from_bytes(&bytes[..99]), Err(SnapshotError::Damaged(LoadError::Truncated { .. }))));
     let mut newer = bytes;
-    newer[27] = 3;
-    assert_eq!(Snapshot::from_bytes(&resealed(newer)), Err(SnapshotError::TooNew(3)));
+    newer[27] = 4;
+    assert_eq!(Snapshot::from_bytes(&resealed(newer)), Err(SnapshotError::TooNew(4)));
 }
 
 #[test]

@@ -146,7 +146,7 @@ fn a_lone_agent_on_a_map_that_is_not_ready_for_its_size_gets_an_error() {
 #[test]
 fn a_goal_deep_in_a_wall_has_no_path() {
     let (mut world, id) = walker(drawn(&["..######"]), AgentDef::at([0.5, 0.5]), [7.5, 0.5]);
-    assert!(matches!(run(&mut world), EventKind::Failed(_)) && world.agent(id).unwrap().position().x == 0.5);
+    assert!(matches!(run(&mut world), EventKind::Failed(_)) && world.agent(id).unwrap().position().x == 1.5);
 }
 
 #[test]

@@ -192,7 +192,8 @@ fn follow_and_the_steering_leaves_take_links_too() {
             Ok(tree) => world.set_tree(id, &tree.bind(&world.leaves()).unwrap()).unwrap(),
             Err(_) => _ = world.order(id, Order::follow(prey)).unwrap(),
         }
-        let (events, trail) = run(&mut world, id, 8.0);
+        let (mut events, trail) = run(&mut world, id, 8.0);
+        events.retain(|event| !matches!(event, EventKind::Seen(_)));
         assert_eq!(events, [EventKind::EnteredLink(link), EventKind::LeftLink(link)], "{mdsl}");
         assert!(trail.last().unwrap().distance(DVec3::new(14.0, 0.0, 1.0)) < 1.1, "{mdsl}");
     }
