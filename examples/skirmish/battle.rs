@@ -4,7 +4,7 @@ use std::error::Error;
 use std::f64::consts::FRAC_PI_2;
 
 use wayfolk::behavior::{Status, Tree};
-use wayfolk::{Agent, AgentDef, AgentId, Avoidance, DVec3, NavMesh, Order, Rng, Scene, Shape, Target, World};
+use wayfolk::{Agent, AgentDef, AgentId, Avoidance, Body, DVec3, NavMesh, Order, Rng, Scene, Shape, Target, World};
 
 use super::terrain::{self, DEPTH, WIDTH};
 
@@ -49,7 +49,9 @@ impl Battle {
         let mut leaves = world.leaves();
         leaves.action("Strike", |agent, call| {
             let (scene, damage) = (call.shared(), call.seconds() as f32);
-            let Some((enemy, HitPoints(all))) = enemy_in_reach(agent, scene).zip(call.host()) else { return Status::Failure };
+            let Some((enemy, HitPoints(all))) = enemy_in_reach(agent, scene).zip(call.host()) else {
+                return Status::Failure;
+            };
             let left = &mut all[enemy.index() as usize];
             if *left > 0.0 && *left <= damage {
                 scene.commands().despawn(enemy);
@@ -66,14 +68,21 @@ impl Battle {
                     let x = WIDTH / 2.0 - toward * (85.0 + 2.2 * f64::from(rank));
                     let z = 3.0 + (DEPTH * f64::from(thousands) - 6.0) * f64::from(file) / f64::from(100 * thousands);
                     let is_tank = rank == 9 && file % TANK_EVERY == 0;
-                    let soldier = AgentDef::at([x, terrain::height(x, z), z]).avoid(Avoidance::Crowd).radius(radius).speed(speed);
+                    let soldier =
+                        AgentDef::at([x, terrain::height(x, z), z]).avoid(Avoidance::Crowd).radius(radius).speed(speed);
                     let soldier = soldier.heading(toward * FRAC_PI_2).turn_radius(if is_tank { 2.5 } else { 0.0 });
-                    let soldier = soldier.team(team).watches(1 - team).sight_range(12).sense_interval(0.25).think_interval(0.25);
+                    let soldier =
+                        soldier.team(team).watches(1 - team).sight_range(12).sense_interval(0.25).think_interval(0.25);
                     let id = world.spawn(soldier)?;
                     world.set_tree(id, &tree)?;
                     hit_points.push(health);
                 }
             }
+        }
+        // A mesh sets up its search for a size with the first path that weighs costs, which is better done while loading.
+        for (radius, ..) in RANKS {
+            let view = world.map().view_for(Body::new(radius as f32, world.map().body().height))?;
+            _ = view.path([10.0, 0.0, 10.0], [WIDTH - 10.0, 0.0, 10.0]);
         }
         Ok(Self { world, hit_points: HitPoints(hit_points), thousands, steps: 0, rng: Rng::new(2) })
     }
@@ -97,8 +106,12 @@ impl Battle {
         self.steps += 1;
         if self.steps.is_multiple_of(BUILD_EVERY.div_ceil(self.thousands)) {
             let side = if self.rng.between(0.0, 1.0) < 0.5 { -1.0 } else { 1.0 };
-            let [x, z] = [WIDTH / 2.0 + side * self.rng.between(20.0, 75.0), self.rng.between(0.0, DEPTH * f64::from(self.thousands))];
-            let building = Shape::cuboid([x, terrain::height(x, z) - 1.0, z], [6.0, 5.0, 5.0], self.rng.between(0.0, 3.0))?;
+            let [x, z] = [
+                WIDTH / 2.0 + side * self.rng.between(20.0, 75.0),
+                self.rng.between(0.0, DEPTH * f64::from(self.thousands)),
+            ];
+            let building =
+                Shape::cuboid([x, terrain::height(x, z) - 1.0, z], [6.0, 5.0, 5.0], self.rng.between(0.0, 3.0))?;
             self.world.edit_map(|mesh| mesh.add_obstacle(building))?;
         }
         Ok(())

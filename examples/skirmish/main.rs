@@ -46,7 +46,8 @@ fn play(battle: &mut Battle, seconds: f64) -> Result<(), Box<dyn Error>> {
 
 fn picture(world: &World<NavMesh>) -> Result<String, std::fmt::Error> {
     let (width, depth) = (terrain::WIDTH, terrain::DEPTH);
-    let mut svg = format!(r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {depth}" style="background:#345">"##);
+    let mut svg =
+        format!(r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {depth}" style="background:#345">"##);
     for polygon in world.map().view().polygons() {
         let color = match polygon.area() {
             terrain::ROAD => "#e8dcb8",

@@ -188,8 +188,10 @@ fn world(mesh: NavMesh, trips: &[Trip]) -> Result<World<NavMesh>> {
 /// Steps until all have a complete path, or have arrived, and gives each step's milliseconds.
 fn plan_for_all(world: &mut World<NavMesh>) -> Result<Vec<f64>> {
     let mut steps = Vec::new();
-    while world.agents().any(|agent| agent.order_id().is_some() && agent.route().next().is_none()) {
+    let mut waiting: Vec<_> = world.agents().map(|agent| agent.id()).collect();
+    while !waiting.is_empty() {
         steps.push(milliseconds(|| _ = world.step(TICK)));
+        waiting.retain(|&id| world.agent(id).is_ok_and(|agent| agent.order_id().is_some() && agent.route().len() == 0));
         // A go-to keeps no partial path: it would wait, and then fail.
         ensure!(world.events().iter().all(|event| event.kind.name() != "failed"), "an agent found no path");
     }

@@ -1,7 +1,7 @@
 //! Tolerances, and small questions about the ground that every layer asks.
 
 use wayfolk_core::math::xz;
-use wayfolk_core::{DVec2, DVec3, Map, Place, Rng, Traveler, Vec2};
+use wayfolk_core::{DVec2, DVec3, Map, Place, Point, Rng, Traveler, Vec2};
 
 /// Points this close are the same place: it covers a host's rounding to `f32`.
 pub(crate) const SAME_PLACE: f64 = 1e-3;
@@ -58,6 +58,12 @@ pub(crate) fn is_displaced(map: &impl Map, traveler: Traveler<'_>, from: DVec3, 
 /// The length of an offset along the ground at a place.
 pub(crate) fn along_ground(map: &impl Map, place: Place, offset: DVec3) -> f64 {
     map.normal(place).map_or_else(|| xz(offset).length(), |normal| offset.reject_from_normalized(normal).length())
+}
+
+/// The horizontal unit vector from the middle of three corners to the outside of their turn.
+pub(crate) fn outward([before, corner, after]: [DVec3; 3]) -> DVec3 {
+    let [inward, onward] = [corner - before, after - corner].map(|leg| xz(leg).normalize_or_zero());
+    (-(inward + onward).perp() * inward.perp_dot(onward).signum()).normalize_or_zero().coordinates()
 }
 
 /// The length of a path.

@@ -8,7 +8,11 @@ use wayfolk_core::{DVec3, LinkId, Map, Place, stored};
 use crate::geometry::path_length;
 use crate::lazy::make_room;
 
-/// Room for the corners that mending a route adds.
+/// A compact route's corners are rounded, and may have slipped into the walls that they touch. For a question to the
+/// map, they are taken to be this many radii farther out.
+pub(crate) const NUDGE: f64 = 0.02;
+/// So that planning seldom has to grow a route: room for most, and for the corners that mending one adds.
+const USUAL_CORNERS: usize = 8;
 const SPARE_CORNERS: usize = 2;
 /// How many corners ahead an agent looks for a link.
 const LINK_LOOKAHEAD: usize = 6;
@@ -77,6 +81,8 @@ pub(crate) struct Route {
     pub is_astray: bool,
     /// The agent has been moved off it, so a wall may stand before the next corner.
     pub is_left: bool,
+    /// A crowd agent has not got on for some seconds.
+    pub is_blocked: bool,
     /// A crowd agent is as near its end as it is going to get.
     pub is_done: bool,
     /// A crowd agent has not yet followed it.
@@ -84,13 +90,11 @@ pub(crate) struct Route {
 }
 
 stored!(in Route, write_progress, read_progress {
-    end, next, beyond, dearest, bend, is_partial, is_outdated, is_broken, is_astray, is_left, is_done, is_new
+    end, next, beyond, dearest, bend, is_partial, is_outdated, is_broken, is_astray, is_left, is_blocked, is_done, is_new
 });
 
 impl Route {
     pub fn new(is_compact: bool) -> Self {
-        /// So that planning seldom has to grow the list.
-        const USUAL_CORNERS: usize = 8;
         Self {
             corners: if is_compact {
                 Corners::Compact(Vec::new())
@@ -107,6 +111,7 @@ impl Route {
             is_broken: false,
             is_astray: false,
             is_left: false,
+            is_blocked: false,
             is_done: false,
             is_new: false,
         }
@@ -123,7 +128,7 @@ impl Route {
             Corners::Compact(corners) => {
                 // Thousands of agents each hold a route, so it grows by what it needs and does not double.
                 if path.len() > corners.capacity() {
-                    make_room(corners, path.len() + SPARE_CORNERS);
+                    make_room(corners, (path.len() + SPARE_CORNERS).max(USUAL_CORNERS));
                 }
                 corners.extend(path.iter().map(|place| Corner {
                     offset: (place.point() - end.point()).clamp_length_max(1e30).as_vec3().to_array(),
@@ -147,6 +152,7 @@ impl Route {
         self.is_broken = false;
         self.is_astray = false;
         self.is_left = false;
+        self.is_blocked = false;
         self.is_done = false;
     }
 

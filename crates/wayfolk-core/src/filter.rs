@@ -222,24 +222,28 @@ pub enum DoorRule {
 
 impl<'a> Traveler<'a> {
     /// A traveler of this size, with this filter.
+    #[inline]
     pub const fn new(body: Body, filter: &'a Filter) -> Self {
         Self { body, filter, blackboard: &NO_VALUES, doors: DoorRule::Keyed, max_cost: f32::INFINITY }
     }
 
     /// The same traveler, with a blackboard.
     #[must_use]
+    #[inline]
     pub const fn knowing(self, blackboard: &'a Blackboard) -> Self {
         Self { blackboard, ..self }
     }
 
     /// The same traveler, with another rule for doors.
     #[must_use]
+    #[inline]
     pub const fn passing(self, doors: DoorRule) -> Self {
         Self { doors, ..self }
     }
 
     /// The same traveler, kept off ground that costs more than `max_cost`.
     #[must_use]
+    #[inline]
     pub const fn up_to_cost(self, max_cost: f32) -> Self {
         Self { max_cost, ..self }
     }

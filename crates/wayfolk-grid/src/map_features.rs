@@ -1,9 +1,9 @@
 //! What a grid offers agents beyond its ground.
 
+use crate::walls::DIRECTIONS;
 use glam::DVec3;
 use glam::{DVec2, IVec2};
 use wayfolk_core::Point;
-use crate::walls::DIRECTIONS;
 use wayfolk_core::map::{ChangeLog, Costs, Edits, WallMargin};
 use wayfolk_core::math::{clamp, max};
 use wayfolk_core::{Body, Place, Traveler};
@@ -42,7 +42,9 @@ impl Edits for Grid {
         let [a, b] = [from.point(), goal].map(|point| self.frame.to_grid(point));
         let least = DVec2::select(a.cmplt(b), a, b);
         let cells = self.frame.window_over([least - BEYOND, a + b - least + BEYOND]).cells().take(MOST_CELLS);
-        let is_new_wall = |&cell: &IVec2| !self.walls.is_open(cell) && !is_wall_in_packed(base, self.frame.size.x as u32, cell.into());
+        let is_new_wall = |&cell: &IVec2| {
+            !self.walls.is_open(cell) && !is_wall_in_packed(base, self.frame.size.x as u32, cell.into())
+        };
         let reach = self.cell_size() * f64::from(grid.span);
         let beside = cells.filter(is_new_wall).filter_map(|cell| {
             let middle = self.frame.center(cell);

@@ -141,7 +141,10 @@ impl Agent {
             return None;
         };
         let present = xz(position - self.walker.point()).length();
-        let station = chase.station.filter(|_| velocity == Vec2::ZERO)?.normalize_or_zero() * present as f32;
+        let station = chase.station.filter(|_| velocity == Vec2::ZERO)?;
+        // It comes no nearer than it stands, unless it has only been jostled.
+        let is_jostled = present <= f64::from(station.length() + self.body(map).radius);
+        let station = if is_jostled { station } else { station.normalize_or_zero() * present as f32 };
         Some(Quarry { position, velocity, distance: reach, station: Some(station) })
     }
 

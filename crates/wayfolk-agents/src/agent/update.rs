@@ -154,8 +154,9 @@ impl Agent {
         let done = crossing.done + self.speed() * seconds;
         let next = if done < crossing.length() { Crossing { done, ..*crossing }.point() } else { crossing.to.point() };
         let mut is_in_way = false;
-        others.within(&Disc { at: next, ..*own }, 1.1 * own.radius, |_, other| {
-            is_in_way |= other.gives_way() && other.at.distance(next) < other.at.distance(own.at);
+        others.within(&Disc { at: next, ..*own }, 1.1 * own.radius, |row, other| {
+            let is_body = others.id_in(other.slot).and_then(|id| others.row_of(id)) == Some(row);
+            is_in_way |= is_body && other.at.distance(next) < other.at.distance(own.at);
             !is_in_way
         });
         let held_for = &mut self.walker.occasional.or_default().held_for;

@@ -33,7 +33,7 @@ pub(crate) struct Claim(u64);
 stored!(struct Claim { 0 });
 
 impl Claim {
-    /// `due` is when the body set out, plus the seconds that the rest of its route takes. So its claim grows as it
+    /// `due` is when the body set out, plus some of the seconds that the rest of its route takes. So its claim grows as it
     /// gets on, which keeps two from pushing each other to and fro, and it outranks all who set out much later.
     #[inline]
     pub fn new(standing: Standing, priority: u8, due: f64, slot: u32) -> Self {
@@ -53,12 +53,20 @@ impl Claim {
         (!(self.0 >> HOP_BITS) & LOW_24) as u32
     }
 
+    pub fn is_crushed(self) -> bool {
+        self.stands_as(Standing::Crushed)
+    }
+
+    fn stands_as(self, standing: Standing) -> bool {
+        self.0 >> (56 + HOP_BITS) == standing as u64
+    }
+
     pub fn is_driving(self) -> bool {
-        self.0 >> (56 + HOP_BITS) == Standing::Driving as u64
+        self.stands_as(Standing::Driving)
     }
 
     pub fn is_urgent(self) -> bool {
-        self.0 >> (56 + HOP_BITS) == Standing::Urgent as u64
+        self.stands_as(Standing::Urgent)
     }
 
     /// As the body that it presses takes it over.

@@ -6,7 +6,7 @@ use wayfolk_core::{DVec2, DVec3, Vec2, stored};
 use super::claim::Claim;
 
 /// The seconds between two times that a body steers.
-pub(crate) const STEERING_INTERVAL: f32 = 0.1;
+pub(crate) const STEERING_INTERVAL: f32 = 1.0 / 6.0;
 /// A crowd cannot move in longer steps than this, in seconds.
 pub(super) const LONGEST_STEP: f32 = 0.05;
 /// How many seconds ahead bodies steer clear of each other.

@@ -27,7 +27,7 @@ const FADE: f32 = 6.0;
 /// A neighbour is on the inside if the sine of its bearing is above this.
 const ABREAST: f32 = 0.5;
 /// The width of a lane, in summed radii.
-const LANE: f32 = 1.15;
+const LANE: f32 = 1.25;
 
 /// Updates a body's opposition, and gives the lane that those on its inside leave it.
 #[inline]

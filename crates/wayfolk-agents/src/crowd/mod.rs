@@ -1,6 +1,6 @@
 //! A crowd of bodies in dense arrays: preferred velocities in, positions out. It knows nothing of routes or orders.
 //!
-//! A body *steers* about ten times a second: it finds its `neighbors`, settles the `right_of_way`, keeps to the `lanes`,
+//! A body *steers* six times a second: it finds its `neighbors`, settles the `right_of_way`, keeps to the `lanes`,
 //! and takes the nearest velocity that `orca` and the `walls` allow. In every step it *integrates* that velocity, under
 //! a rule that makes overlap impossible, and slides on the map. Of the others it reads only the `disc` that each showed
 //! after the last step, so bodies can be stepped in any order and on any thread.

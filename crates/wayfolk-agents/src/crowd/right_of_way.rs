@@ -49,12 +49,20 @@ pub(super) fn may_press(neighbor: &Neighbor, wish: Vec2) -> bool {
 
 /// Adds the half-planes by which a body gets out of the way of all that it must, the most pressing first.
 #[inline]
-pub(super) fn find_press(discs: &[Disc], near: &[Neighbor], own: &Disc, planes: &mut Vec<HalfPlane>) -> Option<Press> {
+pub(super) fn find_press(
+    discs: &[Disc],
+    near: &[Neighbor],
+    own: &Disc,
+    is_stalled: bool,
+    planes: &mut Vec<HalfPlane>,
+) -> Option<Press> {
+    // One that is already on its way out of another's is not pushed off that by the other.
+    let yields_to = if is_stalled { own.slot } else { own.claim.source() };
     let need_of = |neighbor: &Neighbor| urgency(neighbor, -discs[neighbor.row as usize].wish.dot(neighbor.toward));
     let mut pressing = 0u32;
     for (position, neighbor) in near.iter().enumerate() {
         let other = &discs[neighbor.row as usize];
-        let outranks = (other.claim > own.claim) & (other.claim.source() != own.slot);
+        let outranks = (other.claim > own.claim) & (other.claim.source() != own.slot) & (other.slot != yields_to);
         pressing |=
             u32::from(outranks & (other.wish != Vec2::ZERO) & (need_of(neighbor) > FAINT * own.speed)) << position;
     }

@@ -17,7 +17,7 @@ use super::{lanes, orca};
 use crate::geometry::{TINY_MOVE, facing, level, phase_of};
 
 /// How many seconds ahead a body steers clear of walls.
-const WALL_HORIZON: f32 = 0.2;
+const WALL_HORIZON: f32 = 0.22;
 /// Bodies that overlap by more than this share of their radii move apart.
 const OVERLAP: f32 = 0.01;
 /// It leaves out a neighbour that it could not meet at any velocity within this share of its speed of its wish.
@@ -80,7 +80,9 @@ impl<M: Map> Mover<'_, M> {
             let shortfall = 1.0 - velocity.dot(preferred) / max(preferred.length_squared(), f32::MIN_POSITIVE);
             self.state.turns_to = (velocity + preferred * (0.3 + max(2.0 * shortfall, 0.0))).normalize_or_zero();
         }
-        let is_eager = intent.is_eager || is_turning || apart != Vec2::ZERO || self.disc.kind == Kind::Vehicle;
+        let is_straining = leash.is_some_and(|leash| leash.most * STEERING_INTERVAL < self.disc.radius);
+        let is_eager =
+            intent.is_eager || is_straining || is_turning || apart != Vec2::ZERO || self.disc.kind == Kind::Vehicle;
         if is_eager { Next::NextStep } else { Next::InTurn }
     }
 
@@ -126,13 +128,18 @@ impl<M: Map> Mover<'_, M> {
         self.disc.is_stalled = intent.stalled_for > HELD_UP || self.state.pinned_for > YIELDS_AFTER;
         self.work.planes.clear();
         let discs = &self.others.discs;
-        let press = self.disc.gives_way().then(|| find_press(discs, &self.work.near, self.disc, &mut self.work.planes));
+        let press = self
+            .disc
+            .gives_way()
+            .then(|| find_press(discs, &self.work.near, self.disc, intent.stalled_for > 0.0, &mut self.work.planes));
         let press = press.flatten();
         if let Some(press) = press {
             self.disc.claim = press.claim;
         }
-        // Those that gather at one goal make room for each other for good.
-        let is_fellow = |press: Press| intent.is_settled && discs[press.neighbor.row as usize].group == intent.group;
+        // Those that gather at one goal, or were put in a heap, make room for each other for good.
+        let is_fellow = |press: Press| {
+            press.claim.is_crushed() || (intent.is_settled && discs[press.neighbor.row as usize].group == intent.group)
+        };
         if intent.claim.is_some() || intent.is_adrift || apart != Vec2::ZERO || press.is_some_and(is_fellow) {
             self.state.post = None;
         } else {
@@ -206,7 +213,7 @@ impl<M: Map> Mover<'_, M> {
         let is_walled = on_own_side < 0.99 * neighbor.radii;
         let is_wedged = if is_idle {
             let off_line = -side.dot(neighbor.toward) * (neighbor.gap + neighbor.radii);
-            on_own_side + off_line < 0.99 * neighbor.radii || (self.state.pinned_for > YIELDS_AFTER && presser.is_stalled)
+            is_walled && (on_own_side + off_line < 0.99 * neighbor.radii || (is_pinned && presser.is_stalled))
         } else {
             is_walled && (is_pinned || on_own_side + room(-side) < 0.99 * neighbor.radii)
         };
@@ -215,7 +222,13 @@ impl<M: Map> Mover<'_, M> {
 
     /// Gives its wish within the half-planes in the workspace, and the velocity nearest to that which avoids everyone.
     #[inline]
-    fn choose_velocity(&mut self, intent: &Intent, wanted: Vec2, press: Option<Press>, leash: Option<HalfPlane>) -> (Vec2, Vec2) {
+    fn choose_velocity(
+        &mut self,
+        intent: &Intent,
+        wanted: Vec2,
+        press: Option<Press>,
+        leash: Option<HalfPlane>,
+    ) -> (Vec2, Vec2) {
         let speed = self.disc.speed;
         let horizon_of = |most: f32| max(self.seconds, min(most, intent.stops_in.unwrap_or(most)));
         let [wall_horizon, horizon] = [WALL_HORIZON, HORIZON].map(|most| horizon_of(most * self.disc.foresight()));
@@ -224,9 +237,10 @@ impl<M: Map> Mover<'_, M> {
         let here = self.disc.center();
         let [aim, spot] = [intent.aim, intent.spot].map(|offset| offset.map(|offset| here + offset.as_dvec2()));
 
-        // In the open, one raycast at the end shows that walls do not matter. A margin or a press needs them at once.
+        // In the open, one slide at the end shows that walls do not matter. A margin needs them at once.
         self.work.walls.clear();
-        let mut knows_walls = margin > 0.0 || press.is_some();
+        let mut knows_walls = margin > 0.0;
+        self.work.making_way.clone_from(&self.work.planes);
         if knows_walls {
             self.find_walls(range);
         }
@@ -249,7 +263,8 @@ impl<M: Map> Mover<'_, M> {
                 let other = &self.others.discs[neighbor.row as usize];
                 // A vehicle leaves it to walkers to get out of its way.
                 let is_left = (self.disc.kind == Kind::Vehicle) & other.gives_way();
-                let is_heeded = !(is_left | orca::is_remote(neighbor, self.disc.velocity - other.velocity, leeway, horizon));
+                let is_heeded =
+                    !(is_left | orca::is_remote(neighbor, self.disc.velocity - other.velocity, leeway, horizon));
                 heeded |= u32::from(is_heeded & (neighbor.gap > -OVERLAP * neighbor.radii)) << position;
             }
             while let Some(neighbor) = self.work.near.get(heeded.trailing_zeros() as usize) {
@@ -265,7 +280,9 @@ impl<M: Map> Mover<'_, M> {
                 walls.nearest_allowed(wish, speed, wall_horizon, planes)
             };
 
-            if knows_walls || self.is_open(velocity * wall_horizon) {
+            if knows_walls
+                || (self.is_open(velocity * wall_horizon) && (press.is_none() || self.is_open(wish * wall_horizon)))
+            {
                 let feedback = &mut self.state.feedback;
                 feedback.has_met_wall =
                     press.is_none() && wish.distance_squared(wanted) > 0.05 * wanted.length_squared();
@@ -278,14 +295,15 @@ impl<M: Map> Mover<'_, M> {
             }
             knows_walls = true;
             self.find_walls(range);
-            self.work.planes.clear();
+            self.work.planes.clone_from(&self.work.making_way);
         }
     }
 
     #[inline]
     fn is_open(&self, displacement: Vec2) -> bool {
         let end = self.pose.point() + level(displacement);
-        xz(self.map.cast(self.traveler, self.pose.place, end) - end).length_squared() <= TINY_MOVE * TINY_MOVE
+        xz(self.map.slide(self.traveler, self.pose.place, level(displacement)).point() - end).length_squared()
+            <= TINY_MOVE * TINY_MOVE
     }
 
     #[inline]

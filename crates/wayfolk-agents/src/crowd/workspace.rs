@@ -11,6 +11,8 @@ use crate::pose::Pose;
 pub(crate) struct Workspace {
     pub(super) near: Vec<Neighbor>,
     pub(super) planes: Vec<HalfPlane>,
+    /// Those by which a body makes way, kept for a second try.
+    pub(super) making_way: Vec<HalfPlane>,
     pub walls: Vec<[DVec2; 2]>,
     /// The rows of the sleeping bodies that must wake for the next step.
     pub(super) roused: Vec<u32>,
@@ -22,6 +24,7 @@ impl Default for Workspace {
         Self {
             near: Vec::with_capacity(MOST_NEIGHBORS),
             planes: Vec::with_capacity(room),
+            making_way: Vec::with_capacity(room),
             walls: Vec::with_capacity(room),
             roused: Vec::with_capacity(room),
         }

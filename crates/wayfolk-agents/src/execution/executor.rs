@@ -65,7 +65,10 @@ impl<M: Map> Executor<'_, M> {
             return false;
         }
         let mended_legs = (self.ground.planning.path.len() + skipped).saturating_sub(route.corners_left());
-        self.walker.route.dearest = max(route.dearest, self.ground.dearest(mended_legs));
+        // A path from the very edge of dear ground shaves that, which is no reason to let the agent onto it.
+        if self.ground.dearest(mended_legs) > max(route.dearest, 1.0) && route.is_blocked {
+            return false;
+        }
         self.walker.set_route(self.ground.map, &self.ground.planning.path);
         true
     }

@@ -1,7 +1,7 @@
 //! Follow: keep near a moving target, planning no more often than is worthwhile.
 
 use wayfolk_core::math::{max, min};
-use wayfolk_core::{DVec3, Map, Outcome};
+use wayfolk_core::{DVec3, Map, Outcome, Place};
 
 use super::executor::Executor;
 use crate::geometry::ROUNDING;
@@ -72,7 +72,9 @@ impl<M: Map> Executor<'_, M> {
         let direct = ends.filter(|[from, to]| map.is_clear(traveler, *from, to.point()));
         self.walker.chase_mut().is_direct = direct.is_some();
         let is_needed = !self.walker.route.is_empty() || !near.holds(self.walker.point());
-        if let Some(path) = direct.filter(|[_, to]| is_needed && self.walker.route.end() != Some(*to)) {
+        if let Some(path) =
+            direct.filter(|[_, to]| is_needed && self.walker.route.end().map(Place::point) != Some(to.point()))
+        {
             self.walker.set_route(map, &path);
         }
     }

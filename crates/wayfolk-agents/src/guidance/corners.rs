@@ -128,7 +128,8 @@ impl<M: Map> Follower<'_, M> {
         let touching = 0.005 * self.ground.radius();
         let outside = offsets.filter(|offset| offset.dot(outward) > 0.1 * offset.length() + touching);
         let is_walled_in = self.walls.iter().any(|&[a, b]| {
-            (b - a).perp().dot(outward) < -0.3 * a.distance(b) && nearest_on_segment(center, a, b).distance(center) <= 2.0 * touching
+            (b - a).perp().dot(outward) < -0.3 * a.distance(b)
+                && nearest_on_segment(center, a, b).distance(center) <= 2.0 * touching
         });
         if is_walled_in { 0.0 } else { max(outside.map(|offset| offset.length() - margin).fold(range, min), 0.0) }
     }

@@ -16,7 +16,7 @@ pub(crate) struct Course {
     /// How wide it takes its next corner to leave room for others, and on which side.
     pub(super) lane: f32,
     /// From 0 to 1, how much of its speed it has lost to others in the last few seconds.
-    pub(super) jam: f32,
+    pub jam: f32,
     /// The seconds until it may ask again for a refuge or a manoeuvre, and for a detour.
     pub patience: f32,
     pub detour_in: f32,

@@ -21,6 +21,10 @@ const STALLED: f32 = 0.25;
 /// It looks for a way round a jam if it has lost this share of its speed, over about this many seconds.
 const JAMMED: f32 = 0.8;
 const JAM_LAG: f32 = 2.0;
+/// The weight in its claim of the time that it has yet to walk. With more, a long trip would wait for all short ones.
+const PROGRESS: f64 = 0.25;
+/// After this many seconds of stalling, and up to half as many again by its slot, it backs off whatever its rank.
+const DEADLOCKED: f32 = 5.0;
 /// It joins the queue for a link from this many of its radii away, and at first waits this many from it.
 const QUEUE_RANGE: f64 = 30.0;
 const QUEUE_HEAD: f64 = 4.0;
@@ -77,7 +81,11 @@ impl<M: Map> Follower<'_, M> {
             let own = self.disc.radius * self.disc.radius;
             let gathering = ((self.others.gathered(self.walker.goal) + 3.0 * own) / PACKING).sqrt();
             // One that is held up farther out is in a queue for the goal, and not at it.
-            let reach = if self.course.stalled_for > PATIENCE { f32::INFINITY } else { gathering };
+            let reach = match self.course.stalled_for {
+                stalled if stalled > 3.0 * PATIENCE => f32::INFINITY,
+                stalled if stalled > PATIENCE => 1.2 * gathering,
+                _ => gathering,
+            };
             if remaining <= reach.into() {
                 self.walker.route.is_done = true;
                 self.walker.settled = Settled::AroundGoal;
@@ -98,6 +106,11 @@ impl<M: Map> Follower<'_, M> {
             aim = aim.map(|aim| self.drive(aim));
         }
         let blocker = self.note_progress(aim, quarry.is_some());
+        // Its corners may be what is wrong: those of a detour have nothing on their insides.
+        if blocker.is_some() && aim.is_some() && !is_waiting && quarry.is_none() && self.walker.excursion().is_none() {
+            self.walker.route.is_blocked = true;
+            self.walker.route.is_astray = !self.walker.route.is_empty();
+        }
         self.ask_for_local_search(aim.is_some() && !is_waiting);
         self.walker.route.is_new = false;
 
@@ -127,7 +140,9 @@ impl<M: Map> Follower<'_, M> {
             intent.facing = Facing::Forward;
             intent.lane = aim.lane;
             intent.curvature = aim.curvature;
-            intent.is_eager = aim.stop_in.is_some() && self.course.stalled_for < PATIENCE && !(is_waiting && self.disc.velocity == Vec2::ZERO);
+            intent.is_eager = aim.stop_in.is_some()
+                && self.course.stalled_for < PATIENCE
+                && !(is_waiting && self.disc.velocity == Vec2::ZERO);
         }
         (intent, blocker)
     }
@@ -191,7 +206,7 @@ impl<M: Map> Follower<'_, M> {
             _ if self.ground.profile.is_vehicle() => Standing::Driving,
             _ => Standing::Walking,
         };
-        let due = f64::from(self.course.set_out_at) + remaining / max(self.walker.speed, f64::MIN_POSITIVE);
+        let due = f64::from(self.course.set_out_at) + PROGRESS * remaining / max(self.walker.speed, f64::MIN_POSITIVE);
         Claim::new(standing, self.ground.profile.priority, due, self.disc.slot)
     }
 
@@ -219,7 +234,9 @@ impl<M: Map> Follower<'_, M> {
         let is_wide = aim.is_some_and(|aim| aim.lane.abs() > 2.0 * self.disc.radius);
         let remaining = aim.map(|aim| min(aim.remaining, 1e30) as f32);
         let gain = match (course.remaining, remaining) {
-            (Some(before), Some(now)) if !(self.walker.route.is_new || is_pursuing || is_manoeuvring || is_wide) => before - now,
+            (Some(before), Some(now)) if !(self.walker.route.is_new || is_pursuing || is_manoeuvring || is_wide) => {
+                before - now
+            }
             _ => aim.map_or(0.0, |aim| self.disc.velocity.dot(aim.velocity.normalize_or_zero()) * elapsed),
         };
         course.remaining = remaining;
@@ -251,10 +268,17 @@ impl<M: Map> Follower<'_, M> {
         }
         let is_making_way = is_on_its_way && matches!(self.walker.excursion(), Some(Excursion::Yield(_)));
         let may_ask = self.course.patience <= 0.0 && (!is_making_way || self.course.stalled_for > STALLED);
-        if feedback.wedged_by.is_some() && may_ask {
+        let is_deadlocked = self.course.stalled_for > DEADLOCKED * (1.0 + (self.disc.slot % 8) as f32 / 16.0)
+            && matches!(feedback.hindrance, Hindrance::Body(_))
+            && !feedback.is_by_fixed_body;
+        if (feedback.wedged_by.is_some() || (is_deadlocked && is_on_its_way)) && may_ask {
             self.walker.ask(Need::Refuge);
-        } else if is_on_its_way && self.course.detour_in <= 0.0 && self.walker.excursion().is_none() && !self.walker.route.is_empty() {
-                        if feedback.is_by_fixed_body && self.course.stalled_for > STALLED {
+        } else if is_on_its_way
+            && self.course.detour_in <= 0.0
+            && self.walker.excursion().is_none()
+            && !self.walker.route.is_empty()
+        {
+            if feedback.is_by_fixed_body && self.course.stalled_for > STALLED {
                 self.walker.ask(Need::Detour);
             } else if self.course.jam > JAMMED && matches!(feedback.hindrance, Hindrance::Body(_)) {
                 self.walker.ask(Need::Bypass);

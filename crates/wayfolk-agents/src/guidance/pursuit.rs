@@ -18,6 +18,8 @@ const MOST_ACROSS: f64 = 0.85;
 const STANDING: f64 = 0.03;
 /// It stops within the first of these of its station, in radii, and sets out again beyond the second.
 const AT_STATION: [f64; 2] = [0.15, 0.6];
+/// It slows within this many radii of its station.
+const SHUFFLING: f64 = 3.0;
 /// The least angle by which it heads round the ring to its station, as a cosine.
 const ROUND_THE_RING: f64 = 0.88;
 
@@ -55,6 +57,9 @@ impl<M: Map> Follower<'_, M> {
             None => (xz(offset).normalize_or_zero(), offset.length() - INSIDE * quarry.distance),
         };
         let closing = min(GAIN * gap, (BRAKING * self.acceleration() * max(gap, 0.0)).sqrt());
+        // Among others that shuffle into a ring, haste only knocks them out of it.
+        let is_shuffling = quarry.station.is_some() && is_standing && gap < SHUFFLING * self.ground.radius();
+        let closing = if is_shuffling { min(closing, 0.4 * speed) } else { closing };
         let mut across = drift.reject_from_normalized(way).clamp_length_max(MOST_ACROSS * speed);
         let mut along = drift.dot(way) + closing;
         if quarry.station.is_none() {

@@ -7,11 +7,11 @@ use wayfolk_core::stored::Stored;
 use wayfolk_core::way::{Reader, Writer};
 
 /// Five of these, and the time between two looks, are within 5 seconds.
-pub(super) const SPAN: f32 = 0.94;
+pub(super) const SPAN: f32 = 0.92;
 /// Gains are counted in these parts of a radius.
 const PARTS: f32 = 256.0;
 /// An agent is seen only now and then, so it must show this much more than its radius.
-const ENOUGH: f32 = 1.25;
+const ENOUGH: f32 = 1.7;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Watch {

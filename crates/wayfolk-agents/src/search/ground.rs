@@ -5,9 +5,10 @@ use wayfolk_core::math::max;
 use wayfolk_core::{Circle, DVec3, Map, Outcome, Place, Traveler};
 
 use super::sharing::{Guide, Pathfinder, drop_if_slack, side_at};
-use crate::geometry::{SAME_PLACE, place_for};
+use crate::geometry::{SAME_PLACE, outward, place_for};
 use crate::open_doors::OpenDoors;
 use crate::profile::Profile;
+use crate::route::NUDGE;
 
 /// Ground that costs more than this many times the dearest on its route is a wall to a crowd agent. Ground of cost 1
 /// never is, or a cheap road would hold a whole army.
@@ -37,6 +38,8 @@ pub(crate) struct Planning {
     /// Whether the agents of this turn share their searches.
     shares: bool,
     guide: Guide,
+    /// The last path is the guide's, or follows it.
+    is_guided: bool,
 }
 
 impl Planning {
@@ -71,14 +74,15 @@ impl<'a, M: Map> Ground<'a, M> {
     /// Finds a path from `from`, or from the nearest place on the map when that is only a point.
     pub fn plan(&mut self, from: Result<Place, DVec3>, to: DVec3) -> Outcome {
         let Some(start) = self.start_for(from) else { return Outcome::StartOffMap };
-        let Planning { work, path, shares, guide } = &mut *self.planning;
+        let Planning { work, path, shares, guide, is_guided } = &mut *self.planning;
         let mut finder = Pathfinder { map: self.map, scratch: self.scratch, traveler: self.traveler, work };
         if !*shares {
             return finder.plan(start, to, path);
         }
+        *is_guided = true;
         guide.lead(&mut finder, start, to, path).unwrap_or_else(|| {
             let outcome = finder.plan(start, to, path);
-            guide.set(path, to, outcome);
+            guide.set(&finder, path, to, outcome);
             outcome
         })
     }
@@ -100,10 +104,15 @@ impl<'a, M: Map> Ground<'a, M> {
 
     /// Finds a path to the second of `corners` and adds the rest to it, if there is one. The first came before that.
     pub fn rejoin(&mut self, from: Place, corners: impl Iterator<Item = Place> + Clone) -> bool {
-        let Some(joint) = corners.clone().nth(1) else { return false };
-        self.plan_as(self.traveler, Ok(from), joint.point());
+        let [Some(before), Some(joint), after] = [0, 1, 2].map(|count| corners.clone().nth(count)) else {
+            return false;
+        };
+        let nudge = NUDGE * self.radius();
+        let after = after.filter(|after| after.link().is_none());
+        let outward = after.map_or(DVec3::ZERO, |after| outward([before, joint, after].map(Place::point)));
+        self.plan_as(self.traveler, Ok(from), joint.point() + outward * nudge);
         let Planning { work, path, .. } = &mut *self.planning;
-        if path.last().is_none_or(|end| end.point().distance(joint.point()) > 10.0 * SAME_PLACE) {
+        if path.last().is_none_or(|end| end.point().distance(joint.point()) > 2.0 * nudge + 10.0 * SAME_PLACE) {
             return false;
         }
         let joined_at = path.len() - 1;
@@ -121,12 +130,16 @@ impl<'a, M: Map> Ground<'a, M> {
     pub fn dearest(&self, legs: usize) -> f32 {
         let costs = self.map.features().costs.filter(|costs| costs.range(self.traveler)[1] > 1.0);
         let Some(costs) = costs.filter(|_| self.profile.is_in_crowd()) else { return 0.0 };
+        if self.planning.is_guided {
+            return self.planning.guide.dearest();
+        }
         let walked = self.planning.path.windows(2).take(legs).filter(|leg| leg[1].link().is_none());
         walked.map(|leg| costs.highest(self.traveler, leg[0], leg[1].point())).fold(0.0, max)
     }
 
     fn start_for(&mut self, from: Result<Place, DVec3>) -> Option<Place> {
         self.planning.path.clear();
+        self.planning.is_guided = false;
         from.map_or_else(|point| place_for(self.map, self.traveler, point), Some)
     }
 }

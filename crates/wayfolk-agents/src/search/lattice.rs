@@ -3,7 +3,7 @@
 //! A map's own paths know nothing of bodies. This search asks the map only for slides, so it works on any map, and its
 //! caller says what each step costs. It finds detours, places to make way in, and free spots to land on.
 
-use wayfolk_core::math::xz;
+use wayfolk_core::math::{max, xz};
 use wayfolk_core::{DVec2, DVec3, Map, MinHeap, Place, Point, Traveler};
 
 use super::cells::{Cells, MOST_NODES};
@@ -12,7 +12,7 @@ const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1],
 /// The spacing of the lattice, in radii. Bodies and walls that are grown by a radius are thicker than that.
 const SPACING: f64 = 1.4;
 /// What settling a node counts as, in a map's units of work.
-const NODE_WORK: u64 = 20;
+const NODE_WORK: u64 = 35;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
@@ -85,7 +85,15 @@ impl Lattice {
                 if self.cells.find(cell).is_ok_and(|other| self.nodes[other as usize].is_settled) {
                     continue;
                 }
-                if let Some(toll) = toll(here, place.point()) {
+                // A step that a wall has turned is no straight line.
+                let is_turned = xz(place.point()).distance_squared(aim) > 1e-6 * spacing * spacing;
+                let middle =
+                    is_turned.then(|| map.slide(traveler, node.place, (aim - xz(here)).coordinates() / 2.0).point());
+                let tolls = match middle {
+                    Some(middle) => toll(here, middle).and_then(|first| Some(max(first, toll(middle, place.point())?))),
+                    None => toll(here, place.point()),
+                };
+                if let Some(toll) = tolls {
                     let cost = node.cost + toll * xz(place.point() - here).length();
                     self.reach(cell, Node { place, cost, parent: index, is_settled: false }, heuristic(place.point()));
                 }

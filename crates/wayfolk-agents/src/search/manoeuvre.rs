@@ -15,7 +15,7 @@ use crate::sidestep::center;
 /// The angle of one arc at full lock.
 const STEP: f64 = FRAC_PI_8;
 const HEADINGS: f64 = 32.0;
-const MOST_NODES: usize = 2500;
+const MOST_NODES: usize = 1500;
 /// The factor on the length that it reverses, and what a change of gear costs, in turn radii.
 const REVERSING: f64 = 2.0;
 const GEAR_CHANGE: f64 = 0.6;
@@ -24,7 +24,7 @@ const GREED: f64 = 1.3;
 /// The room that it leaves to a wall ahead, in the body's radii.
 const CLEARANCE: f64 = 0.1;
 /// What expanding a node counts as, in a map's units of work.
-const NODE_WORK: u64 = 60;
+const NODE_WORK: u64 = 100;
 
 /// A piece of a manoeuvre.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

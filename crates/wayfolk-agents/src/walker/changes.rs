@@ -5,11 +5,8 @@ use wayfolk_core::math::{max, xz};
 use wayfolk_core::{DVec2, DVec3, Map, Place, Traveler};
 
 use super::state::{Footing, Walker};
-use crate::geometry::{place_after_change, place_at};
-
-/// A compact route's corners are rounded, and may have slipped into the walls that they touch. They are tested this
-/// many radii farther out.
-const NUDGE: f64 = 0.02;
+use crate::geometry::{outward, place_after_change, place_at};
+use crate::route::NUDGE;
 
 /// The distance from a point to a box.
 fn distance_to([low, high]: [DVec2; 2], point: DVec2) -> f64 {
@@ -74,7 +71,9 @@ impl Walker {
             for place in
                 self.route.places_mut().filter(|place| distance_to(change.renumbered, xz(place.point())) == 0.0)
             {
-                *place = place_at(map, traveler, place.point()).unwrap_or(*place).reached_by(place.link());
+                // A number that no cell has is the same whatever the map's history.
+                let cell = place_at(map, traveler, place.point()).map_or(u32::MAX, Place::cell);
+                *place = Place::new(place.point(), cell).reached_by(place.link());
             }
         }
         if by_way_of(change.ground) > length * 1.001 || self.is_route_clear(map, traveler, change.ground, is_in_crowd) {
@@ -103,11 +102,7 @@ impl Walker {
         let mut before = from;
         for (count, corner) in self.route.rest().enumerate() {
             let onward = self.route.ahead(count + 1).filter(|next| next.link().is_none() && corner.link().is_none());
-            let outward = onward.map_or(DVec3::ZERO, |next| {
-                let [inward, onward] =
-                    [corner.point() - before, next.point() - corner.point()].map(DVec3::normalize_or_zero);
-                (inward - onward).with_y(0.0).normalize_or_zero()
-            });
+            let outward = onward.map_or(DVec3::ZERO, |next| outward([before, corner.point(), next.point()]));
             let to = corner.point() + outward * nudge;
             if meets(region, xz(from), xz(to)) {
                 let Some((start, end)) = ground_at(from).zip(ground_at(to)) else { return false };

@@ -178,7 +178,6 @@ impl Walker {
     /// For an excursion whose route has ended, at its end or not. One that makes way goes on waiting.
     pub fn finish_excursion(&mut self, is_there: bool) {
         self.drop_route();
-        self.settled = Settled::No;
         match self.excursion() {
             Some(Excursion::Yield(_)) => {}
             _ if is_there => self.end_excursion(),

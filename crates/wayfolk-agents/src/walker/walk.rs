@@ -78,7 +78,7 @@ impl Walker {
     }
 
     fn finish_route(&mut self) -> Walk {
-        if !self.route.is_empty() && self.settled == Settled::No {
+        if !self.route.is_empty() && self.settled == Settled::No && self.excursion().is_none() {
             self.settled = Settled::AtGoal;
         }
         self.route.clear();

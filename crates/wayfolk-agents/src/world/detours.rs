@@ -6,6 +6,7 @@ use wayfolk_core::{Circle, DVec3, Map, Place, Point};
 use super::state::{Worker, World};
 use crate::agent::Agent;
 use crate::crowd::{Disc, Neighborhood};
+use crate::geometry::outward;
 use crate::search::{Lattice, Roadway, Spread};
 
 /// The seconds before an agent asks again: after a detour, after finding none, and after looking for a bypass.
@@ -14,13 +15,14 @@ const PATIENCE: [f32; 3] = [0.5, 2.0, 4.0];
 const RANGE: f64 = 60.0;
 const BEYOND: f64 = 8.0;
 /// The room that it leaves to a body that does not give way, as a factor on the summed radii.
-const WIDE: f64 = 1.06;
+pub(super) const WIDE: f64 = 1.06;
 /// What a unit of walking costs more where it meets a body that stands in a jam, and one that is idle.
 const JAM_TOLL: f64 = 8.0;
 const IDLE_TOLL: f64 = 1.0;
 /// It takes a bypass that costs less than this share of going on through the jam.
 const WORTHWHILE: f64 = 0.6;
-const MOST_NODES: usize = 4000;
+/// The most nodes of a search for a detour, and for a bypass.
+const MOST_NODES: [usize; 2] = [2500, 800];
 /// A vehicle plans to the first corner that is this many turn radii away, and heeds the bodies within this many.
 const MANOEUVRE_REACH: f64 = 2.0;
 const MANOEUVRE_RANGE: f64 = 6.0;
@@ -105,7 +107,8 @@ impl<M: Map> World<M> {
 
         let mut reached = None;
         let lattice = &mut self.scratch.lattice;
-        let spread = Spread { map, traveler, from, most_nodes: MOST_NODES, goal: Some(goal.point) };
+        let spread =
+            Spread { map, traveler, from, most_nodes: MOST_NODES[usize::from(is_optional)], goal: Some(goal.point) };
         lattice.search(
             spread,
             |from, to| toll(others, own, from, to),
@@ -156,9 +159,7 @@ impl<M: Map> World<M> {
         others.within(own, (MANOEUVRE_RANGE * turn_radius) as f32 + 4.0 * own.radius, |_, other| {
             // A walker is in its way only if it has failed to get out of it.
             let is_fixed = if other.gives_way() { other.is_stalled } else { other.velocity.length() < 0.3 * own.speed };
-            circles.extend(is_fixed
-                    .then(|| Circle::new(other.center(), WIDE * f64::from(own.radius + other.radius))),
-            );
+            circles.extend(is_fixed.then(|| Circle::new(other.center(), WIDE * f64::from(own.radius + other.radius))));
             true
         });
         let ceiling = crate::search::cost_ceiling(map, agent.walker.route.dearest);
@@ -177,10 +178,8 @@ impl<M: Map> World<M> {
         let corner = route.ahead(count).map_or(from.point(), Place::point);
         let before =
             count.checked_sub(1).map_or(route.behind(), |count| route.ahead(count)).map_or(from.point(), Place::point);
-        let outward = route.ahead(count + 1).filter(|_| count + 1 < walked).map_or(DVec3::ZERO, |after| {
-            let [inward, onward] = [corner - before, after.point() - corner].map(|leg| xz(leg).normalize_or_zero());
-            (-(inward + onward).perp() * inward.perp_dot(onward).signum()).normalize_or_zero().coordinates()
-        });
+        let after = route.ahead(count + 1).filter(|_| count + 1 < walked);
+        let outward = after.map_or(DVec3::ZERO, |after| outward([before, corner, after.point()]));
         let beside = map.locate(traveler, corner + outward * (0.01 * turn_radius));
         let mut goal = beside
             .map_or(corner, |place| map.cast(traveler, place, corner + outward * (0.6 * turn_radius)).midpoint(corner));

@@ -9,7 +9,7 @@ use crate::agent::Agent;
 use crate::crowd::Disc;
 use crate::discovery::markup_revision;
 use crate::event::EventKind;
-use crate::geometry::{is_displaced, own_floor};
+use crate::geometry::{SAME_PLACE, is_displaced, own_floor};
 use crate::scene::Scene;
 use crate::search::Spread;
 use crate::sidestep::center;
@@ -170,7 +170,9 @@ fn regain_footing(agent: &mut Agent, map: &impl Map) -> bool {
     let from = walker.point();
     if was_standing {
         if let Some(place) = own_floor(map, traveler, from) {
-            walker.stand_on(place);
+            // Which cells get new numbers depends on the map's history, so that alone must not move it by a bit.
+            let is_same = place.point().distance(from) <= SAME_PLACE / 10.0;
+            walker.stand_on(if is_same { Place::new(from, place.cell()) } else { place });
             if walker.is_trespassing() {
                 walker.end_excursion();
             }

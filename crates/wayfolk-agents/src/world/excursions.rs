@@ -6,15 +6,16 @@
 //! end. It then picks a spot beyond the other, at the first place where the passage widens or forks, and takes the right
 //! of way. So the other finds a refuge in turn, and the two change places.
 
+use smallvec::SmallVec;
 use wayfolk_core::math::{max, min, nearest_on_segment, xz};
 use wayfolk_core::{DVec2, DVec3, Map, Place, Traveler};
 
-use super::detours::toll;
+use super::detours::{WIDE, toll};
 use super::state::{Worker, World};
 use crate::agent::{Agent, Duties};
-use crate::crowd::{Claim, Disc, Standing};
+use crate::crowd::{Claim, Disc, Hindrance, Standing};
 use crate::face::Face;
-use crate::geometry::place_for;
+use crate::geometry::{mix, place_for};
 use crate::order::Task;
 use crate::search::{Lattice, Spread};
 use crate::walker::{Excursion, Need, Yielding};
@@ -25,12 +26,14 @@ const CORNERS: usize = 24;
 const CLEAR: f64 = 1.02;
 /// A spot that somebody stands on counts as this many radii farther.
 const TAKEN: f64 = 25.0;
-/// A passage has widened where two spots that are about equally far are this many summed radii apart.
-const WIDENED: f64 = 1.6;
+/// A passage has widened where two spots that are about equally far are at least this many summed radii apart.
+const WIDENED: f64 = 1.5;
 /// How many of the latest nodes count as about equally far.
 const WAVEFRONT: usize = 12;
 /// It stops waiting if the other has not got on for this many seconds.
 const PATIENCE: f32 = 3.0;
+/// It is stuck if it has lately lost this share of its speed.
+const JAMMED: f32 = 0.6;
 /// The seconds before it asks for a refuge again.
 const ASKS_AFTER: f32 = 0.4;
 
@@ -71,6 +74,22 @@ impl Passage {
         best
     }
 
+    /// Whether, a little way on, it is on another and farther along that.
+    fn runs_along(&self, other: &Self) -> bool {
+        let mut left = 3.0 * self.width;
+        let ahead = self.points[..self.count].windows(2).find_map(|leg| {
+            let length = leg[0].distance(leg[1]);
+            left -= length;
+            (left <= 0.0).then(|| leg[1].lerp(leg[0], -left / length))
+        });
+        ahead.is_some_and(|ahead| !other.is_clear(ahead) && other.lead(self.points[0], ahead) > self.width)
+    }
+
+    /// How much farther along it one point is than another.
+    fn lead(&self, from: DVec2, to: DVec2) -> f64 {
+        max(self.nearest(to).1 - self.nearest(from).1, 0.0)
+    }
+
     fn is_clear(&self, point: DVec2) -> bool {
         self.nearest(point).0 >= self.width
     }
@@ -84,10 +103,20 @@ impl<M: Map> World<M> {
         let in_slot = |slot: u32| {
             bodies.row_in(slot as usize).and_then(|row| Some((bodies.owners[row].as_ref()?, &others.discs[row])))
         };
-        let Some((presser, presser_disc)) = bodies.states[row].feedback.wedged_by.and_then(in_slot) else { return };
+        let feedback = &bodies.states[row].feedback;
+        let hindrance = if let Hindrance::Body(slot) = feedback.hindrance { Some(slot) } else { None };
+        let Some((presser, presser_disc)) = feedback.wedged_by.or(hindrance).and_then(in_slot) else { return };
         // The presser may only be handing on the claim of another, who must get by too.
         let (source, source_disc) = in_slot(presser_disc.claim.source()).unwrap_or((presser, presser_disc));
         let passages = [Passage::of(presser, presser_disc, own.radius), Passage::of(source, source_disc, own.radius)];
+        // Two that are going the same way need only fall in behind each other.
+        let is_on_its_way = agent.walker.excursion().is_none() && !agent.walker.route.is_empty();
+        if is_on_its_way
+            && agent.course.stalled_for < PATIENCE
+            && Passage::of(agent, own, own.radius).runs_along(&passages[1])
+        {
+            return;
+        }
         let ceiling = crate::search::cost_ceiling(map, agent.walker.route.dearest);
         let traveler = agent.traveler(map).up_to_cost(ceiling.unwrap_or(f32::INFINITY));
         let Some(from) = agent.place() else { return };
@@ -102,28 +131,50 @@ impl<M: Map> World<M> {
         };
         let passes = |other: &Disc, from: DVec3, to: DVec3| {
             let nearest = nearest_on_segment(other.center(), xz(from), xz(to)).distance(other.center());
-            nearest < min(0.98 * f64::from(own.radius + other.radius), 0.999 * xz(from).distance(other.center()))
+            nearest < min(WIDE * f64::from(own.radius + other.radius), 0.999 * xz(from).distance(other.center()))
         };
 
         let lattice = &mut self.scratch.lattice;
         let mut best: Option<(f64, usize)> = None;
-        let on_own_side = |from, to| {
-            (!passes(presser_disc, from, to) && !passes(source_disc, from, to))
-                .then(|| toll(others, own, from, to).map(|_| 1.0))?
+        // If it has tried before and been held up, none of those who touch it will let it by.
+        let has_tried = matches!(agent.walker.excursion(), Some(Excursion::Yield(_))) && !agent.walker.route.is_empty();
+        let has_failed = (has_tried && agent.course.jam > JAMMED) || agent.course.stalled_for > PATIENCE;
+        let mut in_way: SmallVec<[Disc; 8]> = [*presser_disc, *source_disc].into_iter().collect();
+        if has_failed {
+            others.within(own, 1.3 * own.radius, |_, other| {
+                in_way.push(*other);
+                true
+            });
+        }
+        let is_barred = |from, to| in_way.iter().any(|other| passes(other, from, to));
+        let start = from;
+        let on_own_side = |from: DVec3, to: DVec3| {
+            // A first step round the corner of a wall may set off toward the other, and still end farther from it.
+            let sets_off = || map.slide(traveler, start, (to - from) * 0.05).point();
+            let is_barred = is_barred(from, to) || (from == start.point() && is_barred(from, sets_off()));
+            toll(others, own, from, to).filter(|_| !is_barred).map(|_| 1.0)
         };
         lattice.search(spread(), on_own_side, |index, node| {
-            if passages.iter().all(|passage| passage.is_clear(xz(node.place.point()))) {
-                let cost = node.cost + penalty(node.place.point());
+            let at = xz(node.place.point());
+            if passages.iter().all(|passage| passage.is_clear(at)) {
+                // Stepping aside is better than running on ahead of the other.
+                let cost = node.cost + penalty(node.place.point()) + passages[0].lead(own.center(), at);
                 best = best.filter(|best| best.0 <= cost).or(Some((cost, index)));
             }
             best.is_none_or(|(cost, _)| cost > node.cost)
         });
 
-        // If both are in dead ends, the one that has just come out of its own must not be sent back.
-        let is_cornered = best.is_none() && !presser_disc.claim.is_urgent() && presser_disc.gives_way();
+        // If both are in dead ends, the one that has just come out of its own must not be sent back, unless it is
+        // stuck.
+        let may_outrank =
+            !presser_disc.claim.is_urgent() || agent.course.stalled_for > PATIENCE / 2.0 || agent.course.jam > JAMMED;
+        let is_cornered = best.is_none() && may_outrank && presser_disc.gives_way();
         if is_cornered {
             let mut wavefront = [(f64::NEG_INFINITY, DVec2::ZERO); WAVEFRONT];
             let mut settled = 0;
+            // A spot that proves too tight must not be chosen again and again.
+            let luck = mix([self.scene.time.to_bits(), own.slot.into()]) % 4;
+            let widened = WIDENED + 0.25 * luck as f64;
             let spacing = Lattice::spacing(traveler);
             lattice.search(
                 spread(),
@@ -131,7 +182,8 @@ impl<M: Map> World<M> {
                 |index, node| {
                     let at = xz(node.place.point());
                     let is_apart = |&(cost, other): &(f64, DVec2)| {
-                        node.cost - cost <= 1.5 * spacing && other.distance(at) >= WIDENED * passages[0].width
+                        let (along, apart) = (node.cost - cost, widened * passages[0].width);
+                        along <= 1.5 * spacing && other.distance_squared(at) >= apart * apart + along * along
                     };
                     if wavefront.iter().any(is_apart) && passages.iter().all(|passage| passage.is_clear(at)) {
                         let cost = node.cost + penalty(node.place.point());
@@ -151,7 +203,7 @@ impl<M: Map> World<M> {
         lattice.path_to(refuge, path);
         let end = xz(path[path.len() - 1].point());
         Lattice::pull_taut(path, |from, to| {
-            (is_cornered || !passes(presser_disc, from.point(), to)) && map.is_clear(traveler, from, to)
+            (is_cornered || !is_barred(from.point(), to)) && map.is_clear(traveler, from, to)
         });
         let (awaited, passage) = if is_cornered { (presser, &passages[0]) } else { (source, &passages[1]) };
         let left = awaited.walker.route.remaining(map, awaited.walker.point()).unwrap_or(0.0);
@@ -171,7 +223,10 @@ impl<M: Map> World<M> {
             agent.choose_turning();
         }
         let claim = match is_cornered {
-            true => Claim::new(Standing::Urgent, 0, self.scene.time, own.slot),
+            true => Claim::new(Standing::Urgent, 0, -self.scene.time - 1.0, own.slot),
+            false if presser_disc.claim.source() == own.slot => {
+                Claim::new(Standing::Urgent, 0, 0.0, presser_disc.slot).handed_on()
+            }
             false => presser_disc.claim.handed_on(),
         };
         let yielding =

@@ -46,7 +46,9 @@ impl<M: Map> World<M> {
     pub(super) fn follow_marks(&mut self) {
         let revision = markup_revision(self.map());
         if std::mem::replace(&mut self.markup_revision, revision) != revision {
-            self.for_each_with(Duties::TOUCHED, |world, row| _ = world.with_agent(row, |agent, map| agent.heed_markup(map)));
+            self.for_each_with(Duties::TOUCHED, |world, row| {
+                _ = world.with_agent(row, |agent, map| agent.heed_markup(map))
+            });
         }
     }
 

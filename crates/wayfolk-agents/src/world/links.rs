@@ -1,13 +1,13 @@
 //! The queues for off-mesh links. One agent at a time is called up to each, and the two directions take turns.
 
 use wayfolk_core::math::max;
-use wayfolk_core::{Circle, Link, Map};
+use wayfolk_core::{Circle, Link, LinkKind, Map};
 
 use super::state::{AtLink, LinkDirection, Worker, World};
 use crate::agent::{Duties, Surroundings};
-use crate::search::Permission;
 use crate::crossing::Crossing;
 use crate::crowd::{Disc, STEERING_INTERVAL};
+use crate::search::Permission;
 use crate::walker::LinkTurn;
 
 /// How many go one way in a row while others wait to come the other.
@@ -98,12 +98,9 @@ impl<M: Map> World<M> {
         let is_opposed = crossing().any(|at| at.is_forward != direction);
 
         for is_forward in [direction, !direction] {
-            // On a link with room for many, the second in line need not wait to be called.
-            let called = if is_forward != direction || is_opposed {
-                0
-            } else {
-                1 + usize::from(link.agents_at_once().is_none())
-            };
+            // On a link with room for all and nobody to come the other way, there is no need to stand in line.
+            let is_free = link.agents_at_once().is_none() && waiting(!direction).next().is_none();
+            let called = if is_forward != direction || is_opposed { 0 } else { if is_free { usize::MAX } else { 1 } };
             for (place, at) in waiting(is_forward).enumerate() {
                 let radius = self.scene.bodies.shown.discs[at.row].radius;
                 let turn = match place.checked_sub(called) {
@@ -147,9 +144,12 @@ impl<M: Map> World<M> {
         }
         let Some(mut agent) = self.scene.bodies.owners[row].take() else { return false };
         let entered = agent.walker.enter_link(self.map(), exit.reached_by(Some(ahead.link)));
+        // On a ladder it can wait for the exit to clear. On any other link it needs a spot to land on.
+        let is_ladder = agent.walker.crossing().is_some_and(|crossing| crossing.kind == LinkKind::Ladder);
         if is_in_crowd {
             let has_time = agent.walker.crossing().map_or(0.0, Crossing::length) > TIME_TO_CLEAR * agent.speed();
-            exit = self.free_spot(&agent, exit, landings, |_, other: &Disc| !(has_time && other.gives_way()));
+            let counts = |_, other: &Disc| if is_ladder { other.is_asleep } else { !(has_time && other.gives_way()) };
+            exit = self.free_spot(&agent, exit, landings, counts);
             self.scratch.lattice.work = 0;
             landings.push(Circle::new(exit, radius));
             agent.walker.occasional.or_default().crossing.iter_mut().for_each(|crossing| crossing.to = exit);
@@ -171,7 +171,7 @@ impl<M: Map> World<M> {
         self.scene.bodies.owners[row] = Some(agent);
         self.take_in(row, None);
         self.scene.bodies.wake(row);
-        if self.counts.avoiding > 0 {
+        if self.counts.avoiding > 0 && !(is_ladder && is_in_crowd) {
             self.scene.bodies.reserve_spot(row, exit.point());
         }
         true

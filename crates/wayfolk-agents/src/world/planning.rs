@@ -20,10 +20,10 @@ use crate::search::Permission;
 use crate::walker::{Need, Request};
 
 /// The default budget is this much, and so much for each agent.
-const LEAST_BUDGET: u64 = 20_000;
-const BUDGET_PER_AGENT: u64 = 16;
+const LEAST_BUDGET: u64 = 32_000;
+const BUDGET_PER_AGENT: u64 = 20;
 /// By tier, the part of the budget that it may have.
-const SHARES: [u64; 3] = [1, 8, 32];
+const SHARES: [u64; 3] = [1, 12, 100];
 /// Agents may take a turn together if they and their goals are in squares that are this share of the trip wide.
 const NEIGHBORHOOD: f64 = 0.1;
 /// With fewer in a turn than this, each gets the shortest path.
@@ -74,8 +74,8 @@ impl<M: Map> World<M> {
     fn serve(&mut self, tier: Tier, budget: u64) -> u64 {
         let (mut spent, mut served) = (0, 0);
         while spent < budget && !self.queue.tier(tier).is_empty() {
-            // Two turns at first, and then as many as should fit, but no more than there have been to judge by.
-            let fitting = ((budget - spent) / (spent / served.max(1)).max(1) + 1).min(served).max(2);
+            // Two turns at first, and then half as many as should fit, but no more than there have been to judge by.
+            let fitting = ((budget - spent) / (spent / served.max(1)).max(1) / 2).min(served).max(2);
             let mut company = 0;
             let mut local = None;
             while let Some(&ticket) = self.queue.tier(tier).peek() {
@@ -135,7 +135,12 @@ impl<M: Map> World<M> {
                 let mut around =
                     Surroundings { map, scratch, planning, permission: Permission::Granted, circles, world };
                 agent.execute(&mut around, None, &mut time);
-                agent.walker.occasional.get_mut().into_iter().for_each(|own| own.unspent = if has_no_route { time } else { unspent });
+                agent
+                    .walker
+                    .occasional
+                    .get_mut()
+                    .into_iter()
+                    .for_each(|own| own.unspent = if has_no_route { time } else { unspent });
             }
         });
         self.scratch.turns.clear();

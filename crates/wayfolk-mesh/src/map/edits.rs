@@ -34,8 +34,12 @@ impl Edits for NavMesh {
             let middle = outline.iter().sum::<DVec3>() / outline.len() as f64;
             let edges = outline.iter().zip(outline.iter().cycle().skip(1));
             let points = edges.flat_map(|(&a, &b)| SHARES.map(|share| a.lerp(b, share)));
-            let around: Vec<_> = points.filter_map(|point| view.locate(point + (point - middle).normalize_or_zero() * standoff)).collect();
-            let on_side = |group| around.iter().filter(move |&&place| view.group_of(place) == Some(group)).map(|place| place.point());
+            let around: Vec<_> = points
+                .filter_map(|point| view.locate(point + (point - middle).normalize_or_zero() * standoff))
+                .collect();
+            let on_side = |group| {
+                around.iter().filter(move |&&place| view.group_of(place) == Some(group)).map(|place| place.point())
+            };
             on_side(theirs).next()?;
             on_side(own).min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))
         })

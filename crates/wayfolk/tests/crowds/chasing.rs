@@ -14,12 +14,14 @@ fn behind_a_steady_runner_a_chaser_keeps_its_pace() {
         let pace = rng.between(1.5, 6.0);
         let runner = send(&mut world, AgentDef::at([8.0, 15.0]).speed(pace), [148.0, 15.0]);
         let avoidance = [Avoidance::Crowd, Avoidance::None, Avoidance::sidestep()][case % 3];
-        let chaser = AgentDef::at([4.0, 15.0 + rng.between(-2.0, 2.0)]).speed(pace * rng.between(1.3, 2.0)).avoid(avoidance);
+        let chaser =
+            AgentDef::at([4.0, 15.0 + rng.between(-2.0, 2.0)]).speed(pace * rng.between(1.3, 2.0)).avoid(avoidance);
         let id = world.spawn(chaser.with("target", runner)).unwrap();
         if case % 2 == 0 {
             world.order(id, Order::follow(runner).distance(rng.between(1.0, 3.0))).unwrap();
         } else {
-            let tree = Tree::from_mdsl("root { action [MoveToTargetAvoiding] }").unwrap().bind(&world.leaves()).unwrap();
+            let tree =
+                Tree::from_mdsl("root { action [MoveToTargetAvoiding] }").unwrap().bind(&world.leaves()).unwrap();
             world.set_tree(id, &tree).unwrap();
         }
         watch(&mut world, 12.0, |_| {});
@@ -27,7 +29,10 @@ fn behind_a_steady_runner_a_chaser_keeps_its_pace() {
         watch(&mut world, 8.0, |world| {
             let speed = position(world, id).distance(before) / TICK;
             before = position(world, id);
-            assert!((speed / pace - 1.0).abs() < 0.1 && before.distance(position(world, runner)) < 3.2, "case {case}: {speed} {pace}");
+            assert!(
+                (speed / pace - 1.0).abs() < 0.1 && before.distance(position(world, runner)) < 3.2,
+                "case {case}: {speed} {pace}"
+            );
         });
     }
 }
@@ -50,7 +55,10 @@ fn in_reach(world: &World<impl Map>, boss: AgentId, distance: f64) -> Vec<AgentI
 
 #[test]
 fn followers_fill_the_ring_and_the_rest_wait_to_fill_a_gap() {
-    let melee = format!("root {{ selector {{ sequence {{ condition [IsTargetInRange, 2.2] action [Idle] }} {} }} }}", "action [Follow, 2.2] until(IsTargetInRange, 2.2)");
+    let melee = format!(
+        "root {{ selector {{ sequence {{ condition [IsTargetInRange, 2.2] action [Idle] }} {} }} }}",
+        "action [Follow, 2.2] until(IsTargetInRange, 2.2)"
+    );
     for (seed, has_tree) in (0..6).map(|seed| (seed, seed % 2 == 1)) {
         let (mut world, mut rng) = (World::new(hall(60.0, 40.0)), Rng::new(seed));
         let tree = Tree::from_mdsl(&melee).unwrap().bind(&world.leaves()).unwrap();
@@ -70,7 +78,11 @@ fn followers_fill_the_ring_and_the_rest_wait_to_fill_a_gap() {
             run(&mut world, 18.0);
             watch(&mut world, 2.0, |world| assert!(world.agents().all(|agent| !agent.is_moving()), "seed {seed}"));
             let ring = in_reach(&world, boss, 2.2);
-            assert!(ring.len() >= 15 && in_reach(&world, boss, 4.0).len() == world.len() - 1, "seed {seed}: {}", ring.len());
+            assert!(
+                ring.len() >= 15 && in_reach(&world, boss, 4.0).len() == world.len() - 1,
+                "seed {seed}: {}",
+                ring.len()
+            );
             ring[..3].iter().for_each(|&id| world.despawn(id).unwrap());
         }
     }
@@ -78,11 +90,14 @@ fn followers_fill_the_ring_and_the_rest_wait_to_fill_a_gap() {
 
 #[test]
 fn followers_fill_what_a_wall_leaves_of_the_ring() {
-    let mesh = Scene::default().floor([0.0, 30.0], [0.0, 30.0], 0.0).block([20.0, 30.0], [0.0, 30.0], [0.0, 3.0]).baked();
+    let mesh =
+        Scene::default().floor([0.0, 30.0], [0.0, 30.0], 0.0).block([20.0, 30.0], [0.0, 30.0], [0.0, 3.0]).baked();
     let mut world = World::new(mesh);
     let player = world.spawn(AgentDef::at([19.4, 15.0])).unwrap();
     for number in 0..12 {
-        let id = world.spawn(member(DVec3::new(3.0 + f64::from(number % 3), 0.0, 3.0 + f64::from(number / 3))).speed(3)).unwrap();
+        let id = world
+            .spawn(member(DVec3::new(3.0 + f64::from(number % 3), 0.0, 3.0 + f64::from(number / 3))).speed(3))
+            .unwrap();
         world.order(id, Order::follow(player).distance(1.5)).unwrap();
     }
     run(&mut world, 20.0);

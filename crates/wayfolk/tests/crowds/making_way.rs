@@ -32,7 +32,8 @@ fn a_worker_stays_by_his_post_in_a_stream() {
         for number in 0..42 {
             send(&mut world, member([15.0 + f64::from(number % 6), 12.0 + f64::from(number / 6)]), [50.0, 15.0]);
         }
-        let events = watch(&mut world, 40.0, |world| assert!(position(world, worker).distance(post) < 1.1, "seed {seed}"));
+        let events =
+            watch(&mut world, 40.0, |world| assert!(position(world, worker).distance(post) < 1.1, "seed {seed}"));
         assert!(arrivals(&events) == 42 && position(&world, worker).distance(post) < 0.01, "seed {seed}");
     }
 }
@@ -43,7 +44,8 @@ fn maze(rng: &mut Rng) -> NavMesh {
     let (mut visited, mut trail) = (vec![[0, 0]], vec![[0i32, 0]]);
     while let Some(&[x, z]) = trail.last() {
         let around = [[x + 1, z], [x - 1, z], [x, z + 1], [x, z - 1]].into_iter();
-        let fresh: Vec<_> = around.filter(|cell| cell.iter().all(|part| (0..5).contains(part)) && !visited.contains(cell)).collect();
+        let fresh: Vec<_> =
+            around.filter(|cell| cell.iter().all(|part| (0..5).contains(part)) && !visited.contains(cell)).collect();
         if fresh.is_empty() {
             trail.pop();
             continue;
@@ -62,9 +64,11 @@ fn maze(rng: &mut Rng) -> NavMesh {
 pub fn time_in_maze(seed: u64, mut check: impl FnMut(&World<NavMesh>)) -> Option<f64> {
     let mut rng = Rng::new(seed);
     let mut world = World::new(maze(&mut rng));
-    let [mut starts, mut goals] = [(); 2].map(|()| (0..25).map(|cell| [cell % 5, cell / 5].map(|part| 3.0 * f64::from(part))).collect::<Vec<_>>());
+    let [mut starts, mut goals] = [(); 2]
+        .map(|()| (0..25).map(|cell| [cell % 5, cell / 5].map(|part| 3.0 * f64::from(part))).collect::<Vec<_>>());
     for number in 0..12 {
-        let [from, to] = [&mut starts, &mut goals].map(|cells| cells.swap_remove(rng.next_u64() as usize % cells.len()));
+        let [from, to] =
+            [&mut starts, &mut goals].map(|cells| cells.swap_remove(rng.next_u64() as usize % cells.len()));
         send(&mut world, member(from).radius([0.3, 0.4, 0.5][number % 3]), to);
     }
     let mut arrived = 0;
@@ -91,7 +95,8 @@ fn all_arrive_in_narrow_mazes() {
 fn the_same_order_again_changes_nothing() {
     let [once, again] = [false, true].map(|repeats| {
         let mut world = World::new(hall(20.0, 20.0));
-        let ids: Vec<_> = (2..12).map(|z| send(&mut world, member([2.0, f64::from(z)]).speed(3), [15.0, 10.0])).collect();
+        let ids: Vec<_> =
+            (2..12).map(|z| send(&mut world, member([2.0, f64::from(z)]).speed(3), [15.0, 10.0])).collect();
         watch(&mut world, 15.0, |world| {
             ids.iter().filter(|_| repeats).for_each(|&id| _ = world.order(id, Order::go_to([15.0, 10.0])).unwrap());
         });

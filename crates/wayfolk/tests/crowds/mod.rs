@@ -3,18 +3,18 @@
 mod access;
 mod blocked;
 mod chasing;
-pub mod making_way;
-mod streams;
-mod turning;
-mod vehicles;
-mod worlds;
 mod ground;
 mod host;
 mod jams;
+pub mod making_way;
 mod manners;
 mod masses;
 mod passages;
 mod snapshots;
+mod streams;
+mod turning;
+mod vehicles;
+mod worlds;
 
 use wayfolk::grid::GridSettings;
 use wayfolk::{AgentDef, AgentId, Avoidance, DVec3, Event, EventKind, Grid, Map, NavMesh, Order, Point, World};

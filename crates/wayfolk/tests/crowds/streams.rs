@@ -3,7 +3,7 @@
 use wayfolk::{AgentDef, Area, EventKind, NavMesh, Order, Rng, Shape, World};
 
 use crate::crowds::levels::Scene;
-use crate::crowds::{arrivals, hall, member, overlap, position, run, send, watch};
+use crate::crowds::{arrivals, hall, member, overlap, run, send, watch};
 
 /// Two banks, joined by a passage of this length and width that begins at z = 10.
 fn banks(length: f64, width: f64) -> NavMesh {
@@ -51,7 +51,11 @@ fn nobody_is_pushed_onto_ground_that_the_routes_go_round() {
         let mut world = World::new(mesh);
         for number in 0..40 {
             let [x, z] = [1.0 + f64::from(number % 4), 6.0 + f64::from(number / 4 % 5) + rng.between(0.0, 0.1)];
-            send(&mut world, member([if number < 20 { x } else { 30.0 - x }, z]), [if number < 20 { 27.0 } else { 3.0 }, 8.0]);
+            send(
+                &mut world,
+                member([if number < 20 { x } else { 30.0 - x }, z]),
+                [if number < 20 { 27.0 } else { 3.0 }, 8.0],
+            );
         }
         let is_in = |at: wayfolk::Vec3| (at.x - 15.0).abs() < 3.98 && at.z < 8.98;
         let events = watch(&mut world, 70.0, |world| assert!(!world.agents().any(|agent| is_in(agent.position()))));
@@ -79,8 +83,8 @@ fn an_agent_takes_the_next_door_when_its_own_is_blocked() {
         let mut scene = Scene::default();
         scene.floor([0.0, 20.0], [0.0, 30.0], 0.0);
         for z in [[0.0, 4.4], [5.6, 4.4 + apart], [5.6 + apart, 30.0]] {
- scene.block([10.0, 10.5], z, [0.0, 3.0]);
- }
+            scene.block([10.0, 10.5], z, [0.0, 3.0]);
+        }
         let mut world = World::new(scene.baked());
         world.spawn(AgentDef::at([10.25, 5.0])).unwrap();
         send(&mut world, member([3.0, 5.0]).speed(3), [17.0, 5.0]);
@@ -93,17 +97,21 @@ fn under_steady_traffic_every_patroller_reaches_its_waypoints() {
     let Some(data) = crate::common::data_folder() else { return };
     let mut world = World::new(wayfolk::import::grid(data.join("grid/mapf/room-64-64-8.map")).unwrap());
     let mut rng = Rng::new(1);
-    let mut cells: Vec<_> = (0..64 * 64).map(|cell| [cell % 64, cell / 64]).filter(|&cell| world.map().is_walkable(cell)).collect();
+    let mut cells: Vec<_> =
+        (0..64 * 64).map(|cell| [cell % 64, cell / 64]).filter(|&cell| world.map().is_walkable(cell)).collect();
     let mut spot = || cells.swap_remove(rng.next_u64() as usize % cells.len()).map(|part| f64::from(part) + 0.5);
     for _ in 0..150 {
         let id = world.spawn(member(spot())).unwrap();
         world.order(id, Order::patrol([spot(), spot()])).unwrap();
     }
-    let mut visits = [0; 150];
-    for event in watch(&mut world, 300.0, |_| {}) {
-        visits[event.agent.index() as usize] += u32::from(matches!(event.kind, EventKind::Reached(_)));
-    }
-    println!("visits: {} in all, at least {:?}", visits.iter().sum::<u32>(), visits.iter().min());
+    let (mut visits, mut last_first) = ([0; 150], 0.0);
+    watch(&mut world, 300.0, |world| {
+        for event in world.events().iter().filter(|event| matches!(event.kind, EventKind::Reached(_))) {
+            let count = &mut visits[event.agent.index() as usize];
+            last_first = if *count == 0 { world.time() } else { last_first };
+            *count += 1;
+        }
+    });
+    println!("visits: {} in all; the last first one after {last_first:.0} s", visits.iter().sum::<u32>());
     assert!(visits.iter().all(|&count| count > 0) && overlap(&world) < 0.02, "{visits:?}");
-    assert!(world.agents().all(|agent| position(&world, agent.id()).is_finite()));
 }

@@ -74,7 +74,10 @@ fn a_chaser_does_not_waver() {
 
 #[test]
 fn an_agent_brakes_for_a_hairpin() {
-    let mesh = Scene::default().floor([-25.0, 15.0], [-15.0, 15.0], 0.0).block([-25.0, 0.0], [-0.15, 0.15], [0.0, 3.0]).baked();
+    let mesh = Scene::default()
+        .floor([-25.0, 15.0], [-15.0, 15.0], 0.0)
+        .block([-25.0, 0.0], [-0.15, 0.15], [0.0, 3.0])
+        .baked();
     let mut rng = Rng::new(1);
     for _ in 0..12 {
         let mut world = World::new(mesh.clone());
@@ -87,14 +90,18 @@ fn an_agent_brakes_for_a_hairpin() {
 
 #[test]
 fn an_agent_keeps_off_a_corner_where_there_is_room_and_says_that_it_is_coming() {
-    let mesh = Scene::default().floor([0.0, 30.0], [0.0, 30.0], 0.0).block([10.0, 30.0], [0.0, 20.0], [0.0, 3.0]).baked();
+    let mesh =
+        Scene::default().floor([0.0, 30.0], [0.0, 30.0], 0.0).block([10.0, 30.0], [0.0, 20.0], [0.0, 3.0]).baked();
     let mut world = World::new(mesh);
     let id = send(&mut world, member([8.0, 2.0]).speed(3), [28.0, 22.0]);
     run(&mut world, 1.0);
     let motion = world.agent(id).unwrap().motion();
     let (turn, here) = (motion.next_turn.unwrap(), position(&world, id));
     let corner = DVec3::new(10.0, 0.0, 20.0);
-    assert!((1.2..1.5).contains(&turn.angle) && (f64::from(turn.distance) - here.distance(corner)).abs() < 0.3, "{turn:?}");
+    assert!(
+        (1.2..1.5).contains(&turn.angle) && (f64::from(turn.distance) - here.distance(corner)).abs() < 0.3,
+        "{turn:?}"
+    );
     assert!((f64::from(motion.distance_left.unwrap()) - here.distance(corner) - 18.6).abs() < 0.4, "{motion:?}");
     let events = watch(&mut world, 14.0, |world| assert!(position(world, id).distance(corner) > 0.6));
     assert_eq!(kinds(&events, id), [ARRIVED]);

@@ -39,11 +39,16 @@ fn a_vehicle_reaches_any_goal_among_buildings() {
         let (mut world, mut rng) = (World::new(mesh.clone()), Rng::new(seed));
         let turn_radius = rng.between(1.5, 4.0);
         let mut spot = || {
-            let [street, along] = [[4.0, 20.5, 36.5][rng.next_u64() as usize % 3] + rng.between(-2.0, 2.0), rng.between(2.0, 38.0)];
+            let [street, along] =
+                [[4.0, 20.5, 36.5][rng.next_u64() as usize % 3] + rng.between(-2.0, 2.0), rng.between(2.0, 38.0)];
             if rng.between(0.0, 1.0) < 0.5 { [street, along] } else { [along, street] }
         };
         let (from, to) = (spot(), spot());
-        let id = send(&mut world, member(from).radius(1.0).speed(5).heading(rng.between(0.0, TAU)).turn_radius(turn_radius), to);
+        let id = send(
+            &mut world,
+            member(from).radius(1.0).speed(5).heading(rng.between(0.0, TAU)).turn_radius(turn_radius),
+            to,
+        );
         assert_eq!(arrivals(&drive(&mut world, &[id], turn_radius, 30.0).0), 1, "seed {seed}");
         assert!(position(&world, id).distance(DVec3::new(to[0], 0.0, to[1])) < 0.7, "seed {seed}");
     }
@@ -73,7 +78,9 @@ fn vehicles_cross_a_crowd_and_each_other() {
             })
             .collect();
         for number in 0..25 {
-            world.spawn(member([21.0 + 2.0 * f64::from(number % 5), 21.0 + 2.0 * f64::from(number / 5)]).speed(3)).unwrap();
+            world
+                .spawn(member([21.0 + 2.0 * f64::from(number % 5), 21.0 + 2.0 * f64::from(number / 5)]).speed(3))
+                .unwrap();
         }
         assert_eq!(arrivals(&drive(&mut world, &vehicles, 2.5, 60.0).0), 6, "seed {seed}");
     }

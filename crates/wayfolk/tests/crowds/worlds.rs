@@ -23,13 +23,21 @@ fn a_team_and_a_list_both_give_the_nearest_target_that_brute_force_finds() {
     let hunters: Vec<_> = (0..200)
         .map(|number| {
             let hunter = AgentDef::at(scatter(&mut rng)).heading(rng.between(0.0, 6.0)).field_of_view(1).sight_range(8);
-            world.spawn(if number % 2 == 0 { hunter.watches(3) } else { hunter.with("target", Value::list(prey.clone())) }).unwrap()
+            world
+                .spawn(if number % 2 == 0 {
+                    hunter.watches(3)
+                } else {
+                    hunter.with("target", Value::list(prey.clone()))
+                })
+                .unwrap()
         })
         .collect();
     world.step(TICK).unwrap();
     for hunter in hunters.iter().map(|&id| world.agent(id).unwrap()) {
         let offset = |id: &AgentId| position(&world, *id) - position(&world, hunter.id());
-        let is_seen = |id: &&AgentId| offset(id).length() <= 8.0 && offset(id).normalize().dot(hunter.direction().into()) >= libm::cos(0.5);
+        let is_seen = |id: &&AgentId| {
+            offset(id).length() <= 8.0 && offset(id).normalize().dot(hunter.direction().into()) >= libm::cos(0.5)
+        };
         let nearer = |a: &&AgentId, b: &&AgentId| offset(a).length().total_cmp(&offset(b).length());
         let seen = prey.iter().filter(is_seen).min_by(nearer);
         assert_eq!(hunter.target(), seen.or(prey.iter().min_by(nearer)).map(|&id| Target::Agent(id)));
@@ -42,12 +50,17 @@ fn one_in_the_open_is_seen_past_an_army_behind_a_wall_and_kept_in_sight() {
     let wall = format!("{}#{}", ".".repeat(10), ".".repeat(29));
     let mut world = World::new(grid(&[&wall[..]; 60]));
     let guard = world.spawn(AgentDef::at([9.5, 0.5]).watches(1)).unwrap();
-    (0..500).for_each(|number| _ = world.spawn(AgentDef::at([11.5 + f64::from(number % 25), 0.5 + f64::from(number / 25)]).team(1)).unwrap());
+    (0..500).for_each(|number| {
+        _ = world.spawn(AgentDef::at([11.5 + f64::from(number % 25), 0.5 + f64::from(number / 25)]).team(1)).unwrap()
+    });
     let spy = world.spawn(AgentDef::at([0.5, 59.5]).team(1)).unwrap();
     assert_eq!(kinds(&watch(&mut world, 20.0, |_| {}), guard), [EventKind::Seen(Some(spy))]);
     world.agent_mut(spy).unwrap().set_position([20.5, 59.5]).unwrap();
     world.agent_mut(spy).unwrap().make_noise(100).unwrap();
-    assert_eq!(kinds(&watch(&mut world, 1.0, |_| {}), guard), [EventKind::Heard(Some(spy)), EventKind::LostSight(Some(spy))]);
+    assert_eq!(
+        kinds(&watch(&mut world, 1.0, |_| {}), guard),
+        [EventKind::Heard(Some(spy)), EventKind::LostSight(Some(spy))]
+    );
     assert_eq!(world.spawn(AgentDef::at([0.5, 0.5]).watches(64)), Err(AgentError::NoSuchTeam(64)));
 }
 
@@ -69,7 +82,12 @@ fn queries_agree_with_brute_force_whatever_the_host_has_just_done() {
         let is_in_box = |at: DVec3| (at.x - a.x) * (at.x - b.x) <= 0.0 && (at.z - a.z) * (at.z - b.z) <= 0.0;
         assert!(all.iter().filter(|(_, at)| is_in_box(*at)).map(|(id, _)| *id).eq(world.scene().agents_in_box(a, b)));
         all.sort_by(|one, other| one.1.distance(a).total_cmp(&other.1.distance(a)));
-        assert!(all.iter().filter(|(_, at)| at.distance(a) <= 9.0).map(|(id, _)| *id).eq(world.scene().agents_in_circle(a, 9)));
+        assert!(
+            all.iter()
+                .filter(|(_, at)| at.distance(a) <= 9.0)
+                .map(|(id, _)| *id)
+                .eq(world.scene().agents_in_circle(a, 9))
+        );
         let nearest_odd = all.iter().map(|(id, _)| *id).find(|id| id.index() % 2 == 1);
         assert_eq!(world.scene().nearest_agent(a, |agent| agent.id().index() % 2 == 1), nearest_odd);
     }
@@ -82,9 +100,13 @@ fn a_leaf_reads_others_uses_the_hosts_data_and_gives_commands() {
     leaves.action("Command", |officer, call| {
         let scene = call.shared();
         let Some(private) = scene.nearest_agent(officer.position(), |_| true) else { return Status::Failure };
-        call.host::<Vec<Value>>().unwrap().extend(scene.agent(private).map(|private| private.blackboard().get("name").clone()));
+        call.host::<Vec<Value>>()
+            .unwrap()
+            .extend(scene.agent(private).map(|private| private.blackboard().get("name").clone()));
         let commands = scene.commands();
-        commands.order(private, Order::go_to([9.5, 0.5])).edit_agent(private, |private| private.blackboard_mut().set("hp", 3));
+        commands
+            .order(private, Order::go_to([9.5, 0.5]))
+            .edit_agent(private, |private| private.blackboard_mut().set("hp", 3));
         commands.edit_map(|grid| grid.block_cell([5, 0])).spawn(AgentDef::at([0.5, 2.5]), None);
         commands.spawn(AgentDef::at([500.0, 500.0]), None).despawn(officer.id());
         Status::Running
@@ -111,13 +133,18 @@ fn trees_and_senses_run_at_their_own_rates_spread_over_the_steps() {
     });
     let tree = Tree::from_mdsl("root { action [Count] }").unwrap().bind(&leaves).unwrap();
     for _ in 0..600 {
-        let id = world.spawn(AgentDef::at([0.0, 0.0]).think_interval(0.2).sense_interval(0.5).with("target", [1.0, 0.0])).unwrap();
+        let id = world
+            .spawn(AgentDef::at([0.0, 0.0]).think_interval(0.2).sense_interval(0.5).with("target", [1.0, 0.0]))
+            .unwrap();
         world.set_tree(id, &tree).unwrap();
     }
     for step in 0..30 {
         let mut ticks = Vec::<f64>::new();
         world.step_with(&mut ticks, TICK).unwrap();
-        let looks = world.agents().filter(|agent| agent.last_seen().is_some_and(|seen| seen.time > world.time() - 1.5 * TICK)).count();
+        let looks = world
+            .agents()
+            .filter(|agent| agent.last_seen().is_some_and(|seen| seen.time > world.time() - 1.5 * TICK))
+            .count();
         assert!((95..=105).contains(&ticks.len()) && (36..=44).contains(&looks), "{} {looks}", ticks.len());
         assert!(step < 6 || ticks.iter().all(|seconds| (seconds - 0.2).abs() < 0.04));
     }
@@ -150,7 +177,10 @@ fn a_patched_tree_starts_afresh_if_asked_and_the_rest_is_kept() {
 fn a_world_lets_go_of_a_tree_with_its_last_agent() {
     let (mut world, held) = (World::new(OpenGround), Arc::new(()));
     let mut leaves = world.leaves();
-    leaves.action("Hold", { let held = held.clone(); move |_, _| Arc::strong_count(&held) > 0 });
+    leaves.action("Hold", {
+        let held = held.clone();
+        move |_, _| Arc::strong_count(&held) > 0
+    });
     let tree = Tree::from_mdsl("root { action [Hold] }").unwrap().bind(&leaves).unwrap();
     let ids = [(); 2].map(|()| world.spawn(member([0.0, 0.0])).unwrap());
     ids.iter().for_each(|&id| world.set_tree(id, &tree).unwrap());
@@ -185,7 +215,11 @@ fn a_hosts_job_system_steps_a_world_to_the_same_hash_and_a_large_world_restores(
         world.set_workers(workers);
         for number in 0..700 {
             let avoidance = if number % 10 == 0 { Avoidance::sidestep() } else { Avoidance::Crowd };
-            send(&mut world, AgentDef::at(scatter(&mut rng)).avoid(avoidance).team(number as u8 % 2).watches(1), scatter(&mut rng));
+            send(
+                &mut world,
+                AgentDef::at(scatter(&mut rng)).avoid(avoidance).team(number as u8 % 2).watches(1),
+                scatter(&mut rng),
+            );
         }
         // Its rows are sorted at 0 s and at 4 s.
         watch(&mut world, 3.5, |_| {});
@@ -200,7 +234,8 @@ fn a_hosts_job_system_steps_a_world_to_the_same_hash_and_a_large_world_restores(
 
 #[test]
 fn an_edit_disturbs_only_those_whose_routes_it_can_affect() {
-    let mesh = Scene::default().floor([0.0, 120.0], [0.0, 30.0], 0.0).block([20.0, 22.0], [0.0, 20.0], [0.0, 3.0]).baked();
+    let mesh =
+        Scene::default().floor([0.0, 120.0], [0.0, 30.0], 0.0).block([20.0, 22.0], [0.0, 20.0], [0.0, 3.0]).baked();
     let [calm, edited] = [false, true].map(|edits| {
         let mut world = World::new(mesh.clone());
         (2..14).for_each(|z| _ = send(&mut world, member([3.0, f64::from(z)]), [38.0, f64::from(z)]));
@@ -220,7 +255,8 @@ fn a_crowd_works_alone_with_velocities_in_and_positions_out() {
     let mut crowd = Crowd::new(hall(30.0, 8.0));
     let trips: Vec<_> = (0..24)
         .map(|number| {
-            let [x, z] = [2.0 + f64::from(number % 4) + 23.0 * f64::from(number / 12), 2.0 + 2.0 * f64::from(number / 4 % 3)];
+            let [x, z] =
+                [2.0 + f64::from(number % 4) + 23.0 * f64::from(number / 12), 2.0 + 2.0 * f64::from(number / 4 % 3)];
             (crowd.add(CrowdMember::at([x, z])).unwrap(), DVec3::new(30.0 - x, 0.0, z))
         })
         .collect();
@@ -231,7 +267,10 @@ fn a_crowd_works_alone_with_velocities_in_and_positions_out() {
         }
         crowd.step(TICK).unwrap();
         let all: Vec<_> = trips.iter().map(|&(id, _)| crowd.position(id).unwrap()).collect();
-        assert!((0..24).all(|one| all[..one].iter().all(|other| other.distance(all[one]) > 0.79) && (0.39..7.61).contains(&all[one].z)));
+        assert!(
+            (0..24).all(|one| all[..one].iter().all(|other| other.distance(all[one]) > 0.79)
+                && (0.39..7.61).contains(&all[one].z))
+        );
     }
     assert!(trips.iter().all(|&(id, goal)| crowd.position(id).unwrap().as_dvec3().distance(goal) < 0.4));
     crowd.remove(trips[0].0).unwrap();
@@ -245,7 +284,13 @@ fn a_fresh_order_goes_before_optional_replans() {
     let mut world = World::with_settings(hall(60.0, 60.0), &settings);
     let crate_shape = wayfolk::Shape::cylinder([30.0, 0.0, 30.0], 8.0, 1.0).unwrap();
     let obstacle = world.edit_map(|mesh| mesh.add_obstacle(crate_shape)).unwrap();
-    (0..200).for_each(|number| _ = send(&mut world, member([1.0 + f64::from(number % 10), 20.0 + f64::from(number / 10)]).speed(0.5), [58.0, 30.0]));
+    (0..200).for_each(|number| {
+        _ = send(
+            &mut world,
+            member([1.0 + f64::from(number % 10), 20.0 + f64::from(number / 10)]).speed(0.5),
+            [58.0, 30.0],
+        )
+    });
     let hero = world.spawn(member([30.0, 2.0])).unwrap();
     run(&mut world, 8.0);
     world.edit_map(|mesh| mesh.remove_volume(obstacle)).unwrap();
@@ -253,5 +298,8 @@ fn a_fresh_order_goes_before_optional_replans() {
     world.order(hero, Order::go_to([33.0, 2.0])).unwrap();
     world.step(TICK).unwrap();
     assert!(world.agent(hero).unwrap().is_moving());
-    assert!(world.agents().filter(|agent| agent.route().len() > 1).count() > 50, "the others have yet to find the straight way");
+    assert!(
+        world.agents().filter(|agent| agent.route().len() > 1).count() > 50,
+        "the others have yet to find the straight way"
+    );
 }
