@@ -32,19 +32,24 @@ pub struct VolumesAndLinks {
     volumes: BTreeMap<VolumeId, (Volume, usize)>,
     links: BTreeMap<LinkId, usize>,
     revision: Option<u64>,
+    /// The doors that agents hold open, which the mesh has as closed.
+    opened: Vec<VolumeId>,
 }
 
 impl VolumesAndLinks {
     /// Areas and cost layers are painted on `level`.
     pub fn record(&mut self, scenario: &Scenario<impl ScenarioMap>, level: &Level, time: f64) {
         let Some(mesh) = scenario.world.map().mesh() else { return };
-        if self.revision.replace(mesh.revision()) == Some(mesh.revision()) {
+        let was_opened = std::mem::replace(&mut self.opened, scenario.world.opened_doors().collect());
+        if self.revision.replace(mesh.revision()) == Some(mesh.revision()) && was_opened == self.opened {
             return;
         }
-        let Self { overlays, volumes, links, .. } = self;
+        let Self { overlays, volumes, links, opened, .. } = self;
+        let has_swung = |id| was_opened.contains(&id) != opened.contains(&id);
         // End the overlays of whatever has changed or gone, and then begin one for whatever has none.
-        let changed =
-            volumes.extract_if(.., |&id, (volume, _)| mesh.volume(id) != Some(volume)).map(|(_, (_, index))| index);
+        let changed = volumes
+            .extract_if(.., |&id, (volume, _)| mesh.volume(id) != Some(volume) || has_swung(id))
+            .map(|(_, (_, index))| index);
         let removed = links.extract_if(.., |&id, _| mesh.link(id).is_none()).map(|(_, index)| index);
         for index in changed.chain(removed) {
             overlays[index].until = Some(time);
@@ -73,6 +78,7 @@ impl VolumesAndLinks {
                         begin(name.or(area_names.get(&area)), color, json!({ "kind": "area", "points": ground }))
                     }
                     Role::Door { is_open } => {
+                        let is_open = is_open || opened.contains(&volume.id);
                         begin(name, DOOR_COLOR, shape_json(if is_open { "open" } else { "closed" }))
                     }
                     _ => begin(name, OBSTACLE_COLOR, shape_json("obstacle")),

@@ -149,6 +149,10 @@ impl Editor {
         self.props.iter().filter_map(Prop::warning_if_unusable)
     }
 
+    pub fn volume_name(&self, id: VolumeId) -> Option<&str> {
+        self.props.iter().find(|prop| prop.volume == Some(id))?.def.name.as_deref()
+    }
+
     pub fn names(&self) -> Names<'_> {
         let named = || self.props.iter().filter_map(|prop| Some((prop, prop.def.name.as_deref()?)));
         Names {

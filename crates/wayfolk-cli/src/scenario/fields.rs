@@ -157,6 +157,11 @@ impl<'a> Field<'a> {
         Some(self.value.get_ref().as_array()?.iter().map(|value| Self { value, ..self }).collect())
     }
 
+    /// The items of a list, or else the value itself.
+    pub fn one_or_more(self) -> Vec<Self> {
+        self.items().unwrap_or(vec![self])
+    }
+
     pub fn point(self) -> Result<DVec3> {
         let fault = |span| {
             Fault::new(
@@ -221,5 +226,13 @@ impl<'a> Field<'a> {
             DeValue::Table(_) => self.blackboard()?.into(),
             DeValue::Datetime(_) => return Err(self.must_be("text, a number, true, false, a list or a table")),
         })
+    }
+}
+
+/// Calls a builder's method if there is a value for it.
+pub fn with<T>(subject: T, value: Option<f64>, set: impl FnOnce(T, f64) -> T) -> T {
+    match value {
+        Some(value) => set(subject, value),
+        None => subject,
     }
 }

@@ -2,14 +2,16 @@
 
 use wayfolk::behavior::steering::Replanning;
 use wayfolk::{
-    AgentDef, Avoidance, Blackboard, Body, DVec3, Discovery, Explanation, Filter, NavMesh, Order, Schedule, Target,
-    Traveler,
+    AgentDef, Avoidance, Blackboard, Body, DVec3, Discovery, Explanation, Face, Filter, NavMesh, Order, Schedule,
+    Target, Traveler,
 };
 
 use super::areas::Areas;
-use super::fields::{Fault, Field, Result, Span, Table};
+use super::fields::{Fault, Field, Result, Span, Table, with};
 use super::map_kinds::ScenarioMap;
 use super::marks::read_discovery;
+use super::orders::{read_face, read_order};
+use super::teams::Teams;
 use crate::map::MapOptions;
 
 const KEYS: &[&str] = &[
@@ -21,6 +23,9 @@ const KEYS: &[&str] = &[
     "height",
     "speed",
     "heading",
+    "face",
+    "turn_rate",
+    "turn_radius",
     "avoid",
     "priority",
     "acceleration",
@@ -31,6 +36,10 @@ const KEYS: &[&str] = &[
     "replanning",
     "arrive_radius",
     "target",
+    "team",
+    "watches",
+    "think_interval",
+    "sense_interval",
     "sight_range",
     "field_of_view",
     "eye_height",
@@ -44,22 +53,16 @@ const KEYS: &[&str] = &[
     "discover",
 ];
 
-/// Each order's key, and then those of its options.
-const ORDERS: [&[&str]; 6] = [
-    &["go_to"],
-    &["patrol", "pause", "back_and_forth"],
-    &["wander", "radius", "pause"],
-    &["follow", "distance", "interval"],
-    &["flee", "distance"],
-    &["idle"],
-];
-
 /// An `[[agent]]` table. What names other agents is read once they exist.
 pub struct Group<'a> {
     table: Table<'a>,
     radius: Option<f64>,
     height: Option<f64>,
     filter: Filter,
+    /// The door keys of single members, each with the member's number.
+    own_keys: Vec<(u32, &'a str)>,
+    team: Option<u8>,
+    watches: Vec<u8>,
     /// The default, for a table with no `avoid`.
     avoidance: Avoidance,
     discovery: Option<Discovery>,
@@ -86,13 +89,17 @@ pub struct Group<'a> {
 
 impl<'a> Group<'a> {
     /// Its size is that of `[map]`, unless it states its own.
-    pub fn read(field: Field<'a>, number: usize, map: &MapOptions, areas: &Areas) -> Result<Self> {
+    pub fn read(field: Field<'a>, number: usize, map: &MapOptions, areas: &Areas, teams: &Teams) -> Result<Self> {
         let table = field.table(KEYS)?;
         let at = table.required("at")?;
         let (discovery, sought) = table.optional("discover", read_discovery)?.unzip();
         let mut filter = with(areas.filter(&table)?, table.optional("slope", read_slope)?, Filter::max_slope);
         filter = with(filter, table.optional("slope_penalty", Field::amount)?, Filter::slope_penalty);
+        let watches = table.get("watches").into_iter().flat_map(Field::one_or_more);
         let group = Self {
+            own_keys: Vec::new(),
+            team: table.optional("team", |team| teams.find(team))?,
+            watches: watches.map(|team| teams.find(team)).collect::<Result<_>>()?,
             avoidance: Avoidance::Crowd,
             discovery,
             sought: sought.unwrap_or_default(),
@@ -114,7 +121,8 @@ impl<'a> Group<'a> {
             table,
         };
         // Read once now, so that a mistake shows before a long bake and not after it.
-        _ = group.definition(group.at)?;
+        _ = group.definition(1, group.at)?;
+        group.face(|_| Ok(DVec3::ZERO.into()))?;
         group.order(|_| Ok(DVec3::ZERO.into()))?;
         group.schedule(|_| Ok(DVec3::ZERO.into()))?;
         if let Some((field, phase)) = group.table.get("phase").zip(group.phase) {
@@ -142,6 +150,23 @@ impl<'a> Group<'a> {
         self.table.get(key)
     }
 
+    /// Gives a door key to the members that answer to its name, and says whether any does.
+    pub fn give_key(&mut self, name: &'a str) -> bool {
+        if name == self.name || self.field("team").is_some_and(|team| team.text().is_ok_and(|team| team == name)) {
+            self.filter = self.filter.clone().key(name);
+            return true;
+        }
+        let number = name.rsplit(' ').next().and_then(|number| number.parse().ok());
+        let number = number.filter(|&n| (1..=self.count.unwrap_or(0)).contains(&n) && self.member_name(n) == name);
+        self.own_keys.extend(number.map(|number| (number, name)));
+        number.is_some()
+    }
+
+    /// Members are numbered from 1.
+    pub fn member_name(&self, number: u32) -> String {
+        if self.count.is_some() { format!("{} {number}", self.name) } else { self.name.clone() }
+    }
+
     /// On a surface nobody avoids by default, and the map's slope and the areas' costs are each agent's own.
     pub fn adapt_to_surface(&mut self, map: &MapOptions, areas: &Areas) {
         let slope = map.slope.filter(|_| self.field("slope").is_none()).map(|slope| f64::from(slope).to_radians());
@@ -165,15 +190,31 @@ impl<'a> Group<'a> {
         Some(map.nearest(traveler, self.at).or_else(on_view)?.point())
     }
 
-    pub fn definition(&self, at: DVec3) -> Result<AgentDef> {
+    /// That of the member with this number.
+    pub fn definition(&self, number: u32, at: DVec3) -> Result<AgentDef> {
         let table = &self.table;
-        let mut agent = AgentDef::at(at).filter(self.filter.clone());
+        let own_keys = self.own_keys.iter().filter(|(holder, _)| *holder == number);
+        let filter = own_keys.fold(self.filter.clone(), |filter, (_, key)| filter.key(key));
+        let mut agent = AgentDef::at(at).filter(filter);
         agent = agent.avoid(match table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))? {
             Some("none") => Avoidance::None,
             Some("sidestep") => Avoidance::sidestep(),
             Some(_) => Avoidance::Crowd,
             None => self.avoidance,
         });
+        agent = with(agent, table.optional("turn_rate", Field::positive)?.map(f64::to_radians), AgentDef::turn_rate);
+        if let Some(field) = table.get("turn_radius") {
+            if field.amount()? > 0.0 && table.optional("avoid", Field::text)?.is_some_and(|avoid| avoid != "crowd") {
+                return Err(Fault::new(&field.span(), "a vehicle with a `turn_radius` needs `avoid = \"crowd\"`"));
+            }
+            agent = agent.turn_radius(field.amount()?);
+        }
+        if let Some(team) = self.team {
+            agent = agent.team(team);
+        }
+        agent = self.watches.iter().copied().fold(agent, AgentDef::watches);
+        agent = with(agent, table.optional("think_interval", Field::amount)?, AgentDef::think_interval);
+        agent = with(agent, table.optional("sense_interval", Field::amount)?, AgentDef::sense_interval);
         if let Some(discovery) = &self.discovery {
             agent = agent.discover(discovery.clone());
         }
@@ -198,17 +239,14 @@ impl<'a> Group<'a> {
         mesh.agent_view(body).ok()?.with_filter(&self.filter).why_at(self.at)
     }
 
+    /// What it faces. `find` gives the agent that a field names.
+    pub fn face(&self, find: impl Fn(Field) -> Result<Target>) -> Result<Option<Face>> {
+        self.table.optional("face", |field| read_face(field, &find))
+    }
+
     /// The first order, with its place. `find` gives the agent that a field names.
     pub fn order(&self, find: impl Fn(Field) -> Result<Target>) -> Result<Option<(Order, Span)>> {
         self.table.optional("order", |field| Ok((read_order(field, &find)?, field.span())))
-    }
-}
-
-/// Calls a builder's method if there is a value for it.
-fn with<T>(subject: T, value: Option<f64>, set: impl FnOnce(T, f64) -> T) -> T {
-    match value {
-        Some(value) => set(subject, value),
-        None => subject,
     }
 }
 
@@ -226,38 +264,4 @@ fn read_replanning(field: Field) -> Result<Replanning> {
         *option = table.optional(key, Field::amount)?.unwrap_or(*option);
     }
     Ok(options)
-}
-
-fn read_order(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Result<Order> {
-    if field.text().is_ok_and(|text| text == "idle") {
-        return Ok(Order::idle());
-    }
-    let one_order = || field.must_be("a table with exactly one of go_to, patrol, wander, follow, flee and idle");
-    _ = field.entries().map_err(|_| one_order())?;
-    let table = field.table(&ORDERS.concat())?;
-    let subject = table.choice(&ORDERS, &one_order().message)?;
-    let target = || if subject.is_text() { find(subject) } else { subject.point().map(Target::from) };
-    let mut order = match subject.key {
-        "go_to" => Order::go_to(subject.point()?),
-        "patrol" => {
-            let items = subject.items().ok_or_else(|| subject.must_be("a list of points"))?;
-            Order::patrol(items.into_iter().map(Field::point).collect::<Result<Vec<_>>>()?)
-        }
-        "wander" => Order::wander(subject.point()?, table.required("radius")?.amount()?),
-        "follow" => Order::follow(target()?),
-        "flee" => Order::flee(target()?),
-        _ if subject.flag()? => Order::idle(),
-        _ => return Err(subject.must_be("true")),
-    };
-    if let Some(pause) = table.get("pause") {
-        order = match pause.items().as_deref() {
-            Some(&[least, most]) if subject.key == "wander" => order.pause_between(least.amount()?, most.amount()?),
-            _ => order.pause(pause.amount()?),
-        };
-    }
-    if table.optional("back_and_forth", Field::flag)? == Some(true) {
-        order = order.back_and_forth();
-    }
-    order = with(order, table.optional("distance", Field::amount)?, Order::distance);
-    Ok(with(order, table.optional("interval", Field::amount)?, Order::interval))
 }

@@ -103,7 +103,7 @@ pub fn read_discovery(field: Field<'_>) -> Result<(Discovery, Vec<Field<'_>>)> {
     let mut discovery = Discovery::new();
     let mut names = Vec::new();
     for (key, add) in [("take", Discovery::take as fn(_, &str) -> _), ("learn", Discovery::learn)] {
-        for name in table.get(key).into_iter().flat_map(|field| field.items().unwrap_or(vec![field])) {
+        for name in table.get(key).into_iter().flat_map(Field::one_or_more) {
             discovery = add(discovery, name.text()?);
             names.push(name);
         }

@@ -2,11 +2,13 @@
 
 mod areas;
 mod changes;
+mod door_keys;
 mod editor;
 mod fields;
 mod groups;
 mod map_kinds;
 mod marks;
+mod orders;
 mod prop_defs;
 mod props;
 mod requirements;
@@ -14,6 +16,7 @@ mod shapes;
 mod source;
 mod spawning;
 mod spec;
+mod teams;
 mod tiles;
 mod timeline;
 
@@ -24,7 +27,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 use toml::de::DeTable;
 use wayfolk::behavior::Tree;
-use wayfolk::{Displaced, Grid, Level, Map, MapKind, NavMesh, Snapshot, SnapshotError, Surface, World};
+use wayfolk::{Grid, Level, Map, MapKind, NavMesh, Restored, Snapshot, SnapshotError, Surface, World};
 
 use self::changes::{Change, Edit};
 use self::editor::Editor;
@@ -199,7 +202,7 @@ impl<M: ScenarioMap> Scenario<M> {
     }
 
     /// Goes on from a snapshot that was taken when `ticks` had run.
-    pub fn resume(&mut self, snapshot: &Snapshot, ticks: u32, is_patched: bool) -> Result<Vec<Displaced>> {
+    pub fn resume(&mut self, snapshot: &Snapshot, ticks: u32, is_patched: bool) -> Result<Restored> {
         // The snapshot already holds the earlier changes. They are made again first, so that the editor learns the ids
         // of its props.
         while let Some(tick) = self.timeline.next_tick().filter(|&tick| tick < ticks.into()) {
@@ -208,18 +211,22 @@ impl<M: ScenarioMap> Scenario<M> {
                 .map_err(|fault| self.source.error(fault))?;
         }
         self.resumed_at = ticks;
-        let displaced = if is_patched {
-            self.world.restore_patched(snapshot, &[])?.displaced
+        let restored = if is_patched {
+            self.world.restore_patched(snapshot, &[])?
         } else {
-            self.world.restore(snapshot, &[]).map(|()| Vec::new()).map_err(|error| match error {
+            self.world.restore(snapshot, &[]).map(|()| Restored::default()).map_err(|error| match error {
                 SnapshotError::OtherMap => anyhow::anyhow!("{error}; if this one is a patch of it, add --patched"),
+                SnapshotError::MissingTree(agent) => {
+                    let name = self.actors.get(agent.index() as usize).map_or("an agent", |actor| &actor.name);
+                    anyhow::anyhow!("the tree of `{name}` has changed; to start it afresh, add --patched")
+                }
                 error => error.into(),
             })?
         };
         if let Some(mesh) = self.world.map().mesh() {
             self.editor.find_props_again(mesh);
         }
-        Ok(displaced)
+        Ok(restored)
     }
 
     /// How many ticks this run has.

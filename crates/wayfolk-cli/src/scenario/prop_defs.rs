@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use wayfolk::{Link, LinkKind};
+use wayfolk::{Link, LinkKind, OpensFor};
 
 use super::areas::Areas;
+use super::door_keys::read_opens_for;
 use super::fields::{Fault, Field, Result, Span, Table};
 use super::shapes::{self, Placed};
 
-const LINK_KEYS: &[&str] = &["name", "kind", "from", "to", "both_ways", "cost", "area", "max_radius", "tag", "present"];
+const LINK_KEYS: &[&str] =
+    &["name", "kind", "from", "to", "both_ways", "cost", "area", "max_radius", "capacity", "tag", "present"];
 
 pub enum Kind {
     Obstacle { placed: Placed, blocks_sight: bool },
-    Door { placed: Placed, is_open: bool },
+    Door { placed: Placed, is_open: bool, opens_for: OpensFor },
     CostLayer { placed: Placed, area: u8 },
     Link(Link),
 }
@@ -45,7 +47,9 @@ pub struct PropDefs {
 }
 
 impl PropDefs {
-    pub fn read(top: &Table, areas: &Areas) -> Result<Self> {
+    /// With them come the fields that name who opens doors, to be checked against the agents.
+    pub fn read<'a>(top: &Table<'a>, areas: &Areas) -> Result<(Self, Vec<Field<'a>>)> {
+        let mut key_holders = Vec::new();
         let mut defs = Self::default();
         for field in top.tables("obstacle")? {
             let table = shapes::table(field, &["name", "present", "blocks_sight"])?;
@@ -53,10 +57,12 @@ impl PropDefs {
             defs.add(field, &table, Kind::Obstacle { placed: shapes::required(&table)?, blocks_sight })?;
         }
         for field in top.tables("door")? {
-            let table = shapes::table(field, &["name", "open"])?;
+            let table = shapes::table(field, &["name", "open", "opens_for"])?;
             table.required("name")?;
             let is_open = table.optional("open", Field::flag)?.unwrap_or(false);
-            defs.add(field, &table, Kind::Door { placed: shapes::required(&table)?, is_open })?;
+            let opens_for =
+                table.optional("opens_for", |field| read_opens_for(field, &mut key_holders))?.unwrap_or_default();
+            defs.add(field, &table, Kind::Door { placed: shapes::required(&table)?, is_open, opens_for })?;
         }
         for field in top.tables("cost_layer")? {
             let table = shapes::table(field, &["name", "present", "area"])?;
@@ -67,7 +73,7 @@ impl PropDefs {
             let table = field.table(LINK_KEYS)?;
             defs.add(field, &table, Kind::Link(read_link(&table, areas)?))?;
         }
-        Ok(defs)
+        Ok((defs, key_holders))
     }
 
     fn add(&mut self, field: Field, table: &Table, kind: Kind) -> Result<()> {
@@ -116,6 +122,7 @@ fn read_link(table: &Table, areas: &Areas) -> Result<Link> {
     link.cost = table.optional("cost", Field::amount)?.map(|cost| cost as f32);
     link.area = table.optional("area", |area| areas.find(area))?.unwrap_or(0);
     link.max_radius = table.optional("max_radius", Field::amount)?.map(|radius| radius as f32);
+    link.capacity = table.optional("capacity", |field| field.whole_number(1, u32::MAX.into()))?.map(|most| most as u32);
     link.tag = table.optional("tag", |tag| tag.whole_number(0, u64::MAX))?.unwrap_or(0);
     Ok(link)
 }

@@ -28,7 +28,11 @@ impl Prop {
     pub fn add(&mut self, mesh: &mut NavMesh) -> Result<()> {
         match &self.def.kind {
             Kind::Obstacle { placed, .. } => self.volume = Some(mesh.add_obstacle(placed.shape.clone())?),
-            Kind::Door { placed, is_open } => self.volume = Some(mesh.add_door(placed.shape.clone(), *is_open)?),
+            Kind::Door { placed, is_open, opens_for } => {
+                let door = mesh.add_door(placed.shape.clone(), *is_open)?;
+                self.volume = Some(door);
+                mesh.set_door_opens_for(door, opens_for.clone())?;
+            }
             Kind::CostLayer { placed, area } => self.volume = Some(mesh.add_cost_layer(placed.shape.clone(), *area)?),
             Kind::Link(link) => self.link = Some(mesh.add_link(*link)?),
         }

@@ -49,7 +49,7 @@ impl Names {
 
     /// A point, or the agents of a name or of a list of names.
     fn targets(&self, field: Field) -> Result<Value> {
-        let names = field.items().unwrap_or(vec![field]);
+        let names = field.one_or_more();
         if !names.iter().any(|name| name.is_text()) {
             return field.point().map(Value::from);
         }
@@ -75,9 +75,8 @@ pub(super) fn populate<M: ScenarioMap>(
     for (index, group) in groups.iter().enumerate() {
         let members = spawn(world, group, &mut random, will_resume)?;
         for (number, &id) in (1..).zip(&members) {
-            let mut name = group.name.clone();
+            let name = group.member_name(number);
             if group.count.is_some() {
-                name = format!("{name} {number}");
                 names.add(&name, vec![id], group)?;
             }
             actors.push(Actor { name, group: index, color: group.color.clone(), cone_range: group.cone_range });
@@ -96,6 +95,7 @@ pub(super) fn populate<M: ScenarioMap>(
             return Err(Fault::new(&field.span(), message));
         }
         let order = group.order(|name| names.find_one(name))?;
+        let face = group.face(|name| names.find_one(name))?;
         let tree = group.tree.map(|name| &trees[name]);
         let read: BTreeSet<_> = tree.iter().flat_map(|tree| tree.tree().properties()).collect();
         for name in read
@@ -111,6 +111,9 @@ pub(super) fn populate<M: ScenarioMap>(
         let fault = |error| Fault::new(&group.span, error);
         for &id in &names.0[&group.name] {
             *world.agent_mut(id).map_err(fault)?.blackboard_mut() = blackboard.clone();
+            if face.is_some() {
+                world.agent_mut(id).and_then(|agent| agent.face(face)).map_err(fault)?;
+            }
             if let Some((order, span)) = &order {
                 world.order(id, order.clone()).map_err(|error| Fault::new(span, error))?;
             }
@@ -140,14 +143,14 @@ fn spawn<M: ScenarioMap>(
 ) -> Result<Vec<AgentId>> {
     let fault = |error| Fault::new(&group.at_span, format!("`{}` cannot be placed: {error}", group.name));
     let mut at = group.at;
-    let mut first = world.spawn(group.definition(at)?);
+    let mut first = world.spawn(group.definition(1, at)?);
     // A snapshot will say where they stand, so until then any ground will do.
     if will_resume
         && matches!(first, Err(AgentError::OffMap(_)))
         && let Some(ground) = group.any_ground(world.map())
     {
         at = ground;
-        first = world.spawn(group.definition(at)?);
+        first = world.spawn(group.definition(1, at)?);
     }
     let first = first.map_err(|error| {
         let why = world.map().mesh().and_then(|mesh| group.why_unplaced(mesh));
@@ -164,7 +167,7 @@ fn spawn<M: ScenarioMap>(
     let mut members = vec![first];
     let mut scratch = M::Scratch::default();
     let mut route = Vec::new();
-    for _ in 1..group.count.unwrap_or(1) {
+    for number in 2..=group.count.unwrap_or(1) {
         let spot = (0..SPOTS_TRIED).find_map(|_| {
             let mut offset = DVec3::new(random.between(-1.0, 1.0), 0.0, random.between(-1.0, 1.0));
             if M::IS_SURFACE {
@@ -178,7 +181,7 @@ fn spawn<M: ScenarioMap>(
                 && world.map().plan(&mut scratch, traveler, place?, spot, &mut route) == Outcome::Complete;
             is_reachable.then_some(spot)
         });
-        members.push(world.spawn(group.definition(spot.unwrap_or(at))?).map_err(fault)?);
+        members.push(world.spawn(group.definition(number, spot.unwrap_or(at))?).map_err(fault)?);
     }
     Ok(members)
 }

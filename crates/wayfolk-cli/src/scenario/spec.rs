@@ -10,12 +10,14 @@ use wayfolk::behavior::{Tree, TreeSettings};
 
 use super::areas::Areas;
 use super::changes::{self, Change, Declared};
+use super::door_keys;
 use super::fields::{self, Fault, Field, Table};
 use super::groups::Group;
 use super::marks::MarkDef;
 use super::prop_defs::PropDefs;
 use super::requirements::{self, Requirement};
 use super::source::Source;
+use super::teams::Teams;
 use crate::map::MapOptions;
 use crate::trees;
 
@@ -76,16 +78,17 @@ impl<'a> Spec<'a> {
             settings.max_agents = limit.whole_number(0, u32::MAX.into())? as u32;
         }
         let areas = Areas::read(top.tables("area")?)?;
-        let prop_defs = PropDefs::read(&top, &areas)?;
+        let (prop_defs, key_holders) = PropDefs::read(&top, &areas)?;
         let marks = top
             .tables("mark")?
             .into_iter()
             .map(|table| MarkDef::read(table, &areas))
             .collect::<fields::Result<Vec<_>>>()?;
+        let teams = Teams::read(&top.tables("agent")?)?;
         let mut groups = Vec::new();
         let mut agents = 0;
         for table in top.tables("agent")? {
-            let group = Group::read(table, groups.len() + 1, &map_options, &areas)?;
+            let group = Group::read(table, groups.len() + 1, &map_options, &areas, &teams)?;
             agents += u64::from(group.count.unwrap_or(1));
             if agents > settings.max_agents.into() {
                 let message = format!("this makes {agents} agents, but `max_agents` is {}", settings.max_agents);
@@ -93,6 +96,7 @@ impl<'a> Spec<'a> {
             }
             groups.push(group);
         }
+        door_keys::hand_out(&key_holders, &mut groups, &teams)?;
 
         let phases = groups.iter().flat_map(Group::phases).collect();
         let changes = changes::read(

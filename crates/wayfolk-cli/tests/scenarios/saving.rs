@@ -85,3 +85,16 @@ fn a_starting_point_that_a_patch_has_taken_away_does_not_stop_a_resume() {
     let resumed = report(&folder.run(&scenario, &["--resume", "saved.way", "--patched"]));
     assert_eq!(resumed["displaced"], serde_json::json!([]));
 }
+
+#[test]
+fn a_patched_tree_starts_afresh_and_is_reported() {
+    let folder = Folder::empty();
+    let scenario = format!("{HEAD}{WALKER}[[agent]]\nname = 'cook'\nat = [9, 9]\ntree = 'cook.mdsl'\n");
+    folder.write("cook.mdsl", "root { wait [9000] }");
+    report(&folder.run(&scenario, &["--save", "saved.way", "--save-at", "60"]));
+    let resume = || report(&folder.run(&scenario, &["--resume", "saved.way", "--patched"]));
+    assert_eq!(resume()["restarted"], serde_json::json!([]));
+    folder.write("cook.mdsl", "root { sequence { wait [100] wait [9000] } }");
+    assert!(messages(&folder.run(&scenario, &["--resume", "saved.way"])).contains("add --patched"));
+    assert_eq!(resume()["restarted"], serde_json::json!(["cook"]));
+}

@@ -31,6 +31,12 @@ impl Trace {
         self.lines.iter().map(position).map(DVec3::from).collect()
     }
 
+    /// An agent's heading after each tick, in degrees.
+    pub fn headings(&self, name: &str) -> Vec<f64> {
+        let index = self.agents.iter().position(|agent| agent["name"] == name).unwrap();
+        self.lines.iter().map(|line| line["headings"][index].as_f64().unwrap()).collect()
+    }
+
     /// Each with the index of its line.
     pub fn events(&self, kind: &str) -> Vec<(usize, &Value)> {
         let lines = self.lines.iter().enumerate();
@@ -71,6 +77,13 @@ pub fn strips(starts: impl IntoIterator<Item = u32>) -> String {
 pub fn run(folder: &Folder, map: &str, tables: &str) -> Trace {
     let scenario = format!("seconds = 15\n{tables}\n[map]\nfile = 'field.obj'\n{map}");
     Trace::of(&folder.run(scenario, &["--trace", "trace"]), folder)
+}
+
+/// Runs for 15 seconds on a field of 30 by 30.
+pub fn on_field(tables: &str) -> Trace {
+    let folder = Folder::empty();
+    folder.write("field.obj", strips((0..30).step_by(5)));
+    run(&folder, "navmesh = true", tables)
 }
 
 /// Runs on a floor that is baked, and on the same as a ready-made navmesh, with no inset stated and with one.

@@ -17,7 +17,8 @@ fn each_shape_is_walked_round_at_the_agents_radius() {
         ("at = [15, 3, 15], radius = 2, height = 2", 0.0),
     ] {
         on_each_mesh(&format!("obstacle = [{{ {shape} }}]\nagent = [{{ {RUNNER} }}]"), |trace| {
-            assert!((reach - 0.02..reach + 0.3).contains(&trace.detour("runner")), "{}", trace.detour("runner"));
+            // A crowd agent keeps a margin of 0.3 where there is room.
+            assert!((reach - 0.02..reach + 0.5).contains(&trace.detour("runner")), "{}", trace.detour("runner"));
             assert_eq!(trace.messages, "");
         });
     }

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use wayfolk::{Displaced, Map};
+use wayfolk::{AgentId, Displaced, Map, Restored};
 
 use self::saving::Saved;
 use self::trace::Tracer;
@@ -47,7 +47,7 @@ pub struct Arguments {
     /// Go on from a snapshot of this scenario
     #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,
-    /// Take the snapshot even if the map has changed since, and list the agents that had to move
+    /// Take the snapshot even if the map or a tree has changed since, and list the agents that it affects
     #[arg(long, requires = "resume")]
     pub patched: bool,
 }
@@ -83,10 +83,10 @@ fn play(
         arguments.outputs().try_for_each(|file| output::check_distinct(input, file))?;
     }
     let mut events = vec![EventCounts::new(); scenario.actors.len()];
-    let mut displaced = Vec::new();
+    let mut restored = Restored::default();
     if let Some((file, saved)) = resume.as_ref().zip(saved) {
         html.iter().chain(trace).try_for_each(|output| output::check_distinct(file, output))?;
-        (events, displaced) =
+        (events, restored) =
             saved.resume(&mut scenario, arguments.patched).with_context(|| file.display().to_string())?;
     }
     let first = scenario.resumed_at;
@@ -128,7 +128,7 @@ fn play(
     if let Some((file, bytes)) = save.as_ref().zip(snapshot) {
         output::write_file(file, &bytes?)?;
     }
-    let report = Report::of(&scenario, events, arguments.patched.then_some(&displaced[..]));
+    let report = Report::of(&scenario, events, arguments.patched.then_some(&restored));
     if json {
         output::print_json(&report)?;
     } else {
@@ -146,6 +146,9 @@ struct Report<'a> {
     /// Only with `--patched`.
     #[serde(skip_serializing_if = "Option::is_none")]
     displaced: Option<Vec<DisplacedReport<'a>>>,
+    /// Likewise: the agents whose trees had changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restarted: Option<Vec<&'a str>>,
 }
 
 #[derive(Serialize)]
@@ -167,7 +170,7 @@ impl<'a> Report<'a> {
     fn of(
         Scenario { world, actors, ticks, .. }: &'a Scenario<impl Map>,
         events: Vec<EventCounts>,
-        displaced: Option<&[Displaced]>,
+        restored: Option<&Restored>,
     ) -> Self {
         let agents = actors.iter().zip(world.agents()).zip(events).map(|((actor, agent), events)| AgentReport {
             name: &actor.name,
@@ -175,13 +178,19 @@ impl<'a> Report<'a> {
             order: agent.status().order.name(),
             events,
         });
+        let name = |id: &AgentId| actors[id.index() as usize].name.as_str();
         let describe = |moved: &Displaced| DisplacedReport {
-            name: &actors[moved.agent.index() as usize].name,
+            name: name(&moved.agent),
             from: moved.from.as_vec3().into(),
             to: moved.to.as_vec3().into(),
         };
-        let displaced = displaced.map(|all| all.iter().map(describe).collect());
-        Self { ticks: *ticks, hash: format!("{:016x}", world.state_hash()), agents: agents.collect(), displaced }
+        Self {
+            ticks: *ticks,
+            hash: format!("{:016x}", world.state_hash()),
+            agents: agents.collect(),
+            displaced: restored.map(|restored| restored.displaced.iter().map(describe).collect()),
+            restarted: restored.map(|restored| restored.restarted.iter().map(name).collect()),
+        }
     }
 }
 
@@ -189,6 +198,9 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for DisplacedReport { name, from, to } in self.displaced.iter().flatten() {
             writeln!(out, "{name} had to move from {from:.2?} to {to:.2?}")?;
+        }
+        for name in self.restarted.iter().flatten() {
+            writeln!(out, "{name} starts its tree afresh, since that has changed")?;
         }
         write!(out, "Ran {} ticks; state hash {}", self.ticks, self.hash)?;
         let (listed, others) = self.agents.split_at(self.agents.len().min(MAX_LISTED));

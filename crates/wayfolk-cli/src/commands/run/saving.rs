@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use wayfolk::{Displaced, Snapshot};
+use wayfolk::{Restored, Snapshot};
 
 use super::EventCounts;
 use crate::scenario::{Scenario, ScenarioMap};
@@ -35,21 +35,21 @@ impl Saved {
         Ok(Self { attachment: attachment.context("this snapshot was not saved by `wayfolk run`")?, snapshot })
     }
 
-    /// Gives the events so far, and the agents that had to move.
+    /// Gives the events so far, and what could not be restored as it was.
     pub fn resume(
         self,
         scenario: &mut Scenario<impl ScenarioMap>,
         is_patched: bool,
-    ) -> Result<(Vec<EventCounts>, Vec<Displaced>)> {
+    ) -> Result<(Vec<EventCounts>, Restored)> {
         let Attachment { ticks, agents } = self.attachment;
         let (names, events): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
         ensure!(ticks <= scenario.ticks, "it was saved at tick {ticks}, and the scenario has only {}", scenario.ticks);
         let is_on_time = (self.snapshot.time() * scenario.tick_rate - f64::from(ticks)).abs() < 0.5;
         ensure!(is_on_time, "it was saved from a scenario with another `tick_rate`");
-        let displaced = scenario.resume(&self.snapshot, ticks, is_patched)?;
+        let restored = scenario.resume(&self.snapshot, ticks, is_patched)?;
         let is_whole = scenario.world.agents().map(|agent| agent.id().index() as usize).eq(0..names.len());
         let are_same = is_whole && names.iter().eq(scenario.actors.iter().map(|actor| &actor.name));
         ensure!(are_same, "it was saved from a scenario with other agents");
-        Ok((events, displaced))
+        Ok((events, restored))
     }
 }

@@ -24,6 +24,8 @@ pub struct Tracer<'a> {
 struct TraceLine<'a> {
     tick: u32,
     positions: Vec<[f32; 3]>,
+    /// In degrees.
+    headings: Vec<f32>,
     events: Vec<TraceEvent<'a>>,
 }
 
@@ -39,6 +41,10 @@ struct TraceEvent<'a> {
     link: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    door: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tag: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,7 +63,7 @@ impl<'a> Tracer<'a> {
         self.file.finish()
     }
 
-    pub fn write(&mut self, Scenario { world, actors, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
+    pub fn write(&mut self, Scenario { world, actors, editor, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
         let describe = |event: &Event| {
             let (index, reason) = match event.kind {
                 EventKind::Reached(index) | EventKind::Skipped(index) => (Some(index), None),
@@ -91,7 +97,18 @@ impl<'a> Tracer<'a> {
             let name = |id: AgentId| actors.get(id.index() as usize).map(|actor| actor.name.as_str());
             TraceEvent {
                 agent: name(event.agent).unwrap_or_default(),
-                by: if let EventKind::Blocked(Blocker::Agent(other)) = event.kind { name(other) } else { None },
+                by: match event.kind {
+                    EventKind::Blocked(Blocker::Agent(other)) | EventKind::Heard(Some(other)) => name(other),
+                    _ => None,
+                },
+                target: match event.kind {
+                    EventKind::Seen(target) | EventKind::LostSight(target) => target.and_then(name),
+                    _ => None,
+                },
+                door: match event.kind {
+                    EventKind::OpeningDoor(door) | EventKind::ClosedDoor(door) => editor.volume_name(door),
+                    _ => None,
+                },
                 kind: event.kind.name(),
                 index,
                 reason,
@@ -105,6 +122,7 @@ impl<'a> Tracer<'a> {
         let line = serde_json::to_string(&TraceLine {
             tick,
             positions,
+            headings: world.agents().map(|agent| agent.heading().to_degrees()).collect(),
             events: world.events().iter().map(describe).collect(),
         })?;
         writeln!(self.file, "{line}").with_context(|| format!("{}: cannot be written", self.path.display()))
