@@ -71,6 +71,29 @@ fn the_villagers_work_by_day_and_are_at_home_by_night() {
     assert!(phases.as_array().unwrap().iter().map(|phase| &phase["name"]).eq(["day", "evening", "night", "day"]));
 }
 
+#[test]
+fn the_pack_goes_round_by_the_gate_climbs_one_by_one_and_closes_in() {
+    let folder = Folder::empty();
+    let trace = Trace::of(&folder.wayfolk(&["run", &example("chase"), "--json", "--trace", "trace"]), &folder);
+    assert_eq!(trace.messages, "");
+    let openers = |door| trace.events("opening_door").into_iter().filter(move |(_, event)| event["door"] == door);
+    assert!(openers("back door").map(|(_, event)| &event["agent"]).eq(["player"].iter()));
+    assert!(openers("gate").count() > 0 && openers("gate").all(|(_, event)| event["agent"] != "player"));
+
+    let [entered, left] = ["entered_link", "left_link"].map(|kind| trace.events(kind));
+    assert_eq!((entered.len(), left.len()), (7, 7));
+    assert!(left.iter().zip(&entered[1..]).all(|((left, _), (next, _))| left <= next));
+
+    let player = *trace.walk("player").last().unwrap();
+    assert!(player.distance(DVec3::new(42.0, 3.0, 6.0)) < 0.5, "{player}");
+    for name in (1..=6).map(|number| format!("hunter {number}")) {
+        let to_player = player - *trace.walk(&name).last().unwrap();
+        let heading = trace.headings(&name).last().unwrap().to_radians();
+        let ahead = DVec3::new(libm::sin(heading), 0.0, libm::cos(heading));
+        assert!(to_player.length() < 2.5 && ahead.dot(to_player.normalize()) > 0.99, "{name}: {to_player}");
+    }
+}
+
 fn demo_trace() -> Trace {
     let folder = Folder::empty();
     Trace::of(&folder.wayfolk(&["demo", "--json", "--trace", "trace"]), &folder)

@@ -35,6 +35,11 @@ fn so_do_surfaces_and_what_agents_found_and_wrote() {
 }
 
 #[test]
+fn so_do_doors_held_open_and_a_queue_at_a_ladder() {
+    check_resumes(&Folder::empty(), &example("chase"), &[260, 740]);
+}
+
+#[test]
 fn so_do_changes_that_name_what_was_made_before_the_save() {
     let folder = Folder::empty();
     let props = r#"
