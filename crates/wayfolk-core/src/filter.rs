@@ -135,14 +135,21 @@ impl Filter {
         &self.costs
     }
 
-    /// Whether it forbids the same areas as another, gives them the same costs, and has the same keys.
+    /// A copy of what [`is_like`](Self::is_like) compares. It takes less code than a clone.
+    #[doc(hidden)]
+    #[inline]
+    pub fn clone_areas(&self) -> Self {
+        let (costs, forbidden_areas) = (self.costs.clone(), self.forbidden_areas.clone());
+        Self { costs, forbidden_areas, forbidden_flags: self.forbidden_flags, ..Self::new() }
+    }
+
+    /// Whether it forbids the same areas as another, and gives them the same costs.
     #[doc(hidden)]
     #[inline]
     pub fn is_like(&self, other: &Self) -> bool {
         self.forbidden_flags == other.forbidden_flags
             && self.costs.iter().eq(&other.costs)
             && self.forbidden_areas.iter().eq(&other.forbidden_areas)
-            && self.keys == other.keys
     }
 
     #[doc(hidden)]

@@ -52,7 +52,13 @@ impl ViewKey {
     /// Whether it has the view's size and filter, though the mesh may have changed.
     #[inline]
     pub fn matches_size_and_filter(&self, view: &View<'_>) -> bool {
-        self.class == Some(view.prepared.class) && self.doors == view.doors && self.filter.is_like(view.filter)
+        self.class == Some(view.prepared.class) && self.doors == view.doors && self.has_filter_of(view)
+    }
+
+    #[inline]
+    fn has_filter_of(&self, view: &View<'_>) -> bool {
+        // Without agents no key opens a door, and the small runtime has no bytes to spare for comparing them.
+        self.filter.is_like(view.filter) && (!cfg!(feature = "agents") || self.filter.keys() == view.filter.keys())
     }
 
     #[inline]
@@ -68,8 +74,8 @@ impl ViewKey {
 
     pub fn set_to(&mut self, view: &View<'_>) {
         debug_assert!(view.doors == DoorRule::All || view.keys.keys() == view.filter.keys(), "the filter has the keys");
-        if !self.filter.is_like(view.filter) {
-            self.filter = view.filter.clone();
+        if !self.has_filter_of(view) {
+            self.filter = if cfg!(feature = "agents") { view.filter.clone() } else { view.filter.clone_areas() };
         }
         self.change_token = Some(view.mesh.change_token.clone());
         self.class = Some(view.prepared.class);
