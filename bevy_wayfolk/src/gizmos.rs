@@ -102,11 +102,8 @@ fn draw(
     }
     for (state, has_senses) in agents {
         let Some(Ok(agent)) = state.id().map(|id| simulation.agent(id)) else { continue };
-        if shown.paths && !agent.route().is_empty() {
-            pen.strip(
-                [agent.position()].into_iter().chain(agent.route().iter().map(|place| place.position())),
-                ORANGE_500,
-            );
+        if shown.paths && agent.route().len() > 0 {
+            pen.strip([agent.pose().0].into_iter().chain(agent.route()), ORANGE_500);
         }
         if let Some(Ok(rim)) = (shown.cones && has_senses).then(|| simulation.visibility_polygon(agent.id())) {
             pen.strip(rim.iter().chain(rim.first()).copied(), if agent.sees_target() { RED_500 } else { AMBER_300 });

@@ -16,12 +16,13 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `parallel`, on by default | Threads for bakes and steps |
+//! | `parallel`, on by default | Threads for bakes |
 //! | `gizmos` | `WayfolkGizmosPlugin`, which draws the map, paths and cones |
 
 mod agents;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod jobs;
 mod maps;
 mod paths;
 mod plane;
@@ -34,17 +35,24 @@ use bevy::prelude::*;
 pub use wayfolk;
 use wayfolk::WorldSettings;
 
+pub use crate::agents::animations::{AnimatesDoors, AnimatesLinks, Crossing, Opening};
 pub use crate::agents::blackboard::{Blackboard, Value};
-pub use crate::agents::definition::{Agent, AreaFilter, Avoidance, Restored, Senses};
-pub use crate::agents::events::{Arrived, Blocked, Displaced, EnteredLink, Failed, LeftLink, Reached};
+pub use crate::agents::definition::{
+    Agent, AreaFilter, Avoidance, Intervals, Restored, Senses, Team, Turning, Watches,
+};
+pub use crate::agents::events::{
+    Arrived, Blocked, ClosedDoor, Displaced, EnteredLink, Failed, Heard, LeftLink, OpeningDoor, Reached,
+};
+pub use crate::agents::facing::Face;
+pub use crate::agents::motion::{Motion, Turn};
 pub use crate::agents::orders::Order;
 pub use crate::agents::poses::{AgentState, DesiredVelocity};
 pub use crate::agents::sight::{LostSight, Sighted, Targets};
 #[cfg(feature = "gizmos")]
 pub use crate::gizmos::{WayfolkGizmos, WayfolkGizmosPlugin};
 pub use crate::maps::geometry::LevelGeometry;
-pub use crate::maps::links::{Link, LinkKind};
-pub use crate::maps::obstacles::{CostLayer, Door, Obstacle};
+pub use crate::maps::links::{Link, LinkCapacity, LinkKind};
+pub use crate::maps::obstacles::{CostLayer, Door, Obstacle, OpensFor};
 pub use crate::maps::source::{MapAsset, MapChanged, MapSource};
 pub use crate::paths::{Path, Paths};
 pub use crate::plane::Plane;
@@ -74,7 +82,7 @@ pub struct WayfolkPlugin {
     pub plane: Plane,
     /// The seed and the limits of the world.
     pub settings: WorldSettings,
-    /// How many threads share a step; 0 is one for each core. The default is 1. No result depends on it.
+    /// How many threads of Bevy's compute pool share a step; 0 is all. The default is 1. No result depends on it.
     pub threads: usize,
 }
 

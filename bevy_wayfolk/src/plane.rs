@@ -37,7 +37,11 @@ impl Plane {
     }
 
     pub(crate) fn heading_of(self, rotation: Quat) -> f32 {
-        let ahead = self.upright(rotation * if self == Self::Xz { Vec3::NEG_Z } else { Vec3::X });
+        self.heading_along(rotation * if self == Self::Xz { Vec3::NEG_Z } else { Vec3::X })
+    }
+
+    pub(crate) fn heading_along(self, direction: Vec3) -> f32 {
+        let ahead = self.upright(direction);
         // The platform's own function would make the simulation differ between machines.
         libm::atan2f(ahead.x, ahead.z)
     }

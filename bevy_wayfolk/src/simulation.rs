@@ -1,9 +1,10 @@
 //! The core's world, as a resource.
 
 use bevy::prelude::*;
-use wayfolk::SharedMap;
+use wayfolk::{SharedMap, Workers};
 
 use crate::WayfolkPlugin;
+use crate::jobs::ComputeJobs;
 
 /// The core's world, for what no component covers: noises, knock-backs, marks, costs and diagnostics.
 ///
@@ -21,10 +22,8 @@ pub struct Simulation {
 
 impl Simulation {
     pub(crate) fn new(plugin: &WayfolkPlugin) -> Self {
-        #[cfg_attr(not(feature = "parallel"), expect(unused_mut))]
         let mut world = wayfolk::World::with_settings(SharedMap::default(), &plugin.settings);
-        #[cfg(feature = "parallel")]
-        world.set_threads(plugin.threads);
+        world.set_workers(Workers::of(ComputeJobs { threads: plugin.threads }));
         Self { world, map_count: 0, has_map: false }
     }
 

@@ -158,6 +158,16 @@ impl Translator<'_, '_> {
         }
     }
 
+    /// Whether a [`push`](Self::push) would change nothing.
+    fn is_pushed(&self, board: &Blackboard, agent: wayfolk::AgentId) -> bool {
+        let is_same = |((name, value), (old_name, old)): ((&String, &Value), (&String, &Synced))| {
+            name == old_name && *value == old.bevy && (!value.names_an_entity() || self.to_core(value) == old.core)
+        };
+        board.agent == Some(agent)
+            && board.entries.len() == board.synced.len()
+            && board.entries.iter().zip(&board.synced).all(is_same)
+    }
+
     /// Gives the core what the game has changed, and where the entities that it names are now.
     pub fn push(&self, board: &mut Mut<Blackboard>, agent: &mut wayfolk::Agent) {
         let Blackboard { entries, synced, agent: owner } = board.bypass_change_detection();
@@ -207,7 +217,9 @@ pub fn push_all(
     mut simulation: ResMut<Simulation>,
 ) {
     for (mut board, state) in &mut boards {
-        if let Some(Ok(agent)) = state.id().map(|id| simulation.agent_mut(id)) {
+        // The next step looks anew at each agent that is borrowed mutably.
+        let id = state.id().filter(|&id| !translator.is_pushed(&board, id));
+        if let Some(Ok(agent)) = id.map(|id| simulation.agent_mut(id)) {
             translator.push(&mut board, agent);
         }
     }

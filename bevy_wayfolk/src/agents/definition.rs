@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use wayfolk::{AgentDef, AgentError, Filter, Map, Traveler};
 
 use super::registry::{Finder, Registry, Touched};
-use crate::{AgentState, DesiredVelocity, Displaced, Plane, Simulation};
+use crate::{AgentState, AnimatesDoors, AnimatesLinks, DesiredVelocity, Displaced, Plane, Simulation};
 
 /// A character that walks on the map. The plugin moves and turns its `Transform`, so it should have no parent. If the
 /// game moves or turns that, the agent follows. Any field may change at any time.
@@ -30,7 +30,8 @@ pub struct Agent {
     pub arrive_radius: f32,
     /// In 3D, how far above its feet its origin is.
     pub base_offset: f32,
-    /// How fast its model turns: the share of the remaining turn in a second. The default is 12; with 0 it never turns.
+    /// How fast its model follows its facing: the share of the remaining turn in a second. The default is 12; with 0
+    /// the model never turns. [`Turning`] limits the facing itself.
     pub turn_rate: f32,
 }
 
@@ -80,6 +81,36 @@ impl Default for Senses {
     }
 }
 
+/// The limits of an agent's turns.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+pub struct Turning {
+    /// The fastest that it turns, in radians a second. By default a crowd agent turns at 3π, and any other at once.
+    pub rate: Option<f32>,
+    /// Makes it a vehicle of the crowd, which moves only forward and back, on curves no tighter than this.
+    pub radius: Option<f32>,
+}
+
+/// The team that an agent is on, from 0 to 63.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct Team(pub u8);
+
+/// The teams whose members an agent watches for, as well as its [`Targets`](crate::Targets).
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct Watches(pub Vec<u8>);
+
+/// How seldom an agent thinks and looks. With 0, the default, it does so in every step.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+pub struct Intervals {
+    /// The seconds between two ticks of its tree.
+    pub think: f32,
+    /// The seconds between two looks for its targets.
+    pub sense: f32,
+}
+
 /// Where an agent will go, and what each area costs it.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(opaque, Component, Default, Debug, PartialEq, Clone)]
@@ -100,6 +131,12 @@ pub struct AgentQuery {
     agent: &'static Agent,
     senses: Option<&'static Senses>,
     filter: Option<&'static AreaFilter>,
+    turning: Option<&'static Turning>,
+    team: Option<&'static Team>,
+    watches: Option<&'static Watches>,
+    intervals: Option<&'static Intervals>,
+    animates_links: Has<AnimatesLinks>,
+    animates_doors: Has<AnimatesDoors>,
     is_moved_by_game: Has<DesiredVelocity>,
     is_restored: Has<Restored>,
     transform: &'static Transform,
@@ -139,6 +176,27 @@ impl AgentQueryItem<'_, '_> {
         }
         if let Some(AreaFilter(filter)) = self.filter {
             definition = definition.filter(filter.clone());
+        }
+        if let Some(rate) = self.turning.and_then(|turning| turning.rate) {
+            definition = definition.turn_rate(finite(rate));
+        }
+        if let Some(radius) = self.turning.and_then(|turning| turning.radius) {
+            definition = definition.turn_radius(radius);
+        }
+        if let Some(&Team(team)) = self.team {
+            definition = definition.team(team);
+        }
+        if let Some(Watches(teams)) = self.watches {
+            definition = teams.iter().copied().fold(definition, AgentDef::watches);
+        }
+        if let Some(&Intervals { think, sense }) = self.intervals {
+            definition = definition.think_interval(think).sense_interval(sense);
+        }
+        if self.animates_links {
+            definition = definition.host_crosses_links();
+        }
+        if self.animates_doors {
+            definition = definition.host_opens_doors();
         }
         if self.is_moved_by_game { definition.moved_by_host() } else { definition }
     }

@@ -1,8 +1,11 @@
 //! Entities as agents of the core's world.
 
+pub mod animations;
 pub mod blackboard;
 pub mod definition;
 pub mod events;
+pub mod facing;
+pub mod motion;
 pub mod orders;
 pub mod poses;
 pub mod registry;
@@ -18,15 +21,18 @@ pub fn plugin(app: &mut App) {
         registry::find_changes,
         definition::register,
         poses::take_moves,
+        animations::finish,
+        facing::push,
         orders::give,
         orders::track_points,
         blackboard::push_all,
         sight::push_targets,
     );
-    let report = (poses::gather, poses::report, blackboard::pull_all, sight::report, events::report);
+    let report = (poses::gather, poses::report, motion::report, blackboard::pull_all, sight::report, events::report);
     app.init_resource::<registry::Registry>()
         .init_resource::<registry::Touched>()
         .init_resource::<poses::Poses>()
+        .init_resource::<animations::Finished>()
         .register_type::<Agent>()
         .register_type::<AgentState>()
         .register_type::<AreaFilter>()
@@ -36,6 +42,14 @@ pub fn plugin(app: &mut App) {
         .register_type::<definition::Restored>()
         .register_type::<Senses>()
         .register_type::<Targets>()
+        .register_type::<animations::AnimatesDoors>()
+        .register_type::<animations::AnimatesLinks>()
+        .register_type::<definition::Intervals>()
+        .register_type::<definition::Team>()
+        .register_type::<definition::Turning>()
+        .register_type::<definition::Watches>()
+        .register_type::<facing::Face>()
+        .register_type::<motion::Motion>()
         .add_observer(registry::note_removal)
         .add_observer(registry::note_disabling)
         .add_systems(FixedUpdate, in_sequence(merge, WayfolkSystems::TakeIn))

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use wayfolk::{Failure, Target};
 
 use super::registry::{Finder, Member, Registry, Touched};
-use crate::{AgentState, Failed, Simulation};
+use crate::{AgentState, Face, Failed, Simulation};
 
 /// What an agent is to do. Insert or change it to give an order, and remove it to cancel. The plugin removes it when it
 /// ends, or when a tree gives another. Inserting the order that stands changes nothing. An unfit one, such as a patrol
@@ -85,7 +85,7 @@ impl Order {
 }
 
 pub fn give(
-    orders: Query<&Order>,
+    (orders, faces): (Query<&Order>, Query<&Face>),
     (touched, finder): (Res<Touched>, Finder),
     (mut registry, mut simulation): (ResMut<Registry>, ResMut<Simulation>),
     mut commands: Commands,
@@ -97,7 +97,13 @@ pub fn give(
             continue;
         }
         let order = wanted.and_then(|order| order.to_core(&finder, &registry));
+        let order = match faces.get(entity).ok().and_then(|face| face.for_order(&finder)) {
+            Some(face) => order.map(|order| order.face(face)),
+            None => order,
+        };
+        let target = wanted.and_then(Order::target).and_then(|target| finder.target(&registry, target));
         let member = registry.members.get_mut(&entity).expect("it was found");
+        member.target_point = if let Some(Target::Point(point)) = target { Some(point) } else { None };
         cancel(member, &mut simulation);
         let Some(wanted) = wanted else { continue };
         match order.map(|order| simulation.order(member.id, order)) {
@@ -119,7 +125,8 @@ pub fn track_points(
     mut commands: Commands,
 ) {
     for (entity, order, state) in orders {
-        let Some((target, id)) = order.target().zip(state.id()) else { continue };
+        let Some(target) = order.target() else { continue };
+        let Some(id) = state.id() else { continue };
         let point = match finder.target(&registry, target) {
             Some(Target::Point(point)) => Some(point),
             // It may have been a point when the order was given.
@@ -128,7 +135,11 @@ pub fn track_points(
         };
         let Some(member) = registry.members.get_mut(&entity).filter(|member| member.order.is_some()) else { continue };
         match point {
-            Some(point) => _ = simulation.agent_mut(id).and_then(|agent| agent.move_target(point)),
+            Some(point) if member.target_point.is_some_and(|old| old != point) => {
+                member.target_point = Some(point);
+                _ = simulation.agent_mut(id).and_then(|agent| agent.move_target(point));
+            }
+            Some(_) => {}
             None => {
                 cancel(member, &mut simulation);
                 lose_target(entity, &mut commands);

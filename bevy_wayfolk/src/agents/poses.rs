@@ -3,11 +3,12 @@
 //! The plugin remembers what it last wrote. A transform that differs from that was moved by the game, and the agent is
 //! moved alike before the next step.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use wayfolk::{AgentError, AgentId, AnyMap, Body, DVec3, Map};
+use wayfolk::{AgentError, AgentId, AnyMap, Body, DVec3, EventKind, Map};
 
-use super::registry::Registry;
-use crate::{Agent, Plane, Simulation};
+use super::registry::{Registry, Touched};
+use crate::{Agent, AnimatesLinks, Plane, Simulation};
 
 /// A move of more than this many times what the agent's speed allows in a step is a teleport, and is not smoothed.
 const TELEPORT_STRIDES: f32 = 8.0;
@@ -22,9 +23,10 @@ pub struct AgentState {
     pub(crate) id: Option<AgentId>,
     #[reflect(ignore)]
     pub(crate) body: Body,
-    pub(crate) sees_target: bool,
     pub(crate) seen: Option<Entity>,
     is_on_link: bool,
+    /// It is on a link, and the game's animation has its transform.
+    is_animated: bool,
     /// The game has moved it since the last step.
     is_moved: bool,
     previous: Vec3,
@@ -63,7 +65,7 @@ impl AgentState {
         self.velocity
     }
 
-    /// The one of its [`Targets`](crate::Targets) that it sees.
+    /// The one of its targets that it sees.
     pub fn seen(&self) -> Option<Entity> {
         self.seen
     }
@@ -76,11 +78,11 @@ impl AgentState {
         if shift == Vec3::ZERO || !shift.is_finite() {
             return;
         }
-        if shift.length() > self.body.height || !(is_smoothed || self.is_on_link) {
+        if self.is_animated || shift.length() > self.body.height || !(is_smoothed || self.is_on_link) {
             self.position = feet_of(transform, agent, plane);
             self.previous = self.position;
             self.is_moved = true;
-            self.is_on_link = false;
+            self.is_on_link = self.is_animated;
         } else if !self.is_on_link {
             let shift = plane.from_core(shift.to_array());
             self.previous += shift;
@@ -116,7 +118,7 @@ fn feet_of(transform: &Transform, agent: &Agent, plane: Plane) -> Vec3 {
 pub fn take_moves(
     mut agents: Query<(Entity, &Transform, &Agent, &mut AgentState, Has<DesiredVelocity>)>,
     plane: Res<Plane>,
-    mut simulation: ResMut<Simulation>,
+    (mut simulation, mut poses): (ResMut<Simulation>, ResMut<Poses>),
 ) {
     for (entity, transform, agent, mut state, is_moved_by_game) in &mut agents {
         let is_touched = state.is_moved
@@ -129,7 +131,9 @@ pub fn take_moves(
         state.shown_rotation = transform.rotation;
         let position = plane.to_core(state.position);
         let heading = plane.heading_of(transform.rotation);
-        if let Err(error) = put(&mut simulation, id, is_moved.then_some(position), is_turned.then_some(heading)) {
+        poses.disputed.push(id);
+        let (position, heading) = (is_moved.then_some(position), is_turned.then_some(heading));
+        if let Err(error) = put(&mut simulation, id, position, heading, state.is_animated) {
             warn_once!("the transform of {entity} is ignored: {error}");
         }
     }
@@ -140,82 +144,106 @@ fn put(
     id: AgentId,
     position: Option<DVec3>,
     heading: Option<f32>,
+    is_animated: bool,
 ) -> Result<(), AgentError> {
     let agent = simulation.agent_mut(id)?;
     if let Some(heading) = heading {
         agent.set_heading(heading)?;
     }
     match position {
+        Some(position) if is_animated => agent.move_on_link(position),
         Some(position) if agent.link().is_some() => agent.set_position(position),
         Some(position) => simulation.move_to(id, position),
         None => Ok(()),
     }
 }
 
-/// What the core has made of each agent, by the index of its id.
 #[derive(Resource, Default)]
-pub struct Poses(Vec<Pose>);
+pub struct Poses {
+    /// What the core has made of each agent that may have changed in this step, by the index of its id.
+    fresh: Vec<Option<Pose>>,
+    /// The agents that the game has moved. The core may have left them where they were.
+    disputed: Vec<AgentId>,
+    /// Where those stood that the map has displaced in this step.
+    pub displaced_from: EntityHashMap<Vec3>,
+}
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Pose {
-    position: wayfolk::Vec3,
-    velocity: wayfolk::Vec3,
-    direction: wayfolk::Vec3,
-    up: Option<wayfolk::Vec3>,
+    position: Vec3,
+    velocity: Vec3,
+    facing: Quat,
     speed: f32,
-    sees_target: bool,
     is_on_link: bool,
 }
 
-/// Copies the poses out of the simulation. A loop that only copies lets the processor fetch many agents at once.
-pub fn gather(simulation: Res<Simulation>, registry: Res<Registry>, poses: ResMut<Poses>) {
-    let Poses(poses) = poses.into_inner();
-    poses.resize(registry.entities.len(), default());
-    let surface = Some(simulation.map()).filter(|map| matches!(***map, AnyMap::Surface(_)));
-    for agent in simulation.agents() {
-        let Some(pose) = poses.get_mut(agent.id().index() as usize) else { continue };
-        *pose = Pose {
-            position: agent.position(),
-            velocity: agent.velocity(),
-            direction: agent.direction(),
-            up: surface.and_then(|map| Some(map.normal(agent.place()?)?.as_vec3())),
-            speed: agent.speed() as f32,
-            sees_target: agent.sees_target(),
-            is_on_link: agent.link().is_some(),
-        };
+/// Copies the poses out in the core's order, so that neither this loop nor the one over entities jumps about in memory.
+pub fn gather(
+    states: Query<&AgentState>,
+    (simulation, registry, touched, plane): (Res<Simulation>, Res<Registry>, Res<Touched>, Res<Plane>),
+    poses: ResMut<Poses>,
+) {
+    let Poses { fresh, disputed, displaced_from } = poses.into_inner();
+    fresh.resize(registry.entities.len(), None);
+    displaced_from.clear();
+    for event in simulation.events().iter().filter(|event| event.kind == EventKind::Displaced) {
+        let entity = registry.entity_of(event.agent);
+        displaced_from.extend(entity.and_then(|entity| Some((entity, states.get(entity).ok()?.position))));
     }
+    disputed.extend(touched.now.iter().filter_map(|entity| Some(registry.members.get(entity)?.id)));
+    disputed.extend(simulation.events().iter().map(|event| event.agent));
+
+    let plane = *plane;
+    let surface = Some(simulation.map()).filter(|map| matches!(***map, AnyMap::Surface(_)));
+    let others = disputed.drain(..).filter_map(|id| simulation.agent(id).ok());
+    simulation.active_agents().chain(others).for_each(|agent| {
+        let Some(pose) = fresh.get_mut(agent.id().index() as usize) else { return };
+        let facing = match surface.and_then(|map| map.normal(agent.place()?)) {
+            Some(up) => {
+                Transform::IDENTITY.looking_to(plane.from_core(agent.direction()), plane.from_core(up)).rotation
+            }
+            None => plane.facing(agent.direction()),
+        };
+        *pose = Some(Pose {
+            position: plane.from_core(agent.position()),
+            velocity: plane.from_core(agent.velocity()),
+            facing,
+            speed: agent.speed() as f32,
+            is_on_link: agent.link().is_some(),
+        });
+    });
 }
 
 pub fn report(
-    mut agents: Query<(&mut Transform, &Agent, &mut AgentState, Option<&mut DesiredVelocity>)>,
-    (plane, time, poses): (Res<Plane>, Res<Time>, Res<Poses>),
+    mut agents: Query<(&mut Transform, &Agent, &mut AgentState, Option<&mut DesiredVelocity>, Has<AnimatesLinks>)>,
+    (plane, time, poses): (Res<Plane>, Res<Time>, ResMut<Poses>),
 ) {
-    let plane = *plane;
-    for (mut transform, agent, state, desired) in &mut agents {
-        let state = state.into_inner();
-        let Some(pose) = state.id.and_then(|id| poses.0.get(id.index() as usize)) else { continue };
-        let position = plane.from_core(pose.position);
-        let was_on_link = state.is_on_link;
-        let farthest = TELEPORT_STRIDES * pose.speed * time.delta_secs();
-        state.previous =
-            if position.distance_squared(state.position) > farthest * farthest { position } else { state.position };
-        state.position = position;
-        state.velocity = plane.from_core(pose.velocity);
-        state.sees_target = pose.sees_target;
-        state.is_on_link = pose.is_on_link;
-        state.facing = match pose.up {
-            Some(up) => Transform::IDENTITY.looking_to(plane.from_core(pose.direction), plane.from_core(up)).rotation,
-            None => plane.facing(pose.direction),
+    let (plane, seconds, fresh) = (*plane, time.delta_secs(), &mut poses.into_inner().fresh);
+    agents.iter_mut().for_each(|(mut transform, agent, mut state, desired, animates_links)| {
+        let Some(pose) = state.id.and_then(|id| fresh.get_mut(id.index() as usize)?.take()) else {
+            let state = state.bypass_change_detection();
+            state.previous = state.position;
+            return;
         };
+        let state = state.into_inner();
+        let was_on_link = state.is_on_link;
+        let farthest = TELEPORT_STRIDES * pose.speed * seconds;
+        let is_teleported = pose.position.distance_squared(state.position) > farthest * farthest;
+        state.previous = if is_teleported { pose.position } else { state.position };
+        state.position = pose.position;
+        state.velocity = pose.velocity;
+        state.facing = pose.facing;
+        state.is_on_link = pose.is_on_link;
+        state.is_animated = pose.is_on_link && animates_links;
 
         let is_ours = desired.is_none() || was_on_link || state.is_on_link;
-        if is_ours && transform.translation == state.shown_translation {
-            state.show(&mut transform, position, agent, plane);
+        if is_ours && !(state.is_animated && was_on_link) && transform.translation == state.shown_translation {
+            state.show(&mut transform, pose.position, agent, plane);
         }
         if let Some(mut desired) = desired {
             desired.set_if_neq(DesiredVelocity(if state.is_on_link { Vec3::ZERO } else { state.velocity }));
         }
-    }
+    });
 }
 
 pub fn smooth(
@@ -223,7 +251,9 @@ pub fn smooth(
     (plane, time, fixed): (Res<Plane>, Res<Time>, Res<Time<Fixed>>),
 ) {
     let (share, seconds) = (fixed.overstep_fraction(), time.delta_secs());
-    for (mut transform, agent, mut state) in agents.iter_mut().filter(|(_, _, state)| state.id.is_some()) {
+    for (mut transform, agent, mut state) in
+        agents.iter_mut().filter(|(_, _, state)| state.id.is_some() && !state.is_animated)
+    {
         let state = state.bypass_change_detection();
         state.follow(&transform, agent, *plane, true);
         // Unlike `lerp`, this gives exactly the position of an agent that stands still.

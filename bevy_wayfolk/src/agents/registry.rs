@@ -10,7 +10,10 @@ use bevy::prelude::*;
 use bevy::transform::helper::TransformHelper;
 use wayfolk::{AgentDef, AgentId, OrderId, Target};
 
-use crate::{Agent, AreaFilter, Behavior, DesiredVelocity, Order, Plane, Senses, Targets};
+use crate::{
+    Agent, AnimatesDoors, AnimatesLinks, AreaFilter, Behavior, DesiredVelocity, Face, Intervals, Order, Plane, Senses,
+    Targets, Team, Turning, Watches,
+};
 
 #[derive(Resource, Default)]
 pub struct Registry {
@@ -24,6 +27,9 @@ pub struct Member {
     pub id: AgentId,
     pub definition: AgentDef,
     pub order: Option<(Order, OrderId)>,
+    /// Where the core takes the target of that order to be, unless it is an agent, which the core follows by itself.
+    pub target_point: Option<wayfolk::DVec3>,
+    pub face: Option<wayfolk::Face>,
     /// The number of the binding.
     pub tree: Option<u64>,
     pub has_targets: bool,
@@ -33,7 +39,10 @@ impl Registry {
     pub fn add(&mut self, entity: Entity, id: AgentId, definition: AgentDef) {
         self.entities.resize(self.entities.len().max(id.index() as usize + 1), None);
         self.entities[id.index() as usize] = Some((id, entity));
-        self.members.insert(entity, Member { id, definition, order: None, tree: None, has_targets: false });
+        self.members.insert(
+            entity,
+            Member { id, definition, order: None, target_point: None, face: None, tree: None, has_targets: false },
+        );
     }
 
     /// It knows a despawned agent too, until its slot is taken.
@@ -49,7 +58,9 @@ pub struct Touched {
     pub later: Vec<Entity>,
 }
 
-type Inputs = (Agent, Senses, AreaFilter, DesiredVelocity, Order, Targets, Behavior, Disabled);
+type Definition =
+    (Agent, Senses, AreaFilter, DesiredVelocity, Turning, Team, Watches, Intervals, AnimatesLinks, AnimatesDoors);
+type Inputs = (Definition, Order, Face, Targets, Behavior, Disabled);
 type Having<'w, 's, Change> = Query<'w, 's, Entity, (With<Agent>, Change)>;
 
 /// Bevy's own list of removals lasts two frames, in which there may be no step.
@@ -67,11 +78,15 @@ pub fn find_changes(
     (agents, orders, trees): (Having<Changed<Agent>>, Having<Changed<Order>>, Having<Changed<Behavior>>),
     (senses, filters): (Having<Changed<Senses>>, Having<Changed<AreaFilter>>),
     (targets, bodies): (Having<Added<Targets>>, Having<Added<DesiredVelocity>>),
+    (turnings, intervals): (Having<Changed<Turning>>, Having<Changed<Intervals>>),
+    (teams, watches): (Having<Changed<Team>>, Having<Changed<Watches>>),
+    (links, doors): (Having<Added<AnimatesLinks>>, Having<Added<AnimatesDoors>>),
     touched: ResMut<Touched>,
 ) {
     let Touched { now, later } = touched.into_inner();
     now.clear();
     let changed = agents.iter().chain(orders).chain(trees).chain(senses).chain(filters).chain(targets).chain(bodies);
+    let changed = changed.chain(turnings).chain(intervals).chain(teams).chain(watches).chain(links).chain(doors);
     // `for_each` runs each query's own fast loop, which `extend` would not.
     later.drain(..).chain(changed).for_each(|entity| now.push(entity));
     now.sort_unstable_by_key(|entity| (entity.index_u32(), entity.to_bits()));

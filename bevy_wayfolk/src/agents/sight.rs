@@ -1,7 +1,9 @@
 //! Whom an agent watches for, and when it sees them.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
-use wayfolk::Target;
+use wayfolk::{AgentId, EventKind, Target};
 
 use super::registry::{Finder, Registry, Touched};
 use crate::{AgentState, Simulation};
@@ -15,7 +17,8 @@ const TARGET: &str = "target";
 #[reflect(Component, Default)]
 pub struct Targets(#[entities] pub Vec<Entity>);
 
-/// An agent has caught sight of one of its [`Targets`]. It attends to one at a time.
+/// An agent has caught sight of one of its [`Targets`], or of a team that it [`Watches`](crate::Watches).
+/// It attends to one at a time.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sighted {
@@ -49,28 +52,35 @@ pub fn push_targets(
         }
     }
     for (targets, state) in watchers {
-        let Some(Ok(agent)) = state.id().map(|id| simulation.agent_mut(id)) else { continue };
+        let Some(Ok(agent)) = state.id().map(|id| simulation.agent(id)) else { continue };
         values.clear();
         values
             .extend(targets.0.iter().filter_map(|&target| finder.target(&registry, target)).map(wayfolk::Value::from));
-        match (&values[..], agent.blackboard().get(TARGET)) {
+        let value = match (&values[..], agent.blackboard().get(TARGET)) {
+            ([only], old) if only == old => continue,
             // A leaf takes `$target` for a point only if it is not a list.
-            ([only], _) => agent.blackboard_mut().set(TARGET, only.clone()),
-            (values, wayfolk::Value::List(old)) if **old == *values => {}
-            (values, _) => agent.blackboard_mut().set(TARGET, wayfolk::Value::List(values.into())),
-        }
+            ([only], _) => only.clone(),
+            (values, wayfolk::Value::List(old)) if **old == *values => continue,
+            (values, _) => wayfolk::Value::List(values.into()),
+        };
+        let id = agent.id();
+        _ = simulation.agent_mut(id).map(|agent| agent.blackboard_mut().set(TARGET, value));
     }
 }
 
+/// `seeing` holds the agents that see a target, so that the others cost nothing.
 pub fn report(
-    mut watchers: Query<(Entity, &mut AgentState, Option<&Targets>)>,
+    mut watchers: Query<(&mut AgentState, Option<&Targets>)>,
     (registry, simulation, finder): (Res<Registry>, Res<Simulation>, Finder),
     mut commands: Commands,
+    mut seeing: Local<BTreeSet<AgentId>>,
 ) {
-    for (entity, mut state, targets) in
-        watchers.iter_mut().filter(|(_, state, _)| state.sees_target || state.seen.is_some())
-    {
-        let sighting = state.id().filter(|_| state.sees_target).and_then(|id| simulation.agent(id).ok()?.last_seen());
+    let sightings = simulation.events().iter().filter(|event| matches!(event.kind, EventKind::Seen(_)));
+    seeing.extend(sightings.map(|event| event.agent));
+    seeing.retain(|&id| {
+        let (Ok(agent), Some(entity)) = (simulation.agent(id), registry.entity_of(id)) else { return false };
+        let Ok((mut state, targets)) = watchers.get_mut(entity) else { return false };
+        let sighting = agent.last_seen().filter(|_| agent.sees_target());
         let seen = sighting.and_then(|sighting| match sighting.source {
             Target::Agent(id) => registry.entity_of(id),
             Target::Point(point) => {
@@ -87,5 +97,6 @@ pub fn report(
                 commands.trigger(Sighted { entity, target });
             }
         }
-    }
+        agent.sees_target()
+    });
 }

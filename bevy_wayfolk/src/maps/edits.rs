@@ -15,7 +15,7 @@ use wayfolk::{AnyMap, LinkId, Map, NavMesh, Shape, VolumeId};
 
 use super::IsChanged;
 use super::obstacles::WorldShape;
-use crate::{CostLayer, Door, Link, Obstacle, Plane, Simulation};
+use crate::{CostLayer, Door, Link, LinkCapacity, Obstacle, OpensFor, Plane, Simulation};
 
 /// An obstacle blocks a cell if it comes within this many cells of the centre. It is just under a half, so that one
 /// which exactly fills a cell leaves the neighbours free.
@@ -38,6 +38,7 @@ pub struct MapEdits {
 struct Wanted {
     obstacle: Option<WorldShape>,
     door: Option<Door>,
+    opens_for: wayfolk::OpensFor,
     layer: Option<CostLayer>,
     link: Option<wayfolk::Link>,
 }
@@ -55,30 +56,45 @@ type Parts = (
     Entity,
     &'static GlobalTransform,
     Option<&'static Obstacle>,
-    Option<&'static Door>,
+    (Option<&'static Door>, Option<&'static OpensFor>),
     Option<&'static CostLayer>,
-    Option<&'static Link>,
+    (Option<&'static Link>, Option<&'static LinkCapacity>),
 );
 type IsMapEdit = Or<(With<Obstacle>, With<Link>)>;
-type HasChanged = Or<(Changed<GlobalTransform>, Changed<Obstacle>, Changed<Door>, Changed<CostLayer>, Changed<Link>)>;
+type HasChanged = Or<(
+    Changed<GlobalTransform>,
+    Changed<Obstacle>,
+    Changed<Door>,
+    Changed<CostLayer>,
+    Changed<Link>,
+    Changed<OpensFor>,
+    Changed<LinkCapacity>,
+)>;
 
 #[derive(SystemParam)]
 pub struct WantedQuery<'w, 's> {
     all: Query<'w, 's, Parts, IsMapEdit>,
     changed: Query<'w, 's, Entity, (IsMapEdit, HasChanged)>,
     removed: (RemovedComponents<'w, 's, Obstacle>, RemovedComponents<'w, 's, Door>, RemovedComponents<'w, 's, Link>),
-    removed_layers: RemovedComponents<'w, 's, CostLayer>,
+    removed_options: (
+        RemovedComponents<'w, 's, CostLayer>,
+        RemovedComponents<'w, 's, OpensFor>,
+        RemovedComponents<'w, 's, LinkCapacity>,
+    ),
     plane: Res<'w, Plane>,
 }
 
 impl WantedQuery<'_, '_> {
     fn of(&self, entity: Entity) -> Wanted {
-        let Ok((_, transform, obstacle, door, layer, link)) = self.all.get(entity) else { return default() };
+        let Ok((_, transform, obstacle, (door, opens_for), layer, (link, capacity))) = self.all.get(entity) else {
+            return default();
+        };
         Wanted {
             obstacle: obstacle.map(|obstacle| WorldShape::of(obstacle, transform, *self.plane)),
             door: door.copied().filter(|_| layer.is_none()),
+            opens_for: opens_for.map(OpensFor::to_core).unwrap_or_default(),
             layer: layer.copied(),
-            link: link.map(|link| link.to_core(transform, *self.plane)),
+            link: link.map(|link| link.to_core(capacity, transform, *self.plane)),
         }
     }
 }
@@ -96,7 +112,8 @@ pub fn apply(
     let edits = edits.into_inner();
     let (obstacles, doors, links) = &mut wanted_query.removed;
     edits.touched.extend(obstacles.read().chain(doors.read()).chain(links.read()).chain(wanted_query.changed));
-    edits.touched.extend(wanted_query.removed_layers.read());
+    let (layers, openers, capacities) = &mut wanted_query.removed_options;
+    edits.touched.extend(layers.read().chain(openers.read()).chain(capacities.read()));
     if !simulation.has_map() {
         return;
     }
@@ -115,6 +132,7 @@ pub fn apply(
         let old = edits.placed.get(entity).map_or(&nothing, |placed| &placed.wanted);
         !old.has_same_obstacle(wanted, height)
             || old.door != wanted.door
+            || old.opens_for != wanted.opens_for
             || old.layer != wanted.layer
             || old.link != wanted.link
     };
@@ -151,7 +169,11 @@ pub fn apply(
 }
 
 impl MapEdits {
-    pub fn entity_of(&self, link: LinkId) -> Option<Entity> {
+    pub fn entity_of_door(&self, door: VolumeId) -> Option<Entity> {
+        self.placed.iter().find(|(_, placed)| placed.volume == Some(door)).map(|(&entity, _)| entity)
+    }
+
+    pub fn entity_of_link(&self, link: LinkId) -> Option<Entity> {
         self.placed.iter().find(|(_, placed)| placed.link == Some(link)).map(|(&entity, _)| entity)
     }
 }
@@ -178,13 +200,17 @@ impl Placed {
             self.link = wanted.link.map(|link| mesh.add_link(link)).transpose()?;
         }
         let has_same_role = self.wanted.door.is_some() == wanted.door.is_some() && self.wanted.layer == wanted.layer;
-        if self.wanted.has_same_obstacle(wanted, height) && has_same_role {
-            // The volume stays, and at most a door has opened or closed.
-            if let (Some(id), Some(door)) = (self.volume, wanted.door) {
-                mesh.set_door_open(id, door.is_open)?;
-            }
-            return Ok(());
+        if !(self.wanted.has_same_obstacle(wanted, height) && has_same_role) {
+            self.replace_volume(mesh, wanted, height)?;
         }
+        if let (Some(id), Some(door)) = (self.volume, wanted.door) {
+            mesh.set_door_open(id, door.is_open)?;
+            mesh.set_door_opens_for(id, wanted.opens_for.clone())?;
+        }
+        Ok(())
+    }
+
+    fn replace_volume(&mut self, mesh: &mut NavMesh, wanted: &Wanted, height: f32) -> Result {
         if let Some(volume) = self.volume.take() {
             _ = mesh.remove_volume(volume);
         }
@@ -226,6 +252,9 @@ impl Placed {
         for &cell in &self.cells {
             *blocked.entry(cell).or_default() += 1;
             grid.block_cell(cell);
+        }
+        if wanted.opens_for != wayfolk::OpensFor::Nobody {
+            warn_once!("on a grid no agent opens a door: `OpensFor` needs a navmesh");
         }
         if wanted.link.is_some() { Err("a link needs a navmesh, and the map is a grid".into()) } else { Ok(()) }
     }

@@ -17,6 +17,11 @@ pub struct Link {
     pub both_ways: bool,
 }
 
+/// How many agents may be on a [`Link`] at once. Without it that is 1 on a ladder, and otherwise any number.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct LinkCapacity(pub u32);
+
 /// How a [`Link`] is crossed.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,7 +38,12 @@ pub enum LinkKind {
 }
 
 impl Link {
-    pub(crate) fn to_core(self, transform: &GlobalTransform, plane: Plane) -> wayfolk::Link {
+    pub(crate) fn to_core(
+        self,
+        capacity: Option<&LinkCapacity>,
+        transform: &GlobalTransform,
+        plane: Plane,
+    ) -> wayfolk::Link {
         let kind = match self.kind {
             LinkKind::Jump => wayfolk::LinkKind::Jump,
             LinkKind::Drop => wayfolk::LinkKind::Drop,
@@ -43,6 +53,7 @@ impl Link {
         let [from, to] = [Vec3::ZERO, self.to].map(|end| plane.to_core(transform.transform_point(end)));
         let mut link = wayfolk::Link::new(kind, from, to);
         link.both_ways = self.both_ways;
+        link.capacity = capacity.map(|capacity| capacity.0);
         link
     }
 }

@@ -12,7 +12,10 @@ use bevy::prelude::*;
 
 pub use self::edits::MapEdits;
 use crate::sequence::in_sequence;
-use crate::{CostLayer, Door, LevelGeometry, Link, MapAsset, MapChanged, MapSource, Obstacle, Plane, WayfolkSystems};
+use crate::{
+    CostLayer, Door, LevelGeometry, Link, LinkCapacity, MapAsset, MapChanged, MapSource, Obstacle, OpensFor, Plane,
+    WayfolkSystems,
+};
 
 /// The map has changed in this frame, and the game is yet to be told.
 #[derive(Resource, Default)]
@@ -32,7 +35,9 @@ pub fn plugin(app: &mut App) {
         .register_type::<Obstacle>()
         .register_type::<CostLayer>()
         .register_type::<Door>()
+        .register_type::<OpensFor>()
         .register_type::<Link>()
+        .register_type::<LinkCapacity>()
         .add_observer(edits::note_enabled_or_disabled::<Add>)
         .add_observer(edits::note_enabled_or_disabled::<Remove>)
         .add_systems(PostUpdate, in_sequence(systems, WayfolkSystems::Load));

@@ -39,6 +39,28 @@ pub struct Door {
     pub is_open: bool,
 }
 
+/// Who opens a closed [`Door`] on a navmesh. They plan through it, and to the others it is a wall. The `Door` itself
+/// stays closed: [`OpeningDoor`](crate::OpeningDoor) and [`ClosedDoor`](crate::ClosedDoor) tell when to swing it.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+#[require(Door)]
+#[non_exhaustive]
+pub enum OpensFor {
+    /// Every agent.
+    All,
+    /// Those whose [`AreaFilter`](crate::AreaFilter) has one of these names as a [`key`](wayfolk::Filter::key).
+    Names(Vec<String>),
+}
+
+impl OpensFor {
+    pub(crate) fn to_core(&self) -> wayfolk::OpensFor {
+        match self {
+            Self::All => wayfolk::OpensFor::All,
+            Self::Names(names) => wayfolk::OpensFor::names(names),
+        }
+    }
+}
+
 /// Makes an [`Obstacle`] a cost layer, which agents may walk through: the cost of its area is added to the ground's
 /// own. It needs a navmesh, and a [`Door`] on the same entity is ignored.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]

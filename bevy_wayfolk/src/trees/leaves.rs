@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use wayfolk::behavior::{ActionResult, Argument, Status};
 use wayfolk::{Scene, SharedMap};
 
-use super::step::{Functions, SharedContext};
+use super::step::Functions;
 use crate::agents::blackboard::Translator;
 use crate::agents::registry::Registry;
 use crate::paths::LentMap;
@@ -92,12 +92,12 @@ impl AddLeaves for App {
     }
 
     fn add_action_event<T: Send + Sync + 'static>(&mut self, name: &str) -> &mut Self {
-        let context = functions(self).context.clone();
+        let outbox = functions(self).outbox.clone();
         add_haltable(self, name, move |agent, call| {
             let ticket = Ticket { agent: agent.id(), completion: call.defer() };
-            if let Some(Leaf { entity, arguments, .. }) = with_bevy_world(&context, agent, call, |_, leaf| leaf) {
+            if let Some(Leaf { entity, arguments, .. }) = with_bevy_world(agent, call, |_, leaf| leaf) {
                 let started = Started::<T> { entity, arguments, ticket, action: PhantomData };
-                context.lock().events.push(move |world: &mut World| world.trigger(started));
+                outbox.lock().push(move |world: &mut World| world.trigger(started));
             }
             Status::Running
         })
@@ -113,11 +113,11 @@ fn add_haltable<'a>(
     name: &str,
     action: impl Fn(&mut wayfolk::Agent, &mut Call) -> Status + Send + Sync + 'static,
 ) -> &'a mut App {
-    let context = functions(app).context.clone();
+    let outbox = functions(app).outbox.clone();
     let own_name = Arc::<str>::from(name);
     functions(app).leaves.action(name, action).on_halt(move |agent, _| {
         let (id, action) = (agent.id(), own_name.clone());
-        context.lock().events.push(move |world: &mut World| {
+        outbox.lock().push(move |world: &mut World| {
             if let Some(entity) = world.resource::<Registry>().entity_of(id) {
                 world.trigger(Halted { entity, action });
             }
@@ -133,10 +133,9 @@ fn runner<R: 'static, M, S: IntoSystem<In<Leaf>, R, M> + 'static>(
     system: S,
 ) -> Box<dyn Fn(&mut wayfolk::Agent, &mut Call) -> Option<R> + Send + Sync> {
     let system = app.world_mut().register_system(system);
-    let context = functions(app).context.clone();
     let (name, has_failed) = (name.to_owned(), AtomicBool::new(false));
     Box::new(move |agent, call| {
-        match with_bevy_world(&context, agent, call, |world, leaf| world.run_system_with(system, leaf))? {
+        match with_bevy_world(agent, call, |world, leaf| world.run_system_with(system, leaf))? {
             Ok(result) => Some(result),
             Err(error) => {
                 if !has_failed.swap(true, Ordering::Relaxed) {
@@ -149,20 +148,19 @@ fn runner<R: 'static, M, S: IntoSystem<In<Leaf>, R, M> + 'static>(
 }
 
 /// Runs something in Bevy's world, with the map lent to it and the blackboard up to date. It gives none if the entity
-/// is gone.
+/// is gone, or if the core was called with no world.
 fn with_bevy_world<R>(
-    context: &SharedContext,
     agent: &mut wayfolk::Agent,
-    call: &Call,
+    call: &mut Call,
     act: impl FnOnce(&mut World, Leaf) -> R,
 ) -> Option<R> {
-    let mut context = context.lock();
-    let world = &mut context.world;
+    let (map, arguments, is_starting) = (call.shared().map(), call.arguments(), call.is_starting());
+    let world = call.host::<World>()?;
     let entity =
         world.resource::<Registry>().entity_of(agent.id()).filter(|&entity| world.get_entity(entity).is_ok())?;
-    let arguments = world.run_system_cached_with(read_arguments, (entity, &*agent, call.arguments())).ok()?;
-    world.resource_mut::<LentMap>().0 = Some(call.shared().map().clone());
-    let result = act(world, Leaf { entity, arguments, is_starting: call.is_starting() });
+    let arguments = world.run_system_cached_with(read_arguments, (entity, &*agent, arguments)).ok()?;
+    world.resource_mut::<LentMap>().0 = Some(map.clone());
+    let result = act(world, Leaf { entity, arguments, is_starting });
     world.resource_mut::<LentMap>().0 = None;
     world.run_system_cached_with(push_blackboard, (entity, agent)).ok()?;
     Some(result)

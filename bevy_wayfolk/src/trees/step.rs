@@ -1,8 +1,4 @@
-//! The step, during which leaves reach Bevy's world.
-//!
-//! The core calls a leaf in the middle of a tick, through a closure that can borrow nothing. So for the length of a
-//! step Bevy's world is moved to where the closures find it. A leaf's answer and its commands then count in the same
-//! tick.
+//! The step. Leaves get Bevy's world as the host's data, so a leaf's answer and its commands count in the same tick.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -16,53 +12,32 @@ use crate::Simulation;
 #[derive(Resource)]
 pub struct Functions {
     pub leaves: Leaves<wayfolk::Agent, Scene<SharedMap>>,
-    pub context: SharedContext,
+    pub outbox: Outbox,
 }
 
 impl Default for Functions {
     fn default() -> Self {
         let map = SharedMap::from(wayfolk::AnyMap::Open(OpenGround));
-        Self { leaves: wayfolk::World::new(map).leaves(), context: default() }
+        Self { leaves: wayfolk::World::new(map).leaves(), outbox: default() }
     }
 }
 
+/// Events for observers, which wait for the end of a step. It is no resource, since a leaf can also be halted by a call
+/// that is given no world.
 #[derive(Clone, Default)]
-pub struct SharedContext(Arc<Mutex<LeafContext>>);
+pub struct Outbox(Arc<Mutex<CommandQueue>>);
 
-#[derive(Default)]
-pub struct LeafContext {
-    /// The app's during a step, and otherwise an empty one.
-    pub world: World,
-    /// Events for observers, which wait until the simulation is back in the world.
-    pub events: CommandQueue,
-}
-
-impl SharedContext {
-    pub fn lock(&self) -> MutexGuard<'_, LeafContext> {
+impl Outbox {
+    pub fn lock(&self) -> MutexGuard<'_, CommandQueue> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Gives the app its world back, even if a leaf panics.
-struct WorldGuard<'a> {
-    app_world: &'a mut World,
-    context: &'a SharedContext,
-}
-
-impl Drop for WorldGuard<'_> {
-    fn drop(&mut self) {
-        std::mem::swap(self.app_world, &mut self.context.lock().world);
-    }
-}
-
 pub fn step(world: &mut World) {
-    let context = world.resource::<Functions>().context.clone();
     let seconds = world.resource::<Time>().delta_secs_f64();
-    world.resource_scope(|app_world, mut simulation: Mut<Simulation>| {
-        std::mem::swap(app_world, &mut context.lock().world);
-        let _guard = WorldGuard { app_world, context: &context };
-        simulation.step(seconds).expect("a duration is finite and not negative");
+    world.resource_scope(|world, mut simulation: Mut<Simulation>| {
+        simulation.step_with(world, seconds).expect("a duration is finite and not negative");
     });
-    let mut events = std::mem::take(&mut context.lock().events);
+    let mut events = std::mem::take(&mut *world.resource::<Functions>().outbox.lock());
     events.apply(world);
 }

@@ -96,7 +96,8 @@ fn failures_have_reasons_and_unfit_input_is_logged() {
     let barred = game.agent(WEST, Order::GoTo(EAST));
     let confused = game.agent(EAST, Order::GoTo(Vec3::NAN));
     let lost = game.agent(Vec3::X * 77.0, Order::GoTo(EAST.with_z(4.0)));
-    game.run(3.0);
+    // It walks up to the obstacle, and waits there for 6 seconds.
+    game.run(10.0);
     assert!(
         matches!(game.events::<Failed>()[..], [Failed { entity, reason: Failure::NoPath(_), .. }] if entity == barred)
     );

@@ -1,7 +1,10 @@
 //! Trees as assets, and the game's leaves.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use bevy_wayfolk::prelude::*;
+use bevy_wayfolk::wayfolk::behavior::Tree;
 use bevy_wayfolk::{BehaviorTree, Halted, Simulation, Ticket, Value};
 
 use crate::support::*;
@@ -159,4 +162,22 @@ fn the_examples_guard_gives_chase() {
     let guard = game.agent(WEST, (mind, Senses { sight_range: 7.0, ..default() }, Targets(vec![thief])));
     game.run(6.0);
     assert_near(game.position(guard), game.position(thief), 1.3);
+}
+
+#[test]
+fn a_tree_is_dropped_with_its_last_agent() {
+    let mut game = game();
+    let tree = Tree::from_mdsl("root { action [Say, 1] }").unwrap();
+    // Only the tree, and whatever is bound from it, holds this name.
+    let name = Arc::downgrade(&tree.calls()[0].name);
+    let handle = game.world_mut().resource_mut::<Assets<BehaviorTree>>().add(BehaviorTree(tree));
+    let [first, second] = [WEST, EAST].map(|at| game.agent(at, Behavior(handle.clone())));
+    drop(handle);
+    game.run(0.2);
+    game.entity(first).remove::<Behavior>();
+    game.run(0.2);
+    assert!(name.strong_count() > 0 && !said(&mut game).is_empty());
+    game.entity(second).despawn();
+    game.run(0.2);
+    assert_eq!(name.strong_count(), 0);
 }
