@@ -226,7 +226,7 @@ test("a snapshot restores on a patched level, and tells who had to move", async 
   const before = new World(bake(floor(20)));
   for (const x of [2, 15]) before.spawn({ position: [x, 0, 4] });
   const after = new World(bake(floor(10)));
-  const moved = after.restorePatched(before.snapshot());
+  const { displaced: moved } = after.restorePatched(before.snapshot());
   assert.equal(moved.length, 1);
   assert.equal(moved[0].agent, after.agents[1]);
   assert(moved[0].from.x === 15 && moved[0].to.x < 10);

@@ -14,11 +14,38 @@ import type { World } from "./world.js";
 /** What an agent's blackboard can hold. */
 export type BlackboardValue = Value | WorldAgent | readonly BlackboardValue[];
 
+/** What an agent faces: another agent, a point, or a heading in radians. */
+export type Face = WorldAgent | PointLike | number;
+
+/** What every order of a world's agent takes. */
+export interface OrderOptions {
+  /** An agent or a point to face while the order lasts, or the heading to end at. */
+  face?: Face;
+}
+
+/** What an animation system needs to know of an agent. */
+export interface Motion {
+  /** Its horizontal speed in the last step. */
+  speed: number;
+  /** The part of that along its facing, which is negative when it backs up. */
+  forward: number;
+  /** The part across it, which is positive on the side to which heading grows. */
+  sideways: number;
+  /** How fast its heading grew, in radians a second. */
+  turnRate: number;
+  /** How much the next turn of its route adds to the heading, and how far along the route that begins. */
+  nextTurn: { angle: number; distance: number } | null;
+  /** The length of the rest of its route, if it has one. */
+  distanceLeft: number | null;
+}
+
 /** An order as data, for an agent of a world. */
-export type WorldScheduleBehavior =
-  | Exclude<ScheduleBehavior, { type: "follow" }>
-  | ({ type: "follow"; target: WorldAgent | PointLike; options?: FollowOptions } & FollowOptions)
-  | { type: "flee"; target: WorldAgent | PointLike; distance?: number };
+export type WorldScheduleBehavior = OrderOptions &
+  (
+    | Exclude<ScheduleBehavior, { type: "follow" }>
+    | ({ type: "follow"; target: WorldAgent | PointLike; options?: FollowOptions } & FollowOptions)
+    | { type: "flee"; target: WorldAgent | PointLike; distance?: number }
+  );
 
 /** What an agent remembers of a sighting or a noise. */
 export interface Perception {
@@ -102,7 +129,17 @@ export class WorldAgent {
     return this.ask("velocity");
   }
 
-  /** The direction in which it last walked, up and down included. */
+  /** Its speeds, its turn rate, its next turn and the distance that it has left. */
+  get motion(): Motion {
+    return this.ask("motion");
+  }
+
+  /** The team that it was spawned on, if any. */
+  get team(): number | null {
+    return this.ask("team");
+  }
+
+  /** The direction in which it faces, tilted up or down as it last walked. */
   get direction(): Vec3 {
     return this.ask("direction");
   }
@@ -127,7 +164,7 @@ export class WorldAgent {
     return this.ask("link");
   }
 
-  /** Whether it saw the blackboard's `target` in the last step. */
+  /** Whether it saw a target in the last step. */
   get seesTarget(): boolean {
     return this.ask("seesTarget");
   }
@@ -163,45 +200,38 @@ export class WorldAgent {
   }
 
   /** Walks there, or to the nearest walkable point, and goes idle. `world.events` tells how it ended. */
-  goTo(point: PointLike): void {
-    this.change("order", { type: "goTo", point });
+  goTo(point: PointLike, options?: OrderOptions): void {
+    this.give(options, { type: "goTo", point });
   }
 
   /** Visits waypoints, and skips any that cannot be reached. */
-  patrol(waypoints: Iterable<PointLike>, options?: PatrolOptions): void {
-    this.change("order", {
-      ...fieldsOf("options", options),
-      type: "patrol",
-      waypoints: listed("waypoints", waypoints),
-    });
+  patrol(waypoints: Iterable<PointLike>, options?: PatrolOptions & OrderOptions): void {
+    this.give(options, { type: "patrol", waypoints: listed("waypoints", waypoints) });
   }
 
   /** It draws from its own source, which snapshots hold. */
-  wander(options: Omit<WanderOptions, "random">): void {
-    this.change("order", { ...fieldsOf("options", options), type: "wander" });
+  wander(options: Omit<WanderOptions, "random"> & OrderOptions): void {
+    this.give(options, { type: "wander" });
   }
 
   /** Chases another agent, or a point that `moveTarget` moves. */
-  follow(target: WorldAgent | PointLike, options?: FollowOptions): void {
-    this.change("order", {
-      ...fieldsOf("options", options),
-      type: "follow",
-      target: this.world.own("target", target, null),
-    });
+  follow(target: WorldAgent | PointLike, options?: FollowOptions & OrderOptions): void {
+    this.give(options, { type: "follow", target: this.world.own("target", target, null) });
   }
 
   /** Gets to where the threat would have to walk `distance`, by default 10. */
-  flee(threat: WorldAgent | PointLike, options?: { distance?: number }): void {
-    this.change("order", {
-      ...fieldsOf("options", options),
-      type: "flee",
-      target: this.world.own("threat", threat, null),
-    });
+  flee(threat: WorldAgent | PointLike, options?: { distance?: number } & OrderOptions): void {
+    this.give(options, { type: "flee", target: this.world.own("threat", threat, null) });
   }
 
   /** Drops its order. It stands still and keeps its heading. */
-  idle(): void {
-    this.change("order", { type: "idle" });
+  idle(options?: OrderOptions): void {
+    this.give(options, { type: "idle" });
+  }
+
+  /** Faces it whichever way it walks, until this is called with `null`. An order's own `face` comes first. */
+  face(face: Face | null): void {
+    this.change("face", this.world.own("face", face, null));
   }
 
   /** Tells a `follow` or a `flee` of a point where that is now. Other orders take no notice. */
@@ -263,6 +293,7 @@ export class WorldAgent {
   setTree(tree: WorldTree | null, options?: WorldTreeOptions): void {
     const id = tree === null ? null : handleOf("tree", tree, "tree from `compileTree`").id;
     if (tree) this.world.leaves.add(tree);
+    this.world.leaves.mayHaveUnused = true;
     this.change("world.setTree", id, options);
   }
 
@@ -296,9 +327,19 @@ export class WorldAgent {
     this.ask("checkOrder", this.flattened(order));
   }
 
+  private give(options: OrderOptions | undefined, order: object): void {
+    const fields = fieldsOf("options", options);
+    this.world.own("face", fields.face, null);
+    this.change("order", { ...fields, ...order });
+  }
+
   private flattened(order: WorldScheduleBehavior): object {
-    const { options, ...beside } = fieldsOf<{ options?: object; target?: unknown }>("order", order as object);
+    const { options, ...beside } = fieldsOf<{ options?: object; target?: unknown; face?: unknown }>(
+      "order",
+      order as object,
+    );
     this.world.own("target", beside.target, null);
+    this.world.own("face", beside.face, null);
     return { ...beside, ...fieldsOf("options", options) };
   }
 

@@ -10,12 +10,20 @@ import type { WorldAgent } from "./world-agent.js";
 
 /** Made by `compileTree`. One serves any number of agents, in any world. */
 export class WorldTree {
+  /**
+   * What WebAssembly knows it by, even once it is disposed of.
+   * @internal
+   */
+  readonly address: number;
+
   /** @internal */
   constructor(
     /** @internal */ readonly handle: Handle,
     /** @internal */ readonly serial: number,
     /** @internal */ readonly functions: ReadonlyMap<string, TreeFunction<WorldAgent>>,
-  ) {}
+  ) {
+    this.address = handle.call("world.addressOfTree");
+  }
 
   /** Frees it now, and not when it is collected. Agents that run it keep their share of it. */
   dispose(): void {
@@ -58,8 +66,10 @@ type Question = [serial: number, name: string, agent: WorldAgent, args: unknown[
  * @internal
  */
 export class WorldLeaves {
-  /** Those of every tree that the world has been given, since a snapshot may bring one back. */
-  private readonly functions = new Map<number, WorldTree["functions"]>();
+  /** By serial. */
+  private readonly trees = new Map<number, Pick<WorldTree, "address" | "functions">>();
+  /** Whether a tree may have lost its last agent since the last step. */
+  mayHaveUnused = false;
   readonly actions = new Actions();
 
   readonly answers: Answers = {
@@ -75,11 +85,19 @@ export class WorldLeaves {
     },
   };
 
-  add({ serial, functions }: WorldTree): void {
-    if (functions.size > 0) this.functions.set(serial, functions);
+  add({ serial, address, functions }: WorldTree): void {
+    if (functions.size > 0) this.trees.set(serial, { address, functions });
+  }
+
+  /** Lets go of the functions of trees that no agent runs, and so of all that they capture. */
+  releaseUnused(addressesInUse: () => number[]): void {
+    if (!this.mayHaveUnused || this.trees.size === 0) return;
+    const inUse = new Set(addressesInUse());
+    for (const [serial, { address }] of this.trees) if (!inUse.has(address)) this.trees.delete(serial);
+    this.mayHaveUnused = false;
   }
 
   private invoke([serial, name, agent, args, , exit]: Question): unknown {
-    return this.functions.get(serial)?.get(name)?.(agent, ...(exit === 0 ? args : [exitOf(exit), ...args]));
+    return this.trees.get(serial)?.functions.get(name)?.(agent, ...(exit === 0 ? args : [exitOf(exit), ...args]));
   }
 }

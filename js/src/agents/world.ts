@@ -11,7 +11,7 @@ import type { Answers, Handle } from "../wasm/engine.js";
 import { create, whole } from "../wasm/modules.js";
 import { Entire } from "../wasm/wire.js";
 import type { AvoidOptions } from "./agent.js";
-import { type BlackboardValue, WorldAgent } from "./world-agent.js";
+import { type BlackboardValue, type Face, WorldAgent } from "./world-agent.js";
 import { WorldLeaves, type WorldTree } from "./world-tree.js";
 
 /** Settings for a whole world. The same ones and the same calls give the same `stateHash`. */
@@ -20,7 +20,7 @@ export interface WorldOptions {
   seed?: number;
   /** With this many in it, `spawn` throws. The default is a million. */
   maxAgents?: number;
-  /** The work that a crowd's searches may take in a step. By default it grows with the crowd. */
+  /** The work that agents' searches may take in a step. By default it grows with their number. */
   planningBudget?: number;
 }
 
@@ -44,10 +44,26 @@ export interface SpawnOptions {
   priority?: number;
   /** In a crowd, the most that its velocity changes in a second. The default is four times its speed. */
   acceleration?: number;
+  /** The fastest that it turns, in radians a second. By default a crowd agent turns at 3π, and any other at once. */
+  turnRate?: number;
+  /** Makes it a vehicle of the crowd, which moves only forward and back, on curves no tighter than this. */
+  turnRadius?: number;
+  /** What it faces, whichever way it walks. By default it faces the way that it goes. */
+  face?: Face;
   /** The game moves it, by its `velocity`, and answers with `moveTo`. */
   movedByHost?: boolean;
   /** It waits on each link until `finishLink`. */
   hostCrossesLinks?: boolean;
+  /** It waits at each door that opens for it until the world's `finishOpening`. */
+  hostOpensDoors?: boolean;
+  /** From 0 to 63. By default it is on none. */
+  team?: number;
+  /** The teams whose members are its targets, as well as the blackboard's `target`. */
+  watches?: readonly number[];
+  /** The seconds between two ticks of its tree. By default it is ticked in every step. */
+  thinkInterval?: number;
+  /** The seconds between two looks for its targets. By default it looks in every step. */
+  senseInterval?: number;
   /** How far it sees, in three dimensions. By default there is no limit. */
   sightRange?: number;
   /** The full width of its cone, in radians and at most 2π. By default it sees all round. */
@@ -86,6 +102,10 @@ export type WorldEvent = {
   | { type: "entered_link" | "left_link"; link: number }
   | { type: "blocked"; reason: "agent" | "wall" | "planning" | "own_speed"; by?: WorldAgent }
   | { type: "discovered"; mark: number; taken: boolean }
+  | { type: "seen" | "lost_sight"; target: WorldAgent | null }
+  | { type: "heard"; by: WorldAgent | null }
+  | { type: "displaced" }
+  | { type: "opening_door" | "closed_door"; door: number }
 );
 
 /** An agent that had to move, since the map has changed under the place where it was saved. */
@@ -96,6 +116,14 @@ export interface Displaced {
   from: Vec3;
   /** Where it stands, or will land, now. */
   to: Vec3;
+}
+
+/** What `restorePatched` could not restore as it was. */
+export interface Restored {
+  /** The agents that had to move, since their ground has gone or is now too near a wall. */
+  displaced: Displaced[];
+  /** The agents whose trees have changed, and start afresh. */
+  restarted: WorldAgent[];
 }
 
 interface Poses {
@@ -172,6 +200,11 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     return this.call("world.events");
   }
 
+  /** The ids of the doors that agents hold open just now. The navmesh still has them as closed. */
+  get openedDoors(): number[] {
+    return this.call("world.openedDoors");
+  }
+
   /** A hash of all that a step can change. It is the same in Rust, and on every platform. */
   get stateHash(): string {
     return this.call("world.stateHash");
@@ -181,6 +214,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
   spawn(options: SpawnOptions): WorldAgent {
     const { blackboard, ...rest } = fieldsOf("options", options);
     for (const [name, value] of Object.entries(blackboard ?? {})) this.own(name, value);
+    this.own("face", rest.face, null);
     const agent = this.call<WorldAgent>("world.spawn", [{ ...rest, blackboard: new Entire(blackboard) }]);
     this.arePosesStale = true;
     return agent;
@@ -190,6 +224,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
   despawn(agent: WorldAgent): void {
     if (!agent?.world) throw wrongType("agent", "an agent of this world", agent);
     this.change("member.world.despawn", [this.own("agent", agent)], agent);
+    this.leaves.mayHaveUnused = true;
     // It goes when the step ends, and until then other leaves must see that it will.
     if (this.isStepping && this.has(agent)) this.poses.generations.fill(-1, agent.index, agent.index + 1);
   }
@@ -213,6 +248,28 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
       this.arePosesStale = true;
       this.currentPoses();
     }
+    this.leaves.releaseUnused(() => this.call("world.addressesOfTrees"));
+  }
+
+  /** The agents whose feet are within `radius` of `center`, horizontally and on any floor, nearest first. */
+  agentsInCircle(center: PointLike, radius: number): WorldAgent[] {
+    return this.call("world.agentsInCircle", [center, radius]);
+  }
+
+  /** The agents whose feet are in the upright box with these corners. If those are at one height, it takes any floor. */
+  agentsInBox(corner: PointLike, opposite: PointLike): WorldAgent[] {
+    return this.call("world.agentsInBox", [corner, opposite]);
+  }
+
+  /** The agent nearest to a point in a straight line: of one `team` if that is given, and never `except`. */
+  nearestAgent(point: PointLike, options?: { team?: number; except?: WorldAgent }): WorldAgent | null {
+    const { team, except } = object("options", options ?? {});
+    return this.call("world.nearestAgent", [point, team, this.own("except", except, null)]);
+  }
+
+  /** Tells that the game's animation has opened a door for an agent that was spawned with `hostOpensDoors`. */
+  finishOpening(door: number): void {
+    this.change("world.finishOpening", [door]);
   }
 
   /** Agents hear it in the next step. */
@@ -256,11 +313,8 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     this.restoreBy("world.restore", snapshot, trees);
   }
 
-  /**
-   * As `restore`, on a map that may have been patched since the snapshot. It gives the agents that had to move, since
-   * their ground has gone or is now too near a wall.
-   */
-  restorePatched(snapshot: Bytes, trees: Iterable<WorldTree> = []): Displaced[] {
+  /** As `restore`, in a game whose map or trees may have been patched since the snapshot. */
+  restorePatched(snapshot: Bytes, trees: Iterable<WorldTree> = []): Restored {
     return this.restoreBy("world.restorePatched", snapshot, trees);
   }
 
@@ -270,6 +324,7 @@ export class World<M extends NavGrid | NavMesh | Surface | null = NavGrid | NavM
     given.forEach((tree) => this.leaves.add(tree));
     const result = this.call<T>(request, [snapshot, ids]);
     this.leaves.actions.clear();
+    this.leaves.mayHaveUnused = true;
     this.arePosesStale = true;
     this.currentPoses();
     return result;

@@ -14,6 +14,7 @@ import type {
   Explanation,
   IndexOptions,
   Link,
+  OpensFor,
   NavMeshPath,
   QueryOptions,
   Raycast,
@@ -275,6 +276,11 @@ export class NavMesh {
   /** It moves no polygon. It throws if the id is not a door's. */
   setDoorOpen(id: number, isOpen: boolean): void {
     this.handle.change("change.setDoorOpen", [id, isOpen]);
+  }
+
+  /** Sets who passes a door while it is closed. A world opens it as they come. A new door opens for nobody. */
+  setDoorOpensFor(id: number, opensFor: OpensFor): void {
+    this.handle.change("change.setDoorOpensFor", [id, opensFor]);
   }
 
   /** Gives a volume of any role a whole new shape, under the same id. An unknown id throws. */

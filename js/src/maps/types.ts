@@ -18,6 +18,8 @@ export interface Filter {
   forbid?: readonly number[];
   /** Keep out of each area that has any of these flags. */
   forbidFlags?: number;
+  /** It passes the closed doors that open for any of these names. */
+  keys?: readonly string[];
   /** On a surface. A wall is π/2, and a ceiling π. */
   maxSlope?: number;
   /** On a surface, a unit of walking costs one more than this on a wall. */
@@ -68,12 +70,15 @@ export type Shape =
   | { base: PointLike; size: PointLike; heading?: number }
   | { outline: readonly PointLike[]; height: number };
 
+/** Who passes a closed door: everyone, those whose filter has one of these `keys`, or nobody. */
+export type OpensFor = "all" | readonly string[] | null;
+
 /** An obstacle, a door, a painted area or a cost layer of a navmesh. `area` is an area's number, and not a size. */
 export type Volume = {
   shape: { base: Vec3; radius: number; height: number } | { outline: Vec3[]; height: number };
 } & (
   | { role: "obstacle" }
-  | { role: "door"; isOpen: boolean }
+  | { role: "door"; isOpen: boolean; opensFor: OpensFor }
   | { role: "area"; area: number }
   | { role: "costLayer"; area: number }
 );
@@ -94,6 +99,8 @@ export interface Link {
   area?: number;
   /** The widest body that may use it. */
   maxRadius?: number | null;
+  /** How many agents may be on it at once. By default it is 1 on a ladder, and otherwise any number. */
+  capacity?: number | null;
   /** A number of the game's own. */
   tag?: number;
 }

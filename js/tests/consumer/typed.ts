@@ -75,6 +75,13 @@ w.createSchedule({ agent: world.spawn({ position: [0, 0] }), entries: { night: {
 world.map.setDoorOpen(0, true);
 export const positions: Float32Array = world.positions;
 export const indices = world.events.map((event) => (event.type === "reached" ? event.index : event.agent.index));
+export const targets = world.events.map((event) => (event.type === "seen" ? event.target?.team : null));
+const archer = world.spawn({ position: [0, 0], team: 1, watches: [2], face: 0, filter: { keys: ["keep"] } });
+archer.goTo([1, 1], { face: world.nearestAgent([0, 0], { team: 2 }) ?? Math.PI });
+export const motion: w.Motion = archer.motion;
+export const restarted: w.WorldAgent[] = world.restorePatched(world.snapshot()).restarted;
+// @ts-expect-error One key goes in a list too.
+world.map.setDoorOpensFor(0, "keep");
 
 export function think(
   body: BehaviorAgent,

@@ -1,7 +1,7 @@
 //! Agents and orders, from the objects that describe them.
 
 use wayfolk::sidestep::Sidestep;
-use wayfolk::{Agent, AgentDef, Avoidance, DVec3, Discovery, Order, OrderKind, Target};
+use wayfolk::{Agent, AgentDef, Avoidance, DVec3, Discovery, Face, Order, OrderKind, Target};
 
 use crate::boundary::{Argument, Data, Result, values};
 use crate::maps::options::filter;
@@ -22,12 +22,27 @@ pub fn behavior(kind: OrderKind) -> &'static str {
     ORDERS.iter().find(|order| order.1 == kind).map_or(kind.name(), |order| order.0)
 }
 
-pub fn order(given: Argument, stand: Stand) -> Result<Order> {
-    let field = |name| given.field(name);
-    let target = || match *field("target").data {
+fn target(given: Argument, stand: Stand) -> Result<Target> {
+    match *given.data {
         Data::Agent(id) => Ok(Target::Agent(id)),
-        _ => stand(field("target")).map(Target::Point),
-    };
+        _ => stand(given).map(Target::Point),
+    }
+}
+
+pub fn face(given: Argument, stand: Stand) -> Result<Face> {
+    match given.data {
+        Data::Number(_) => given.number().map(Face::Heading),
+        _ => target(given, stand).map(Face::Target),
+    }
+}
+
+pub fn order(given: Argument, stand: Stand) -> Result<Order> {
+    given.field("face").apply(task(given, stand)?, |given| face(given, stand), Order::face)
+}
+
+fn task(given: Argument, stand: Stand) -> Result<Order> {
+    let field = |name| given.field(name);
+    let target = || target(field("target"), stand);
     match field("type").choice(&ORDERS)? {
         OrderKind::GoTo => Ok(Order::go_to(stand(field("point"))?)),
         OrderKind::Patrol => {
@@ -66,6 +81,14 @@ pub fn agent(given: Argument, stand: Stand) -> Result<AgentDef> {
     agent = field("avoid").apply(agent, avoidance, AgentDef::avoid)?;
     agent = field("priority").apply(agent, Argument::whole, AgentDef::priority)?;
     agent = field("acceleration").apply(agent, Argument::amount, AgentDef::acceleration)?;
+    agent = field("turnRate").apply(agent, Argument::amount, AgentDef::turn_rate)?;
+    agent = field("turnRadius").apply(agent, Argument::amount, AgentDef::turn_radius)?;
+    agent = field("face").apply(agent, |given| face(given, stand), AgentDef::face)?;
+    agent = field("team").apply(agent, Argument::whole, AgentDef::team)?;
+    let watches = field("watches").maybe(|teams| teams.each(Argument::whole))?;
+    agent = watches.into_iter().flatten().fold(agent, AgentDef::watches);
+    agent = field("thinkInterval").apply(agent, Argument::amount, AgentDef::think_interval)?;
+    agent = field("senseInterval").apply(agent, Argument::amount, AgentDef::sense_interval)?;
     agent = field("sightRange").apply(agent, Argument::limit, AgentDef::sight_range)?;
     agent = field("fieldOfView").apply(agent, Argument::amount, AgentDef::field_of_view)?;
     agent = field("eyeHeight").apply(agent, Argument::amount, AgentDef::eye_height)?;
@@ -74,6 +97,7 @@ pub fn agent(given: Argument, stand: Stand) -> Result<AgentDef> {
     agent = field("seed").apply(agent, Argument::whole, AgentDef::seed)?;
     agent = field("discover").apply(agent, discovery, AgentDef::discover)?;
     agent = if field("hostCrossesLinks").flag()? { agent.host_crosses_links() } else { agent };
+    agent = if field("hostOpensDoors").flag()? { agent.host_opens_doors() } else { agent };
     agent = if field("movedByHost").flag()? { agent.moved_by_host() } else { agent };
     for (name, value) in values::blackboard(field("blackboard"))?.iter() {
         agent = agent.with(name, value.clone());

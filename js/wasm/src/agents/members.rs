@@ -1,7 +1,7 @@
 //! One agent of a world.
 
 use wayfolk::behavior::NodeSnapshot;
-use wayfolk::{Agent, AgentId, Map, Perception, SharedMap, Target, World};
+use wayfolk::{Agent, AgentId, Map, Motion, Perception, SharedMap, Target, World};
 
 use super::definitions::{self, behavior};
 use super::leaves::{WorldTree, with_lent};
@@ -36,7 +36,9 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
         "heading" => heading.into(),
         "behavior" => behavior(agent.status().order).into(),
         "orderId" => agent.order_id().map(|id| id.number()).into(),
-        "isMoving" => agent.status().is_moving.into(),
+        "isMoving" => agent.is_moving().into(),
+        "motion" => motion(agent.motion()),
+        "team" => agent.team().into(),
         "speed" => agent.speed().into(),
         "velocity" => agent.velocity().into(),
         "direction" => agent.direction().into(),
@@ -64,6 +66,7 @@ fn act(agent: &mut Agent, map: &SharedMap, verb: &str, mut arguments: Arguments)
         "moveTarget" => agent.move_target(stand(next("point"))?)?.into(),
         "setPosition" => agent.set_position(stand(next("position"))?)?.into(),
         "setHeading" => agent.set_heading(next("heading").number()?)?.into(),
+        "face" => agent.face(next("face").maybe(|face| definitions::face(face, &stand))?)?.into(),
         "setSpeed" => agent.set_speed(next("speed").amount()?)?.into(),
         "setFilter" => {
             let given = next("filter");
@@ -131,6 +134,13 @@ fn node(snapshot: &NodeSnapshot) -> Data {
     record! {
         id: snapshot.id().to_string(), type: snapshot.kind(), name: snapshot.name().to_owned(),
         state: state(snapshot.status()), children: Data::list_of(snapshot.children().iter().map(node)),
+    }
+}
+
+fn motion(Motion { speed, forward, sideways, turn_rate, next_turn, distance_left, .. }: Motion) -> Data {
+    record! {
+        speed: speed, forward: forward, sideways: sideways, turnRate: turn_rate, distanceLeft: distance_left,
+        nextTurn: next_turn.map(|turn| record! { angle: turn.angle, distance: turn.distance }),
     }
 }
 

@@ -1,12 +1,15 @@
 //! Worlds. One borrows its map for each call, and first takes notice of any change made to it since the last.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use wayfolk::behavior::Tree;
 use wayfolk::sight::Scenery;
-use wayfolk::{AnyMap, Blocker, Event, EventKind, OpenGround, SharedMap, Snapshot, World, WorldSettings};
+use wayfolk::{
+    Agent, AnyMap, Blocker, Event, EventKind, OpenGround, Restored, SharedMap, Snapshot, VolumeId, World, WorldSettings,
+};
 
 use super::definitions;
 use super::leaves::{self, WorldTree};
@@ -45,6 +48,7 @@ pub fn serve(verb: &str, mut arguments: Arguments) -> Answer {
             let name = next("options").object()?.field("name").maybe(Argument::text)?;
             Ok(handles::keep(name.map(|name| tree.named(name)).unwrap_or(tree)))
         }
+        "addressOfTree" => Ok(next("tree").handle::<WorldTree>()?.address().into()),
         "attachment" => Ok(Snapshot::from_bytes(next("snapshot").bytes()?)?.attachment().to_vec().into()),
         _ => {
             let stage = next("world").handle::<Stage>()?;
@@ -81,6 +85,27 @@ fn act(world: &mut World<SharedMap>, verb: &str, mut arguments: Arguments) -> An
         }
         "agents" => Data::list_of(world.agents().map(|agent| agent.id())),
         "events" => Data::list_of(world.events().iter().map(event)),
+        "addressesOfTrees" => {
+            let runners = world.agents().filter_map(|agent| world.runner(agent.id()));
+            Data::list_of(runners.map(|runner| runner.tree().address()).collect::<BTreeSet<_>>())
+        }
+        "agentsInCircle" => {
+            Data::list_of(world.scene().agents_in_circle(next("center").point()?, next("radius").limit()?))
+        }
+        "agentsInBox" => Data::list_of(world.scene().agents_in_box(next("corner").point()?, next("opposite").point()?)),
+        "nearestAgent" => {
+            let point = world.map().stand(next("point"), 0.0)?;
+            let team = next("team").maybe(Argument::whole::<u8>)?;
+            let id_of = |agent: Argument| match *agent.data {
+                Data::Agent(id) => Ok(id),
+                _ => Err(agent.wrong_type("an agent of a world")),
+            };
+            let except = next("except").maybe(id_of)?;
+            let accept = |agent: &Agent| Some(agent.id()) != except && (team.is_none() || agent.team() == team);
+            world.scene().nearest_agent(point, accept).into()
+        }
+        "finishOpening" => world.finish_opening(VolumeId::from_number(next("door").whole()?)).into(),
+        "openedDoors" => Data::list_of(world.opened_doors().map(VolumeId::number)),
         "makeNoise" => world.make_noise(world.map().stand(next("position"), 0.0)?, next("range").amount()?)?.into(),
         "setScenery" => world.set_scenery(Scenery::new(&level(next("level"))?)).into(),
         "stateHash" => format!("{:016x}", world.state_hash()).into(),
@@ -95,8 +120,9 @@ fn act(world: &mut World<SharedMap>, verb: &str, mut arguments: Arguments) -> An
             if verb == "restore" {
                 return Ok(world.restore(&snapshot, &trees)?.into());
             }
-            let displaced = world.restore_patched(&snapshot, &trees)?.displaced.into_iter();
-            Data::list_of(displaced.map(|moved| record! { agent: moved.agent, from: moved.from, to: moved.to }))
+            let Restored { displaced, restarted, .. } = world.restore_patched(&snapshot, &trees)?;
+            let moves = displaced.iter().map(|moved| record! { agent: moved.agent, from: moved.from, to: moved.to });
+            record! { displaced: Data::list_of(moves), restarted: Data::list_of(restarted) }
         }
         _ => match verb.strip_prefix("sight.") {
             Some(verb) => sight::edit(world.sight_obstacles_mut(), verb, arguments)?,
@@ -129,6 +155,9 @@ fn event(&Event { agent, order, kind, .. }: &Event) -> Data {
         EventKind::Blocked(blocker @ Blocker::Agent(by)) => record! { reason: blocker.name(), by: by },
         EventKind::Blocked(blocker) => record! { reason: blocker.name() },
         EventKind::Discovered { mark, taken } => record! { mark: mark.number(), taken: taken },
+        EventKind::Seen(target) | EventKind::LostSight(target) => record! { target: target },
+        EventKind::Heard(by) => record! { by: by },
+        EventKind::OpeningDoor(door) | EventKind::ClosedDoor(door) => record! { door: door.number() },
         _ => record! {},
     };
     record! { type: kind.name(), agent: agent, order: order.number() }.with(details)

@@ -1,7 +1,7 @@
 //! Changes to a navmesh.
 
 use wayfolk::sight::Scenery;
-use wayfolk::{Area, Link, LinkId, LinkKind, NavMesh, Shape, VolumeId};
+use wayfolk::{Area, Link, LinkId, LinkKind, NavMesh, OpensFor, Shape, VolumeId};
 
 use super::baking::{range, settings, tiles};
 use super::options::{body, index_settings, level, link_limits};
@@ -23,6 +23,7 @@ fn change(mesh: &mut NavMesh, verb: &str, mut arguments: Arguments) -> Answer {
         "moveVolume" => mesh.move_volume(volume(next("id"))?, shape(next("shape"))?)?.into(),
         "removeVolume" => mesh.remove_volume(volume(next("id"))?).map(drop)?.into(),
         "setDoorOpen" => mesh.set_door_open(volume(next("id"))?, next("isOpen").truth()?)?.into(),
+        "setDoorOpensFor" => mesh.set_door_opens_for(volume(next("id"))?, opens_for(next("opensFor"))?)?.into(),
         "setArea" => {
             let (number, given) = (next("area").whole()?, next("options").object()?);
             let Area { mut cost, mut flags, .. } = mesh.area(number);
@@ -65,6 +66,15 @@ fn shape(given: Argument) -> Result<Shape> {
     })
 }
 
+fn opens_for(given: Argument) -> Result<OpensFor> {
+    match given.data {
+        Data::Null => Ok(OpensFor::Nobody),
+        Data::List(_) => given.each(Argument::text).map(OpensFor::names),
+        Data::Text(text) if text == "all" => Ok(OpensFor::All),
+        _ => Err(given.wrong_type("\"all\", an array of keys, or null")),
+    }
+}
+
 fn link(given: Argument) -> Result<Link> {
     let field = |name| given.field(name);
     let kinds: Vec<_> = LinkKind::ALL.iter().map(|&kind| (kind.name(), kind)).collect();
@@ -72,6 +82,7 @@ fn link(given: Argument) -> Result<Link> {
     link.both_ways = field("bothWays").flag()?;
     link.cost = field("cost").maybe(Argument::float)?;
     link.max_radius = field("maxRadius").maybe(Argument::float)?;
+    link.capacity = field("capacity").maybe(Argument::whole)?;
     field("area").set(&mut link.area, Argument::whole)?;
     field("tag").set(&mut link.tag, Argument::whole)?;
     Ok(link)

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use wayfolk::sight::Scenery;
-use wayfolk::{AnyMap, CostField, Link, Method, Path, PathOptions, Place, Reach, Role, View, Volume};
+use wayfolk::{AnyMap, CostField, Link, Method, OpensFor, Path, PathOptions, Place, Reach, Role, View, Volume};
 
 use super::options::{body, filter, geometry, host_random, level, link_limits, outcome};
 use super::shared::{Handled, Kinds, Shelf, with_scratch};
@@ -199,13 +199,18 @@ fn path(path: &Path) -> Data {
     }
 }
 
-fn volume(Volume { role, shape, .. }: &Volume) -> Data {
+fn volume(Volume { role, shape, opens_for, .. }: &Volume) -> Data {
+    let opens_for = match opens_for {
+        OpensFor::All => "all".into(),
+        OpensFor::Names(names) => Data::list_of(names.iter().cloned()),
+        _ => Data::Null,
+    };
     let ground = match shape.as_cylinder() {
         Some((base, radius)) => record! { base: base, radius: radius },
         None => record! { outline: Data::list_of(shape.outline()) },
     };
     record! { shape: ground.with(record! { height: shape.height() }) }.with(match *role {
-        Role::Door { is_open } => record! { role: "door", isOpen: is_open },
+        Role::Door { is_open } => record! { role: "door", isOpen: is_open, opensFor: opens_for },
         Role::Area(area) => record! { role: "area", area: area },
         Role::CostLayer(area) => record! { role: "costLayer", area: area },
         _ => record! { role: "obstacle" },
@@ -215,6 +220,6 @@ fn volume(Volume { role, shape, .. }: &Volume) -> Data {
 fn link(link: Link) -> Data {
     record! {
         kind: link.kind.name(), from: link.from, to: link.to, bothWays: link.both_ways, cost: link.cost,
-        area: link.area, maxRadius: link.max_radius, tag: link.tag,
+        area: link.area, maxRadius: link.max_radius, capacity: link.capacity, tag: link.tag,
     }
 }

@@ -22,6 +22,8 @@ pub fn filter(options: Argument) -> Result<Filter> {
     }
     let forbidden = options.field("forbid").maybe(|areas| areas.each(Argument::whole))?;
     filter = forbidden.into_iter().flatten().fold(filter, Filter::forbid);
+    let keys = options.field("keys").maybe(|keys| keys.each(Argument::text))?;
+    filter = keys.into_iter().flatten().fold(filter, Filter::key);
     filter = options.field("forbidFlags").apply(filter, Argument::whole, Filter::forbid_flags)?;
     filter = options.field("maxSlope").apply(filter, Argument::amount, Filter::max_slope)?;
     filter = options.field("slopePenalty").apply(filter, Argument::amount, Filter::slope_penalty)?;
