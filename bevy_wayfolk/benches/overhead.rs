@@ -42,12 +42,11 @@ fn main() -> Result {
         let rounds: Vec<_> =
             (0..ROUNDS).map(|_| [time(&mut step), time(|| app.update()), time(|| empty.update())]).collect();
         let [alone, frame, idle] = [0, 1, 2].map(|side| median(rounds.iter().map(|round| round[side])));
-        let share = |of: fn(&[f64; 3]) -> f64| median(rounds.iter().map(|round| 100.0 * (of(round) / round[0] - 1.0)));
-        let [whole, net] = [share(|round| round[1]), share(|round| round[1] - round[2])];
+        let added = median(rounds.iter().map(|[alone, frame, _]| 1e3 * (frame - alone) / AGENTS as f64));
+        println!("avoidance {avoidance:?}: the bare step takes {alone:.2} ms, and the app's frame {frame:.2} ms");
         println!(
-            "avoidance {avoidance:?}: the bare step takes {alone:.1} ms, and the app's frame {frame:.1} ms: {whole:+.0}%"
+            "    that adds {added:.3} µs an agent, with the {idle:.2} ms of a frame with no plugin and no entities"
         );
-        println!("    less the {idle:.1} ms of a frame with no plugin and no entities: {net:+.0}%");
         for (id, entity) in pairs {
             let position = app.world().get::<AgentState>(entity).ok_or("an agent is gone")?.position();
             assert_eq!(position.to_array(), bare.agent(id)?.position().to_array());

@@ -93,6 +93,7 @@ impl AgentState {
 
     fn show(&mut self, transform: &mut Mut<Transform>, feet: Vec3, agent: &Agent, plane: Plane) {
         self.shown_translation = match plane {
+            Plane::Xz if agent.base_offset == 0.0 => feet,
             Plane::Xz => feet + self.facing * Vec3::Y * agent.base_offset,
             Plane::Xy => feet.with_z(transform.translation.z),
         };
@@ -120,11 +121,12 @@ pub fn take_moves(
     plane: Res<Plane>,
     (mut simulation, mut poses): (ResMut<Simulation>, ResMut<Poses>),
 ) {
-    for (entity, transform, agent, mut state, is_moved_by_game) in &mut agents {
+    // `for_each` runs a query's own fast loop.
+    agents.iter_mut().for_each(|(entity, transform, agent, mut state, is_moved_by_game)| {
         let is_touched = state.is_moved
             || transform.translation != state.shown_translation
             || transform.rotation != state.shown_rotation;
-        let Some(id) = state.id.filter(|_| is_touched) else { continue };
+        let Some(id) = state.id.filter(|_| is_touched) else { return };
         state.follow(transform, agent, *plane, !is_moved_by_game);
         let is_moved = std::mem::take(&mut state.is_moved);
         let is_turned = transform.rotation != state.shown_rotation;
@@ -136,7 +138,7 @@ pub fn take_moves(
         if let Err(error) = put(&mut simulation, id, position, heading, state.is_animated) {
             warn_once!("the transform of {entity} is ignored: {error}");
         }
-    }
+    });
 }
 
 fn put(
@@ -250,18 +252,21 @@ pub fn smooth(
     mut agents: Query<(&mut Transform, &Agent, &mut AgentState), Without<DesiredVelocity>>,
     (plane, time, fixed): (Res<Plane>, Res<Time>, Res<Time<Fixed>>),
 ) {
-    let (share, seconds) = (fixed.overstep_fraction(), time.delta_secs());
-    for (mut transform, agent, mut state) in
-        agents.iter_mut().filter(|(_, _, state)| state.id.is_some() && !state.is_animated)
-    {
-        let state = state.bypass_change_detection();
-        state.follow(&transform, agent, *plane, true);
-        // Unlike `lerp`, this gives exactly the position of an agent that stands still.
-        state.show(&mut transform, state.previous + (state.position - state.previous) * share, agent, *plane);
-        if transform.rotation == state.shown_rotation && transform.rotation != state.facing && agent.turn_rate > 0.0 {
-            let turned = transform.rotation.lerp(state.facing, (agent.turn_rate * seconds).min(1.0));
-            transform.rotation = if turned.dot(state.facing).abs() > 0.999_999 { state.facing } else { turned };
-            state.shown_rotation = transform.rotation;
-        }
-    }
+    let (plane, share, seconds) = (*plane, fixed.overstep_fraction(), time.delta_secs());
+    agents.iter_mut().filter(|(_, _, state)| state.id.is_some() && !state.is_animated).for_each(
+        |(mut transform, agent, mut state)| {
+            let state = state.bypass_change_detection();
+            if transform.translation != state.shown_translation {
+                state.follow(&transform, agent, plane, true);
+            }
+            // Unlike `lerp`, this gives exactly the position of an agent that stands still.
+            state.show(&mut transform, state.previous + (state.position - state.previous) * share, agent, plane);
+            if transform.rotation == state.shown_rotation && transform.rotation != state.facing && agent.turn_rate > 0.0
+            {
+                let turned = transform.rotation.lerp(state.facing, (agent.turn_rate * seconds).min(1.0));
+                transform.rotation = if turned.dot(state.facing).abs() > 0.999_999 { state.facing } else { turned };
+                state.shown_rotation = transform.rotation;
+            }
+        },
+    );
 }
