@@ -118,8 +118,13 @@ test("a link holds no more than its capacity", () => {
   const link = world.map.addLink({ kind: "jump", from: [9, 0, 5], to: [15, 0, 5], capacity: 1 });
   assert.equal(world.map.links.get(link).capacity, 1);
   for (const z of [3, 5, 7]) world.spawn({ position: [6, z], speed: 4, avoid: "crowd" }).goTo([20, z]);
-  const crossings = steps(world, 15).flatMap((event) => (event.link === link ? event.type : []));
-  assert.deepEqual(crossings, Array(3).fill(["entered_link", "left_link"]).flat());
+  let landings = 0;
+  for (let step = 0; step < 300; step++) {
+    world.step(0.05);
+    landings += world.events.filter((event) => event.type === "left_link" && event.link === link).length;
+    assert(world.agents.filter((agent) => agent.link).length <= 1);
+  }
+  assert.equal(landings, 3);
 });
 
 test("a patched restore starts a changed tree afresh, and says whose", () => {

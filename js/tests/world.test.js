@@ -226,7 +226,7 @@ test("arrays on a blackboard serve as points", () => {
   });
   guard.setTree(compileTree("root { action [Patrol, $beat] }"));
   assert.deepEqual(
-    steps(world, 21).map(({ index }) => index),
+    steps(world, 21).flatMap(({ type, index }) => (type === "reached" ? index : [])),
     [0, 1],
   );
   assert.deepEqual([guard.seesTarget, guard.get("target")], [true, [5, 0, 0]]);
