@@ -35,6 +35,11 @@ fn so_do_surfaces_and_what_agents_found_and_wrote() {
 }
 
 #[test]
+fn so_do_doors_held_open_and_a_queue_at_a_ladder() {
+    check_resumes(&Folder::empty(), &example("chase"), &[260, 740]);
+}
+
+#[test]
 fn so_do_changes_that_name_what_was_made_before_the_save() {
     let folder = Folder::empty();
     let props = r#"
@@ -84,4 +89,17 @@ fn a_starting_point_that_a_patch_has_taken_away_does_not_stop_a_resume() {
     assert!(messages(&folder.run(&scenario, &["--resume", "saved.way"])).contains("add --patched"));
     let resumed = report(&folder.run(&scenario, &["--resume", "saved.way", "--patched"]));
     assert_eq!(resumed["displaced"], serde_json::json!([]));
+}
+
+#[test]
+fn a_patched_tree_starts_afresh_and_is_reported() {
+    let folder = Folder::empty();
+    let scenario = format!("{HEAD}{WALKER}[[agent]]\nname = 'cook'\nat = [9, 9]\ntree = 'cook.mdsl'\n");
+    folder.write("cook.mdsl", "root { wait [9000] }");
+    report(&folder.run(&scenario, &["--save", "saved.way", "--save-at", "60"]));
+    let resume = || report(&folder.run(&scenario, &["--resume", "saved.way", "--patched"]));
+    assert_eq!(resume()["restarted"], serde_json::json!([]));
+    folder.write("cook.mdsl", "root { sequence { wait [100] wait [9000] } }");
+    assert!(messages(&folder.run(&scenario, &["--resume", "saved.way"])).contains("add --patched"));
+    assert_eq!(resume()["restarted"], serde_json::json!(["cook"]));
 }
