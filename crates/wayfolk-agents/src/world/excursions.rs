@@ -156,7 +156,8 @@ impl<M: Map> World<M> {
         };
         lattice.search(spread(), on_own_side, |index, node| {
             let at = xz(node.place.point());
-            if passages.iter().all(|passage| passage.is_clear(at)) {
+            // Where it stands has proved to be in the way, however clear it seems.
+            if index != 0 && passages.iter().all(|passage| passage.is_clear(at)) {
                 // Stepping aside is better than running on ahead of the other.
                 let cost = node.cost + penalty(node.place.point()) + passages[0].lead(own.center(), at);
                 best = best.filter(|best| best.0 <= cost).or(Some((cost, index)));
