@@ -1,5 +1,7 @@
 //! Orders as components.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use wayfolk::{Failure, Target};
 
@@ -117,16 +119,19 @@ pub fn give(
     }
 }
 
-/// The core follows agents by itself, and is told where other targets are.
+/// The core follows agents by itself, and is told where other targets are. `chasers` holds the entities whose
+/// orders have a target, so that the others cost nothing.
 pub fn track_points(
     orders: Query<(Entity, &Order, &AgentState)>,
-    finder: Finder,
+    (touched, finder): (Res<Touched>, Finder),
     (mut registry, mut simulation): (ResMut<Registry>, ResMut<Simulation>),
     mut commands: Commands,
+    mut chasers: Local<BTreeSet<Entity>>,
 ) {
-    for (entity, order, state) in orders {
-        let Some(target) = order.target() else { continue };
-        let Some(id) = state.id() else { continue };
+    chasers.extend(&touched.now);
+    chasers.retain(|&entity| orders.get(entity).is_ok_and(|(_, order, _)| order.target().is_some()));
+    for (entity, order, state) in orders.iter_many(&*chasers) {
+        let Some((target, id)) = order.target().zip(state.id()) else { continue };
         let point = match finder.target(&registry, target) {
             Some(Target::Point(point)) => Some(point),
             // It may have been a point when the order was given.
