@@ -6,7 +6,9 @@ use wayfolk_core::{DVec2, DVec3, Place, Vec2};
 use crate::geometry::{facing, heading};
 
 /// An eased turn closes this share of the angle that is left, each second.
-const EASING: f64 = 14.0;
+const EASING: f64 = 10.0;
+/// The share of the turning speed that it lacks which it gains each second.
+const GATHERING: f64 = 12.0;
 /// An angle this small, in radians, is closed at once.
 const SNAP: f64 = 0.004;
 
@@ -59,7 +61,10 @@ impl Pose {
             self.facing = wanted;
             self.turn_rate = (-angle / seconds) as f32;
         } else {
-            self.rotate(clamp(angle * min(EASING * seconds, 1.0), -most, most), seconds);
+            let full = clamp(angle * min(EASING * seconds, 1.0), -most, most);
+            // Its aim moves in jumps, each time that it steers, so a turn gathers speed gradually.
+            let last = if full == 0.0 { 0.0 } else { clamp(-f64::from(self.turn_rate) * seconds / full, 0.0, 1.0) };
+            self.rotate(full * (last + (1.0 - last) * min(GATHERING * seconds, 1.0)), seconds);
         }
     }
 

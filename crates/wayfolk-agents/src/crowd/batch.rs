@@ -75,7 +75,7 @@ impl<T: Owner> Batch<'_, T> {
             let Some(mut mover) = self.mover(index, map, scratch, work) else { continue };
             mover.disc.at = mover.pose.point();
             self.activities[index] = match mover.steer(&intent) {
-                Next::NextStep => Activity::AWAKE | Activity::STEERS,
+                Next::AtOnce => Activity::AWAKE | Activity::STEERS,
                 Next::InTurn => Activity::AWAKE,
                 Next::WhenRoused => Activity::DOZING,
             };

@@ -35,7 +35,7 @@ const WHILE_TURNING: f32 = 0.2;
 /// When a body must steer again.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Next {
-    NextStep,
+    AtOnce,
     InTurn,
     /// Not until something disturbs it.
     WhenRoused,
@@ -83,7 +83,7 @@ impl<M: Map> Mover<'_, M> {
         let is_straining = leash.is_some_and(|leash| leash.most * STEERING_INTERVAL < self.disc.radius);
         let is_eager =
             intent.is_eager || is_straining || is_turning || apart != Vec2::ZERO || self.disc.kind == Kind::Vehicle;
-        if is_eager { Next::NextStep } else { Next::InTurn }
+        if is_eager { Next::AtOnce } else { Next::InTurn }
     }
 
     /// Finds its neighbours, and remembers those that it may touch before it steers again.
@@ -180,7 +180,7 @@ impl<M: Map> Mover<'_, M> {
         let is_turning = self.state.turns_to != Vec2::ZERO && self.state.turns_to != self.pose.facing.as_vec2();
         let is_still = self.disc.velocity == Vec2::ZERO && !self.pose.moved && self.pose.turn_rate == 0.0;
         if intent.is_eager {
-            Next::NextStep
+            Next::AtOnce
         } else if intent.is_busy || is_turning || !is_still || self.state.post.is_some() {
             Next::InTurn
         } else {

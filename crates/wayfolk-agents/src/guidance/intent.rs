@@ -1,13 +1,13 @@
 //! What a crowd agent asks of the crowd: it finds out whether it has arrived, takes aim, and notes how it gets on.
 
 use wayfolk_core::math::{clamp, max, min, xz};
-use wayfolk_core::{DVec2, Map, Vec2};
+use wayfolk_core::{DVec2, DVec3, Map, Vec2};
 
 use super::corners::Turn;
 use super::follower::{Aim, Follower, Purpose};
 use super::pursuit::Quarry;
 use super::watch::SPAN;
-use crate::crowd::{Claim, Facing, Hindrance, Intent, STALL, Standing};
+use crate::crowd::{Claim, Disc, Facing, Hindrance, Intent, STALL, Standing};
 use crate::event::Blocker;
 use crate::geometry::SAME_PLACE;
 use crate::walker::{Excursion, LinkTurn, Need, Settled};
@@ -75,7 +75,9 @@ impl<M: Map> Follower<'_, M> {
         if remaining <= SAME_PLACE && end.link().is_none() && !profile.moved_by_host {
             self.walker.stand_on(end);
             self.walker.route.is_done = true;
-        } else if is_coarse && remaining <= self.arrival_tolerance() {
+        } else if (is_coarse && remaining <= self.arrival_tolerance())
+            || self.is_beside_occupant(end.point(), remaining)
+        {
             self.walker.route.is_done = true;
         } else if feedback.is_by_settled_fellow && self.walker.excursion().is_none() {
             let own = self.disc.radius * self.disc.radius;
@@ -93,6 +95,19 @@ impl<M: Map> Follower<'_, M> {
         }
     }
 
+    /// Whether a body that does not give way stands on its goal, and it has come up to that body.
+    fn is_beside_occupant(&self, goal: DVec3, remaining: f64) -> bool {
+        let mut is_beside = false;
+        if self.state.feedback.is_by_fixed_body && self.course.stalled_for > 0.0 && self.walker.excursion().is_none() {
+            self.others.within(&Disc { at: goal, ..*self.disc }, self.disc.radius, |_, other| {
+                let is_near = remaining <= f64::from(2.0 * (self.disc.radius + other.radius));
+                is_beside = is_near && !other.gives_way() && other.velocity == Vec2::ZERO;
+                !is_beside
+            });
+        }
+        is_beside
+    }
+
     /// Gives its intent, and what blocks it if it is time to report that. `turn` is what [`advance`](Self::advance)
     /// gave, and `quarry` is what it chases in a straight line.
     #[inline]
@@ -105,7 +120,10 @@ impl<M: Map> Follower<'_, M> {
         if self.ground.profile.is_vehicle() {
             aim = aim.map(|aim| self.drive(aim));
         }
-        let blocker = self.note_progress(aim, quarry.is_some());
+        // A follower within its distance is where it should be, if not at its station.
+        let is_in_reach = |quarry: Quarry| quarry.position.distance(self.walker.point()) <= quarry.distance;
+        let is_in_reach = quarry.is_some_and(is_in_reach);
+        let blocker = self.note_progress(aim, quarry.is_some()).filter(|_| !is_in_reach);
         // Its corners may be what is wrong: those of a detour have nothing on their insides.
         if blocker.is_some() && aim.is_some() && !is_waiting && quarry.is_none() && self.walker.excursion().is_none() {
             self.walker.route.is_blocked = true;

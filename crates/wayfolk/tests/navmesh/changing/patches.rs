@@ -16,7 +16,7 @@ fn only_the_agent_under_a_new_wall_is_moved_and_all_go_on() {
     let snapshot = world.snapshot();
     let mut world = World::new(scene.block([8.0, 12.0], [2.0, 8.0], [0.0, 5.0]).baked());
     assert_eq!(world.restore(&snapshot, &[]), Err(SnapshotError::OtherMap));
-    let moved = world.restore_patched(&snapshot, &[]).unwrap().displaced;
+    let moved = world.restore_patched(&snapshot, &[]).unwrap();
     assert!(
         moved.len() == 1 && moved[0].agent == ids[1] && moved[0].to.distance([12.4, 0.0, 5.0].into()) < 0.1,
         "{moved:?}"
@@ -50,7 +50,7 @@ fn a_cell_that_the_game_blocked_stays_blocked_on_a_wider_grid_that_blocks_it_too
     let mut world = World::new(Grid::from_rows(&GridSettings::cells(3, 2), &[[0, 0, 0], [0, 0, 0]]).unwrap());
     world.edit_map(|grid| _ = (grid.block_cell([1, 1]), grid.block_cell([2, 1])));
     let mut patched = World::new(Grid::from_rows(&GridSettings::cells(4, 2), &[[1, 0, 0, 0], [0, 1, 0, 0]]).unwrap());
-    patched.restore_patched(&world.snapshot(), &[]).unwrap().displaced;
+    patched.restore_patched(&world.snapshot(), &[]).unwrap();
     let cells = [[0, 0], [1, 0], [1, 1], [2, 1], [3, 1]].map(|cell| patched.map().is_walkable(cell));
     assert_eq!(cells, [false, true, false, false, true]);
 }
