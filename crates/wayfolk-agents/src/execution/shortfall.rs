@@ -32,7 +32,9 @@ impl<M: Map> Executor<'_, M> {
             }
             !has_door && [DVec3::X, DVec3::Z].iter().all(|&way| room(way) + room(-way) < size)
         };
-        taken.point().y - goal.y > step / 2.0 || is_enclosed()
+        // Scraps are what is left when walls are set back. A grid's open cell is a room, however small.
+        let has_scraps = map.features().wall_margin.is_none();
+        taken.point().y - goal.y > step / 2.0 || (has_scraps && is_enclosed())
     }
 
     /// The last path ends short of `goal`. If a closed door or an obstacle is why, it leaves a path to that instead. It tells

@@ -72,7 +72,7 @@ fn yard() -> Grid {
 
 const SENTRY: &str = "root { sequence { wait [400] action [Set, \"rested\", true] action [GoTo, 10.5, 0, 5.5] wait } }";
 
-/// One second of a small world with something of everything. `snapshot-1.way` was made from it.
+/// One second of a small world with something of everything. `snapshot-1.way` and `snapshot-3.way` were made from it.
 fn sample() -> World<Grid> {
     let mut world = World::new(yard());
     let walker = send(&mut world, member([0.5, 2.5]).priority(3).with("name", "Ada"), [11.5, 2.5]);
@@ -102,8 +102,12 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 #[test]
-fn a_snapshot_of_version_1_from_another_release_gives_positions_orders_and_minds() {
-    let bytes = include_bytes!("../fixtures/snapshot-1.way");
+fn a_stored_snapshot_gives_positions_orders_and_minds() {
+    check_stored_sample(include_bytes!("../fixtures/snapshot-1.way"));
+    check_stored_sample(include_bytes!("../fixtures/snapshot-3.way"));
+}
+
+fn check_stored_sample(bytes: &[u8]) {
     let mut world = World::new(yard());
     let tree = Tree::from_mdsl(SENTRY).unwrap().bind(&world.leaves()).unwrap();
     world.restore(&Snapshot::from_bytes(bytes).unwrap(), &[tree]).unwrap();

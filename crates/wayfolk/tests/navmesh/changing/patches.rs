@@ -16,7 +16,7 @@ fn only_the_agent_under_a_new_wall_is_moved_and_all_go_on() {
     let snapshot = world.snapshot();
     let mut world = World::new(scene.block([8.0, 12.0], [2.0, 8.0], [0.0, 5.0]).baked());
     assert_eq!(world.restore(&snapshot, &[]), Err(SnapshotError::OtherMap));
-    let moved = world.restore_patched(&snapshot, &[]).unwrap();
+    let moved = world.restore_patched(&snapshot, &[]).unwrap().displaced;
     assert!(
         moved.len() == 1 && moved[0].agent == ids[1] && moved[0].to.distance([12.4, 0.0, 5.0].into()) < 0.1,
         "{moved:?}"
