@@ -155,7 +155,8 @@ impl<M: Map> Follower<'_, M> {
             // One that only goes back to its post presses nobody.
             let is_returning = matches!(excursion, Some(Excursion::Return(_)));
             intent.claim = (!is_waiting && !is_returning).then(|| self.claim(aim.remaining));
-            intent.facing = Facing::Forward;
+            // In a queue it goes on facing what it waits for, however it is jostled.
+            intent.facing = if is_waiting { Facing::Toward(aim.offset.normalize_or_zero()) } else { Facing::Forward };
             intent.lane = aim.lane;
             intent.curvature = aim.curvature;
             intent.is_eager = aim.stop_in.is_some()
@@ -267,6 +268,14 @@ impl<M: Map> Follower<'_, M> {
         course.jam += (lost - course.jam) * min(elapsed / JAM_LAG, 1.0);
 
         let gain = if is_diverted { -self.disc.velocity.length() * elapsed } else { gain };
+        // Neither a wait for its turn on a link nor a vehicle's turn in the open is a hold-up.
+        let gain = match self.walker.link_turn() {
+            LinkTurn::Waiting(_) => self.disc.speed * elapsed,
+            _ if self.ground.profile.is_vehicle() && self.state.feedback.hindrance == Hindrance::None => {
+                max(gain, covered)
+            }
+            _ => gain,
+        };
         let is_due = course.watch.note(gain / max(self.disc.radius, 1e-6), elapsed) && self.purpose != Purpose::Rest;
         is_due.then(|| match std::mem::take(&mut course.hindrance) {
             _ if self.disc.speed * 7.0 * SPAN <= self.disc.radius => Blocker::OwnSpeed,

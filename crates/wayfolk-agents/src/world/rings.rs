@@ -27,11 +27,15 @@ const INSIDE: f64 = 0.98;
 const SECTORS: usize = 32;
 /// Ahead of a target that moves, this much of the circle to either side is closed too.
 const AHEAD: f64 = 0.45 * PI;
+/// At least this many in the front row surround a target that stands, by spreading over this share of the open circle.
+const PACK: usize = 3;
+const SURROUND: f64 = 0.92;
 
 /// The open part of a circle, laid out as a line that begins at `cut`.
 struct Arcs {
     is_open: [bool; SECTORS],
     cut: f64,
+    target_stands: bool,
 }
 
 impl Arcs {
@@ -139,6 +143,12 @@ impl<M: Map> World<M> {
             return 0;
         }
 
+        if depth == 0.0 && count >= PACK && arcs.target_stands {
+            let stretch = max(SURROUND * arcs.length() / taken, 1.0);
+            row.iter_mut().for_each(|follower| follower.width *= stretch);
+            taken *= stretch;
+        }
+
         // The circle is cut where it is closed, or else in the widest gap between two followers.
         row.sort_unstable_by(|a, b| a.bearing.total_cmp(&b.bearing).then(a.row.cmp(&b.row)));
         let gaps = (0..count)
@@ -192,6 +202,6 @@ impl<M: Map> World<M> {
             course.is_none_or(|course| course.dot(way) < libm::cos(AHEAD))
                 && xz(map.cast(traveler, from, end) - end).length() <= 0.05 * distance
         });
-        Some(Arcs { is_open, cut: 0.0 })
+        Some(Arcs { is_open, cut: 0.0, target_stands: course.is_none() })
     }
 }

@@ -141,6 +141,9 @@ fn agents_queue_for_a_ladder_and_take_turns_by_direction() {
         let directions: Vec<_> = entries.map(|event| event.agent.index() % 2).collect();
         assert_eq!((arrivals(&events), fullest), (12, capacity), "seed {seed}");
         assert!(directions[..8].chunk_by(|a, b| a == b).all(|run| run.len() <= 3), "{directions:?}");
+        // Waiting is not reported, though one whose turn has come may be held up on its way to the entrance.
+        let blocked = events.iter().filter(|event| matches!(event.kind, EventKind::Blocked(_))).count();
+        assert!(blocked <= 2, "seed {seed}: {blocked}");
     }
 }
 

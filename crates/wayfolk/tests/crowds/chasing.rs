@@ -103,3 +103,25 @@ fn followers_fill_what_a_wall_leaves_of_the_ring() {
     run(&mut world, 20.0);
     assert!(in_reach(&world, player, 1.5).len() >= 5 && world.agents().all(|agent| !agent.is_moving()));
 }
+
+#[test]
+fn a_small_pack_surrounds_a_target_that_stands() {
+    for count in 3..=10 {
+        let mut world = World::new(hall(40.0, 30.0));
+        let player = world.spawn(AgentDef::at([30.0, 15.0])).unwrap();
+        for number in 0..count {
+            let at = [5.0 + f64::from(number % 3), 14.0 + f64::from(number / 3)];
+            let id = world.spawn(member(at).speed(4)).unwrap();
+            world.order(id, Order::follow(player).distance(2)).unwrap();
+        }
+        run(&mut world, 20.0);
+        let offsets =
+            in_reach(&world, player, 2.0).into_iter().map(|id| position(&world, id) - position(&world, player));
+        let mut bearings: Vec<_> = offsets.map(|offset| libm::atan2(offset.x, offset.z).to_degrees()).collect();
+        bearings.sort_by(f64::total_cmp);
+        bearings.push(bearings[0] + 360.0);
+        let is_even = bearings.windows(2).all(|pair| pair[1] - pair[0] < 360.0 / f64::from(count) + 45.0);
+        assert!(is_even && bearings.len() == count as usize + 1, "{bearings:.0?}");
+        assert!(world.agents().all(|agent| !agent.is_moving()), "{count}");
+    }
+}

@@ -85,3 +85,14 @@ fn vehicles_cross_a_crowd_and_each_other() {
         assert_eq!(arrivals(&drive(&mut world, &vehicles, 2.5, 60.0).0), 6, "seed {seed}");
     }
 }
+
+#[test]
+fn a_vehicle_that_turns_round_in_the_open_is_not_blocked() {
+    for (speed, turn_radius) in [(3.0, 4.0), (1.5, 5.0), (2.0, 8.0)] {
+        let mut world = World::new(hall(80.0, 60.0));
+        let tank = member([30.0, 30.0]).radius(1.2).speed(speed).heading(-TAU / 4.0).turn_radius(turn_radius);
+        let id = send(&mut world, tank, [70.0, 30.0]);
+        let (events, _) = drive(&mut world, &[id], turn_radius, 50.0);
+        assert!(arrivals(&events) == 1 && events.len() == 1, "{events:?}");
+    }
+}
