@@ -108,7 +108,7 @@ fn under_steady_traffic_every_patroller_gets_its_turn_at_the_doors() {
     watch(&mut world, 600.0, |world| {
         for event in world.events().iter().filter(|event| matches!(event.kind, EventKind::Reached(_))) {
             let first = &mut first_visits[event.agent.index() as usize];
-            *first = first.min(world.time());
+            *first = if first.is_finite() { *first } else { world.time() };
         }
     });
     let late: Vec<_> = first_visits.iter().filter(|&&time| time > 300.0).collect();

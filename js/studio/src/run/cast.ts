@@ -70,7 +70,7 @@ export class Cast {
       if (order.type === "goTo") agent.goTo(order.point);
       else if (order.type === "patrol") agent.patrol(order.points);
       else if (order.type === "wander") agent.wander({ center: order.point, radius: order.radius });
-      else if (whom) agent[order.type](whom);
+      else if (whom && order.type !== "idle") agent[order.type](whom);
       else agent.idle();
     }
   }
