@@ -22,8 +22,11 @@ test("an agent turns at its rate, and faces an agent, a point or a heading", () 
   const world = new World();
   const post = world.spawn({ position: [9, 0] });
   const agent = world.spawn({ position: [0, 0], avoid: "crowd", turnRate: 1, face: post });
+  // A turn gathers speed at first.
+  steps(world, 0.3);
+  const before = agent.heading;
   steps(world, 1);
-  near([agent.heading, agent.motion.turnRate], [1, 1], 0.01);
+  near([agent.heading - before, agent.motion.turnRate], [1, 1], 0.01);
   steps(world, 2);
   near(agent.heading, Math.PI / 2, 0.01);
   agent.face([-9, 9]);
