@@ -68,6 +68,7 @@ pub(crate) struct Intent {
     pub group: u32,
     pub is_settled: bool,
     pub is_gathered: bool,
+    pub is_emerging: bool,
     pub stalled_for: f32,
     /// It has no post to go back to after making way.
     pub is_adrift: bool,
@@ -179,6 +180,7 @@ impl State {
         disc.group = intent.group;
         disc.is_settled = intent.is_settled;
         disc.is_gathered = intent.is_gathered;
+        disc.is_emerging = intent.is_emerging;
     }
 
     /// Takes on a build and a pose. It tells whether the body has changed in a way that its neighbours must notice.
@@ -196,6 +198,8 @@ impl State {
             disc.wish = Vec2::ZERO;
             disc.is_settled = false;
             disc.is_gathered = false;
+            disc.is_emerging = false;
+            disc.deference = 0;
             disc.set_heading(Vec2::ZERO);
             let standing = if build.kind == Kind::Kinematic { Standing::Heedless } else { Standing::Idle };
             disc.claim = Claim::of_standing(standing, disc.slot);

@@ -51,7 +51,11 @@ pub(crate) struct Disc {
     pub opposition: u8,
     /// How wide it takes its next corner, in halves of its radius, and on which side, as an `i8`.
     pub lane: u8,
+    /// In 255ths, how much reason it has to wait for those who come out of a passage.
+    pub deference: u8,
     pub kind: Kind,
+    /// It is in a passage with no room for two, or has just come out of one.
+    pub is_emerging: bool,
     pub is_settled: bool,
     /// It has settled beside its goal, since others stood there.
     pub is_gathered: bool,
@@ -61,8 +65,8 @@ pub(crate) struct Disc {
 }
 
 stored!(struct Disc {
-    at, velocity, wish, claim, radius, height, speed, slot, group, heading, opposition, lane, kind, is_settled,
-    is_gathered, is_stalled, is_asleep
+    at, velocity, wish, claim, radius, height, speed, slot, group, heading, opposition, lane, deference, kind,
+    is_emerging, is_settled, is_gathered, is_stalled, is_asleep
 });
 
 impl Disc {

@@ -9,6 +9,7 @@ mod batch;
 mod bodies;
 mod body;
 mod claim;
+mod deference;
 mod disc;
 mod grid;
 mod half_plane;

@@ -7,6 +7,7 @@ use wayfolk_core::{Map, Vec2};
 
 use super::body::{CONTACTS, Facing, Feedback, Hindrance, Intent, STALL};
 use super::claim::{Claim, Standing};
+use super::deference::defer;
 use super::disc::{HORIZON, Kind, LONGEST_STEP, STEERING_INTERVAL};
 use super::half_plane::{HalfPlane, nearest_allowed};
 use super::neighbors::Neighbor;
@@ -156,10 +157,15 @@ impl<M: Map> Mover<'_, M> {
         self.disc.set_lane(intent.lane);
         let Some(aim) = intent.aim else {
             self.disc.opposition = 0;
+            self.disc.deference = 0;
             return (intent.velocity + self.state.velocity_to_post(self.disc), false);
         };
         self.state.feedback.lane =
             lanes::meet_traffic(&self.others.discs, &self.work.near, self.disc, heading, elapsed);
+        defer(&self.others.discs, &self.work.near, self.disc, intent.claim.unwrap_or_default(), heading, elapsed);
+        if self.disc.deference > 0 {
+            return (Vec2::ZERO, false);
+        }
         let preferred = lanes::keeping_right(self.disc, intent.velocity, heading, aim);
         let alignment = self.pose.facing.as_vec2().dot(heading);
         if intent.facing != Facing::Forward

@@ -17,6 +17,8 @@ pub(crate) struct Course {
     pub(super) lane: f32,
     /// From 0 to 1, how much of its speed it has lost to others in the last few seconds.
     pub jam: f32,
+    /// The seconds for which it still has the right of way of one that comes out of a passage.
+    pub(super) emerging_for: f32,
     /// The seconds until it may ask again for a refuge or a manoeuvre, and for a detour.
     pub patience: f32,
     pub detour_in: f32,
@@ -26,7 +28,9 @@ pub(crate) struct Course {
     pub(super) is_under_way: bool,
 }
 
-stored!(struct Course { remaining, set_out_at, stalled_for, lane, jam, patience, detour_in, hindrance, watch, is_under_way });
+stored!(struct Course {
+    remaining, set_out_at, stalled_for, lane, jam, emerging_for, patience, detour_in, hindrance, watch, is_under_way
+});
 
 impl Course {
     /// For an agent that has nowhere to go, or begins a new trip.

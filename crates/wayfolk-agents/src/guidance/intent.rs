@@ -129,6 +129,7 @@ impl<M: Map> Follower<'_, M> {
             self.walker.route.is_blocked = true;
             self.walker.route.is_astray = !self.walker.route.is_empty();
         }
+        self.note_passage(aim);
         self.ask_for_local_search(aim.is_some() && !is_waiting);
         self.walker.route.is_new = false;
 
@@ -158,6 +159,7 @@ impl<M: Map> Follower<'_, M> {
             // In a queue it goes on facing what it waits for, however it is jostled.
             intent.facing = if is_waiting { Facing::Toward(aim.offset.normalize_or_zero()) } else { Facing::Forward };
             intent.lane = aim.lane;
+            intent.is_emerging = self.is_emerging();
             intent.curvature = aim.curvature;
             intent.is_eager = aim.stop_in.is_some()
                 && self.course.stalled_for < PATIENCE
@@ -226,7 +228,7 @@ impl<M: Map> Follower<'_, M> {
             _ => Standing::Walking,
         };
         let due = f64::from(self.course.set_out_at) + PROGRESS * remaining / max(self.walker.speed, f64::MIN_POSITIVE);
-        Claim::new(standing, self.ground.profile.priority, due, self.disc.slot)
+        Claim::of_trip(standing, self.ground.profile.priority, due, self.is_emerging(), self.disc.slot)
     }
 
     #[inline]
@@ -321,7 +323,13 @@ impl<M: Map> Follower<'_, M> {
             velocity,
             climb: climb as f32,
             // Its goal is not known, so it ranks as one whose goal is near.
-            claim: Some(Claim::new(Standing::Walking, self.ground.profile.priority, self.time, self.disc.slot)),
+            claim: Some(Claim::of_trip(
+                Standing::Walking,
+                self.ground.profile.priority,
+                self.time,
+                false,
+                self.disc.slot,
+            )),
             facing: Facing::Forward,
             // The leaf has already been told where the agent will be.
             is_abrupt: true,

@@ -5,6 +5,7 @@ mod course;
 mod driving;
 mod follower;
 mod intent;
+mod passage;
 mod pursuit;
 mod watch;
 

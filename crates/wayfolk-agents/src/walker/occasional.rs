@@ -50,11 +50,13 @@ pub(crate) struct Yielding {
     /// The least that has been left of that, and the seconds since it was.
     pub least_left: f64,
     pub waited: f32,
+    /// How much farther the other may walk. Its route can change, so that it never passes.
+    pub allowance: f32,
     /// Where an idle agent goes back to.
     pub post: Option<DVec3>,
 }
 
-stored!(struct Yielding { to, claim, passed_at, least_left, waited, post });
+stored!(struct Yielding { to, claim, passed_at, least_left, waited, allowance, post });
 
 /// A walk that is no part of an agent's order. The route is this walk's, and the order waits.
 #[derive(Clone, Copy, Debug, PartialEq)]

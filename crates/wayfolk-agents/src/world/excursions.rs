@@ -15,7 +15,7 @@ use super::state::{Worker, World};
 use crate::agent::{Agent, Duties};
 use crate::crowd::{Claim, Disc, Hindrance, Standing};
 use crate::face::Face;
-use crate::geometry::{mix, place_for};
+use crate::geometry::{mix, path_length, place_for};
 use crate::order::Task;
 use crate::search::{Lattice, Spread};
 use crate::walker::{Excursion, Need, Yielding};
@@ -32,6 +32,8 @@ const WIDENED: f64 = 1.5;
 const WAVEFRONT: usize = 12;
 /// It stops waiting if the other has not got on for this many seconds.
 const PATIENCE: f32 = 3.0;
+/// It also stops once the other has walked this many times as far as passing should take.
+const ALLOWANCE: f64 = 2.0;
 /// It is stuck if it has lately lost this share of its speed.
 const JAMMED: f32 = 0.6;
 /// The seconds before it asks for a refuge again.
@@ -230,8 +232,9 @@ impl<M: Map> World<M> {
             }
             false => presser_disc.claim.handed_on(),
         };
-        let yielding =
-            Yielding { to: awaited.id, claim, passed_at: left - to_pass, least_left: left, waited: 0.0, post };
+        let allowance = (ALLOWANCE * (to_pass + path_length(map, path) + passage.width)) as f32;
+        let passed_at = left - to_pass;
+        let yielding = Yielding { to: awaited.id, claim, passed_at, least_left: left, waited: 0.0, allowance, post };
         agent.walker.occasional.or_default().excursion = Some(Excursion::Yield(yielding));
         agent.walker.set_route(map, path);
         agent.course.stalled_for = 0.0;
@@ -252,6 +255,9 @@ impl<M: Map> World<M> {
                 let has_got_on = left.is_some_and(|left| (left - yielding.least_left).abs() > f64::from(disc.radius));
                 yielding.least_left = if has_got_on { left.unwrap_or(0.0) } else { yielding.least_left };
                 yielding.waited = if has_got_on || is_moving_off { 0.0 } else { yielding.waited + seconds as f32 };
+                if !is_yielding && !is_moving_off {
+                    yielding.allowance -= disc.velocity.length() * seconds as f32;
+                }
                 let is_planning = left.is_none() && other.walker.request.is_some();
                 is_over = if is_own_claim {
                     // The other first backs out of its way, and then comes back to where it was.
@@ -268,7 +274,7 @@ impl<M: Map> World<M> {
             }
             world.with_agent(row, |agent, _| {
                 agent.walker.occasional.or_default().excursion = Some(Excursion::Yield(yielding));
-                if is_over || yielding.waited > PATIENCE {
+                if is_over || yielding.waited > PATIENCE || yielding.allowance < 0.0 {
                     agent.walker.end_excursion();
                     agent.walker.occasional.or_default().excursion = yielding.post.map(Excursion::Return);
                     agent.walker.ask(if yielding.post.is_some() { Need::Excursion } else { Need::Route });

@@ -1,6 +1,6 @@
 //! Passages that fit one, and gaps that fit none.
 
-use wayfolk::{AgentDef, Map, Rng, World};
+use wayfolk::{AgentDef, Map, NavMesh, Order, Rng, World};
 
 use crate::crowds::levels::Scene;
 use crate::crowds::{arrivals, grid, hall, member, run, send};
@@ -52,5 +52,40 @@ fn a_walker_goes_round_bodies_that_leave_no_gap_between_them_or_to_a_wall() {
         row.iter().for_each(|&z| _ = world.spawn(AgentDef::at([10.0, z])).unwrap());
         send(&mut world, member([3.0, z]), [20.0, z]);
         assert_eq!(arrivals(&run(&mut world, 20.0)), 1, "{row:?}");
+    }
+}
+
+/// Two rooms, 14 m by 12 m, joined at z = 6 by a passage of this length that fits one.
+fn rooms(length: f64) -> NavMesh {
+    let mut scene = Scene::default();
+    scene.floor([0.0, 14.0], [0.0, 12.0], 0.0).floor([14.0, 14.0 + length], [5.35, 6.65], 0.0);
+    scene.floor([14.0 + length, 28.0 + length], [0.0, 12.0], 0.0).baked()
+}
+
+#[test]
+fn two_crowds_take_turns_at_a_door_that_fits_one() {
+    let mesh = rooms(0.5);
+    for seed in 0..6 {
+        let (mut world, mut rng) = (World::new(mesh.clone()), Rng::new(seed));
+        for number in 0..20 {
+            let [x, z] = [2.0 + 1.5 * f64::from(number % 4), 3.0 + 1.5 * f64::from(number / 4)];
+            let [west, east] = [x, 28.5 - x].map(|x| [x + rng.between(-0.2, 0.2), z]);
+            send(&mut world, member(west).speed(1.5), east);
+            send(&mut world, member(east).speed(1.5), west);
+        }
+        assert_eq!(arrivals(&run(&mut world, 95.0)), 40, "seed {seed}");
+    }
+}
+
+#[test]
+fn nobody_goes_on_waiting_for_one_that_has_changed_its_route() {
+    let mesh = rooms(8.0);
+    for seconds in [3.0, 4.0, 5.0, 6.0] {
+        let mut world = World::new(mesh.clone());
+        send(&mut world, member([13.0, 6.0]).speed(1.5), [24.0, 3.0]);
+        let other = send(&mut world, member([23.0, 6.0]).speed(1.5).priority(1), [12.0, 3.0]);
+        run(&mut world, seconds);
+        world.order(other, Order::patrol([[35.0, 1.0], [35.0, 11.0], [26.0, 11.0]])).unwrap();
+        assert_eq!(arrivals(&run(&mut world, 40.0)), 1, "{seconds}");
     }
 }

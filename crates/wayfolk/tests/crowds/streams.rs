@@ -104,14 +104,12 @@ fn under_steady_traffic_every_patroller_gets_its_turn_at_the_doors() {
         let id = world.spawn(member(spot())).unwrap();
         world.order(id, Order::patrol([spot(), spot()])).unwrap();
     }
-    let mut first_visits = [f64::INFINITY; 150];
-    watch(&mut world, 600.0, |world| {
+    let mut has_visited = [false; 150];
+    watch(&mut world, 300.0, |world| {
         for event in world.events().iter().filter(|event| matches!(event.kind, EventKind::Reached(_))) {
-            let first = &mut first_visits[event.agent.index() as usize];
-            *first = if first.is_finite() { *first } else { world.time() };
+            has_visited[event.agent.index() as usize] = true;
         }
     });
-    let late: Vec<_> = first_visits.iter().filter(|&&time| time > 300.0).collect();
-    println!("first waypoints after five minutes: {late:.0?}");
-    assert!(late.len() <= 5 && late.iter().all(|time| time.is_finite()) && overlap(&world) < 0.02, "{late:?}");
+    assert_eq!(has_visited, [true; 150]);
+    assert!(overlap(&world) < 0.02);
 }
