@@ -78,14 +78,13 @@ fn two_crowds_take_turns_at_a_door_that_fits_one() {
 }
 
 #[test]
-fn nobody_goes_on_waiting_for_one_that_has_changed_its_route() {
+fn nobody_goes_on_waiting_for_a_patroller_that_turns_back_before_it_has_passed() {
     let mesh = rooms(8.0);
-    for seconds in [3.0, 4.0, 5.0, 6.0] {
+    for turn in [14.5, 15.0, 16.0, 17.0] {
         let mut world = World::new(mesh.clone());
-        send(&mut world, member([13.0, 6.0]).speed(1.5), [24.0, 3.0]);
-        let other = send(&mut world, member([23.0, 6.0]).speed(1.5).priority(1), [12.0, 3.0]);
-        run(&mut world, seconds);
-        world.order(other, Order::patrol([[35.0, 1.0], [35.0, 11.0], [26.0, 11.0]])).unwrap();
-        assert_eq!(arrivals(&run(&mut world, 40.0)), 1, "{seconds}");
+        send(&mut world, member([13.0, 6.0]).speed(1.5), [24.0, 2.0]);
+        let patroller = world.spawn(member([23.0, 6.0]).speed(1.5).priority(1)).unwrap();
+        world.order(patroller, Order::patrol([[turn, 6.0], [35.0, 11.0]])).unwrap();
+        assert_eq!(arrivals(&run(&mut world, 60.0)), 1, "{turn}");
     }
 }
