@@ -83,12 +83,15 @@ impl<'a> DetourCrowd<'a> {
         self.add(at, Some(goal), radius, SPEED)?;
         // SAFETY: the agent has just been added, and nothing else refers to it.
         let agent = unsafe { &mut *(*self.crowd.0).getEditableAgent(self.count - 1) };
-        let [from, to] = [agent.npos.into(), goal].map(|end| planner.locate(end, REACH).context("an end is off Detour's mesh"));
+        let [from, to] =
+            [agent.npos.into(), goal].map(|end| planner.locate(end, REACH).context("an end is off Detour's mesh"));
         let to = to?;
         if planner.path(from?, to).is_some() && planner.corridor().len() <= CORRIDOR {
             let polygons = planner.corridor();
             // SAFETY: the polygons fit the corridor, and are copied.
-            unsafe { agent.corridor.setCorridor(to.point().to_array().as_ptr(), polygons.as_ptr(), polygons.len() as i32) };
+            unsafe {
+                agent.corridor.setCorridor(to.point().to_array().as_ptr(), polygons.as_ptr(), polygons.len() as i32)
+            };
             agent.targetState = MoveRequestState_DT_CROWDAGENT_TARGET_VALID as u8;
         }
         Ok(())

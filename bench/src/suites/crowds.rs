@@ -94,7 +94,9 @@ fn compare_steps(mesh: &NavMesh, trips: &[Trip], report: &Report) -> Result<f64>
     };
     let mut peer = |quality| {
         let mut crowd = DetourCrowd::new(&detour, trips.len(), RECIPE.radius, quality)?;
-        trips.iter().try_for_each(|trip| crowd.add_with_path(&mut planner, trip.map(Place::position), RECIPE.radius))?;
+        trips
+            .iter()
+            .try_for_each(|trip| crowd.add_with_path(&mut planner, trip.map(Place::position), RECIPE.radius))?;
         (0..WARMING).for_each(|_| crowd.step(TICK));
         anyhow::Ok(crowd)
     };

@@ -18,13 +18,18 @@ pub fn run(report: &Report) -> Result<()> {
     let worst = small.steps.iter().copied().fold(0.0, f64::max);
     let steps = Spread::of(small.steps);
     let row = Row::new("skirmish of 2,000: a step", steps.mean, "ms");
-    let row = row.note(format!("the worst, {worst:.2} ms, is {:.1} times the median, {:.2} ms", worst / steps.p50, steps.p50));
+    let row = row.note(format!(
+        "the worst, {worst:.2} ms, is {:.1} times the median, {:.2} ms",
+        worst / steps.p50,
+        steps.p50
+    ));
     report.add(row.note(format!("all have set off after {:.2} s", small.set_off_after)));
     report.add(Row::new("skirmish of 2,000: a new building, between two steps", small.building, "ms"));
     if full_or_quick(true, false) {
         let large = fight(10, seconds, 1).map_err(|error| anyhow!("{error}"))?;
         let mean = Spread::of(large.steps).mean;
-        let row = Row::new("skirmish of 20,000: a step", mean, "ms").note(format!("{:.1} times as long", mean / steps.mean));
+        let row =
+            Row::new("skirmish of 20,000: a step", mean, "ms").note(format!("{:.1} times as long", mean / steps.mean));
         report.add(row.note(format!("all have set off after {:.2} s", large.set_off_after)));
     }
     watch(report)
