@@ -26,6 +26,18 @@ pub(crate) fn level(offset: Vec2) -> DVec3 {
     DVec3::new(offset.x.into(), 0.0, offset.y.into())
 }
 
+/// How far from walls a body must keep by itself, on a map whose slide does not see to that.
+#[inline]
+pub(crate) fn wall_margin(map: &impl Map, traveler: Traveler<'_>) -> f64 {
+    map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(traveler.body))
+}
+
+/// The horizontal length of as much of an offset as is free of walls.
+#[inline]
+pub(crate) fn room_along(map: &impl Map, traveler: Traveler<'_>, from: Place, offset: DVec3) -> f64 {
+    xz(map.cast(traveler, from, from.point() + offset) - from.point()).length()
+}
+
 /// The ground right under or over a point, and not merely near it. On a surface, that may be in any direction.
 pub(crate) fn place_at(map: &impl Map, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
     map.locate(traveler, point).filter(|&place| along_ground(map, place, place.point() - point) <= SAME_PLACE)

@@ -9,8 +9,6 @@ const HOP_BITS: u32 = 5;
 const LOW_24: u64 = 0xff_ffff;
 /// Times are counted in these parts of a second. They wrap after 12 days, which reorders the trips then under way.
 const TICKS_PER_SECOND: f64 = 16.0;
-/// The seconds by which one that comes out of a passage is ahead. It is bounded, so the other side gets its turn.
-const LEAD: f64 = 40.0;
 
 /// What ranks a body before all else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +35,6 @@ stored!(struct Claim { 0 });
 impl Claim {
     /// `due` is when the body set out, plus some of the seconds that the rest of its route takes. So its claim grows as it
     /// gets on, which keeps two from pushing each other to and fro, and it outranks all who set out much later.
-    #[inline]
-    pub fn of_trip(standing: Standing, priority: u8, due: f64, is_emerging: bool, slot: u32) -> Self {
-        Self::new(standing, priority, if is_emerging { due } else { due + LEAD }, slot)
-    }
-
     #[inline]
     pub fn new(standing: Standing, priority: u8, due: f64, slot: u32) -> Self {
         let earliness = !((min(due, 1e15) * TICKS_PER_SECOND) as i64 as u64) & LOW_24;

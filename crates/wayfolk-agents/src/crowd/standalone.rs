@@ -217,7 +217,7 @@ impl Member {
             velocity: self.preferred,
             // It has no goal, so it heads for where it would be in a while.
             aim: Some(self.preferred * 10.0),
-            claim: Some(Claim::of_trip(Standing::Walking, self.priority, self.set_out_at, false, slot)),
+            claim: Some(Claim::new(Standing::Walking, self.priority, self.set_out_at, slot)),
             facing: Facing::Forward,
             ..Intent::default()
         }

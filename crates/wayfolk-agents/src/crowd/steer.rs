@@ -15,7 +15,7 @@ use super::right_of_way::{Press, find_press, may_press};
 use super::walls::Walls;
 use super::workspace::Mover;
 use super::{lanes, orca};
-use crate::geometry::{TINY_MOVE, facing, level, phase_of};
+use crate::geometry::{TINY_MOVE, facing, level, phase_of, room_along};
 
 /// How many seconds ahead a body steers clear of walls.
 const WALL_HORIZON: f32 = 0.22;
@@ -210,9 +210,8 @@ impl<M: Map> Mover<'_, M> {
         }
         let margin = self.wall_margin() as f32;
         let room = |way: Vec2| {
-            let here = self.pose.point();
-            let end = self.map.cast(self.traveler, self.pose.place, here + level(way * (neighbor.radii + margin)));
-            max(xz(end - here).length() as f32 - margin, 0.0)
+            let offset = level(way * (neighbor.radii + margin));
+            max(room_along(self.map, self.traveler, self.pose.place, offset) as f32 - margin, 0.0)
         };
         let side = aside.normalize_or(ahead.perp());
         let on_own_side = room(side);

@@ -6,6 +6,7 @@ use super::body::State;
 use super::disc::Disc;
 use super::half_plane::HalfPlane;
 use super::neighbors::{MOST_NEIGHBORS, Neighbor, Neighborhood};
+use crate::geometry::wall_margin;
 use crate::pose::Pose;
 
 pub(crate) struct Workspace {
@@ -47,7 +48,7 @@ pub(super) struct Mover<'a, M: Map> {
 impl<M: Map> Mover<'_, M> {
     #[inline]
     pub fn wall_margin(&self) -> f64 {
-        self.map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(self.traveler.body))
+        wall_margin(self.map, self.traveler)
     }
 
     /// Fills the workspace with the walls within `range`.

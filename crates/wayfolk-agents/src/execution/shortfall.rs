@@ -5,6 +5,8 @@ use wayfolk_core::{DVec3, DoorRule, Map, Outcome, Place, Shortfall};
 
 use super::executor::Executor;
 
+use crate::geometry::room_along;
+
 /// Furniture is no wider than this many times an agent's height.
 const FURNITURE: f64 = 1.5;
 /// An agent waits this many radii from a door that does not open for it.
@@ -24,8 +26,7 @@ impl<M: Map> Executor<'_, M> {
         let Some(taken) = map.locate(traveler, goal).filter(|_| is_beside) else { return false };
         let is_enclosed = || {
             let every_door = traveler.passing(DoorRule::All);
-            let room =
-                |way: DVec3| xz(map.cast(every_door, taken, taken.point() + way * size) - taken.point()).length();
+            let room = |way: DVec3| room_along(map, every_door, taken, way * size);
             let mut has_door = false;
             if let Some(doors) = map.features().doors {
                 doors.along(traveler, end, taken.point(), &mut |_| has_door = true);

@@ -9,7 +9,7 @@ use wayfolk_core::{DVec2, Map, Place};
 
 use super::follower::{Aim, BRAKING, Follower};
 use crate::crowd::Hindrance;
-use crate::geometry::TINY_MOVE;
+use crate::geometry::{TINY_MOVE, wall_margin};
 use crate::route::Bend;
 
 /// The margin that it keeps from a corner where there is room, in its radii, or for a vehicle, in its turn radius.
@@ -119,7 +119,7 @@ impl<M: Map> Follower<'_, M> {
         let (map, traveler) = (self.ground.map, self.traveler());
         let beside = corner.point() + wayfolk_core::Point::coordinates(outward) * (0.01 * self.ground.radius());
         let Some(place) = map.locate(traveler, beside) else { return 0.0 };
-        let margin = map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(traveler.body));
+        let margin = wall_margin(map, traveler);
         self.walls.clear();
         map.walls_near(self.ground.scratch, traveler, place, range + margin, self.walls);
         let center = xz(corner.point());

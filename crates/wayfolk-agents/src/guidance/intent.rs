@@ -5,6 +5,7 @@ use wayfolk_core::{DVec2, DVec3, Map, Vec2};
 
 use super::corners::Turn;
 use super::follower::{Aim, Follower, Purpose};
+use super::passage::LEAD;
 use super::pursuit::Quarry;
 use super::watch::SPAN;
 use crate::crowd::{Claim, Disc, Facing, Hindrance, Intent, STALL, Standing};
@@ -228,7 +229,8 @@ impl<M: Map> Follower<'_, M> {
             _ => Standing::Walking,
         };
         let due = f64::from(self.course.set_out_at) + PROGRESS * remaining / max(self.walker.speed, f64::MIN_POSITIVE);
-        Claim::of_trip(standing, self.ground.profile.priority, due, self.is_emerging(), self.disc.slot)
+        let delay = if self.is_emerging() { 0.0 } else { LEAD };
+        Claim::new(standing, self.ground.profile.priority, due + delay, self.disc.slot)
     }
 
     #[inline]
@@ -323,13 +325,7 @@ impl<M: Map> Follower<'_, M> {
             velocity,
             climb: climb as f32,
             // Its goal is not known, so it ranks as one whose goal is near.
-            claim: Some(Claim::of_trip(
-                Standing::Walking,
-                self.ground.profile.priority,
-                self.time,
-                false,
-                self.disc.slot,
-            )),
+            claim: Some(Claim::new(Standing::Walking, self.ground.profile.priority, self.time + LEAD, self.disc.slot)),
             facing: Facing::Forward,
             // The leaf has already been told where the agent will be.
             is_abrupt: true,

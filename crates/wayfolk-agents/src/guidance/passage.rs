@@ -1,15 +1,17 @@
 //! Finds out whether an agent is in a passage with no room for two, which gives it the right of way.
 
-use wayfolk_core::math::{max, xz};
+use wayfolk_core::math::max;
 use wayfolk_core::{DVec3, Map};
 
 use super::follower::{Aim, Follower};
-use crate::geometry::level;
+use crate::geometry::{level, room_along, wall_margin};
 
 /// It looks for walls only once others cost it this share of its speed, so a walk in the open casts nothing.
 const CONTESTED: f32 = 0.1;
 /// The seconds for which it keeps the right of way after the passage, to get through those who wait.
 const KEPT: f32 = 1.5;
+/// The seconds by which its claim is then ahead. It is bounded, so the other side gets its turn.
+pub(super) const LEAD: f64 = 40.0;
 
 impl<M: Map> Follower<'_, M> {
     #[inline]
@@ -27,10 +29,10 @@ impl<M: Map> Follower<'_, M> {
     /// Whether it can move less than its own width across its course.
     fn is_in_passage(&self, aim: Aim) -> bool {
         let (map, traveler, place) = (self.ground.map, self.traveler(), self.walker.pose.place);
-        let margin = map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(traveler.body));
+        let margin = wall_margin(map, traveler);
         let width = 2.0 * (self.ground.radius() + margin);
         let across = level(aim.offset.normalize_or_zero().perp()) * width;
-        let room = |across: DVec3| xz(map.cast(traveler, place, place.point() + across) - place.point()).length();
+        let room = |across: DVec3| room_along(map, traveler, place, across);
         let (one_way, enough) = (room(across), 0.99 * width);
         across != DVec3::ZERO && one_way < enough && one_way + room(-across) < enough
     }

@@ -8,6 +8,8 @@ use wayfolk_core::{DVec2, DVec3, Map, MinHeap, Place, Point, Traveler};
 
 use super::cells::{Cells, MOST_NODES};
 
+use crate::geometry::wall_margin;
+
 const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 /// The spacing of the lattice, in radii. Bodies and walls that are grown by a radius are thicker than that.
 const SPACING: f64 = 1.4;
@@ -56,7 +58,7 @@ impl Lattice {
         mut visit: impl FnMut(usize, &Node) -> bool,
     ) {
         let spacing = Self::spacing(traveler);
-        let margin = map.features().wall_margin.map_or(0.0, |walls| walls.wall_margin(traveler.body));
+        let margin = wall_margin(map, traveler);
         let scale = DVec3::new(spacing, traveler.body.height.into(), spacing);
         let cell_of = |point: DVec3| ((point - from.point()) / scale + 0.5).floor().as_ivec3().to_array();
         let heuristic = |point: DVec3| goal.map_or(0.0, |goal| xz(goal - point).length());
