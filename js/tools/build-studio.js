@@ -30,6 +30,6 @@ buildSync({
   bundle: true,
   platform: "node",
   format: "esm",
-  external: ["wayfolk"],
+  external: ["wayfolk", "wayfolk/tools"],
 });
 chmodSync(outfile, 0o755);

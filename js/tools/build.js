@@ -88,7 +88,7 @@ for (const format of FORMATS) {
 const parts = JSON.parse(readFileSync(join(js, "src/generated/parts.json"), "utf8"));
 for (const [name, needs] of Object.entries(parts)) writeGenerated(`${name}-part.js`, partSource(name, needs));
 writeGenerated("runtime-code.js", `${UNPACK}\nexport const bytes = ${packed("navmesh")};\n`);
-for (const name of ["wayfolk", "behavior", "navmesh"])
+for (const name of ["wayfolk", "behavior", "navmesh", "tools"])
   copyFileSync(join(argv[2], `${name}.wasm`), join(dist, `${name}.wasm`));
 
 const worker = await bundled("maps/worker-main.js", { isApart: true, minify: true, globalName: "wayfolk" });
@@ -97,6 +97,7 @@ writeGenerated("worker-code.js", `export const code = ${JSON.stringify(worker)};
 // Each of these is one file, which an engine with no bundler can take as it is.
 const SINGLE_FILES = {
   "entries/wayfolk-slim.js": {},
+  "entries/tools-slim.js": {},
   "entries/behavior-slim.js": { isApart: true },
   "entries/navmesh-slim.js": { minify: true },
   "entries/navmesh.js": { minify: true },

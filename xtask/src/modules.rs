@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::Result;
-use wayfolk_c_generator::{Api, PARTS, RUNTIME_EXPORTS, typescript};
+use wayfolk_c_generator::{Api, PARTS, RUNTIME_EXPORTS, TOOLS, typescript};
 
 use crate::shell::{Run, root};
 use crate::split::Linked;
@@ -59,7 +59,8 @@ pub fn build() -> Result<PathBuf> {
         linked.alone(exports.chain(RUNTIME_EXPORTS.map(str::to_owned)))
     };
     let mut modules = vec![
-        ("wayfolk".to_owned(), slim(|_| true)?, "-Os"),
+        (TOOLS.to_owned(), slim(|_| true)?, "-O1"),
+        ("wayfolk".to_owned(), slim(|name| name != TOOLS)?, "-Os"),
         ("behavior".to_owned(), slim(|name| BEHAVIOR.contains(&name))?, "-Os"),
         (
             "navmesh".to_owned(),

@@ -2,7 +2,7 @@
 //!
 //! An [`Agent`] is plain data, and is handed its map on each update. So one type serves on every map, alone or in a
 //! [`World`]. From the bottom up, the layers are `crowd`; `route`, `search` and `walker`; `execution` and `guidance`;
-//! `agent`; `senses` and `scene`; `leaves`; and `world`. None uses one above it.
+//! `agent`; `senses` and `scene`; `leaves`; `world`; and `inspection`. None uses one above it.
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
@@ -18,6 +18,7 @@ mod execution;
 mod face;
 mod geometry;
 mod guidance;
+mod inspection;
 mod kd_tree;
 mod lazy;
 mod leaves;
@@ -44,6 +45,9 @@ pub use discovery::Discovery;
 pub use error::AgentError;
 pub use event::{Blocker, Event, EventKind, Failure};
 pub use face::Face;
+pub use inspection::{LeafHelp, Reason, Why, leaf_help};
+#[doc(hidden)]
+pub use inspection::{Situation, point_text, value_text};
 pub use open_ground::{OpenGround, Planner};
 pub use order::{Order, OrderId, OrderKind};
 pub use profile::Avoidance;

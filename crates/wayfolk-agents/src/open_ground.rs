@@ -102,3 +102,7 @@ where
         OpenGround.distance(from, to)
     }
 }
+
+impl wayfolk_core::draw::Draw for OpenGround {}
+
+impl wayfolk_core::Explain for OpenGround {}

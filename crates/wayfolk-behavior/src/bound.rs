@@ -101,6 +101,19 @@ impl<C, S> BoundTree<C, S> {
         &self.0.tree
     }
 
+    /// For a world: whether a call is to one of its own functions.
+    #[doc(hidden)]
+    pub fn is_standard(&self, call: u32) -> bool {
+        self.0.bindings[call as usize].leaf.is_standard
+    }
+
+    /// For a world: what the function of a call [says](Leaf::reason) of its failure.
+    #[doc(hidden)]
+    pub fn reason_of(&self, call: u32, character: &C, shared: &S) -> Option<String> {
+        let Binding { leaf, arguments } = &self.0.bindings[call as usize];
+        leaf.reason.as_ref()?(character, shared, arguments)
+    }
+
     /// A runner for one character. `seed` drives each `lotto` and range; give each character its own.
     pub fn runner(&self, seed: u64) -> Runner<C, S> {
         Runner::new(self.clone(), seed)

@@ -129,6 +129,7 @@ impl<'a> Emitter<'a> {
             branch = branch.or(Some(name));
         }
         let index = self.push(ast, branch, guard);
+        self.program.branches.extend(branch.map(|name| (index as u32, name.clone())));
         let guard = self.program.nodes[index].guard;
         for child in ast.children.iter() {
             self.emit(child, None, guard);

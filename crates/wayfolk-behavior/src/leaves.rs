@@ -9,6 +9,7 @@ use crate::steering::Follower;
 use crate::{Argument, Completion, Exit, Role, Status, Turn};
 
 type Function<C, S, R> = Arc<dyn Fn(&mut C, &mut Call<'_, S>) -> R + Send + Sync>;
+type Reason<C, S> = Arc<dyn Fn(&C, &S, &[Argument]) -> Option<String> + Send + Sync>;
 type Check = Arc<dyn Fn(&[Argument]) -> Result<(), String> + Send + Sync>;
 
 /// What a function is told when a tree calls it.
@@ -107,11 +108,14 @@ pub struct Leaf<C, S = ()> {
     pub(crate) behaviour: Behaviour<C, S>,
     pub(crate) halt: Option<Function<C, S, ()>>,
     pub(crate) check: Option<Check>,
+    pub(crate) reason: Option<Reason<C, S>>,
+    /// It is one of a world's own, and not a host's of the same name.
+    pub(crate) is_standard: bool,
 }
 
 impl<C, S> Leaf<C, S> {
     pub(crate) fn new(behaviour: Behaviour<C, S>) -> Self {
-        Self { behaviour, halt: None, check: None }
+        Self { behaviour, halt: None, check: None, reason: None, is_standard: false }
     }
 
     /// Sets what is done when this action loses its turn while running. It is not called when the action finishes.
@@ -123,6 +127,15 @@ impl<C, S> Leaf<C, S> {
     /// Sets a check of the arguments, made when a tree is bound. Its message is shown at the call's place.
     pub fn check(&mut self, check: impl Fn(&[Argument]) -> Result<(), String> + Send + Sync + 'static) -> &mut Self {
         self.check = Some(Arc::new(check));
+        self
+    }
+
+    /// Sets what says why it fails, as in "it has no arrows". That is asked only when someone wants to know.
+    pub fn reason(
+        &mut self,
+        reason: impl Fn(&C, &S, &[Argument]) -> Option<String> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.reason = Some(Arc::new(reason));
         self
     }
 
@@ -152,7 +165,13 @@ impl<C, S> Clone for Leaf<C, S> {
             Behaviour::Score(function) => Behaviour::Score(function.clone()),
             Behaviour::External(role, leaf) => Behaviour::External(*role, leaf.clone()),
         };
-        Self { behaviour, halt: self.halt.clone(), check: self.check.clone() }
+        Self {
+            behaviour,
+            halt: self.halt.clone(),
+            check: self.check.clone(),
+            reason: self.reason.clone(),
+            is_standard: self.is_standard,
+        }
     }
 }
 
@@ -181,6 +200,12 @@ impl<C, S> fmt::Debug for Leaf<C, S> {
 #[derive(Debug)]
 pub struct Leaves<C, S = ()> {
     pub(crate) by_name: BTreeMap<String, Leaf<C, S>>,
+}
+
+impl<C, S> Clone for Leaves<C, S> {
+    fn clone(&self) -> Self {
+        Self { by_name: self.by_name.clone() }
+    }
 }
 
 impl<C, S> Default for Leaves<C, S> {
@@ -237,6 +262,23 @@ impl<C, S> Leaves<C, S> {
     #[doc(hidden)]
     pub fn external(&mut self, name: &str, role: Role, leaf: Arc<dyn Any + Send + Sync>) {
         self.add(name, Behaviour::External(role, leaf));
+    }
+
+    /// Whether it has a function of this name.
+    pub fn contains(&self, name: &str) -> bool {
+        self.by_name.contains_key(name)
+    }
+
+    /// For a world: notes that all so far are its own.
+    #[doc(hidden)]
+    pub fn mark_as_standard(&mut self) {
+        self.by_name.values_mut().for_each(|leaf| leaf.is_standard = true);
+    }
+
+    /// For a world: the names of its functions, and what each is.
+    #[doc(hidden)]
+    pub fn roles(&self) -> impl Iterator<Item = (&str, Role)> {
+        self.by_name.iter().map(|(name, leaf)| (name.as_str(), leaf.role()))
     }
 
     fn add(&mut self, name: &str, behaviour: Behaviour<C, S>) -> &mut Leaf<C, S> {

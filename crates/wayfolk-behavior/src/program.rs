@@ -69,6 +69,8 @@ pub(crate) struct Program {
     pub nodes: Vec<Node>,
     /// One for each node.
     pub names: Vec<Arc<str>>,
+    /// The nodes that a `branch` stood for, in order, each with its name.
+    pub branches: Vec<(u32, Arc<str>)>,
     pub guards: Vec<Guard>,
     pub calls: Vec<CallSite>,
     pub weights: Vec<f64>,

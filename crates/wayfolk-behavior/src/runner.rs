@@ -226,6 +226,11 @@ impl<C, S> Runner<C, S> {
         })
     }
 
+    /// How each node stands, in the order of the tree's [outline](crate::Tree::outline). `None` is ready.
+    pub fn statuses(&self) -> impl ExactSizeIterator<Item = Option<Status>> + Clone {
+        self.words[..self.tree.tree().node_count()].iter().map(|&word| Status::from_header(word))
+    }
+
     /// Every node's state now.
     pub fn snapshot(&self) -> NodeSnapshot {
         NodeSnapshot::of(&self.tree.tree().program, &self.words, 0)

@@ -75,6 +75,16 @@ impl Tree {
         [expecting(true), expecting(false), entry, step, exit, call]
     }
 
+    /// Whether one is a clone of the other.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program)
+    }
+
+    /// The index after a node's last descendant.
+    pub fn end_of(&self, node: u32) -> u32 {
+        self.program.nodes[node as usize].end
+    }
+
     /// How a node stands in `state`. `None` is ready.
     pub fn status_of(&self, state: &[Cell<u32>], node: u32) -> Option<Status> {
         StateWords(state).status(node)

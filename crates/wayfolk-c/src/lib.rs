@@ -12,6 +12,7 @@ mod maps;
 mod navmesh;
 mod steering;
 mod surface;
+mod tools;
 mod trees;
 mod value;
 mod world;

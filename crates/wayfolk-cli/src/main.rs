@@ -2,15 +2,12 @@
 
 mod commands;
 mod demo;
+mod loading;
 mod map;
 mod output;
 mod progress;
 mod queries;
-mod replay;
-mod scenario;
 mod status;
-mod text;
-mod trees;
 mod usage;
 
 use std::process::ExitCode;

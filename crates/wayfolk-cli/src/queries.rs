@@ -55,7 +55,7 @@ pub struct Query {
 }
 
 pub fn read(file: &Path) -> Result<Vec<Query>> {
-    parse(&crate::text::read(file)?).with_context(|| file.display().to_string())
+    parse(&wayfolk_tools::Loader::default().text(file)?).with_context(|| file.display().to_string())
 }
 
 fn parse(text: &str) -> Result<Vec<Query>> {

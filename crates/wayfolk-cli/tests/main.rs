@@ -7,6 +7,3 @@ mod scenarios;
 #[allow(dead_code)]
 #[path = "../src/queries.rs"]
 mod queries;
-#[allow(dead_code)]
-#[path = "../src/text.rs"]
-mod text;

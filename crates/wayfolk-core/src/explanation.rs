@@ -4,10 +4,18 @@ use std::fmt;
 
 use glam::DVec3;
 
-use crate::{LinkId, VolumeId};
+use crate::{LinkId, Traveler, VolumeId};
 
 /// A sentence gives lengths to two decimals.
 const PRINTS_AS_ZERO: f64 = 0.005;
+
+/// A map that can say what bars a path. One of your own may say nothing.
+pub trait Explain {
+    /// What keeps a traveler from walking between two points, if anything does.
+    fn explain(&self, _traveler: Traveler<'_>, _from: DVec3, _to: DVec3) -> Option<Explanation> {
+        None
+    }
+}
 
 /// What keeps a body from a point, or from a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod circle;
+pub mod draw;
 mod explanation;
 #[doc(hidden)]
 pub mod faces;
@@ -20,6 +21,7 @@ mod link;
 pub mod map;
 pub mod markup;
 pub mod math;
+mod names;
 mod occluder;
 mod outcome;
 mod point;
@@ -37,7 +39,7 @@ pub mod warning;
 pub mod way;
 
 pub use circle::Circle;
-pub use explanation::{Cause, Explanation};
+pub use explanation::{Cause, Explain, Explanation};
 pub use filter::{DoorRule, Filter, Traveler};
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
 pub use hash::StableHasher;
@@ -50,6 +52,7 @@ pub use level::Terrain;
 pub use level::{Level, LevelError, Object, Up};
 pub use link::{Link, LinkId, LinkKind};
 pub use map::{Body, BodyError, Map, Place};
+pub use names::Names;
 pub use occluder::Occluder;
 pub use outcome::{Outcome, Shortfall};
 pub use point::{FromPoint, Point};

@@ -11,6 +11,7 @@ mod changes;
 mod clearance;
 mod costs;
 mod distances;
+mod draw;
 mod error;
 mod file;
 mod frame;
@@ -25,6 +26,8 @@ mod map;
 mod map_features;
 mod nearest;
 mod query;
+#[doc(hidden)]
+pub mod rectangles;
 mod search;
 mod settings;
 mod sight;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{DVec2, DVec3, IVec2};
-use wayfolk_core::{BodyError, Cause, Explanation, Point};
+use wayfolk_core::{BodyError, Cause, Explain, Explanation, Point, Traveler};
 
 use crate::walls::DIRECTIONS;
 use crate::{Grid, PathOptions, Searcher};
@@ -118,5 +118,11 @@ impl Grid {
         let beyond = path[wall..].iter().find(|&&cell| self.walls.is_open(cell));
         let point = |&cell: &IVec2| -> DVec3 { self.frame.center(cell).coordinates() };
         Explanation::new(Cause::Gap, point(&path[wall - 1])).with_beyond(beyond.map(point))
+    }
+}
+
+impl Explain for Grid {
+    fn explain(&self, traveler: Traveler<'_>, from: DVec3, to: DVec3) -> Option<Explanation> {
+        self.why_between(from, to, traveler.body.radius).ok()?
     }
 }

@@ -57,6 +57,18 @@ pub struct Scenery {
 }
 
 impl Scenery {
+    /// For recorders: its triangles, in no useful order.
+    #[doc(hidden)]
+    pub fn triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
+        self.index.iter().map(|triangle| triangle.0)
+    }
+
+    /// Whether one is a clone of the other.
+    #[doc(hidden)]
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.index, &other.index)
+    }
+
     /// Indexes every triangle of `level`. Leave out of it what can be seen through.
     pub fn new(level: &Level) -> Self {
         Self::of_triangles(level.triangles().iter().map(|&triangle| level.corners(triangle)))

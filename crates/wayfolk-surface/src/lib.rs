@@ -5,6 +5,7 @@
 mod box_tree;
 mod builder;
 mod coverage;
+mod draw;
 mod feature;
 mod file;
 mod locate;

@@ -80,3 +80,5 @@ impl Marks for Surface {
         )
     }
 }
+
+impl wayfolk_core::Explain for Surface {}

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::draw::{Draw, DrawOptions, Part};
 use crate::map::{Explorer, Features, Marks};
 use crate::{
-    Body, BodyError, DVec2, DVec3, Grid, LoadError, Map, MapKind, NavMesh, OpenGround, Outcome, Place, Surface, Tiles,
-    Traveler,
+    Body, BodyError, DVec2, DVec3, Explain, Explanation, Grid, LoadError, Map, MapKind, NavMesh, OpenGround, Outcome,
+    Place, Surface, Tiles, Traveler,
 };
 
 /// A map of any kind. Agents walk on it through a [`SharedMap`].
@@ -207,5 +208,26 @@ impl Map for SharedMap {
 
     fn carry_over_changes(&mut self, changes: &[u8]) -> Result<(), LoadError> {
         on_any!(self.make_mut(), carry_over_changes(changes))
+    }
+}
+
+impl Draw for SharedMap {
+    fn draw_into(&self, options: &DrawOptions<'_>, parts: &mut Vec<Part>) {
+        match &**self {
+            AnyMap::Mesh(mesh) => mesh.draw_into(options, parts),
+            AnyMap::Grid(grid) => grid.draw_into(options, parts),
+            AnyMap::Surface(surface) => surface.draw_into(options, parts),
+            AnyMap::Open(_) => {}
+        }
+    }
+}
+
+impl Explain for SharedMap {
+    fn explain(&self, traveler: Traveler<'_>, from: DVec3, to: DVec3) -> Option<Explanation> {
+        match &**self {
+            AnyMap::Mesh(mesh) => mesh.explain(traveler, from, to),
+            AnyMap::Grid(grid) => grid.explain(traveler, from, to),
+            AnyMap::Surface(_) | AnyMap::Open(_) => None,
+        }
     }
 }

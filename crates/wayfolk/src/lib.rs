@@ -53,7 +53,7 @@ pub use wayfolk_core::{
     Body, BodyError, Cause, Circle, DVec2, DVec3, Explanation, Filter, FromPoint, Level, LevelError, Link, LinkId,
     LinkKind, Map, Object, Outcome, Place, Point, Random, Rng, Shortfall, Traveler, Up, Vec2, Vec3, VolumeId,
 };
-pub use wayfolk_core::{DoorRule, Heightfield, HeightfieldError, JobSystem, Workers};
+pub use wayfolk_core::{DoorRule, Explain, Heightfield, HeightfieldError, JobSystem, Names, Workers};
 #[cfg(feature = "import")]
 pub use wayfolk_import::{read as import, write as export};
 
@@ -61,7 +61,7 @@ pub use wayfolk_import::{read as import, write as export};
 pub use wayfolk_agents::{
     Agent, AgentDef, AgentError, AgentStatus, Avoidance, Blocker, Commands, Crowd, CrowdMember, Discovery, Displaced,
     Event, EventKind, Face, Failure, Motion, OpenGround, Order, OrderId, OrderKind, Perception, PhaseChange, Planner,
-    Restored, Scene, Schedule, Snapshot, SnapshotError, Turn, World, WorldSettings, sidestep,
+    Reason, Restored, Scene, Schedule, Snapshot, SnapshotError, Turn, Why, World, WorldSettings, sidestep,
 };
 pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
 
@@ -70,9 +70,12 @@ pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
 #[cfg(feature = "behavior")]
 pub mod behavior {
     pub use wayfolk_behavior::{
-        ActionResult, Argument, BoundTree, Call, Completion, Definition, Exit, InvalidTime, Leaf, Leaves, NodeSnapshot,
-        RestoreError, Runner, Status, Transition, Tree, TreeError, TreeSettings, steering,
+        ActionResult, Argument, BoundTree, Call, Completion, Definition, Exit, InvalidTime, Leaf, Leaves, NodeOutline,
+        NodeSnapshot, RestoreError, Runner, Status, Transition, Tree, TreeError, TreeSettings, steering,
     };
+
+    #[cfg(feature = "agents")]
+    pub use wayfolk_agents::{LeafHelp, leaf_help};
 
     /// The nodes of trees built in code. Times are in seconds.
     pub mod nodes {
@@ -80,6 +83,11 @@ pub mod behavior {
         pub use wayfolk_agents::nodes::*;
         pub use wayfolk_behavior::nodes::*;
     }
+}
+
+/// Debug drawing: a map or a world as lines and triangles, for any renderer.
+pub mod draw {
+    pub use wayfolk_core::draw::{Draw, DrawOptions, Part, PartKind};
 }
 
 /// Grids: building and editing them, paths, distance maps, and helpers for turn-based games.

@@ -8,7 +8,7 @@ import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
 import { type Bytes, type PointLike, isPlane2D } from "../points.js";
 import { fieldsOf, listed, object, optionsOf, seconds } from "../wasm/checks.js";
-import { Handle, handleOf } from "../wasm/engine.js";
+import { Handle, type Id, handleOf } from "../wasm/engine.js";
 import { Poses } from "./poses.js";
 import type { AvoidOptions } from "./sidestep.js";
 import { WorldAgent } from "./world-agent.js";
@@ -34,6 +34,8 @@ const NUMBERS: Record<string, string | undefined> = {
 
 /** It notices changes to its map by itself. On a 2D map its points are `{x, y}`. */
 export class World<M extends WorldMap = NavGrid | NavMesh | Surface | null, P = PointOfMap<M>> {
+  /** The map itself, and not a copy; `null` if agents walk in straight lines. */
+  readonly map: M;
   /** @internal */
   readonly handle: Handle;
   /** @internal */
@@ -55,12 +57,14 @@ export class World<M extends WorldMap = NavGrid | NavMesh | Surface | null, P = 
 
   /** With no map, agents walk in straight lines. */
   constructor(
-    /** The map itself, and not a copy; `null` if agents walk in straight lines. */
-    readonly map: M = null as M,
+    map: M = null as M,
     options?: WorldOptions,
+    /** @internal */
+    loaded?: Id,
   ) {
+    this.map = map;
     const ground = map ? handleOf("map", map, "grid", "navmesh", "surface") : undefined;
-    const id = abi.worldCreate(ground, options, ["plane"]);
+    const id = loaded ?? abi.worldCreate(ground, options, ["plane"]);
     this.handle = new Handle(id, "world", isPlane2D(options ?? {}, ground?.is2D)).ownedBy(this);
     this.poses = new Poses(this.handle, ground);
   }
@@ -147,9 +151,14 @@ export class World<M extends WorldMap = NavGrid | NavMesh | Surface | null, P = 
 
   /** If a function of a tree throws, its leaf fails, the step is finished, and then the error is thrown. */
   step(seconds: number): void {
+    this.stepBy(abi.worldStep, seconds);
+  }
+
+  /** @internal */
+  stepBy<T>(step: (world: Handle, amount: number) => T, amount: number): T {
     if (this.thinker) throw new Error("a world's own leaf cannot step it");
     try {
-      abi.worldStep(this.handle, seconds);
+      return step(this.handle, amount);
     } finally {
       this.waiting.forEach((tree, agent) => (agent.tree = tree === "gone" ? null : tree));
       if (this.waiting.size > 0) this.waiting.clear();

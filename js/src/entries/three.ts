@@ -1,5 +1,6 @@
 export {
   ConeHelper,
+  DrawingHelper,
   type Helper,
   type HelperOptions,
   MarkupHelper,

@@ -62,6 +62,7 @@ export type { FindPathOptions, HierarchicalGrid, HierarchyEdge, HierarchyNode } 
 export * from "../grids/turns.js";
 export * from "../maps/bake.js";
 export * from "../maps/cost-field.js";
+export type * from "../maps/drawing.js";
 export * from "../maps/files.js";
 export type { Geometry, Level, LevelObject, Terrain, Triangles } from "../maps/level.js";
 export type { WarningOptions } from "../maps/warnings.js";

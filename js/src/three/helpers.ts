@@ -14,6 +14,7 @@ import {
   MeshBasicMaterial,
   SphereGeometry,
 } from "three";
+import type { DrawnPart } from "../maps/drawing.js";
 import type { Mark } from "../maps/markup.js";
 import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
@@ -102,15 +103,14 @@ export class NavMeshHelper extends Helper {
   /** Draws it again, after a change. */
   update(): this {
     const { color = 0x2fa8d8, radius, height, filter } = this.options;
-    const { positions, indices } = this.navmesh.toTriangles({ radius, height, filter, includeClosed: true });
-    const walls = this.navmesh
-      .polygons({ radius, height, filter })
-      .flatMap(({ corners, neighbors }) =>
-        corners.flatMap((corner, at) => (neighbors[at] === null ? [corner, corners[(at + 1) % corners.length]] : [])),
-      );
+    this.navmesh.prepare({ radius, height });
+    const parts = this.navmesh.markup.drawMap({ radius, height, filter, edits: false, marks: false });
     this.dispose();
-    this.addFaces(color, positions, indices);
-    this.addLines(new Color(color).multiplyScalar(0.3), walls.flatMap(coordinates));
+    this.addFaces(
+      color,
+      parts.flatMap(({ triangles }) => Array.from(triangles)),
+    );
+    this.addLines(new Color(color).multiplyScalar(0.3), parts.find(({ kind }) => kind === "walls")?.lines ?? []);
     return this;
   }
 }
@@ -169,19 +169,29 @@ export class MarkupHelper extends Helper {
   /** Draws them again, after a change. */
   update(): this {
     const { markup } = this.map;
-    const { colorOf = (mark: Mark) => this.options.color ?? hueOf(Object.keys(mark.values).join()) } = this.options;
+    const marks = new Map(markup.marks.map((mark) => [mark.id, mark]));
     this.dispose();
-    for (const mark of markup.marks) {
-      const [color, cover] = [colorOf(mark), markup.projection(mark.id)];
-      if (color === null || !cover) continue;
-      if (cover.triangles.length > 0) this.addFaces(color, cover.triangles);
-      if (cover.edges.length > 0) this.addLines(color, cover.edges);
+    for (const { number, triangles, lines, ...part } of markup.drawMap({ ground: false, edits: false })) {
+      const { colorOf = () => this.options.color ?? part.color } = this.options;
+      const color = colorOf(marks.get(number)!);
+      if (color === null) continue;
+      if (triangles.length > 0) this.addFaces(color, triangles);
+      if (lines.length > 0) this.addLines(color, lines);
     }
     return this;
   }
 }
 
-function hueOf(text: string): Color {
-  const hash = Array.from(text).reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 359, 7);
-  return new Color().setHSL(hash / 359, 0.9, 0.4);
+/** Whatever `draw` of `wayfolk/tools` gives: a map with its doors and links, or a world with its routes and cones. */
+export class DrawingHelper extends Helper {
+  /** Draws these in place of the last, each in its own colour unless the options have one. */
+  setParts(parts: Iterable<DrawnPart>): this {
+    this.dispose();
+    for (const { triangles, lines, ...part } of parts) {
+      const { color = part.color } = this.options;
+      if (triangles.length > 0) this.addFaces(color, triangles);
+      if (lines.length > 0) this.addLines(color, lines);
+    }
+    return this;
+  }
 }

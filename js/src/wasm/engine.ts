@@ -62,6 +62,7 @@ export function load(part: Part | undefined): void {
 
 export function link(part: Part | undefined, name: string): Export {
   if (!state.exports[name]) load(part);
+  if (!state.exports[name]) throw new Error("the WebAssembly that `loadWasm` was given lacks this; tools.wasm has all");
   return exported(name);
 }
 

@@ -1,21 +1,35 @@
-// What the user has in hand: the tool, its options, the selection and the view. None of it is part of the work.
+// What the user has in hand: the tool, its options, the selection and the view. None of it is part of the project.
 
-import type { BakeStage, Explanation, Link, Vec3 } from "wayfolk/slim";
+import type { BakeStage, Explanation, Link, Vec3 } from "wayfolk/tools/slim";
 import { notices } from "./notices.js";
-import type { MemberId } from "./work/work.js";
+import type { Thing } from "./project/document.js";
 
-export type Tab = "Map" | "Paths" | "Place" | "Paint" | "Agents" | "Export";
+export type Tab = "Map" | "Paths" | "Place" | "Paint" | "Agents" | "Trees" | "Export";
 export type OrderTool = "goTo" | "patrol" | "wander" | "follow" | "flee";
 export type Tool =
-  "select" | "path" | "why" | "cylinder" | "box" | "door" | "link" | "paint" | "erase" | "agent" | "crowd" | OrderTool;
+  | "select"
+  | "path"
+  | "why"
+  | "cylinder"
+  | "box"
+  | "door"
+  | "link"
+  | "block"
+  | "unblock"
+  | "paint"
+  | "erase"
+  | "agent"
+  | "crowd"
+  | OrderTool;
 export type View = "level" | BakeStage | "walkable" | "islands" | "areas";
 
 const FIRST_TOOLS: Record<Tab, Tool> = {
   Map: "select",
   Paths: "path",
-  Place: "cylinder",
+  Place: "select",
   Paint: "paint",
   Agents: "select",
+  Trees: "select",
   Export: "select",
 };
 
@@ -28,7 +42,11 @@ function forMap(height: number) {
     cursor: null as Vec3 | null,
     /** The cursor was put there from the keyboard, so no mouse pointer shows it. */
     isCursorDrawn: false,
-    selected: null as MemberId | null,
+    selected: null as Thing | null,
+    /** Of a selected group, the one that is looked into. */
+    member: 0,
+    /** The file whose text is open under Trees. */
+    file: null as string | null,
     view: "walkable" as View,
     /** Nothing above this height is drawn or clicked. */
     cut: Infinity,
@@ -62,6 +80,7 @@ export function setDesk(change: Partial<Desk>): void {
   notices.changed();
 }
 
+export const select = (selected: Thing | null, member = 0): void => setDesk({ selected, member, clicks: [] });
 export const takeTool = (tool: Tool): void => setDesk({ tool, clicks: [] });
 export const openTab = (tab: Tab): void => setDesk({ tab, tool: FIRST_TOOLS[tab], clicks: [] });
 export const clearDesk = (bodyHeight: number): void =>

@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { loadLibrary } from "./maps/jobs.js";
 import { notices } from "./notices.js";
 import { Opener } from "./opener.js";
+import { readFiles } from "./project/files.js";
 import { App } from "./ui/app.js";
 import "./ui/style.css";
 
@@ -27,14 +28,17 @@ addEventListener("drop", (event) => {
   showDrop(false);
   if (files.length === 0) return;
   event.preventDefault();
-  if (opener.studio) notices.attempt(() => opener.openFiles(files));
+  if (opener.studio) notices.attempt(async () => opener.openFiles(await readFiles(files)));
 });
 
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   // Text has an undo of its own.
-  const isInText = (event.target as Element).matches("textarea, input:not([type])");
+  const isInText = (event.target as Element).matches("textarea, input:not([type]), [contenteditable]");
   if (!(event.ctrlKey || event.metaKey) || isInText || (key !== "z" && key !== "y")) return;
   event.preventDefault();
   notices.attempt(() => opener.studio?.travel(key === "y" || event.shiftKey ? "redo" : "undo"));
 });
+
+addEventListener("beforeunload", (event) => opener.studio?.sync.isSaved === false && event.preventDefault());
+addEventListener("focus", () => void opener.listProjects().catch(notices.fail));

@@ -3,6 +3,8 @@
 export interface Notice {
   text: string;
   isError: boolean;
+  /** What the user may do about it. */
+  action?: { label: string; act(): unknown };
 }
 
 export class Notices {
@@ -22,14 +24,14 @@ export class Notices {
     this.listeners.forEach((listener) => listener());
   }
 
-  tell(text: string | null): void {
-    this.current = text === null ? null : { text, isError: false };
+  tell(text: string | null, action?: Notice["action"]): void {
+    this.current = text === null ? null : { text, isError: false, action };
     this.changed();
   }
 
-  readonly fail = (error: unknown): void => {
+  readonly fail = (error: unknown, action?: Notice["action"]): void => {
     const text = error instanceof Error ? error.message : String(error);
-    this.current = { text, isError: true };
+    this.current = { text, isError: true, action };
     this.changed();
   };
 
@@ -38,7 +40,7 @@ export class Notices {
     this.current = null;
     try {
       const result = act();
-      if (result instanceof Promise) result.catch(this.fail);
+      if (result instanceof Promise) result.then(() => this.changed(), this.fail);
       this.changed();
     } catch (error) {
       this.fail(error);

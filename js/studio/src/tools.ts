@@ -1,18 +1,19 @@
 // What a click on the map does with each tool.
 
-import type { Vec3 } from "wayfolk/slim";
-import { type Tool, desk, setDesk } from "./desk.js";
+import type { Actor, Vec3 } from "wayfolk/tools/slim";
+import { add, giveOrder } from "./actions.js";
+import { type Tool, desk, select, setDesk } from "./desk.js";
 import { distance } from "./maps/queries.js";
 import { showWhy } from "./maps/why.js";
-import { notices } from "./notices.js";
-import { crowdSpots } from "./run/crowd-spots.js";
+import { type ListName, PROPS, type Table, type Thing, adding, freshName, tidy, written } from "./project/document.js";
+import { degrees, markTable } from "./project/tables.js";
 import type { Studio } from "./studio.js";
-import { type MemberId, type Order, freshName, newGroup, withCue } from "./work/work.js";
 
 export interface Click {
   point: Vec3;
-  /** The agent under it. */
-  member: MemberId | null;
+  /** The agent under it, and whatever else has been placed there. */
+  actor: Actor | null;
+  thing: Thing | null;
 }
 
 interface ToolUse {
@@ -22,7 +23,16 @@ interface ToolUse {
 }
 
 export const TOOLS: Record<Tool, ToolUse> = {
-  select: { hints: ["Click an agent to look into its mind"], use: (_, { member }) => setDesk({ selected: member }) },
+  select: {
+    hints: ["Click an agent to look into its mind, or anything else to change it"],
+    use({ run }, { actor, thing }) {
+      if (!actor) return select(thing);
+      select(
+        { list: "agent", index: actor.group },
+        run.actors.filter(({ group }) => group === actor.group).indexOf(actor),
+      );
+    },
+  },
   path: {
     hints: ["Click where the path starts", "Click where it ends"],
     use: withTwoClicks((_, ends) => setDesk({ ends })),
@@ -30,35 +40,47 @@ export const TOOLS: Record<Tool, ToolUse> = {
   why: {
     hints: ["Click any spot to ask why it is not walkable"],
     use({ ground }, { point }) {
-      if (ground.queries.whyAt) showWhy(ground, [point], ground.queries.whyAt(point, desk.radius));
+      const { whyAt } = ground.queriesFor(desk.radius);
+      if (whyAt) showWhy(ground, [point], whyAt(point, desk.radius));
     },
   },
   cylinder: {
     hints: ["Click to stand a cylinder there"],
     use: (studio, { point }) =>
-      studio.edit({ type: "obstacle", shape: { base: point, radius: desk.obstacleRadius, height: desk.propHeight } }),
+      place(studio, "obstacle", { at: written(point), radius: desk.obstacleRadius, height: desk.propHeight }),
   },
   box: {
     hints: ["Click to stand a box there"],
-    use(studio, { point }) {
-      const [size, heading] = [[desk.boxWidth, desk.propHeight, desk.boxDepth], (desk.boxHeading * Math.PI) / 180];
-      studio.edit({ type: "obstacle", shape: { base: point, size, heading } });
-    },
+    use: (studio, { point }) =>
+      place(studio, "obstacle", {
+        at: written(point),
+        size: [desk.boxWidth, desk.propHeight, desk.boxDepth],
+        heading: desk.boxHeading || undefined,
+      }),
   },
   door: {
     hints: ["Click the floor at one side of the doorway", "Click the other side"],
     use: withTwoClicks((studio, [a, b]) => {
-      const base = { x: (a.x + b.x) / 2, y: Math.min(a.y, b.y), z: (a.z + b.z) / 2 };
-      const size = [studio.ground.queries.body.height / 8, desk.propHeight, Math.hypot(b.x - a.x, b.z - a.z)];
-      studio.edit({ type: "door", shape: { base, size, heading: Math.atan2(b.x - a.x, b.z - a.z) } });
+      const at = written({ x: (a.x + b.x) / 2, y: Math.min(a.y, b.y), z: (a.z + b.z) / 2 });
+      const size = [studio.ground.queries.body.height / 8, desk.propHeight, Math.hypot(b.x - a.x, b.z - a.z)].map(tidy);
+      place(studio, "door", { at, size, heading: tidy(degrees(Math.atan2(b.x - a.x, b.z - a.z))) || undefined });
     }),
   },
   link: {
     hints: ["Click where the link starts", "Click where it leads"],
     use: withTwoClicks((studio, ends) => {
       const [from, to] = ends.map((end) => standing(studio, end));
-      studio.edit({ type: "link", link: { kind: desk.linkKind, from, to, bothWays: desk.isLinkTwoWay } });
+      place(studio, "link", { kind: desk.linkKind, from, to, both_ways: desk.isLinkTwoWay || undefined });
     }),
+  },
+  block: {
+    hints: ["Click to make walls of the cells there"],
+    use: (studio, { point }) => add(studio, "cells", { at: written(point), radius: desk.obstacleRadius }),
+  },
+  unblock: {
+    hints: ["Click to open the cells there"],
+    use: (studio, { point }) =>
+      add(studio, "cells", { at: written(point), radius: desk.obstacleRadius, blocked: false }),
   },
   paint: {
     hints: ["Click or drag to paint"],
@@ -70,58 +92,35 @@ export const TOOLS: Record<Tool, ToolUse> = {
   },
   agent: {
     hints: ["Click to put an agent there"],
-    use: (studio, { point }) => spawn(studio, "agent", [standing(studio, point)]),
+    use: (studio, { point }) => spawn(studio, "agent", { at: standing(studio, point) }),
   },
   crowd: {
     hints: ["Click to put a crowd round that spot"],
-    use(studio, { point }) {
-      const spots = crowdSpots(studio.ground.queries, standing(studio, point), desk.crowdSize, desk.crowdSpread);
-      spawn(studio, "crowd", spots);
-      if (spots.length < desk.crowdSize)
-        notices.tell(`There is room for only ${spots.length}. A wider spread fits more.`);
-    },
+    use: (studio, { point }) =>
+      spawn(studio, "crowd", { at: standing(studio, point), count: desk.crowdSize, spread: desk.crowdSpread }),
   },
-  goTo: { hints: ["Click where to go"], use: (studio, { point }) => giveOrder(studio, { type: "goTo", point }) },
+  goTo: { hints: ["Click where to go"], use: (studio, { point }) => giveOrder(studio, { go_to: written(point) }) },
   patrol: {
     hints: ["Click the first waypoint", "Click more waypoints. The patrol follows them as you add them"],
     use(studio, { point }) {
       setDesk({ clicks: [...desk.clicks, point] });
-      giveOrder(studio, { type: "patrol", points: desk.clicks });
+      giveOrder(studio, { patrol: desk.clicks.map(written) });
     },
   },
   wander: {
     hints: ["Click the middle of where to wander"],
-    use: (studio, { point }) => giveOrder(studio, { type: "wander", point, radius: desk.wanderRadius }),
+    use: (studio, { point }) => giveOrder(studio, { wander: written(point), radius: desk.wanderRadius }),
   },
-  follow: {
-    hints: ["Click the agent to follow"],
-    use: (studio, click) => giveOrder(studio, { type: "follow", whom: other(click) }),
-  },
-  flee: {
-    hints: ["Click the agent to flee from"],
-    use: (studio, click) => giveOrder(studio, { type: "flee", whom: other(click) }),
-  },
+  follow: { hints: ["Click the agent to follow"], use: (studio, click) => giveOrder(studio, { follow: other(click) }) },
+  flee: { hints: ["Click the agent to flee from"], use: (studio, click) => giveOrder(studio, { flee: other(click) }) },
 };
 
 export const isBrush = (tool: Tool): tool is "paint" | "erase" => tool === "paint" || tool === "erase";
 
 export function stroke(studio: Studio, points: Vec3[]): void {
-  const brush = studio.work.brushes[desk.brush];
+  const brush = studio.doc.brush[desk.brush];
   if (!brush) throw new Error("Choose a brush first, or make a new one.");
-  if (isBrush(desk.tool)) studio.edit({ type: desk.tool, brush, points });
-}
-
-export function giveOrder(studio: Studio, order: Order): void {
-  const { cast, tick } = studio.player.run;
-  if (!desk.selected || !cast.find(desk.selected)) throw new Error("Select an agent first.");
-  studio.commit(withCue(studio.work, { tick, group: desk.selected.group, order }));
-}
-
-/** At the start it changes the map. Later it is a cue, and the door stays as it was until then. */
-export function setDoor(studio: Studio, id: number, isOpen: boolean): void {
-  const { tick } = studio.player.run;
-  if (tick === 0) studio.edit({ type: "setDoor", id, isOpen });
-  else studio.commit(withCue(studio.work, { tick, door: id, isOpen }));
+  studio.edit(adding(studio.doc, "mark", markTable(brush, points, desk.tool === "erase")));
 }
 
 function withTwoClicks(finish: (studio: Studio, ends: [Vec3, Vec3]) => void): ToolUse["use"] {
@@ -133,20 +132,26 @@ function withTwoClicks(finish: (studio: Studio, ends: [Vec3, Vec3]) => void): To
 }
 
 /** The place to stand at a click, or just beside it. */
-function standing({ ground: { queries } }: Studio, point: Vec3): Vec3 {
+function standing({ ground: { queries } }: Studio, point: Vec3): number[] {
   const place = queries.nearest(point);
-  if (place && distance(place, point) <= queries.body.radius + queries.body.height / 2) return place;
+  if (place && distance(place, point) <= queries.body.radius + queries.body.height / 2) return written(place);
   throw new Error(`Nobody can stand there: ${queries.whyAt?.(point)?.message ?? "it is off the map"}`);
 }
 
-function spawn(studio: Studio, stem: string, starts: Vec3[]): void {
-  const { groups } = studio.work;
-  const id = groups.reduce((most, group) => Math.max(most, group.id), 0) + 1;
-  studio.commit({ ...studio.work, groups: [...groups, newGroup(id, freshName(stem, groups), starts)] });
-  setDesk({ selected: { group: id, index: 0 } });
+function place(studio: Studio, list: ListName, table: Table): void {
+  add(studio, list, { name: freshName(list, studio.doc, PROPS), ...table });
 }
 
-function other({ member }: Click): MemberId {
-  if (!member || member.group === desk.selected?.group) throw new Error("Click another agent.");
-  return { group: member.group, index: member.index };
+function spawn(studio: Studio, stem: string, table: Table): void {
+  // A group's members are numbered after it, so its own name ends in a letter.
+  const taken = new Set(studio.doc.agent.map(({ name }) => name));
+  const lettered = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    .map((letter) => `${stem} ${letter}`)
+    .find((name) => !taken.has(name));
+  add(studio, "agent", { name: (table.count && lettered) ?? freshName(stem, studio.doc, ["agent"]), ...table });
+}
+
+function other({ actor }: Click): string {
+  if (!actor || actor.group === desk.selected?.index) throw new Error("Click another agent.");
+  return actor.name;
 }

@@ -99,8 +99,9 @@ impl Agent {
         if self.pursued().is_some_and(|pursued| Some(pursued) == self.goal()) {
             self.blackboard.remove(GOAL);
         }
-        if self.standing.take().is_none() {
-            return;
+        let Some(Standing { task, .. }) = self.standing.take() else { return };
+        if let (Task::GoTo { goal }, EventKind::Failed(_) | EventKind::Arrived { fallback: true }) = (task, kind) {
+            self.walker.occasional.or_default().missed_goal = Some(goal);
         }
         if let Some(discoverer) = &mut self.discoverer {
             discoverer.end_order();

@@ -22,7 +22,7 @@ pub(crate) struct Course {
     /// The seconds until it may ask again for a refuge or a manoeuvre, and for a detour.
     pub patience: f32,
     pub detour_in: f32,
-    pub(super) hindrance: Hindrance,
+    pub hindrance: Hindrance,
     pub(super) watch: Watch,
     /// It is on its way, or waits to be.
     pub(super) is_under_way: bool,

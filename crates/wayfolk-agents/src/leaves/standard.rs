@@ -28,6 +28,7 @@ pub(crate) fn standard<M: Map + 'static>() -> AgentLeaves<M> {
     add_conditions(&mut leaves);
     add_setters(&mut leaves);
     marks::add(&mut leaves);
+    leaves.mark_as_standard();
     leaves
 }
 

@@ -91,8 +91,11 @@ pub(crate) struct Occasional {
     pub held_for: f64,
     /// The seconds of this step that it has left to walk, once it has a route.
     pub unspent: f64,
+    /// The goal of the last order that ended short of it.
+    pub missed_goal: Option<DVec3>,
 }
 
 stored!(struct Occasional {
-    crossing, link_order, link_turn, door, face, order_face, turns_to, chase, excursion, manoeuvre, held_for, unspent
+    crossing, link_order, link_turn, door, face, order_face, turns_to, chase, excursion, manoeuvre, held_for, unspent,
+    missed_goal
 });

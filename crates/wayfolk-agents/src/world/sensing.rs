@@ -19,6 +19,11 @@ impl<M: Map> World<M> {
         self.follow_doors();
     }
 
+    /// What [`set_scenery`](Self::set_scenery) was given.
+    pub fn scenery(&self) -> Option<&Scenery> {
+        self.scene.occlusion.scenery.as_ref()
+    }
+
     /// Upright shapes that also block sight, such as smoke or a tall crate. They do not block movement.
     pub fn sight_obstacles_mut(&mut self) -> &mut Obstacles {
         &mut self.scene.occlusion.obstacles

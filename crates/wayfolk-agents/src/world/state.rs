@@ -50,6 +50,9 @@ pub(super) type TreeRunner<M> = Box<Runner<Agent, Scene<M>>>;
 /// Runs an external leaf of an agent's tree.
 pub(super) type ExternalLeaves<M> = fn(&mut World<M>, AgentId, &mut ExternalCall<'_>);
 
+/// Is shown the world after each step, with the step's seconds, and says whether it wants the next.
+pub(super) type Observer<M> = Box<dyn FnMut(&World<M>, f64) -> bool + Send + Sync>;
+
 /// The scratch memory of one worker.
 pub(super) struct Worker<M: Map> {
     pub scratch: M::Scratch,
@@ -170,6 +173,7 @@ pub struct World<M: Map> {
     /// By slot.
     pub(super) runners: Vec<Option<TreeRunner<M>>>,
     pub(super) external_leaves: Option<ExternalLeaves<M>>,
+    pub(super) observers: Vec<Observer<M>>,
     pub(super) max_agents: u32,
     pub(super) planning_budget: Option<u64>,
     pub(super) random: Rng,
@@ -213,6 +217,7 @@ impl<M: Map> World<M> {
             scene: Scene::new(map),
             runners: Vec::new(),
             external_leaves: None,
+            observers: Vec::new(),
             max_agents: settings.max_agents,
             planning_budget: settings.planning_budget,
             random: Rng::new(settings.seed),

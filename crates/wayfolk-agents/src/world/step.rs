@@ -50,7 +50,15 @@ impl<M: Map> World<M> {
         self.write_notes();
         self.publish_events();
         self.scene.forget_index();
+        let mut observers = std::mem::take(&mut self.observers);
+        observers.retain_mut(|observe| observe(self, seconds));
+        self.observers = observers;
         Ok(())
+    }
+
+    /// Shows `observer` the world after each step, with the step's seconds, until it answers false.
+    pub fn after_each_step(&mut self, observer: impl FnMut(&Self, f64) -> bool + Send + Sync + 'static) {
+        self.observers.push(Box::new(observer));
     }
 
     fn step_part(&mut self, for_crowd: f64, for_others: f64) {

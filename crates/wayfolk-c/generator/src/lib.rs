@@ -17,5 +17,5 @@ mod typescript;
 
 pub use api::Api;
 pub use entry_points::entry_points;
-pub use parts::{PARTS, Part, RUNTIME_EXPORTS};
+pub use parts::{PARTS, Part, RUNTIME_EXPORTS, TOOLS};
 pub use typescript::typescript;

@@ -7,6 +7,9 @@ use crate::api::{Api, Declaration, Function, Type, defaults_of};
 /// What `js/src/wasm` calls by itself. They are the first part, which all the others need.
 pub const RUNTIME_EXPORTS: [&str; 4] = ["wayfolk_allocate", "wayfolk_free", "wayfolk_last_error", "wayfolk_release"];
 
+/// The part for scenarios, recordings and questions, which `wayfolk.wasm` leaves out.
+pub const TOOLS: &str = "tools";
+
 /// Some of the library's functions, with all that they reach and that the parts they need do not.
 pub struct Part {
     /// That of its TypeScript file too.
@@ -34,6 +37,7 @@ pub const PARTS: &[Part] = &[
     Part { name: "zones", needs: &["navmesh"], paths: &["zones"] },
     Part { name: "surface", needs: &["markup"], paths: &["surface"] },
     Part { name: "files", needs: &["grid", "navmesh", "trees"], paths: &["files"] },
+    Part { name: TOOLS, needs: &["leaves", "files", "surface"], paths: &["tools"] },
 ];
 
 impl Part {

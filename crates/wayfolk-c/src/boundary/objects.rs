@@ -24,7 +24,11 @@ pub(crate) trait ObjectId: Copy {
     fn parts(self) -> Id;
 
     fn keep(object: Self::Object) -> Self {
-        Self::from_parts(insert(Arc::new(object)))
+        Self::share(Arc::new(object))
+    }
+
+    fn share(object: Arc<Self::Object>) -> Self {
+        Self::from_parts(insert(object))
     }
 
     #[inline]

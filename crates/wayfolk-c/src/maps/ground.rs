@@ -129,6 +129,18 @@ impl Ground {
         ground
     }
 
+    /// On a map that has no id yet.
+    pub fn owning<M: Kind + Walkable>(map: M) -> Self {
+        let mut shared = SharedMap::new(map);
+        shared.as_walkable = Some(as_walkable::<M>);
+        Self::new(Some((as_walkable::<M>, shared.into())))
+    }
+
+    /// Gives its map a new id.
+    pub fn new_id(&self) -> Option<MapId> {
+        self.source.as_ref().map(|(_, shared)| MapId::share(shared.clone()))
+    }
+
     /// Gives whether someone else has changed the map since it last left.
     #[inline]
     pub fn enter(&mut self) -> bool {

@@ -1,6 +1,7 @@
 //! What grids, navmeshes and surfaces have in common.
 
-pub(crate) mod explanation;
+pub mod drawing;
+pub mod explanation;
 pub(crate) mod ground;
 pub(crate) mod level;
 pub(crate) mod markup;

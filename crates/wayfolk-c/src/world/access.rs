@@ -34,6 +34,8 @@ pub(crate) struct SharedWorld {
 pub(crate) struct Beside {
     /// They are kept once they have been asked for.
     pub poses: Option<PoseArrays>,
+    /// Its names, recording and scenario. Only their own calls know the type, so that others link none of that code.
+    pub tools: Option<std::sync::Arc<dyn std::any::Any + Send + Sync>>,
     /// What leaves have asked for that must wait until no tree is running.
     waiting: Vec<Change>,
     /// The agents that leaves have despawned in this step, each with whether the leaf was another's.

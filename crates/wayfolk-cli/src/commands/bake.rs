@@ -12,6 +12,7 @@ use wayfolk::{MapKind, TileRange};
 use super::indexing::Indexing;
 use super::info::Summary;
 use super::marks;
+use crate::loading::{loader, with_loader};
 use crate::map::{self, LoadedMap, MapArguments};
 use crate::output;
 use crate::usage::WrongUsage;
@@ -72,8 +73,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     }
     let markup =
         markup.as_deref().map(|file| marks::read(file).with_context(|| file.display().to_string())).transpose()?;
-    indexing.check(map::kind_of(&map.file, &map.options)?)?;
-    let mut map = map::load(&map.file, &map.options)?;
+    indexing.check(map::kind_of(&loader(), &map.file, &map.options)?)?;
+    let mut map = with_loader(|loader| map::load(loader, &map.file, &map.options))?;
     match &mut map {
         LoadedMap::Mesh(loaded) if *strip => loaded.mesh.strip_notes(),
         _ => map::warn_of_unused(&map::given([("strip", *strip)]), "a map that is not a navmesh"),
@@ -114,7 +115,7 @@ pub fn write(map: &LoadedMap, output: &Path, json: bool) -> Result<ExitCode> {
 }
 
 fn write_range(Arguments { output, map, strip, .. }: &Arguments, range: TileRange, json: bool) -> Result<ExitCode> {
-    let is_navmesh = matches!(map::kind_of(&map.file, &map.options)?, MapKind::NavMesh | MapKind::Tiles);
+    let is_navmesh = matches!(map::kind_of(&loader(), &map.file, &map.options)?, MapKind::NavMesh | MapKind::Tiles);
     ensure!(is_navmesh, WrongUsage("only a navmesh has tiles".to_owned()));
     let needs_whole_mesh =
         map.options.radius.len() > 1 || !map.options.given_for_links().is_empty() || map.options.survey;
@@ -122,7 +123,7 @@ fn write_range(Arguments { output, map, strip, .. }: &Arguments, range: TileRang
         !needs_whole_mesh,
         WrongUsage("a range of tiles holds no links, no marks and no further sizes; `merge` takes --radius".to_owned())
     );
-    let (mut tiles, whole) = map::load_tiles(&map.file, &map.options, range)?;
+    let (mut tiles, whole) = with_loader(|loader| map::load_tiles(loader, &map.file, &map.options, range))?;
     if *strip {
         tiles.strip_notes();
     }

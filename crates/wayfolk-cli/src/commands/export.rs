@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
 
 fn level(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {
     ensure!(matches!(target, Target::Obj | Target::Glb), WrongUsage("--level writes .obj or .glb".to_owned()));
-    triangles(&map::load_level(&map.file, &map.options)?, target, *decimals)
+    triangles(&map::load_level(&crate::loading::loader(), &map.file, &map.options)?, target, *decimals)
 }
 
 fn map(Arguments { map, decimals, .. }: &Arguments, target: Target) -> Result<Vec<u8>> {

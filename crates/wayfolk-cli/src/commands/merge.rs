@@ -8,9 +8,9 @@ use wayfolk::{Body, NavMesh, Tiles};
 
 use super::indexing::Indexing;
 use super::{bake, marks};
+use crate::loading::loader;
 use crate::map::{LoadedMap, LoadedMesh, Origin, not_negative};
 use crate::output;
-use crate::text::read_bytes;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     if !discard_marks {
         marks::check_kept(output, None)?;
     }
-    let read = |file: &PathBuf| Tiles::from_bytes(&read_bytes(file)?).with_context(|| file.display().to_string());
+    let read = |file: &PathBuf| Tiles::from_bytes(&loader().bytes(file)?).with_context(|| file.display().to_string());
     let parts = ranges.iter().map(read).collect::<Result<Vec<_>>>()?;
     for (file, part) in ranges.iter().zip(&parts) {
         parts[0].check_like(part).with_context(|| format!("{}, against {}", file.display(), ranges[0].display()))?;

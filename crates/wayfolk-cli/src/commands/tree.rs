@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 use wayfolk::behavior::TreeSettings;
 use wayfolk::{OpenGround, World};
 
+use crate::loading::loader;
+use crate::output;
 use crate::usage::WrongUsage;
-use crate::{output, trees};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -42,8 +43,8 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     let name = || arguments.file.display().to_string();
     settings.max_depth = arguments.max_depth;
     settings.max_nodes = arguments.max_nodes;
-    arguments.subtree.iter().try_for_each(|(name, file)| trees::register(&mut settings, name, file))?;
-    let (definition, tree) = trees::load(&arguments.file, &settings)?;
+    arguments.subtree.iter().try_for_each(|(name, file)| loader().subtree(&mut settings, name, file))?;
+    let (definition, tree) = loader().tree(&arguments.file, &settings)?;
     if arguments.built_in {
         tree.bind(&World::new(OpenGround).leaves()).with_context(name)?;
     }

@@ -1,11 +1,11 @@
-//! Files on disk, and the other files and data that they refer to.
+//! Files, and the other files and data that they refer to.
 
+use std::io;
 use std::path::Path;
-use std::{fs, io};
 
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::ImportError;
+use super::{Files, ImportError};
 
 /// Supplies a file, given its path from the file that names it.
 pub type Resolver<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
@@ -18,11 +18,12 @@ pub const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 /// Calls `read` with a file's contents and a resolver for the files beside it. Any error gets the file's name.
 pub fn open<T>(
+    files: &dyn Files,
     path: &Path,
     read: impl FnOnce(&[u8], Resolver<'_>) -> Result<T, ImportError>,
 ) -> Result<T, ImportError> {
-    let contents = fs::read(path).map_err(|error| ImportError::unreadable(&error));
-    let beside = |name: &str| read_regular_file(&path.with_file_name("").join(name));
+    let contents = files.read(path).map_err(|error| ImportError::unreadable(&error));
+    let beside = |name: &str| files.read_linked(&path.with_file_name("").join(name));
     contents.and_then(|contents| read(&contents, &beside)).map_err(|error| error.in_file(path))
 }
 
@@ -43,9 +44,4 @@ pub fn read<T>(
         if path.contains(char::REPLACEMENT_CHARACTER) { error.at("its name is not valid UTF-8") } else { error }
     });
     contents.and_then(parse).map_err(|error| error.at(format_args!("{what} {path:?}")))
-}
-
-/// A name from inside a file must not make us read a device or a pipe, which may never end.
-fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
-    if fs::metadata(path)?.is_file() { fs::read(path) } else { Err(io::Error::other("not a regular file")) }
 }

@@ -5,6 +5,7 @@
 
 mod error;
 mod faces;
+mod files;
 mod foreign;
 mod gltf;
 mod grids;
@@ -26,10 +27,15 @@ use wayfolk_core::{Level, Up};
 use wayfolk_mesh::{NavMesh, ReadyMadeSettings, Repairs};
 
 pub use error::{ImportError, ImportErrorKind};
+pub use files::{Disk, Files, plain_path};
 pub use grids::{
     ExactWalls, GridFile, GridFileSettings, GridFormat, WallShape, grid, grid_bytes, grid_file, kind_of, kind_of_bytes,
     voxels, voxels_bytes,
 };
+#[doc(hidden)]
+pub use grids::{grid_file_in, kind_of_in};
+#[doc(hidden)]
+pub use heightmaps::heightmap_file_in;
 pub use heightmaps::{ByteOrder, Heightmap, HeightmapFormat, HeightmapSettings, heightmap_bytes, heightmap_file};
 pub use model::{Content, Model};
 #[doc(hidden)]
@@ -103,10 +109,16 @@ pub fn navmesh(path: impl AsRef<Path>) -> Result<(NavMesh, Repairs), ImportError
 
 /// Reads a file, in the format that its extension stands for. External buffers are looked for beside it.
 pub fn file(path: impl AsRef<Path>, settings: &ImportSettings) -> Result<Model, ImportError> {
-    linked::open(path.as_ref(), |contents, resolve| {
-        let format = Format::of(&path).ok_or_else(|| {
+    file_in(&Disk, path.as_ref(), settings)
+}
+
+/// The same, from any files.
+#[doc(hidden)]
+pub fn file_in(files: &dyn Files, path: &Path, settings: &ImportSettings) -> Result<Model, ImportError> {
+    linked::open(files, path, |contents, resolve| {
+        let format = Format::of(path).ok_or_else(|| {
             let unknown = "unknown extension; geometry is read from .obj, .gltf, .glb, .json and .mesh";
-            foreign::refusal(path.as_ref()).unwrap_or_else(|| ImportError::unsupported(unknown))
+            foreign::refusal(path).unwrap_or_else(|| ImportError::unsupported(unknown))
         })?;
         bytes(contents, format, settings, resolve)
     })

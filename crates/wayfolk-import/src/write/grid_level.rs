@@ -1,10 +1,11 @@
 //! Grids and voxels as triangles.
 
 use wayfolk_core::{DVec2, Level, LevelError};
+use wayfolk_grid::rectangles::rectangles;
 use wayfolk_grid::turns::{Terrain, Voxels};
 use wayfolk_grid::{Cell, Grid};
 
-use super::rectangles::{Ground, rectangles};
+use super::cell_kinds::Ground;
 
 /// In cells. Low enough to see over from above.
 const WALL_HEIGHT: f64 = 1.2;

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use wayfolk_core::{DVec3, Level, Vec3};
+use wayfolk_mesh::builder::walls;
 use wayfolk_mesh::{Reach, ReadyMadeSettings, View};
 
 use super::edits;
 use super::number;
-use super::walls::walls;
 use crate::navmesh_json::{FORMAT, FULL_VERSION, PLAIN_VERSION, checksum};
 
 /// A view as JSON vertices and faces, with closed doors cut out. Coordinates are rounded to `decimals` places, or exact

@@ -1,14 +1,13 @@
 //! Writes levels, navmeshes and grids for other programs, and draws them. Each writer returns a file's contents.
 
+mod cell_kinds;
 mod edits;
 mod glb;
 mod grid_json;
 mod grid_level;
 mod json;
 mod obj;
-pub(crate) mod rectangles;
 mod svg;
-mod walls;
 
 pub use edits::lost_in_triangles;
 pub use glb::glb;

@@ -119,7 +119,7 @@ impl NavMesh {
     }
 
     /// A face's corners in world units, wound to face up.
-    fn world_corners(&self, face: u32) -> [DVec3; 3] {
+    pub(super) fn world_corners(&self, face: u32) -> [DVec3; 3] {
         let [a, b, c] = self.floor.corners(face).map(|corner| {
             let DVec2 { x, y: z } = corner.at.as_dvec2() * f64::from(self.specification.step);
             DVec3::new(x, corner.y.into(), z)
@@ -155,7 +155,7 @@ impl NavMesh {
         region.touches([point - up, point + up, point], margin + f64::from(self.specification.step) / 16.0)
     }
 
-    fn faces_by(&self, extent: Extent, mut visit: impl FnMut(u32)) {
+    pub(super) fn faces_by(&self, extent: Extent, mut visit: impl FnMut(u32)) {
         let [low, high] =
             [extent.low, extent.high].map(|at| Bounds::around(xz(at) / f64::from(self.specification.step), 1.0));
         self.floor.faces_near(low.with(high), |face| {

@@ -18,6 +18,7 @@ mod carry_over;
 mod carving;
 mod changes;
 mod convex_parts;
+mod draw;
 mod export;
 mod find_links;
 mod flight;
@@ -43,6 +44,7 @@ mod threads;
 mod tiles;
 mod triangulate;
 mod view;
+mod walls;
 mod why;
 
 pub use assemble::{FloorBuilder, Patch};
@@ -55,6 +57,7 @@ pub use prune::Pruning;
 pub use ready_made::{MeshError, ReadyMadeSettings, Repairs};
 pub use tiles::{TileError, TileRange, Tiles};
 pub use triangulate::{Across, Triangle, Triangulation};
+pub use walls::walls;
 
 pub use crate::face::Vertex;
 pub use crate::lattice::{RANGE, dot, floor, orient, round};

@@ -1,10 +1,9 @@
 // Loads the library, and runs slow work in a worker. Each job has its own, so ending it cancels the job and frees its memory.
 
-import { type Explanation, type Sketch, loadWasm } from "wayfolk/slim";
-import wasmUrl from "wayfolk/wayfolk.wasm?url";
-import type { Built } from "../work/work.js";
-import type { Progress } from "./build.js";
-import type { BuildJob, Job, Reply, Result, SketchJob, WhyJob } from "./worker.js";
+import wasmUrl from "wayfolk/tools.wasm?url";
+import { type Explanation, type Sketch, loadWasm } from "wayfolk/tools/slim";
+import type { Project } from "../project/files.js";
+import type { Build, Job, Progress, Reply, Result, SketchJob, WhyJob } from "./worker.js";
 
 let module: WebAssembly.Module;
 
@@ -15,10 +14,10 @@ export async function loadLibrary(): Promise<void> {
 
 /** It gives null if it is cancelled. */
 export function inWorker(
-  job: BuildJob,
+  job: Project,
   signal: AbortSignal,
   onProgress: (progress: Progress) => void,
-): Promise<Built | null>;
+): Promise<Build | null>;
 export function inWorker(job: SketchJob, signal: AbortSignal): Promise<Sketch | null>;
 export function inWorker(job: WhyJob, signal: AbortSignal): Promise<Explanation | null>;
 export function inWorker(job: Job, signal: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Result> {

@@ -1,6 +1,6 @@
 // The path between the two points that the user clicked.
 
-import type { Path } from "wayfolk/slim";
+import type { Path } from "wayfolk/tools/slim";
 import { desk } from "../desk.js";
 import type { Ground } from "./ground.js";
 
@@ -11,7 +11,7 @@ export function probedPath(ground: Ground): Path | string | null {
   const inputs = [ground, ground.revision, desk.ends, desk.radius];
   if (inputs.every((input, at) => input === last.inputs[at])) return last.path;
   try {
-    last = { inputs, path: desk.ends && ground.queries.path(...desk.ends, desk.radius) };
+    last = { inputs, path: desk.ends && ground.queriesFor(desk.radius).path(...desk.ends, desk.radius) };
   } catch (error) {
     last = { inputs, path: (error as Error).message };
   }

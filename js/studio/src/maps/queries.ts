@@ -11,7 +11,7 @@ import {
   type Vec3,
   findPath,
   nearestWalkableCell,
-} from "wayfolk/slim";
+} from "wayfolk/tools/slim";
 
 export interface Queries {
   body: Body;

@@ -1,8 +1,9 @@
 // Answers "why?" at once from the map, and then again with advice that a worker has tried by baking.
 
-import type { Explanation } from "wayfolk/slim";
+import type { Explanation } from "wayfolk/tools/slim";
 import { desk, setDesk } from "../desk.js";
 import { notices } from "../notices.js";
+import { bakeOptionsOf } from "./baker.js";
 import type { Ground } from "./ground.js";
 import { inWorker } from "./jobs.js";
 import type { WhyJob } from "./worker.js";
@@ -14,8 +15,8 @@ export function showWhy(ground: Ground, points: WhyJob["points"], first: Explana
   asking?.abort();
   const answer = { at: points.at(-1)!, why: first };
   setDesk({ answer });
-  const { level, bakeOptions } = ground.built;
-  if (!first || !ground.navmesh || !level || !bakeOptions) return;
+  const [{ level, isBaked }, bakeOptions] = [ground.built.map, bakeOptionsOf(ground.built)];
+  if (!first || !ground.navmesh || !isBaked) return;
   asking = new AbortController();
   const job = { navmesh: ground.navmesh.toBytes(), level, bakeOptions, points, radius: desk.radius };
   inWorker(job, asking.signal).then((why) => {

@@ -1,75 +1,93 @@
-// Keeps a run in line with the project, and plays, steps and rewinds it.
+// Plays a project. Each change to it begins a new run, which is played up to where the clock stands.
 
+import { Scenario } from "wayfolk/tools/slim";
+import type { Built } from "../maps/baker.js";
 import { Ground } from "../maps/ground.js";
 import { notices } from "../notices.js";
-import { type Project, TICK_RATE } from "../work/work.js";
-import { Run } from "./run.js";
+import type { Project } from "../project/files.js";
 
 /** The most of a frame that steps may take. A run that needs more slows down, and the page does not. */
 const BUDGET_MS = 30;
 
+export class Run extends Scenario {
+  readonly ground: Ground;
+  readonly warnings: string[];
+
+  /** It throws if the project has a mistake. */
+  constructor({ scenario, files }: Project, built: Built) {
+    const warnings: string[] = [];
+    super(scenario, files, {
+      built: built.map,
+      lenient: true,
+      rewinds: true,
+      onWarning: (text) => warnings.push(text),
+    });
+    this.ground = new Ground(built, this);
+    this.warnings = warnings;
+  }
+
+  override dispose(): void {
+    this.ground.dispose();
+    super.dispose();
+  }
+}
+
 export class Player {
-  run: Run;
   isPlaying = false;
   speed = 1;
   /** The tick that it is on its way to. It has a fraction while it plays. */
   goal = 0;
 
-  constructor(private project: Project) {
-    this.run = new Run(new Ground(project.built, project.work.edits), project.work);
+  constructor(public run: Run) {}
+
+  get tick(): number {
+    return Math.floor(this.goal);
   }
 
-  get lastTick(): number {
-    return Math.round(this.project.work.seconds * TICK_RATE);
+  /** Whether the picture has yet to reach the clock. */
+  get isBehind(): boolean {
+    return this.run.tick !== this.tick;
   }
 
-  follow(project: Project): void {
-    const { run } = this;
-    const isSameMap = project.built === this.project.built;
-    this.project = project;
-    if (isSameMap && run.tick > 0 && run.tick <= this.lastTick && run.adopt(project.work)) return;
-    const keepsGround = isSameMap && !run.hasStarted && run.ground.catchUp(project.work.edits);
-    this.restart(keepsGround ? run.ground : undefined);
-    this.isPlaying &&= isSameMap;
-    this.goal = 0;
+  restart(run: Run): void {
+    this.run.dispose();
+    this.run = run;
+    this.seek(this.goal);
+    this.catchUp();
   }
 
   toggle(): void {
-    if (!this.isPlaying && this.run.tick >= this.lastTick) this.seek(0);
+    if (!this.isPlaying && this.run.tick >= this.run.ticks) this.seek(0);
     if (this.isPlaying) this.goal = this.run.tick;
     this.isPlaying = !this.isPlaying;
   }
 
   seek(tick: number): void {
-    this.goal = Math.max(0, Math.min(this.lastTick, tick));
-    if (!this.run.jumpToward(this.goal)) this.restart();
+    this.goal = Math.max(0, Math.min(this.run.ticks, tick));
   }
 
   /** Pauses, and moves by a number of ticks. */
   nudge(ticks: number): void {
     this.isPlaying = false;
-    this.seek(Math.floor(this.goal) + ticks);
+    this.seek(this.tick + ticks);
   }
 
   /** For each frame. It tells whether the world moved. */
   advance(seconds: number): boolean {
     const { run } = this;
-    const [from, deadline] = [run.tick, performance.now() + BUDGET_MS];
-    const isSeeking = this.goal - run.tick >= TICK_RATE;
-    if (this.isPlaying && !isSeeking)
-      this.goal = Math.min(this.lastTick, this.goal + Math.min(seconds, 0.2) * this.speed * TICK_RATE);
-    while (run.tick + 1 <= this.goal && performance.now() < deadline) run.step();
-    if (this.isPlaying && run.tick >= this.lastTick) {
+    const from = run.tick;
+    const isSeeking = Math.abs(this.goal - run.tick) >= run.tickRate;
+    if (this.isPlaying && !isSeeking) this.seek(this.goal + Math.min(seconds, 0.2) * this.speed * run.tickRate);
+    this.catchUp();
+    if (this.isPlaying && run.tick >= run.ticks) {
       this.isPlaying = false;
       notices.tell('The run is over. "Seconds to run", under Export, makes it longer.');
     }
     return run.tick !== from;
   }
 
-  private restart(ground?: Ground): void {
-    const [{ built, work }, old] = [this.project, this.run];
-    this.run = new Run(ground ?? new Ground(built, work.edits), work);
-    old.world.dispose();
-    if (!ground) old.ground.map.dispose();
+  private catchUp(): void {
+    const deadline = performance.now() + BUDGET_MS;
+    while (this.isBehind && performance.now() < deadline) this.run.seek(this.tick, 1);
   }
 }

@@ -2,7 +2,7 @@
 
 import { type Box3, MOUSE, PerspectiveCamera, Ray, Raycaster, Sphere, Spherical, Vector2, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import type { Vec3 } from "wayfolk/slim";
+import type { Vec3 } from "wayfolk/tools/slim";
 
 /** By the key's place, so that it holds on any layout: sideways, ahead, turn, tilt and zoom. */
 const MOVES = new Map<string, number[]>([

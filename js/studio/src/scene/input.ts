@@ -1,17 +1,19 @@
 // Turns the mouse and the keys, over the picture, into a cursor on the map and the use of a tool.
 
 import { Plane, Vector2, Vector3 } from "three";
-import type { Vec3 } from "wayfolk/slim";
-import { desk, setDesk, takeTool } from "../desk.js";
+import type { Vec3 } from "wayfolk/tools/slim";
+import { remove } from "../actions.js";
+import { desk, select, setDesk, takeTool } from "../desk.js";
 import { distance } from "../maps/queries.js";
 import { notices } from "../notices.js";
 import type { Studio } from "../studio.js";
 import { TOOLS, isBrush, stroke } from "../tools.js";
-import type { MemberId } from "../work/work.js";
+import type { Handle } from "./handles.js";
+import { actorAt, thingAt } from "./picking.js";
 import type { Viewport } from "./viewport.js";
 
-/** In pixels: how far a click may slip, how near an agent it must be, and the step of an arrow key. */
-const [SLIP, AGENT_REACH, ARROW_STEP] = [5, 14, 16];
+/** In pixels: how far a click may slip, and the step of an arrow key. */
+const [SLIP, ARROW_STEP] = [5, 16];
 const ARROWS = new Map(Object.entries({ ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }));
 
 export class Input {
@@ -41,7 +43,9 @@ export class Input {
   }
 
   private use(point: Vec3, pixel: Vector2): void {
-    notices.attempt(() => TOOLS[desk.tool].use(this.studio, { point, member: this.memberAt(pixel) }));
+    const [{ studio }, { camera }] = [this, this.viewport];
+    const thing = desk.tool === "select" ? thingAt(studio, camera, pixel, point) : null;
+    notices.attempt(() => TOOLS[desk.tool].use(studio, { point, actor: actorAt(studio, camera, pixel), thing }));
   }
 
   private down(event: PointerEvent): void {
@@ -72,8 +76,8 @@ export class Input {
 
   private extendStroke(pixel: Vector2): void {
     const hit = this.viewport.level.hit(this.viewport.camera.rayThrough(pixel), desk.cut);
-    const [brush, last] = [this.studio.work.brushes[desk.brush], desk.clicks.at(-1)];
-    const spacing = brush && "radius" in brush ? brush.radius / 2 : this.studio.ground.queries.body.height / 4;
+    const [brush, last] = [this.studio.doc.brush[desk.brush], desk.clicks.at(-1)];
+    const spacing = typeof brush?.radius === "number" ? brush.radius / 2 : this.studio.ground.queries.body.height / 4;
     if (hit && (!last || distance(last, hit) >= spacing))
       setDesk({ clicks: [...desk.clicks, tidy(hit)], cursor: tidy(hit) });
   }
@@ -90,7 +94,9 @@ export class Input {
         .clamp(new Vector2(), size);
       setDesk({ cursor: this.pointAt(to), isCursorDrawn: true });
     } else if (key === "Enter") this.useAtCursor();
-    else if (key === "Escape") takeTool(desk.clicks.length === 0 && desk.tab === "Agents" ? "select" : desk.tool);
+    else if (key === "Escape" && desk.tool === "select") select(null);
+    else if (key === "Escape") takeTool(desk.clicks.length === 0 && desk.tab !== "Paths" ? "select" : desk.tool);
+    else if (key === "Delete" && desk.selected) notices.attempt(() => remove(this.studio, desk.selected!));
     else if (key === " ") notices.attempt(() => this.studio.player.toggle());
     else if (key === "Home") camera.frame(level.bounds);
     else if (camera.press(code)) notices.changed();
@@ -106,19 +112,16 @@ export class Input {
     return tidy(level.hit(ray, desk.cut) ?? beyond ?? ray.closestPointToPoint(target, new Vector3()));
   }
 
-  private memberAt(pixel: Vector2): MemberId | null {
-    const [{ camera }, { cast, world, ground }] = [this.viewport, this.studio.player.run];
-    let [nearest, least]: [MemberId | null, number] = [null, Infinity];
-    for (const { agent, group, index } of cast.members) {
-      const feet = new Vector3().fromArray(world.positions, 3 * agent.index);
-      const [low, high] = [feet, feet.clone().setY(feet.y + ground.queries.body.height)].map((point) =>
-        camera.pixelOf(point),
-      );
-      const gap = Math.min(...[0, 0.25, 0.5, 0.75, 1].map((share) => low.clone().lerp(high, share).distanceTo(pixel)));
-      if (feet.y <= desk.cut && gap < Math.min(least, Math.max(AGENT_REACH, low.distanceTo(high) / 3)))
-        [nearest, least] = [{ group, index }, gap];
-    }
-    return nearest;
+  /** Where a handle would be, if it were dragged to a pixel. */
+  dragged({ at, along }: Handle, pixel: Vector2): Vec3 {
+    const { camera, level } = this.viewport;
+    const ray = camera.rayThrough(pixel);
+    const normal = along === "up" ? ray.direction.clone().setY(0).normalize() : new Vector3(0, 1, 0);
+    const onPlane = ray.intersectPlane(
+      new Plane().setFromNormalAndCoplanarPoint(normal, new Vector3().copy(at)),
+      new Vector3(),
+    );
+    return (along === "level" ? level.hit(ray, desk.cut) : undefined) ?? onPlane ?? at;
   }
 }
 

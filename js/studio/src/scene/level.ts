@@ -12,23 +12,29 @@ import {
   type Vector3,
 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
-import { Ground } from "../maps/ground.js";
-import { DEMO, DEMO_COLORS } from "../work/demo.js";
-import type { LevelObject, Project } from "../work/work.js";
+import type { Triangles } from "wayfolk/tools/slim";
+import { type Ground, mapFromBytes, queriesOn } from "../maps/ground.js";
+import type { Doc } from "../project/document.js";
 import { COLORS, GRID_COLORS } from "./colors.js";
 import { Layer, geometryOf, material } from "./shapes.js";
+
+type LevelObject = Triangles & { name: string };
 
 export class LevelLayer extends Layer {
   readonly bounds = new Box3();
   private index?: MeshBVH;
   private side: typeof FrontSide | typeof DoubleSide = FrontSide;
 
-  update({ source, built }: Project, ground: Ground): boolean {
-    return this.show(ground.grid ? [ground, ground.revision] : [built], () => {
-      const colors = source.name === DEMO.name ? DEMO_COLORS : source.kind === "grid" ? GRID_COLORS : undefined;
-      const geometry = merged(built.level ?? ground.grid?.toLevel() ?? bareGround(ground), colors);
+  update({ colors: chosen, cells }: Doc, ground: Ground): boolean {
+    const { map } = ground.built;
+    return this.show([map, JSON.stringify([chosen, cells])], () => {
+      const colors = new Map([...(ground.grid ? GRID_COLORS : []), ...(Object.entries(chosen) as [string, string][])]);
+      const geometry = merged(
+        map.level.length > 0 ? map.level : (ground.grid?.toLevel() ?? bareGround(ground)),
+        colors,
+      );
       // With their backs left out, rooms can be seen into from outside.
-      this.side = built.level || built.kind === "surface" ? FrontSide : DoubleSide;
+      this.side = map.level.length > 0 || map.kind === "surface" ? FrontSide : DoubleSide;
       this.index = new MeshBVH(geometry);
       this.index.getBoundingBox(this.bounds);
       return [
@@ -46,8 +52,8 @@ export class LevelLayer extends Layer {
 
 /** As it was before any edit, so that an obstacle leaves no hole to click through. */
 function bareGround({ built }: Ground): LevelObject[] {
-  const { queries, map } = new Ground(built, []);
-  const triangles = queries.triangles();
+  const map = mapFromBytes(built.map.kind, built.map.bytes);
+  const triangles = queriesOn(map).triangles();
   map.dispose();
   return [{ name: "", ...triangles }];
 }

@@ -11,7 +11,6 @@ import {
   Matrix4,
   Mesh,
   MeshBasicMaterial,
-  MeshLambertMaterial,
   type Object3D,
   SphereGeometry,
   Vector3,
@@ -19,7 +18,7 @@ import {
 import { LineMaterial } from "three/addons/lines/LineMaterial.js";
 import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
 import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
-import type { Triangles, Vec3 } from "wayfolk/slim";
+import type { Triangles, Vec3 } from "wayfolk/tools/slim";
 
 /** A part of the scene that is made again when what it shows has changed. */
 export class Layer extends Group {
@@ -123,11 +122,4 @@ export function dots(points: readonly Vec3[], radius: number, color: string): Ob
   const mesh = new InstancedMesh(new SphereGeometry(radius, 12, 8), look, points.length);
   points.forEach((point, at) => mesh.setMatrixAt(at, new Matrix4().setPosition(new Vector3().copy(point))));
   return Object.assign(mesh, { renderOrder: 10 });
-}
-
-export function solid(geometry: BufferGeometry, color: string, opacity = 1): Mesh {
-  return new Mesh(
-    geometry,
-    material(MeshLambertMaterial, { color, opacity, transparent: opacity < 1, depthWrite: opacity === 1 }),
-  );
 }

@@ -1,8 +1,9 @@
 // Shows the chosen view. A stage of the bake is fetched from a worker, for the tiles round the middle of the picture.
 
 import type { Box3, Vector3 } from "three";
-import type { BakeStage, TileRange } from "wayfolk/slim";
+import type { BakeStage, TileRange } from "wayfolk/tools/slim";
 import { desk } from "../desk.js";
+import { bakeOptionsOf } from "../maps/baker.js";
 import { inWorker } from "../maps/jobs.js";
 import { notices } from "../notices.js";
 import type { Studio } from "../studio.js";
@@ -27,7 +28,7 @@ export class ViewLayer extends Layer {
   update(studio: Studio, middle: Vector3, bounds: Box3): boolean {
     const [{ view }, { ground }] = [desk, studio];
     const radius = desk.tab === "Paths" ? desk.radius : undefined;
-    if (isStage(view) && ground.built.level) {
+    if (isStage(view) && ground.built.map.isBaked) {
       const drawing = this.fetch(studio, view, windowOf(ground.navmesh!.tileSize, middle, bounds));
       return this.draw([drawing], () => drawing ?? words("Working it out…"));
     }
@@ -52,17 +53,20 @@ export class ViewLayer extends Layer {
     });
   }
 
-  private fetch({ project: { built, work } }: Studio, stage: BakeStage, range?: TileRange): Drawing | undefined {
+  private fetch({ ground: { built } }: Studio, stage: BakeStage, range?: TileRange): Drawing | undefined {
     const key = JSON.stringify([stage, range]);
     if (this.fetched?.key === key && this.fetched.built === built) return this.fetched.drawing;
     const fetched: ViewLayer["fetched"] = (this.fetched = { key, built });
     this.job?.abort();
     this.job = new AbortController();
-    inWorker({ level: built.level!, settings: work.settings, stage, range }, this.job.signal).then((sketch) => {
-      fetched.drawing = sketch ? drawSketch(sketch, stage) : undefined;
-      if (fetched.drawing && range) fetched.drawing.legend.text += ", near the middle of the view";
-      notices.changed();
-    }, notices.fail);
+    inWorker({ level: built.map.level, bakeOptions: bakeOptionsOf(built), stage, range }, this.job.signal).then(
+      (sketch) => {
+        fetched.drawing = sketch ? drawSketch(sketch, stage) : undefined;
+        if (fetched.drawing && range) fetched.drawing.legend.text += ", near the middle of the view";
+        notices.changed();
+      },
+      notices.fail,
+    );
     return undefined;
   }
 }

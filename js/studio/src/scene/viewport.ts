@@ -1,17 +1,19 @@
 // The picture of the project. It is drawn only when something in it has changed.
 
 import { Color, DirectionalLight, HemisphereLight, type Object3D, Plane, Scene, Vector3, WebGLRenderer } from "three";
+import { type DrawnPart, draw } from "wayfolk/tools/slim";
+import { selectedActor } from "../actions.js";
 import { desk } from "../desk.js";
 import { probedPath } from "../maps/probe.js";
 import { notices } from "../notices.js";
-import type { Studio } from "../studio.js";
+import { numberOr } from "../project/document.js";
+import { type Studio, placeOf } from "../studio.js";
 import { isBrush } from "../tools.js";
-import { lastOrder, placeOf } from "../work/work.js";
-import { FigureLayer, drawSelected } from "./agents.js";
+import { FigureLayer } from "./agents.js";
 import { Camera } from "./camera.js";
-import { COLORS, brushColor } from "./colors.js";
-import { drawMarks, drawProps } from "./fixtures.js";
+import { COLORS } from "./colors.js";
 import { LevelLayer } from "./level.js";
+import { NOTHING, objectsOf } from "./parts.js";
 import { Layer, dots, polyline, ring } from "./shapes.js";
 import { ViewLayer } from "./view-layer.js";
 
@@ -19,13 +21,13 @@ import { ViewLayer } from "./view-layer.js";
 const PANEL_INTERVAL_MS = 100;
 
 export class Viewport {
+  readonly dispose: () => void;
   readonly camera: Camera;
   readonly level = new LevelLayer();
   readonly view = new ViewLayer();
   private readonly figures = new FigureLayer();
   private readonly layers = {
-    props: new Layer(),
-    marks: new Layer(),
+    edits: new Layer(),
     selected: new Layer(),
     probe: new Layer(),
     clicks: new Layer(),
@@ -33,6 +35,8 @@ export class Viewport {
   private readonly scene = new Scene();
   private readonly renderer: WebGLRenderer;
   private readonly cut = new Plane(new Vector3(0, -1, 0));
+  /** Is told whenever the picture has been drawn, so that what lies over it can follow. */
+  onDraw: () => void = () => {};
   private isStale = true;
   private needsDrawing = true;
   private framed = "";
@@ -58,12 +62,19 @@ export class Viewport {
       ...Object.values(this.layers),
     );
     this.resize();
-    new ResizeObserver(() => this.resize()).observe(canvas);
+    const observer = new ResizeObserver(() => this.resize());
+    observer.observe(canvas);
     this.camera.controls.addEventListener("change", () => (this.needsDrawing = true));
     this.camera.controls.addEventListener("end", () => (this.isStale = true));
     canvas.addEventListener("webglcontextrestored", () => (this.needsDrawing = true));
-    notices.subscribe(() => (this.isStale = true));
+    const unsubscribe = notices.subscribe(() => (this.isStale = true));
     this.renderer.setAnimationLoop((time) => this.frame(time));
+    this.dispose = () => {
+      unsubscribe();
+      observer.disconnect();
+      this.renderer.dispose();
+      this.renderer.forceContextLoss();
+    };
   }
 
   private resize(): void {
@@ -90,6 +101,7 @@ export class Viewport {
     }
     [this.times.frame, this.isStale] = [time, false];
     if (this.needsDrawing) this.renderer.render(this.scene, this.camera);
+    if (this.needsDrawing) this.onDraw();
     this.needsDrawing = false;
     this.crosshair.hidden = !desk.cursor || !desk.isCursorDrawn;
     if (desk.cursor)
@@ -101,31 +113,31 @@ export class Viewport {
   }
 
   private update(): void {
-    const { project, ground, work, player } = this.studio;
-    const [{ run }, { height }, { props, marks, selected, probe, clicks }] = [player, ground.queries.body, this.layers];
-    const member = desk.selected && run.cast.find(desk.selected);
-    const group = work.groups.find(({ id }) => id === member?.group);
-    const path = desk.tab === "Paths" ? probedPath(ground) : null;
+    const { doc, ground, run } = this.studio;
+    const [{ height }, { edits, selected, probe, clicks }] = [ground.queries.body, this.layers];
+    const [actor, path] = [selectedActor(this.studio), probedPath(ground)];
     const isCursorShown = desk.clicks.length > 0 || isBrush(desk.tool);
+    const mind = (): DrawnPart[] =>
+      actor ? draw(actor.agent, { ...NOTHING, bodies: true, routes: true, cones: true }) : [];
     const changes = [
-      this.level.update(project, ground),
+      this.level.update(doc, ground),
       this.frameNewLevel(),
       this.view.update(this.studio, this.camera.controls.target, this.level.bounds),
       this.figures.update(run),
-      props.show([ground, ground.revision], () => (ground.navmesh ? drawProps(ground.navmesh, height) : [])),
-      marks.show([ground, ground.revision, work.brushes], () =>
-        ground.markup ? drawMarks(ground.markup, work.brushes, height) : [],
+      edits.show([run, ground.revision, String(run.world.openedDoors)], () =>
+        objectsOf(draw(run.world, { ...NOTHING, edits: true, marks: true })),
       ),
-      selected.show([run, run.tick, member, work], () =>
-        member && group ? drawSelected(member, run, group, lastOrder(work, group.id, run.tick)) : [],
-      ),
-      probe.show([path, desk.tab, desk.answer], () => (desk.tab === "Paths" ? this.drawProbe() : [])),
-      clicks.show([desk.clicks, desk.tool, isCursorShown && desk.cursor, work.brushes[desk.brush]], () =>
+      selected.show([run, run.tick, actor], () => objectsOf(mind())),
+      probe.show([path, desk.tab, desk.answer], () => this.drawProbe()),
+      clicks.show([desk.clicks, desk.tool, isCursorShown && desk.cursor, doc.brush[desk.brush]], () =>
         this.drawClicks(),
       ),
     ];
     // A baked floor may lie a little under the level's own triangles.
-    this.view.position.y = marks.position.y = ground.built.kind === "surface" ? 0 : height / 40;
+    this.view.position.y =
+      edits.position.y =
+      selected.position.y =
+        ground.built.map.kind === "surface" ? 0 : height / 40;
     this.level.visible = !this.view.hidesLevel;
     const cut = Math.min(desk.cut, 1e30);
     this.needsDrawing ||= changes.includes(true) || this.cut.constant !== cut;
@@ -135,7 +147,7 @@ export class Viewport {
   private frameNewLevel(): boolean {
     // A changed level of the same name keeps the view, unless its size is quite another.
     const { min, max } = this.level.bounds;
-    const key = placeOf(this.studio.project) + Math.round(Math.log2(min.distanceTo(max)));
+    const key = placeOf(this.studio.ground.built) + Math.round(Math.log2(min.distanceTo(max)));
     if (key === this.framed) return false;
     this.framed = key;
     this.camera.frame(this.level.bounds);
@@ -144,7 +156,8 @@ export class Viewport {
 
   private drawProbe(): Object3D[] {
     const { ground } = this.studio;
-    const [{ body }, path, { ends, answer }] = [ground.queries, probedPath(ground), desk];
+    const [{ body }, path, { ends }] = [ground.queries, probedPath(ground), desk];
+    const answer = desk.tab === "Paths" ? desk.answer : null;
     const [points, size] = [typeof path === "object" ? (path?.points ?? []) : [], body.height / 10];
     const [spot, verdict] = [answer?.why?.at ?? answer?.at, answer?.why ? COLORS.bad : COLORS.good];
     return [
@@ -157,16 +170,13 @@ export class Viewport {
 
   private drawClicks(): Object3D[] {
     const [{ clicks, cursor, tool }, { height }] = [desk, this.studio.ground.queries.body];
-    const brush = isBrush(tool) ? this.studio.work.brushes[desk.brush] : undefined;
+    const brush = isBrush(tool) ? this.studio.doc.brush[desk.brush] : undefined;
     if (!brush)
       return [
         dots(clicks, height / 10, COLORS.cursor),
         polyline(cursor && clicks.length > 0 ? [...clicks, cursor] : [], COLORS.cursor, 1.5),
       ];
-    const color = tool === "erase" ? COLORS.cursor : brushColor(desk.brush);
-    return [
-      polyline(clicks, color, 6),
-      ...(cursor ? [ring(cursor, "radius" in brush ? brush.radius : height / 8, color)] : []),
-    ];
+    const color = tool === "erase" ? COLORS.cursor : COLORS.path;
+    return [polyline(clicks, color, 6), ...(cursor ? [ring(cursor, numberOr(brush.radius, height / 8), color)] : [])];
   }
 }

@@ -12,11 +12,12 @@ import {
   type Object3D,
   WireframeGeometry,
 } from "three";
-import type { BakeStage, NavGrid, NavMesh, Sketch } from "wayfolk/slim";
+import { type BakeStage, type NavGrid, NavMesh, type Sketch, draw } from "wayfolk/tools/slim";
 import type { Ground } from "../maps/ground.js";
 import { counted, rounded } from "../ui/words.js";
-import { COLORS, GRID_COLORS, labelColor } from "./colors.js";
-import { flat, geometryOf, material, segments, tint, unindexed } from "./shapes.js";
+import { COLORS, GRID_COLORS, cssColor, labelColor } from "./colors.js";
+import { NOTHING, joined } from "./parts.js";
+import { geometryOf, material, segments, tint, unindexed } from "./shapes.js";
 
 export interface Legend {
   text: string;
@@ -28,19 +29,43 @@ export type Drawing = { parts: Object3D[]; legend: Legend };
 const MOST_KEYS = 8;
 
 export function drawGround(ground: Ground, view: "walkable" | "islands" | "areas", radius?: number): Drawing {
-  if (ground.navmesh) return drawNavMesh(ground.navmesh, view, radius);
   if (ground.grid && view === "islands") return drawGridIslands(ground.grid);
   if (ground.grid && view === "areas") {
     const keys = [...GRID_COLORS].map(([name, color]): [string, string] => [color, name]);
     return { parts: [], legend: { text: "The cells, by their cost", keys } };
   }
-  const corners = unindexed(ground.queries.triangles(radius));
-  const text = ground.grid
-    ? `${ground.grid.cols} × ${ground.grid.rows} cells`
-    : counted(corners.length / 9, "triangle");
-  const parts: Object3D[] = [tint(corners, () => COLORS.walkable, ground.grid ? 0.3 : 0.15)];
-  if (!ground.grid) parts.push(hairlines(new WireframeGeometry(geometryOf(corners)).attributes.position.array, 0.35));
-  return { parts, legend: { text, keys: [] } };
+  const map = ground.mapFor(radius);
+  if (map instanceof NavMesh) map.prepare({ radius });
+  else if (radius !== undefined) ground.queriesFor(radius).triangles(radius);
+  const drawn = draw(map, { ...NOTHING, ground: true, radius });
+  const floors = drawn.filter(({ triangles }) => triangles.length > 0);
+  const corners = joined(floors.map(({ triangles }) => triangles));
+  const isSurface = ground.built.map.kind === "surface";
+  const lines = hairlines(
+    drawn.find(({ kind }) => kind === (isSurface ? "edges" : "walls"))?.lines ?? [],
+    isSurface ? 0.35 : 0.8,
+  );
+  const plain = (opacity: number, text: string): Drawing => ({
+    parts: [tint(corners, () => COLORS.walkable, opacity), lines],
+    legend: { text, keys: [] },
+  });
+  if (ground.grid) return plain(0.3, `${ground.grid.cols} × ${ground.grid.rows} cells`);
+  if (!(map instanceof NavMesh)) return plain(0.15, counted(corners.length / 9, "triangle"));
+  if (view === "islands") return drawIslands(map, radius, lines);
+  if (view === "walkable")
+    return plain(
+      0.36,
+      `${counted(map.polygons({ radius }).length, "polygon")} for a radius of ${rounded(radius ?? map.bodies[0].radius)}`,
+    );
+  const areas = floors.filter(({ kind }) => kind === "ground").sort((a, b) => a.number - b.number);
+  const keys = areas.map(({ number, color }): [string, string] => [
+    cssColor(color),
+    `area ${number}, cost ${rounded(map.getArea(number).cost)}`,
+  ]);
+  return {
+    parts: [...floors.map(({ triangles, color }) => tint(triangles, () => cssColor(color), 0.75)), lines],
+    legend: { text: counted(areas.length, "area"), keys: keys.slice(0, MOST_KEYS) },
+  };
 }
 
 function hairlines(ends: ArrayLike<number>, opacity: number): Object3D {
@@ -48,40 +73,24 @@ function hairlines(ends: ArrayLike<number>, opacity: number): Object3D {
   return Object.assign(new LineSegments(geometryOf(Float32Array.from(ends)), look), { renderOrder: 3 });
 }
 
-function drawNavMesh(navmesh: NavMesh, view: string, radius?: number): Drawing {
-  const [triangles, polygons] = [navmesh.toTriangles({ radius, includeClosed: true }), navmesh.polygons({ radius })];
-  const walls = polygons.flatMap(({ corners, neighbors }) =>
-    corners.flatMap((corner, at) => (neighbors[at] === null ? [corner, corners[(at + 1) % corners.length]] : [])),
-  );
-  const drawing = (
-    colorOf: (triangle: number) => string,
-    opacity: number,
-    text: string,
-    keys: Legend["keys"],
-  ): Drawing => ({
-    parts: [tint(unindexed(triangles), colorOf, opacity), hairlines(flat(walls), 0.8)],
-    legend: { text, keys: keys.slice(0, MOST_KEYS) },
-  });
-  if (view === "islands") {
-    const islands = [...navmesh.groups({ radius }).entries()].sort((a, b) => b[1].area - a[1].area);
-    const ranks = new Map(islands.map(([group], rank) => [group, rank]));
-    const keys = islands.map(([, { area }], rank): [string, string] => [
-      labelColor(rank),
-      `${rounded(area)} square units`,
-    ]);
-    const text = `${counted(islands.length, "island")}: ground that is joined on foot`;
-    return drawing((triangle) => labelColor(ranks.get(triangles.groups[triangle]) ?? 0), 0.75, text, keys);
-  }
-  if (view === "areas") {
-    const areas = [...new Set(triangles.areas)].sort((a, b) => a - b);
-    const keys = areas.map((area): [string, string] => [
-      labelColor(area),
-      `area ${area}, cost ${rounded(navmesh.getArea(area).cost)}`,
-    ]);
-    return drawing((triangle) => labelColor(triangles.areas[triangle]), 0.75, counted(areas.length, "area"), keys);
-  }
-  const text = `${counted(polygons.length, "polygon")} for a radius of ${rounded(radius ?? navmesh.bodies[0].radius)}`;
-  return drawing(() => COLORS.walkable, 0.36, text, []);
+function drawIslands(navmesh: NavMesh, radius: number | undefined, walls: Object3D): Drawing {
+  const triangles = navmesh.toTriangles({ radius, includeClosed: true });
+  const islands = [...navmesh.groups({ radius }).entries()].sort((a, b) => b[1].area - a[1].area);
+  const ranks = new Map(islands.map(([group], rank) => [group, rank]));
+  const keys = islands.map(([, { area }], rank): [string, string] => [
+    labelColor(rank),
+    `${rounded(area)} square units`,
+  ]);
+  return {
+    parts: [
+      tint(unindexed(triangles), (triangle) => labelColor(ranks.get(triangles.groups[triangle]) ?? 0), 0.75),
+      walls,
+    ],
+    legend: {
+      text: `${counted(islands.length, "island")}: ground that is joined on foot`,
+      keys: keys.slice(0, MOST_KEYS),
+    },
+  };
 }
 
 function drawGridIslands(grid: NavGrid): Drawing {

@@ -1,29 +1,32 @@
 // Who is on the map, their orders, and how each is made.
 
-import { useMemo } from "react";
-import { desk, setDesk } from "../desk.js";
-import { groupColor } from "../scene/colors.js";
+import { change, giveOrder, rename, selectedTable } from "../actions.js";
+import { desk, openTab, setDesk } from "../desk.js";
+import { type Table, type Thing, isTable, listOf, nameOf, numberOr, pathOf, thingsOf } from "../project/document.js";
+import { plainPath } from "../project/files.js";
+import { addTree, treesOf } from "../trees.js";
+import { cssColor } from "../scene/colors.js";
 import type { Studio } from "../studio.js";
-import { giveOrder } from "../tools.js";
-import { type Group, withGroup, withoutGroup } from "../work/work.js";
 import {
   Button,
   Check,
+  Choice,
   DeskField,
   NamesField,
-  NumberField,
   OptionalNumberField,
   Section,
-  Swatch,
   TextField,
   Tools,
   ValuesField,
 } from "./fields.js";
+import { PointFields } from "./thing-fields.js";
+import { ThingRow } from "./thing-row.js";
 import { counted } from "./words.js";
 
 export function AgentsPanel({ studio }: { studio: Studio }) {
-  const { work } = studio;
-  const group = work.groups.find(({ id }) => id === desk.selected?.group);
+  const { doc, run } = studio;
+  const [thing, table] = [desk.selected, desk.selected?.list === "agent" ? selectedTable(studio) : undefined];
+  const membersOf = (index: number) => run.actors.filter(({ group }) => group === index);
   return (
     <>
       <Tools
@@ -40,28 +43,26 @@ export function AgentsPanel({ studio }: { studio: Studio }) {
         </>
       )}
       <Section title="On the map">
-        {work.groups.length === 0 && <p className="note">Nobody yet.</p>}
+        {doc.agent.length === 0 && <p className="note">Nobody yet.</p>}
         <ul className="short">
-          {work.groups.map(({ id, name, starts, tree }) => (
-            <li key={id} className="line">
-              <Button
-                look="row"
-                isPressed={id === group?.id}
-                act={() => setDesk({ selected: { group: id, index: 0 }, clicks: [] })}
-              >
-                <Swatch color={groupColor(id)} /> {name}{" "}
-                <small>{starts.length > 1 ? counted(starts.length, "agent") : tree && `${tree}.mdsl`}</small>
-              </Button>
-              <Button look="quiet" label={`Remove ${name}`} act={() => studio.commit(withoutGroup(work, id))}>
-                ✕
-              </Button>
-            </li>
-          ))}
+          {thingsOf(doc, "agent").map((thing) => {
+            const members = membersOf(thing.index);
+            const detail = members.length > 1 ? counted(members.length, "agent") : (members[0]?.tree ?? undefined);
+            return (
+              <ThingRow
+                key={thing.index}
+                studio={studio}
+                thing={thing}
+                color={cssColor(members[0]?.color ?? 0)}
+                detail={detail}
+              />
+            );
+          })}
         </ul>
       </Section>
-      {group && (
+      {thing && table && (
         <>
-          <Section title={group.starts.length > 1 ? "Order them all to" : "Order it to"}>
+          <Section title={membersOf(thing.index).length > 1 ? "Order them all to" : "Order it to"}>
             <Tools
               tools={[
                 ["goTo", "Go to"],
@@ -71,80 +72,100 @@ export function AgentsPanel({ studio }: { studio: Studio }) {
                 ["flee", "Flee"],
               ]}
             >
-              <Button act={() => giveOrder(studio, { type: "idle" })}>Stop</Button>
+              <Button act={() => giveOrder(studio, "idle")}>Stop</Button>
             </Tools>
             {desk.tool === "wander" && <DeskField label="Within" name="wanderRadius" />}
-            {group.tree && <p className="note">Its tree gives it orders too, and may replace yours.</p>}
+            {table.tree !== undefined && <p className="note">Its tree gives it orders too, and may replace yours.</p>}
           </Section>
-          <GroupEditor key={group.id} studio={studio} group={group} />
+          <GroupEditor key={thing.index} studio={studio} thing={thing} table={table} />
         </>
       )}
     </>
   );
 }
 
-function GroupEditor({ studio, group }: { studio: Studio; group: Group }) {
-  const others = studio.work.groups.filter((other) => other !== group);
-  const change = (change: Partial<Group>): void => studio.commit(withGroup(studio.work, group.id, change));
-  const rename = (name: string): void => {
-    if (name === "" || / #\d+$/.test(name)) throw new Error("Give a name that does not end in # and a number.");
-    if (others.some((other) => other.name === name)) throw new Error("Another agent has that name.");
-    change({ name });
-  };
-  const resize = (radius: number | null): void => {
-    // It throws if the map does not serve that size.
-    if (radius !== null) studio.ground.queries.nearest(group.starts[0], radius);
-    change({ radius });
-  };
-  const unknown = useMemo(() => {
-    const isBrush = (name: string): boolean => studio.work.brushes.some((brush) => brush.name === name);
-    const isMark = (name: string) => studio.ground.markup?.marks.some(({ values }) => Object.hasOwn(values, name));
-    return group.seeks.find((name) => !isBrush(name) && !isMark(name));
-  }, [studio.work]);
-  const watch = (id: number, isWatched: boolean): void =>
-    change({ targets: isWatched ? [...group.targets, id] : group.targets.filter((target) => target !== id) });
+function GroupEditor({ studio, thing, table }: { studio: Studio; thing: Thing; table: Table }) {
+  const { doc } = studio;
+  const set = (key: string) => (value: unknown) => change(studio, thing, { [key]: value });
+  const number = (key: string, label: string, placeholder: string, min?: number, max?: number) => (
+    <OptionalNumberField
+      label={label}
+      placeholder={placeholder}
+      min={min}
+      max={max}
+      value={numberOr(table[key], null)}
+      onChange={set(key)}
+    />
+  );
+  const tree = typeof table.tree === "string" ? plainPath(table.tree) : "";
+  const editTree = (file: string): void => (openTab("Trees"), setDesk({ file }));
+  const others = thingsOf(doc, "agent").flatMap((other) => (other.index === thing.index ? [] : [nameOf(doc, other)]));
+  const targets = listOf(table.target).filter((name) => typeof name === "string");
+  const watch = (names: string[]): void => set("target")(names.length > 0 ? names : undefined);
+  const discover = isTable(table.discover) ? table.discover : {};
+  const seek = (take: string[]): void =>
+    take.length > 0
+      ? studio.edit({ path: [...pathOf(thing), "discover", "take"], value: take })
+      : studio.edit({ path: [...pathOf(thing), "discover", ...(Object.keys(discover).length > 1 ? ["take"] : [])] });
   return (
     <Section title="Set-up">
-      <TextField label="Name" value={group.name} onChange={(name) => rename(name.trim())} />
-      <NumberField label="Speed" min={0} value={group.speed} onChange={(speed) => change({ speed })} />
-      <OptionalNumberField label="Radius" placeholder="the map's" value={group.radius} onChange={resize} />
-      <OptionalNumberField
-        label="Sight range"
-        placeholder="no limit"
-        value={group.sightRange}
-        onChange={(sightRange) => change({ sightRange })}
+      <TextField label="Name" value={nameOf(doc, thing)} onChange={(name) => rename(studio, thing, name)} />
+      <div className="line">
+        <Choice
+          label="Tree"
+          value={tree}
+          options={[["", "none"], ...treesOf(studio).map((name): [string, string] => [name, name])]}
+          onChange={(name) => set("tree")(name || undefined)}
+        />
+        {tree ? (
+          <Button act={() => editTree(tree)}>Edit</Button>
+        ) : (
+          <Button label="New tree" act={() => editTree(addTree(studio, thing))}>
+            New
+          </Button>
+        )}
+      </div>
+      <PointFields
+        studio={studio}
+        thing={thing}
+        keep={(key) => key === "order" || (key === "at" && !Array.isArray(listOf(table.at)[0]))}
       />
-      <OptionalNumberField
-        label="Field of view, °"
-        placeholder="all round"
-        min={1}
-        max={360}
-        value={group.fieldOfView}
-        onChange={(fieldOfView) => change({ fieldOfView })}
-      />
+      {table.count !== undefined && number("count", "Members", "1", 1)}
+      {table.count !== undefined && number("spread", "Spread out over", "0", 0)}
+      {number("heading", "Heading, °", "0", -360, 360)}
+      {number(
+        "speed",
+        "Speed",
+        String(studio.run.actors.find(({ group }) => group === thing.index)?.agent.speed ?? ""),
+        0,
+      )}
+      {number("radius", "Radius", "the map's")}
+      {number("sight_range", "Sight range", "no limit")}
+      {number("field_of_view", "Field of view, °", "all round", 1, 360)}
       <NamesField
         label="Seeks marks"
         about="On its way to a goal, it turns aside to marks of these names"
         placeholder="a brush's name"
-        value={group.seeks}
-        onChange={(seeks) => change({ seeks })}
+        value={listOf(discover.take) as string[]}
+        onChange={seek}
       />
-      {unknown !== undefined && <p className="note">No brush or mark is named "{unknown}".</p>}
       <ValuesField
         label="Blackboard at the start"
         placeholder="post = [4, 0, 4]"
-        value={group.blackboard}
-        onChange={(blackboard) => change({ blackboard })}
+        value={table.blackboard}
+        onChange={set("blackboard")}
       />
       {others.length > 0 && (
         <fieldset>
           <legend>Watches for</legend>
-          {others.map(({ id, name }) => (
+          {others.map((name) => (
             <Check
-              key={id}
+              key={name}
               label={name}
-              value={group.targets.includes(id)}
-              onChange={(isWatched) => watch(id, isWatched)}
+              value={targets.includes(name)}
+              onChange={(isWatched) =>
+                watch(isWatched ? [...targets, name] : targets.filter((other) => other !== name))
+              }
             />
           ))}
         </fieldset>

@@ -1,20 +1,23 @@
 // The page's layout.
 
-import { useRef, useSyncExternalStore } from "react";
+import { useSyncExternalStore } from "react";
+import { selectedTable } from "../actions.js";
 import { type Tab, desk, openTab } from "../desk.js";
 import { notices } from "../notices.js";
 import type { Opener } from "../opener.js";
 import type { Studio } from "../studio.js";
-import { DEMO } from "../work/demo.js";
 import { AgentsPanel } from "./agents-panel.js";
 import { ExportPanel } from "./export-panel.js";
-import { Button } from "./fields.js";
+import { Button, FilesButton } from "./fields.js";
 import { Inspector } from "./inspector.js";
 import { MapPanel } from "./map-panel.js";
+import { Messages } from "./messages.js";
 import { PaintPanel } from "./paint-panel.js";
 import { PathsPanel } from "./paths-panel.js";
 import { PlacePanel } from "./place-panel.js";
 import { Stage } from "./stage.js";
+import { TextDock } from "./text-dock.js";
+import { TreesPanel } from "./trees-panel.js";
 
 const PANELS = {
   Map: MapPanel,
@@ -22,110 +25,108 @@ const PANELS = {
   Place: PlacePanel,
   Paint: PaintPanel,
   Agents: AgentsPanel,
+  Trees: TreesPanel,
   Export: ExportPanel,
 };
 
 export function App({ opener }: { opener: Opener }) {
   useSyncExternalStore(notices.subscribe, notices.getVersion);
-  const { studio } = opener;
+  const { studio, replay } = opener;
   if (!studio)
     return (
       <p role="status" className="splash">
-        {notices.current?.text ?? "Baking the demo…"}
+        {notices.current?.text ?? "Baking the map…"}
       </p>
     );
-  const Panel = PANELS[desk.tab];
-  const member = desk.selected && studio.player.run.cast.find(desk.selected);
-  const group = studio.work.groups.find(({ id }) => id === member?.group);
+  const [Panel, { id }] = [PANELS[desk.tab], studio.sync.store];
   return (
     <>
       <TopBar studio={studio} opener={opener} />
-      <div className="side">
+      <div className="side" inert={replay !== null}>
         <nav aria-label="Steps">
           {(Object.keys(PANELS) as Tab[]).map((tab) => (
-            <Button key={tab} isPressed={tab === desk.tab} act={() => openTab(tab)}>
+            <Button key={tab} isPressed={tab === desk.tab} repeats act={() => openTab(tab)}>
               {tab}
             </Button>
           ))}
         </nav>
         <aside aria-label={desk.tab} tabIndex={-1}>
-          <Panel studio={studio} opener={opener} />
+          <Panel key={id} studio={studio} opener={opener} />
         </aside>
       </div>
-      <main>
-        <Stage studio={studio} />
-        <Messages studio={studio} opener={opener} />
+      <main inert={replay !== null}>
+        <Stage key={studio.serial} studio={studio} />
+        {desk.tab === "Trees" && <TextDock key={id} studio={studio} />}
+        <Messages studio={studio} />
       </main>
-      {member && group && <Inspector key={group.id} studio={studio} member={member} group={group} />}
+      {desk.tab !== "Trees" && selectedTable(studio) && (
+        <Inspector key={`${desk.selected!.list} ${desk.selected!.index}`} studio={studio} thing={desk.selected!} />
+      )}
+      {replay && (
+        <section className="replay" aria-label="Recording">
+          <header className="line">
+            <h2>{replay.name}</h2>
+            <Button act={() => (opener.replay = null)}>Back to the project</Button>
+          </header>
+          <iframe
+            key={replay.page.length + replay.name}
+            title="Replay"
+            sandbox="allow-scripts"
+            src="replay.html"
+            onLoad={({ currentTarget }) => {
+              // Writing the page makes it load again.
+              if (!currentTarget.dataset.isSent) currentTarget.contentWindow!.postMessage(replay.page, "*");
+              currentTarget.dataset.isSent = "yes";
+            }}
+          />
+        </section>
+      )}
     </>
   );
 }
 
 function TopBar({ studio, opener }: { studio: Studio; opener: Opener }) {
-  const picker = useRef<HTMLInputElement>(null);
-  const open = (files: File[]): void => {
-    picker.current!.value = "";
-    notices.attempt(() => opener.openFiles(files));
-  };
+  const [{ sync, history }, { served, projects }] = [studio, opener];
+  const state = sync.isSaved ? "Saved" : sync.failure ? "Not saved" : "Saving…";
+  const where = sync.store.place === "folder" ? "in its folder" : "in this browser";
+  const isNamesake = (name: string): boolean => projects.filter((other) => other.name === name).length > 1;
   return (
     <header className="top">
       <h1>
         Wayfolk <span>studio</span>
       </h1>
-      <Button
-        title="A level, a navmesh, a tile map or a .way file. You can also drop it on the page"
-        act={() => picker.current!.click()}
+      <FilesButton
+        title="A level, a project's zip, a tree or a recording. You can also drop it on the page"
+        take={(files) => opener.openFiles(files)}
       >
         Open…
-      </Button>
-      <input ref={picker} type="file" multiple hidden onChange={(event) => open([...event.target.files!])} />
-      <Button act={() => opener.open(DEMO)}>Demo</Button>
-      <output aria-label="Open file" className="file">
-        {studio.project.source.name}
-      </output>
-      <span className={studio.saving === "Not saved" ? "fault" : "note"} title="In this browser">
-        {studio.saving}
+      </FilesButton>
+      <Button act={() => opener.openDemo()}>Demo</Button>
+      <select
+        className="file"
+        aria-label="Project"
+        value={sync.store.id}
+        onChange={({ target }) => notices.attempt(() => opener.openById(target.value))}
+      >
+        {served?.scenario && <option value={served.id}>{served.name}/</option>}
+        {projects.map(({ id, name, changedAt }) => (
+          <option key={id} value={id}>
+            {isNamesake(name) ? `${name} (${new Date(changedAt).toLocaleString()})` : name}
+          </option>
+        ))}
+      </select>
+      <span className={state === "Not saved" ? "saving fault" : "saving note"}>
+        <output>{state}</output> {where}
+        {studio.unapplied.length > 0 && (
+          <span title={studio.unapplied.join(", ")}> · {studio.unapplied.length} not applied</span>
+        )}
       </span>
-      <Button title="Ctrl+Z" isOff={!studio.history.canUndo} act={() => studio.travel("undo")}>
+      <Button title="Ctrl+Z" repeats isOff={!history.can("undo")} act={() => studio.travel("undo")}>
         Undo
       </Button>
-      <Button title="Ctrl+Shift+Z" isOff={!studio.history.canRedo} act={() => studio.travel("redo")}>
+      <Button title="Ctrl+Shift+Z" repeats isOff={!history.can("redo")} act={() => studio.travel("redo")}>
         Redo
       </Button>
     </header>
-  );
-}
-
-function Messages({ studio, opener }: { studio: Studio; opener: Opener }) {
-  const [{ job, draft }, notice] = [opener, notices.current];
-  const leftOut = [...studio.ground.refusals, ...studio.player.run.cast.problems, ...studio.player.run.cast.moves];
-  return (
-    <div className="messages">
-      {job && (
-        <div className="message">
-          <p>
-            {job.progress ? "Baking" : "Reading"} {draft?.source.name}
-          </p>
-          <progress aria-label="Progress" value={job.progress?.done || undefined} max={job.progress?.total} />
-          <Button act={() => opener.cancel()}>Cancel</Button>
-        </div>
-      )}
-      {notice && (
-        <div className={notice.isError ? "message error" : "message"}>
-          <p role={notice.isError ? "alert" : "status"}>{notice.text}</p>
-          <Button look="quiet" label="Dismiss" act={() => notices.tell(null)}>
-            ✕
-          </Button>
-        </div>
-      )}
-      {leftOut.length > 0 && (
-        <details className="message">
-          <summary>Some of your work does not fit this map</summary>
-          {leftOut.map((cause) => (
-            <p key={cause}>{cause}</p>
-          ))}
-        </details>
-      )}
-    </div>
   );
 }

@@ -1,9 +1,12 @@
 // Labelled controls. What is typed takes effect on Enter, or when the focus leaves.
 
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
+import { parse, stringify } from "smol-toml";
 import { type Desk, type Tool, desk, setDesk, takeTool } from "../desk.js";
 import { notices } from "../notices.js";
-import { type Values, readValues, writeValues } from "../work/values.js";
+import { type Table, isTable } from "../project/document.js";
+import { type Files, readFiles } from "../project/files.js";
+import { readNumbers } from "./words.js";
 
 interface FieldProps<T> {
   label: string;
@@ -112,8 +115,34 @@ export function NamesField({ value, onChange, ...rest }: FieldProps<string[]>) {
   return <TextField {...rest} value={value.join(", ")} onChange={(text) => onChange(read(text))} />;
 }
 
-export function ValuesField({ value, onChange, ...rest }: FieldProps<Values>) {
-  return <TextField {...rest} rows={3} value={writeValues(value)} onChange={(text) => onChange(readValues(text))} />;
+/** A table, as TOML. An empty one is left out. */
+export function ValuesField({ value, onChange, ...rest }: FieldProps<unknown>) {
+  const read = (text: string): Table | undefined => {
+    const table = parse(text);
+    JSON.stringify(table, (key, item) => {
+      if (typeof item === "number" && !Number.isFinite(item)) throw new Error(`${key} must be a finite number.`);
+      return item;
+    });
+    return Object.keys(table).length > 0 ? table : undefined;
+  };
+  return (
+    <TextField
+      {...rest}
+      rows={3}
+      value={isTable(value) ? stringify(value).trim() : ""}
+      onChange={(text) => onChange(read(text))}
+    />
+  );
+}
+
+/** A point, or a size. */
+export function ThreeNumbersField({ value, onChange, ...rest }: FieldProps<number[]>) {
+  const read = (text: string): number[] => {
+    const numbers = readNumbers(text);
+    if (!numbers) throw new Error("Give three numbers: x, y, z.");
+    return numbers;
+  };
+  return <TextField {...rest} value={value.join(", ")} onChange={(text) => onChange(read(text))} />;
 }
 
 export function Choice<T extends string>({
@@ -160,12 +189,16 @@ interface ButtonProps {
   look?: "main" | "quiet" | "row";
   isPressed?: boolean;
   isOff?: boolean;
+  /** Each of several quick clicks counts. */
+  repeats?: boolean;
 }
 
 /** One that is off stays in reach of the keyboard, so that the focus is not lost when it turns off. */
-export function Button({ children, act, label, title = label, look, isPressed, isOff }: ButtonProps) {
+export function Button({ children, act, label, title = label, look, isPressed, isOff, repeats }: ButtonProps) {
   const states = { "aria-label": label, "aria-pressed": isPressed, "aria-disabled": isOff };
-  const press = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
+  const press = ({ currentTarget, detail }: { currentTarget: HTMLElement; detail: number }): void => {
+    // The second click of a double one may land on whatever has taken the place of the first one's button.
+    if (detail > 1 && !repeats) return;
     const panel = currentTarget.closest("aside");
     if (!isOff) notices.attempt(act);
     // One that removes its own row hands the focus to its panel.
@@ -202,4 +235,20 @@ export function Section({ title, children }: { title: string; children: ReactNod
 
 export function Swatch({ color }: { color: string }) {
   return <span className="swatch" style={{ background: color }} />;
+}
+
+/** A button that asks for files. */
+export function FilesButton({ take, ...button }: Omit<ButtonProps, "act"> & { take(files: Files): unknown }) {
+  const picker = useRef<HTMLInputElement>(null);
+  const onChange = (): void => {
+    const files = [...picker.current!.files!];
+    picker.current!.value = "";
+    notices.attempt(async () => take(await readFiles(files)));
+  };
+  return (
+    <>
+      <Button {...button} act={() => picker.current!.click()} />
+      <input ref={picker} type="file" multiple hidden onChange={onChange} />
+    </>
+  );
 }

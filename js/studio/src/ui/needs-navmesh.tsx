@@ -1,15 +1,14 @@
 import { openTab } from "../desk.js";
 import type { Studio } from "../studio.js";
-import { isWayFile } from "../work/work.js";
 import { Button } from "./fields.js";
 
 /** In place of the tools that this kind of map cannot take. */
-export function NeedsNavMesh({ studio: { project }, what }: { studio: Studio; what: string }) {
-  const canBake = project.source.kind === "grid" || !isWayFile(project.source);
+export function NeedsNavMesh({ studio: { ground }, what }: { studio: Studio; what: string }) {
+  const canBake = !/\.way$/i.test(String(ground.built.settings.file));
   return (
     <>
       <p className="note">
-        {what} need a navmesh, and this map is a {project.built.kind}.{" "}
+        {what} need a navmesh, and this map is a {ground.built.map.kind}.{" "}
         {canBake && "To make one, use the file as a level to bake."}
       </p>
       {canBake && (

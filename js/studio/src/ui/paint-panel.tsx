@@ -1,20 +1,20 @@
 // Brushes, and the marks that they have left.
 
-import { useMemo } from "react";
-import { type Brush, type BrushTip, brushToBytes } from "wayfolk/slim";
+import { type BrushTip, brushToBytes } from "wayfolk/tools/slim";
+import { change, remove, rename } from "../actions.js";
 import { desk, setDesk } from "../desk.js";
 import { download } from "../exports/files.js";
-import { brushColor } from "../scene/colors.js";
+import { type Table, type Thing, adding, freshName, nameOf, numberOr, thingsOf } from "../project/document.js";
+import { brushOf, tipOf } from "../project/tables.js";
 import type { Studio } from "../studio.js";
-import { freshName, withBrush } from "../work/work.js";
 import {
   Button,
   Choice,
   NumberField,
   OptionalNumberField,
   Section,
-  Swatch,
   TextField,
+  ThreeNumbersField,
   Tools,
   ValuesField,
 } from "./fields.js";
@@ -30,54 +30,57 @@ const TIPS: [BrushTip["tip"], string][] = [
 ];
 
 export function PaintPanel({ studio }: { studio: Studio }) {
-  const { ground, work, player } = studio;
-  const [{ markup }, { brushes }] = [ground, work];
-  const marks = useMemo(() => markup?.marks ?? [], [ground, ground.revision]);
-  if (!markup) return <NeedsNavMesh studio={studio} what="Marks" />;
-  const brush: Brush | undefined = brushes[desk.brush];
-  const setBrushes = (brushes: Brush[], chosen: number): void => {
-    studio.commit({ ...studio.work, brushes });
-    setDesk({ brush: chosen });
-  };
-  const add = (): void =>
-    setBrushes(
-      [...brushes, { name: freshName("brush", brushes), ...newTip("sphere", ground.queries.body.height) }],
-      brushes.length,
+  const { ground, doc, run } = studio;
+  if (!("markup" in ground.map)) return <NeedsNavMesh studio={studio} what="Marks" />;
+  const brush: Table | undefined = doc.brush[desk.brush];
+  const add = (): void => {
+    studio.edit(
+      adding(doc, "brush", {
+        name: freshName("brush", doc, ["brush", "mark"]),
+        ...newTip("sphere", ground.queries.body.height),
+      }),
     );
-  const underCursor = desk.cursor && { ...markup.valuesAt(desk.cursor, brush?.on) };
-
+    setDesk({ brush: doc.brush.length });
+  };
+  const underCursor = desk.cursor && {
+    ...ground.map.markup.valuesAt(desk.cursor, brush?.on === "edges" ? "edges" : "triangles"),
+  };
   return (
     <>
       <Tools
         tools={[
+          ["select", "Select"],
           ["paint", "Brush"],
           ["erase", "Eraser"],
         ]}
       />
       <Section title="Brushes">
         <ul>
-          {brushes.map(({ name }, at) => (
-            <li key={at} className="line">
-              <Button look="row" isPressed={at === desk.brush} act={() => setDesk({ brush: at })}>
-                <Swatch color={brushColor(at)} /> {name}{" "}
-                <small>{counted(marks.filter(({ values }) => Object.hasOwn(values, name)).length, "mark")}</small>
-              </Button>
-              <Button
-                look="quiet"
-                label={`Remove the brush ${name}`}
-                act={() => setBrushes(brushes.toSpliced(at, 1), 0)}
-              >
-                ✕
-              </Button>
-            </li>
-          ))}
+          {thingsOf(doc, "brush").map((thing) => {
+            const name = nameOf(doc, thing);
+            return (
+              <li key={thing.index} className="line">
+                <Button look="row" isPressed={thing.index === desk.brush} act={() => setDesk({ brush: thing.index })}>
+                  {name}{" "}
+                  <small>{counted(doc.mark.filter((mark) => mark.name === name && !mark.erase).length, "mark")}</small>
+                </Button>
+                <Button
+                  look="quiet"
+                  label={`Remove the brush ${name}`}
+                  act={() => (remove(studio, thing), setDesk({ brush: 0 }))}
+                >
+                  ✕
+                </Button>
+              </li>
+            );
+          })}
         </ul>
         <div className="buttons">
           <Button act={add}>New brush</Button>
           {brush && (
             <Button
               title="Drop the file here to load it again"
-              act={() => download(`${brush.name}.brush.way`, brushToBytes(brush))}
+              act={() => download(`${brush.name}.brush.way`, brushToBytes(brushOf(brush)))}
             >
               Save as a file
             </Button>
@@ -85,96 +88,58 @@ export function PaintPanel({ studio }: { studio: Studio }) {
         </div>
       </Section>
       {brush && (
-        <BrushEditor
-          key={desk.brush}
-          brush={brush}
-          bodyHeight={ground.queries.body.height}
-          onChange={(next) => studio.commit(withBrush(studio.work, desk.brush, next))}
-        />
+        <BrushEditor key={desk.brush} studio={studio} thing={{ list: "brush", index: desk.brush }} brush={brush} />
       )}
       <Section title="Under the cursor">
-        <p>
-          {underCursor && Object.keys(underCursor).length > 0 ? valueText(underCursor, player.run.cast) : "No marks."}
-        </p>
+        <p>{underCursor && Object.keys(underCursor).length > 0 ? valueText(underCursor, run.actors) : "No marks."}</p>
       </Section>
     </>
   );
 }
 
-function newTip(tip: BrushTip["tip"], bodyHeight: number): BrushTip {
+/** The keys of the other tips are cleared. */
+function newTip(tip: BrushTip["tip"], bodyHeight: number): Table {
   const size = Number((bodyHeight / 1.8).toPrecision(2));
-  if (tip === "sphere" || tip === "stroke") return { tip, radius: size };
-  return tip === "box"
-    ? { tip, size: [2 * size, size, 2 * size] }
-    : tip === "flood"
-      ? { tip, crease: Math.PI / 9 }
-      : { tip };
+  const keys = {
+    sphere: { radius: size },
+    stroke: { radius: size, stroke: true },
+    box: { size: [2 * size, size, 2 * size] },
+    flood: { crease: 20 },
+    single: {},
+  };
+  return { stroke: undefined, radius: undefined, size: undefined, heading: undefined, crease: undefined, ...keys[tip] };
 }
 
-function BrushEditor({
-  brush,
-  bodyHeight,
-  onChange,
-}: {
-  brush: Brush;
-  bodyHeight: number;
-  onChange(brush: Brush): void;
-}) {
-  const { name, on = "triangles", values = {} } = brush;
-  const { area, ...others } = values;
-  const change = (next: Brush): void => {
-    if (next.name === "") throw new Error("A brush needs a name.");
-    // It throws if the brush is unfit.
-    brushToBytes(next);
-    onChange(next);
-  };
-  const setValues = (others: typeof values, area: unknown): void =>
-    change({ ...brush, values: typeof area === "number" ? { ...others, area } : others });
-  const size = brush.tip === "box" ? Array.from(brush.size as ArrayLike<number>) : [];
+function BrushEditor({ studio, thing, brush }: { studio: Studio; thing: Thing; brush: Table }) {
+  const set = (key: string) => (value: unknown) => change(studio, thing, { [key]: value });
   return (
     <Section title="This brush">
       <TextField
         label="Name"
         about="Agents look for marks by this name"
-        value={name}
-        onChange={(name) => change({ ...brush, name: name.trim() })}
+        value={nameOf(studio.doc, thing)}
+        onChange={(name) => rename(studio, thing, name)}
       />
       <Choice
         label="Paints"
-        value={on}
+        value={String(brush.on ?? "triangles")}
         options={[
           ["triangles", "Triangles"],
           ["edges", "Edges"],
         ]}
-        onChange={(on) => change({ ...brush, on })}
+        onChange={set("on")}
       />
       <Choice
         label="Tip"
-        value={brush.tip}
+        value={tipOf(brush)}
         options={TIPS}
-        onChange={(tip) => change({ name, on, values, ...newTip(tip, bodyHeight) })}
+        onChange={(tip) => change(studio, thing, newTip(tip, studio.ground.queries.body.height))}
       />
-      {"radius" in brush && (
-        <NumberField label="Radius" value={brush.radius} onChange={(radius) => change({ ...brush, radius })} />
+      {typeof brush.radius === "number" && <NumberField label="Radius" value={brush.radius} onChange={set("radius")} />}
+      {typeof brush.crease === "number" && (
+        <NumberField label="Stops at a crease of, °" min={0} max={180} value={brush.crease} onChange={set("crease")} />
       )}
-      {brush.tip === "flood" && (
-        <NumberField
-          label="Stops at a crease of, °"
-          min={0}
-          max={180}
-          value={Math.round((brush.crease * 180) / Math.PI)}
-          onChange={(degrees) => change({ ...brush, crease: (degrees * Math.PI) / 180 })}
-        />
-      )}
-      {brush.tip === "box" &&
-        ["Width", "Height", "Depth"].map((label, axis) => (
-          <NumberField
-            key={label}
-            label={label}
-            value={size[axis]}
-            onChange={(length) => change({ ...brush, size: size.with(axis, length) })}
-          />
-        ))}
+      {Array.isArray(brush.size) && <ThreeNumbersField label="Box" value={brush.size} onChange={set("size")} />}
       <OptionalNumberField
         label="Area"
         about="What it paints counts as this area. Set its cost under Paths"
@@ -182,14 +147,14 @@ function BrushEditor({
         isWhole
         min={0}
         max={255}
-        value={typeof area === "number" ? area : null}
-        onChange={(area) => setValues(others, area)}
+        value={numberOr(brush.area, null)}
+        onChange={set("area")}
       />
       <ValuesField
         label="Values"
         placeholder={'arrows = 12\nowner = "thief"'}
-        value={others}
-        onChange={(others) => setValues(others, area)}
+        value={brush.values}
+        onChange={set("values")}
       />
     </Section>
   );

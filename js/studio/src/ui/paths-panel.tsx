@@ -1,14 +1,14 @@
 // A path between two points, for any radius, and why a spot or a way is barred.
 
 import { useMemo } from "react";
-import type { Shortfall } from "wayfolk/slim";
-import { desk, setDesk } from "../desk.js";
+import type { Shortfall } from "wayfolk/tools/slim";
+import { desk, openTab, setDesk } from "../desk.js";
 import type { Ground } from "../maps/ground.js";
 import { probedPath } from "../maps/probe.js";
 import { showWhy } from "../maps/why.js";
-import { labelColor } from "../scene/colors.js";
+import { adding } from "../project/document.js";
 import type { Studio } from "../studio.js";
-import { Button, NumberField, Section, Swatch, Tools } from "./fields.js";
+import { Button, NumberField, Section, Tools } from "./fields.js";
 import { pointText, rounded, sentence } from "./words.js";
 
 const SHORTFALLS: Record<Shortfall, string> = {
@@ -72,8 +72,8 @@ function RadiusSlider({ ground: { queries, grid } }: { ground: Ground }) {
   );
 }
 
-function PathReport({ ground }: { ground: Ground }) {
-  const [path, { ends, radius }, { whyBetween }] = [probedPath(ground), desk, ground.queries];
+export function PathReport({ ground }: { ground: Ground }) {
+  const [path, { ends, radius }, { whyBetween }] = [probedPath(ground), desk, ground.queriesFor(desk.radius)];
   if (!path || !ends) return <p className="note">Click two points on the map, then drag the slider to see who fits.</p>;
   if (typeof path === "string")
     return (
@@ -91,7 +91,9 @@ function PathReport({ ground }: { ground: Ground }) {
       </p>
       {whyBetween && (
         <div className="buttons">
-          <Button act={() => showWhy(ground, ends, whyBetween(...ends, radius))}>Show me why</Button>
+          <Button act={() => (openTab("Paths"), showWhy(ground, ends, whyBetween(...ends, radius)))}>
+            Show me why
+          </Button>
         </div>
       )}
     </>
@@ -104,6 +106,15 @@ function Costs({ studio }: { studio: Studio }) {
     () => [...new Set(ground.navmesh!.polygons().map(({ area }) => area))].sort((a, b) => a - b),
     [ground, ground.revision],
   );
+  const setCost = (number: number, cost: number): void => {
+    const { doc } = studio;
+    const own = [...doc.area.keys()].filter((index) => doc.area[index].number === number && "cost" in doc.area[index]);
+    studio.edit(
+      ...(own.length > 0
+        ? own.map((index) => ({ path: ["area", index, "cost"], value: cost }))
+        : [adding(doc, "area", { number, cost })]),
+    );
+  };
   return (
     <Section title="Costs">
       {areas.length < 2 && (
@@ -111,14 +122,12 @@ function Costs({ studio }: { studio: Studio }) {
       )}
       {areas.length > 1 &&
         areas.map((area) => (
-          <div className="line" key={area}>
-            <Swatch color={labelColor(area)} />
-            <NumberField
-              label={`Cost of area ${area}`}
-              value={Number(ground.navmesh!.getArea(area).cost.toPrecision(6))}
-              onChange={(cost) => studio.edit({ type: "cost", area, cost })}
-            />
-          </div>
+          <NumberField
+            key={area}
+            label={`Cost of area ${area}`}
+            value={Number(ground.navmesh!.getArea(area).cost.toPrecision(6))}
+            onChange={(cost) => setCost(area, cost)}
+          />
         ))}
     </Section>
   );

@@ -1,16 +1,20 @@
-// Obstacles, doors and links.
+// Obstacles, doors and links; on a grid, blocked and opened cells.
 
-import type { NavMesh, Vec3, Volume } from "wayfolk/slim";
+import { useMemo } from "react";
+import { NavMesh } from "wayfolk/tools/slim";
+import { isDoorOpen, swingDoor } from "../actions.js";
 import { desk, setDesk } from "../desk.js";
-import { COLORS } from "../scene/colors.js";
+import { notices } from "../notices.js";
+import { type Table, type Thing, nameOf, pointsIn, thingsOf } from "../project/document.js";
+import { freshFileName, stemOf, withFile } from "../project/files.js";
+import { liftEdits } from "../project/tables.js";
 import type { Studio } from "../studio.js";
-import { setDoor } from "../tools.js";
-import { Button, Check, Choice, DeskField, Section, Swatch, Tools } from "./fields.js";
+import { Button, Check, Choice, DeskField, Section, Tools } from "./fields.js";
 import { NeedsNavMesh } from "./needs-navmesh.js";
-import { pointText } from "./words.js";
-
-/** A bake may come with thousands of links. */
-const MOST_LISTED = 100;
+import { PathReport } from "./paths-panel.js";
+import { MOST_LISTED, ThingRow } from "./thing-row.js";
+import { LINK_KINDS } from "./thing-fields.js";
+import { counted, pointText } from "./words.js";
 
 export function PlacePanel({ studio }: { studio: Studio }) {
   const [{ navmesh, grid }, { tool }] = [studio.ground, desk];
@@ -21,15 +25,20 @@ export function PlacePanel({ studio }: { studio: Studio }) {
         tools={
           navmesh
             ? [
+                ["select", "Select"],
                 ["cylinder", "Cylinder"],
                 ["box", "Box"],
                 ["door", "Door"],
                 ["link", "Link"],
               ]
-            : [["cylinder", "Block cells"]]
+            : [
+                ["select", "Select"],
+                ["block", "Block cells"],
+                ["unblock", "Unblock cells"],
+              ]
         }
       />
-      {tool === "cylinder" && <DeskField label="Radius" name="obstacleRadius" />}
+      {["cylinder", "block", "unblock"].includes(tool) && <DeskField label="New one's radius" name="obstacleRadius" />}
       {tool === "box" && (
         <>
           <DeskField label="Width" name="boxWidth" />
@@ -37,76 +46,86 @@ export function PlacePanel({ studio }: { studio: Studio }) {
           <DeskField label="Turned by, °" name="boxHeading" min={-360} max={360} />
         </>
       )}
-      {navmesh && tool !== "link" && <DeskField label="Height" name="propHeight" />}
+      {["cylinder", "box", "door"].includes(tool) && <DeskField label="New one's height" name="propHeight" />}
       {tool === "link" && (
         <>
           <Choice
-            label="Kind"
+            label="New one's kind"
             value={desk.linkKind}
-            options={[
-              ["jump", "Jump"],
-              ["drop", "Drop"],
-              ["ladder", "Ladder"],
-              ["teleporter", "Teleporter"],
-            ]}
+            options={LINK_KINDS}
             onChange={(linkKind) => setDesk({ linkKind })}
           />
-          <Check label="Both ways" value={desk.isLinkTwoWay} onChange={(isLinkTwoWay) => setDesk({ isLinkTwoWay })} />
+          <Check
+            label="It leads both ways"
+            value={desk.isLinkTwoWay}
+            onChange={(isLinkTwoWay) => setDesk({ isLinkTwoWay })}
+          />
         </>
       )}
-      {navmesh ? <Placed studio={studio} navmesh={navmesh} /> : <NeedsNavMesh studio={studio} what="Doors and links" />}
+      {desk.ends && (
+        <Section title="Path">
+          <PathReport ground={studio.ground} />
+        </Section>
+      )}
+      <Placed studio={studio} />
+      {navmesh ? <FromTheFile studio={studio} /> : <NeedsNavMesh studio={studio} what="Doors and links" />}
     </>
   );
 }
 
-function middleOf({ shape }: Volume): Vec3 {
-  if ("base" in shape) return shape.base;
-  const mean = (axis: keyof Vec3): number =>
-    shape.outline.reduce((sum, corner) => sum + corner[axis], 0) / shape.outline.length;
-  return { x: mean("x"), y: mean("y"), z: mean("z") };
-}
-
-function Placed({ studio, navmesh }: { studio: Studio; navmesh: NavMesh }) {
-  const { volumes, links } = navmesh;
-  const row = (name: string, color: string, at: Vec3, remove: () => void, door?: { id: number; isOpen: boolean }) => (
-    <li key={name} className="line">
-      <Button look="row" title="Put the cursor on it" act={() => setDesk({ cursor: at, isCursorDrawn: true })}>
-        <Swatch color={color} /> {name} <small>{pointText(at)}</small>
-      </Button>
-      {door && (
-        <Button label={`${door.isOpen ? "Close" : "Open"} ${name}`} act={() => setDoor(studio, door.id, !door.isOpen)}>
-          {door.isOpen ? "Close" : "Open"}
-        </Button>
-      )}
-      <Button look="quiet" label={`Remove ${name}`} act={remove}>
-        ✕
-      </Button>
-    </li>
-  );
+function Placed({ studio }: { studio: Studio }) {
+  const { doc } = studio;
+  const placeOf = ({ list, index }: Thing) => pointsIn(doc[list][index])[0]?.point;
+  const things = thingsOf(doc, "door", "obstacle", "cost_layer", "area", "link", "cells").filter(placeOf);
   return (
     <Section title="On the map">
-      {volumes.size + links.size === 0 && <p className="note">Nothing yet.</p>}
+      {things.length === 0 && <p className="note">Nothing yet.</p>}
       <ul>
-        {[...volumes].slice(-MOST_LISTED).map(([id, volume]) => {
-          const door = volume.role === "door" ? { id, isOpen: volume.isOpen } : undefined;
-          const color = !door ? COLORS.obstacle : door.isOpen ? COLORS.openDoor : COLORS.closedDoor;
-          return row(
-            `${volume.role} ${id}`,
-            color,
-            middleOf(volume),
-            () => studio.edit({ type: "removeVolume", id }),
-            door,
+        {things.slice(-MOST_LISTED).map((thing) => {
+          const verb = thing.list !== "door" ? null : isDoorOpen(studio, doc.door[thing.index]) ? "Close" : "Open";
+          return (
+            <ThingRow key={thing.list + thing.index} studio={studio} thing={thing} detail={pointText(placeOf(thing))}>
+              {verb && (
+                <Button label={`${verb} ${nameOf(doc, thing)}`} repeats act={() => swingDoor(studio, thing)}>
+                  {verb}
+                </Button>
+              )}
+            </ThingRow>
           );
         })}
-        {[...links]
-          .slice(-MOST_LISTED)
-          .map(([id, { kind, from }]) =>
-            row(`${kind} ${id}`, COLORS.link, from, () => studio.edit({ type: "removeLink", id })),
-          )}
       </ul>
-      {Math.max(volumes.size, links.size) > MOST_LISTED && (
-        <p className="note">Only the newest {MOST_LISTED} of each are listed.</p>
-      )}
+      {things.length > MOST_LISTED && <p className="note">Click the others in the picture.</p>}
+    </Section>
+  );
+}
+
+/** What came with a `.way` file can be changed once it is in the scenario. The file itself stays as it is. */
+function FromTheFile({ studio }: { studio: Studio }) {
+  const { settings, map } = studio.ground.built;
+  const lifted = useMemo(() => {
+    const navmesh = /\.way$/i.test(String(settings.file)) ? NavMesh.fromBytes(map.bytes) : null;
+    const tables = navmesh ? [...liftEdits(navmesh).values()] : [];
+    return tables.length > 0 ? { tables, bytes: navmesh!.toBytes() } : null;
+  }, [map]);
+  if (!lifted) return null;
+  const lift = async (): Promise<void> => {
+    const name = freshFileName(`${stemOf(String(settings.file).split("/").at(-1)!)}.bare.way`, studio.files);
+    const counts: Table = {};
+    const edits = lifted.tables.map(([list, value]) => ({
+      path: [list, (counts[list] = Number(counts[list] ?? studio.doc[list].length - 1) + 1)],
+      value,
+    }));
+    await studio.rebuild((files) =>
+      studio.edited([{ path: ["map", "file"], value: name }, ...edits], withFile(files, name, lifted.bytes)),
+    );
+    notices.tell(`They are now in the scenario, whose map is ${name}.`);
+  };
+  return (
+    <Section title="From the file">
+      <p className="note">{counted(lifted.tables.length, "thing")} came with the map.</p>
+      <div className="buttons">
+        <Button act={lift}>Make them editable</Button>
+      </div>
     </Section>
   );
 }

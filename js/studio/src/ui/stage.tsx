@@ -7,8 +7,9 @@ import { Viewport } from "../scene/viewport.js";
 import type { Studio } from "../studio.js";
 import { TOOLS, isBrush } from "../tools.js";
 import { Swatch } from "./fields.js";
+import { Handles } from "./handles.js";
 import { Transport } from "./transport.js";
-import { pointText, rounded } from "./words.js";
+import { pointText, readNumbers, rounded } from "./words.js";
 
 const KEYS = "Arrows move the cursor · Enter clicks · W A S D pan · Q E turn · R F tilt · Z X zoom · Home shows all";
 const MOUSE = "to turn · right-drag to pan · scroll to zoom";
@@ -33,11 +34,12 @@ export function Stage({ studio }: { studio: Studio }) {
     try {
       const viewport = new Viewport(canvas.current!, crosshair.current!, studio);
       setParts({ viewport, input: new Input(viewport, studio) });
+      return viewport.dispose;
     } catch {
       setParts("no WebGL");
     }
   }, []);
-  const isEmpty = desk.tool === "select" && studio.work.groups.length === 0;
+  const isEmpty = desk.tool === "select" && desk.tab === "Map" && studio.doc.agent.length === 0;
   const hints = isEmpty ? ["Try a path under Paths, or add someone under Agents"] : TOOLS[desk.tool].hints;
   return (
     <>
@@ -49,6 +51,7 @@ export function Stage({ studio }: { studio: Studio }) {
             The picture needs WebGL 2, which this browser does not give.
           </p>
         )}
+        {typeof parts === "object" && <Handles studio={studio} {...parts} />}
         {typeof parts === "object" && <ViewBox studio={studio} viewport={parts.viewport} />}
         <p className="hint">
           <b>{hints[Math.min(desk.clicks.length, hints.length - 1)]}</b>
@@ -59,7 +62,7 @@ export function Stage({ studio }: { studio: Studio }) {
         </p>
       </div>
       <footer>
-        <Transport player={studio.player} />
+        <Transport studio={studio} />
         {typeof parts === "object" && <CursorField input={parts.input} />}
       </footer>
     </>
@@ -80,9 +83,9 @@ function ViewBox({ studio: { ground }, viewport }: { studio: Studio; viewport: V
       <label>
         Show
         <select aria-label="Show" value={desk.view} onChange={(event) => setDesk({ view: event.target.value as View })}>
-          {ground.built.level && <optgroup label="Stages of the bake">{options(STAGES)}</optgroup>}
+          {ground.built.map.isBaked && <optgroup label="Stages of the bake">{options(STAGES)}</optgroup>}
           <optgroup label="The map">
-            {options(ground.built.kind === "surface" ? RESULTS.slice(0, 1) : RESULTS)}
+            {options(ground.built.map.kind === "surface" ? RESULTS.slice(0, 1) : RESULTS)}
           </optgroup>
         </select>
       </label>
@@ -115,13 +118,8 @@ function ViewBox({ studio: { ground }, viewport }: { studio: Studio; viewport: V
 function CursorField({ input }: { input: Input }) {
   const [typed, setTyped] = useState<string | null>(null);
   const read = (text: string) => {
-    const numbers = text
-      .split(/[\s,;()[\]]+/)
-      .filter(Boolean)
-      .map(Number);
-    return numbers.length === 3 && numbers.every((number) => Math.abs(number) < 1e9)
-      ? { x: numbers[0], y: numbers[1], z: numbers[2] }
-      : null;
+    const numbers = readNumbers(text);
+    return numbers && { x: numbers[0], y: numbers[1], z: numbers[2] };
   };
   const isUnfit = typed !== null && !read(typed);
   return (

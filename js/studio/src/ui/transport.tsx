@@ -1,8 +1,9 @@
 // Play, pause, step and rewind.
 
 import { notices } from "../notices.js";
-import type { Player } from "../run/player.js";
+import type { Studio } from "../studio.js";
 import { Button } from "./fields.js";
+import { Timeline } from "./timeline.js";
 import { clockText } from "./words.js";
 
 const ICONS = {
@@ -19,33 +20,26 @@ const icon = (name: keyof typeof ICONS) => (
   </svg>
 );
 
-export function Transport({ player }: { player: Player }) {
-  const { isPlaying, run, goal } = player;
+export function Transport({ studio }: { studio: Studio }) {
+  const { player } = studio;
+  const { isPlaying, run } = player;
   return (
     <>
-      <Button label="Rewind to the start" act={() => player.nudge(-Infinity)}>
+      <Button label="Rewind to the start" repeats act={() => player.nudge(-Infinity)}>
         {icon("start")}
       </Button>
-      <Button label="Step back" act={() => player.nudge(-1)}>
+      <Button label="Step back" repeats act={() => player.nudge(-1)}>
         {icon("back")}
       </Button>
-      <Button look="main" act={() => player.toggle()}>
+      <Button look="main" repeats act={() => player.toggle()}>
         {icon(isPlaying ? "pause" : "play")}
         {isPlaying ? "Pause" : "Play"}
       </Button>
-      <Button label="Step" act={() => player.nudge(1)}>
+      <Button label="Step" repeats act={() => player.nudge(1)}>
         {icon("step")}
       </Button>
-      <input
-        type="range"
-        aria-label="Time"
-        aria-valuetext={clockText(Math.floor(goal))}
-        min={0}
-        max={player.lastTick}
-        value={Math.floor(goal)}
-        onChange={(event) => notices.attempt(() => player.seek(event.target.valueAsNumber))}
-      />
-      <span role="timer">{clockText(run.tick)}</span>
+      <Timeline studio={studio} />
+      <span role="timer">{clockText(run.tick / run.tickRate)}</span>
       <select
         aria-label="Playback speed"
         value={player.speed}

@@ -10,13 +10,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use wayfolk::{AgentId, Displaced, Map, Restored};
+use wayfolk::{AgentId, Displaced, Restored, SharedMap};
+use wayfolk_tools::{Recording, Scenario};
 
 use self::saving::Saved;
 use self::trace::Tracer;
-use crate::replay::{Recorder, ReplayMap};
-use crate::scenario::{AnyScenario, Scenario};
+use crate::loading::{loader, with_loader};
 use crate::{output, progress};
+
+type World = wayfolk::World<SharedMap>;
 
 /// How many events an agent has had, of each kind.
 type EventCounts = BTreeMap<String, u64>;
@@ -65,62 +67,65 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     }
     let saved = arguments.resume.as_ref().map(|file| Saved::read(file).with_context(|| file.display().to_string()));
     let saved = saved.transpose()?;
-    match AnyScenario::load(&arguments.scenario, arguments.threads, saved.is_some())? {
-        AnyScenario::Mesh(scenario) => play(*scenario, saved, arguments, json),
-        AnyScenario::Surface(scenario) => play(*scenario, saved, arguments, json),
-        AnyScenario::Grid(scenario) => play(*scenario, saved, arguments, json),
-    }
+    let (world, scenario) = with_loader(|loader| {
+        let mut loader = *loader;
+        loader.threads = arguments.threads;
+        loader.will_resume = saved.is_some();
+        loader.scenario(&arguments.scenario)
+    })?;
+    play(world, scenario, saved, arguments, json)
 }
 
 fn play(
-    mut scenario: Scenario<impl ReplayMap>,
+    mut world: World,
+    mut scenario: Scenario,
     saved: Option<Saved>,
     arguments: &Arguments,
     json: bool,
 ) -> Result<ExitCode> {
     let Arguments { scenario: path, html, trace, save, resume, .. } = arguments;
-    for input in &scenario.inputs {
-        arguments.outputs().try_for_each(|file| output::check_distinct(input, file))?;
+    if arguments.outputs().any(|file| file.exists()) {
+        for input in loader().inputs(path)?.iter().flatten().chain([path]) {
+            arguments.outputs().try_for_each(|file| output::check_distinct(input, file))?;
+        }
     }
-    let mut events = vec![EventCounts::new(); scenario.actors.len()];
+    let mut events = vec![EventCounts::new(); scenario.actors().len()];
     let mut restored = Restored::default();
     if let Some((file, saved)) = resume.as_ref().zip(saved) {
         html.iter().chain(trace).try_for_each(|output| output::check_distinct(file, output))?;
         (events, restored) =
-            saved.resume(&mut scenario, arguments.patched).with_context(|| file.display().to_string())?;
+            saved.resume(&mut world, &mut scenario, arguments.patched).with_context(|| file.display().to_string())?;
     }
-    let first = scenario.resumed_at;
-    let last = scenario.ticks;
+    let first = scenario.tick();
+    let last = scenario.ticks();
     let save_at = arguments.save_at.unwrap_or(last);
     ensure!((first..=last).contains(&save_at), "--save-at is {save_at}, but this run goes from tick {first} to {last}");
-    scenario.world.set_threads(arguments.threads.unwrap_or(0));
+    world.set_threads(arguments.threads.unwrap_or(0));
 
-    let mut tracer = trace.as_deref().map(|file| Tracer::create(file, &scenario.world)).transpose()?;
-    let mut recorder = html.is_some().then(|| Recorder::new(&scenario)).transpose()?;
-    let mut snapshot = save.as_ref().filter(|_| save_at == first).map(|_| saving::save(&scenario, first, &events));
-    for done in progress::bar("Running", scenario.length().into(), "ticks").wrap_iter(1..=scenario.length()) {
-        let tick = first + done;
-        scenario.step(tick)?;
-        for event in scenario.world.events() {
+    let mut tracer = trace.as_deref().map(|file| Tracer::create(file, &world)).transpose()?;
+    let title = path.file_name().unwrap_or_default().to_string_lossy();
+    let recording = html.is_some().then(|| Recording::of_scenario(&mut world, &scenario, &title));
+    let mut snapshot = save.as_ref().filter(|_| save_at == first).map(|_| saving::save(&world, &scenario, &events));
+    for tick in progress::bar("Running", (last - first).into(), "ticks").wrap_iter(first + 1..=last) {
+        scenario.begin_tick(&mut world)?;
+        recording.iter().for_each(|recording| recording.follow(&scenario));
+        world.step(1.0 / scenario.tick_rate())?;
+        for event in world.events() {
             if let Some(counts) = events.get_mut(event.agent.index() as usize) {
                 *counts.entry(event.kind.name().to_owned()).or_default() += 1;
             }
         }
         if let Some(tracer) = &mut tracer {
-            tracer.write(&scenario, tick)?;
-        }
-        if let Some(recorder) = &mut recorder {
-            recorder.record(&scenario, done)?;
+            tracer.write(&world, &scenario)?;
         }
         if save.is_some() && tick == save_at {
-            snapshot = Some(saving::save(&scenario, tick, &events));
+            snapshot = Some(saving::save(&world, &scenario, &events));
         }
     }
-    scenario.warn_of_unusable_props();
+    scenario.unusable().iter().for_each(|warning| output::tell("warning", warning));
 
-    if let Some((file, recorder)) = html.as_ref().zip(recorder) {
-        let title = path.file_name().unwrap_or_default().to_string_lossy();
-        output::write_file(file, recorder.html(&scenario, &title)?.as_bytes())?;
+    if let Some((file, recording)) = html.as_ref().zip(recording) {
+        output::write_file(file, recording.to_html().as_bytes())?;
     }
     if let Some(tracer) = tracer {
         tracer.finish()?;
@@ -128,7 +133,7 @@ fn play(
     if let Some((file, bytes)) = save.as_ref().zip(snapshot) {
         output::write_file(file, &bytes?)?;
     }
-    let report = Report::of(&scenario, events, arguments.patched.then_some(&restored));
+    let report = Report::of(&world, &scenario, events, arguments.patched.then_some(&restored));
     if json {
         output::print_json(&report)?;
     } else {
@@ -163,19 +168,20 @@ struct AgentReport<'a> {
     name: &'a str,
     position: [f32; 3],
     order: &'static str,
+    /// Why it stands still, if something is wrong or in its way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stuck: Option<String>,
     events: EventCounts,
 }
 
 impl<'a> Report<'a> {
-    fn of(
-        Scenario { world, actors, ticks, .. }: &'a Scenario<impl Map>,
-        events: Vec<EventCounts>,
-        restored: Option<&Restored>,
-    ) -> Self {
+    fn of(world: &World, scenario: &'a Scenario, events: Vec<EventCounts>, restored: Option<&Restored>) -> Self {
+        let actors = scenario.actors();
         let agents = actors.iter().zip(world.agents()).zip(events).map(|((actor, agent), events)| AgentReport {
             name: &actor.name,
             position: agent.position().into(),
             order: agent.status().order.name(),
+            stuck: world.why(agent.id(), scenario.names()).ok().filter(|why| why.is_stuck).map(|why| why.sentence),
             events,
         });
         let name = |id: &AgentId| actors[id.index() as usize].name.as_str();
@@ -185,7 +191,7 @@ impl<'a> Report<'a> {
             to: moved.to.as_vec3().into(),
         };
         Self {
-            ticks: *ticks,
+            ticks: scenario.ticks(),
             hash: format!("{:016x}", world.state_hash()),
             agents: agents.collect(),
             displaced: restored.map(|restored| restored.displaced.iter().map(describe).collect()),
@@ -205,10 +211,11 @@ impl fmt::Display for Report<'_> {
         write!(out, "Ran {} ticks; state hash {}", self.ticks, self.hash)?;
         let (listed, others) = self.agents.split_at(self.agents.len().min(MAX_LISTED));
         let width = listed.iter().map(|agent| agent.name.chars().count().min(40)).max().unwrap_or(0);
-        for AgentReport { name, position: [x, y, z], order, events } in listed {
+        for AgentReport { name, position: [x, y, z], order, events, stuck } in listed {
             let events: Vec<_> = events.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
             let row = format!("{name:width$}  at {x:7.2} {y:6.2} {z:7.2}  {order:6}  {}", events.join(", "));
             write!(out, "\n  {}", row.trim_end())?;
+            stuck.iter().try_for_each(|sentence| write!(out, "\n      {sentence}"))?;
         }
         if others.is_empty() { Ok(()) } else { write!(out, "\n  and {} more; --json lists all", others.len()) }
     }

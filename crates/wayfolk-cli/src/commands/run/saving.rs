@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use wayfolk::{Restored, Snapshot};
+use wayfolk_tools::Scenario;
 
-use super::EventCounts;
-use crate::scenario::{Scenario, ScenarioMap};
+use super::{EventCounts, World};
 
 #[derive(Serialize, Deserialize)]
 struct Attachment {
@@ -21,10 +21,10 @@ pub struct Saved {
     attachment: Attachment,
 }
 
-pub fn save(scenario: &Scenario<impl ScenarioMap>, ticks: u32, events: &[EventCounts]) -> Result<Vec<u8>> {
-    let agents = scenario.actors.iter().map(|actor| actor.name.clone()).zip(events.iter().cloned()).collect();
-    let mut snapshot = scenario.world.snapshot();
-    snapshot.attach(serde_json::to_vec(&Attachment { ticks, agents })?);
+pub fn save(world: &World, scenario: &Scenario, events: &[EventCounts]) -> Result<Vec<u8>> {
+    let agents = scenario.actors().iter().map(|actor| actor.name.clone()).zip(events.iter().cloned()).collect();
+    let mut snapshot = world.snapshot();
+    snapshot.attach(serde_json::to_vec(&Attachment { ticks: scenario.tick(), agents })?);
     Ok(snapshot.to_bytes())
 }
 
@@ -38,17 +38,22 @@ impl Saved {
     /// Gives the events so far, and what could not be restored as it was.
     pub fn resume(
         self,
-        scenario: &mut Scenario<impl ScenarioMap>,
+        world: &mut World,
+        scenario: &mut Scenario,
         is_patched: bool,
     ) -> Result<(Vec<EventCounts>, Restored)> {
         let Attachment { ticks, agents } = self.attachment;
         let (names, events): (Vec<_>, Vec<_>) = agents.into_iter().unzip();
-        ensure!(ticks <= scenario.ticks, "it was saved at tick {ticks}, and the scenario has only {}", scenario.ticks);
-        let is_on_time = (self.snapshot.time() * scenario.tick_rate - f64::from(ticks)).abs() < 0.5;
+        ensure!(
+            ticks <= scenario.ticks(),
+            "it was saved at tick {ticks}, and the scenario has only {}",
+            scenario.ticks()
+        );
+        let is_on_time = (self.snapshot.time() * scenario.tick_rate() - f64::from(ticks)).abs() < 0.5;
         ensure!(is_on_time, "it was saved from a scenario with another `tick_rate`");
-        let restored = scenario.resume(&self.snapshot, ticks, is_patched)?;
-        let is_whole = scenario.world.agents().map(|agent| agent.id().index() as usize).eq(0..names.len());
-        let are_same = is_whole && names.iter().eq(scenario.actors.iter().map(|actor| &actor.name));
+        let restored = scenario.resume(world, &self.snapshot, ticks, is_patched)?;
+        let is_whole = world.agents().map(|agent| agent.id().index() as usize).eq(0..names.len());
+        let are_same = is_whole && names.iter().eq(scenario.actors().iter().map(|actor| &actor.name));
         ensure!(are_same, "it was saved from a scenario with other agents");
         Ok((events, restored))
     }

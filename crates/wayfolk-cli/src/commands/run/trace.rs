@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 use wayfolk::{AgentId, Blocker, Event, EventKind, Link, LinkId, Map, OrderId, World};
+use wayfolk_tools::Scenario;
 
 use crate::output::WholeFile;
-use crate::scenario::Scenario;
 
 pub struct Tracer<'a> {
     file: WholeFile,
@@ -63,7 +63,8 @@ impl<'a> Tracer<'a> {
         self.file.finish()
     }
 
-    pub fn write(&mut self, Scenario { world, actors, editor, .. }: &Scenario<impl Map>, tick: u32) -> Result<()> {
+    pub fn write(&mut self, world: &World<impl Map>, scenario: &Scenario) -> Result<()> {
+        let names = scenario.names();
         let describe = |event: &Event| {
             let (index, reason) = match event.kind {
                 EventKind::Reached(index) | EventKind::Skipped(index) => (Some(index), None),
@@ -94,7 +95,7 @@ impl<'a> Tracer<'a> {
             if taken == Some(true) {
                 self.diverted.insert(event.agent, event.order);
             }
-            let name = |id: AgentId| actors.get(id.index() as usize).map(|actor| actor.name.as_str());
+            let name = |id: AgentId| names.agents.get(&id).map(String::as_str);
             TraceEvent {
                 agent: name(event.agent).unwrap_or_default(),
                 by: match event.kind {
@@ -106,7 +107,9 @@ impl<'a> Tracer<'a> {
                     _ => None,
                 },
                 door: match event.kind {
-                    EventKind::OpeningDoor(door) | EventKind::ClosedDoor(door) => editor.volume_name(door),
+                    EventKind::OpeningDoor(door) | EventKind::ClosedDoor(door) => {
+                        names.volumes.get(&door).map(String::as_str)
+                    }
                     _ => None,
                 },
                 kind: event.kind.name(),
@@ -120,7 +123,7 @@ impl<'a> Tracer<'a> {
         };
         let positions = world.agents().map(|agent| agent.position().into()).collect();
         let line = serde_json::to_string(&TraceLine {
-            tick,
+            tick: scenario.tick(),
             positions,
             headings: world.agents().map(|agent| agent.heading().to_degrees()).collect(),
             events: world.events().iter().map(describe).collect(),

@@ -22,7 +22,7 @@ use wayfolk_grid::{Grid, GridSettings};
 
 pub use self::shapes::{ExactWalls, WallShape};
 use super::linked::{self, Resolver};
-use super::{Format, ImportError, check_present, json, notes, text};
+use super::{Disk, Files, Format, ImportError, check_present, json, notes, text};
 use crate::GRID_JSON_FORMAT;
 
 /// A family of grid files that share an extension.
@@ -150,13 +150,19 @@ pub fn grid(path: impl AsRef<Path>) -> Result<Grid, ImportError> {
 /// Reads a grid, in the format that the file's extension stands for. Tilesets, templates and levels are
 /// looked for beside it.
 pub fn grid_file(path: impl AsRef<Path>, settings: &GridFileSettings) -> Result<GridFile, ImportError> {
-    linked::open(path.as_ref(), |contents, resolve| {
-        let format = GridFormat::of(&path).ok_or_else(|| {
+    grid_file_in(&Disk, path.as_ref(), settings)
+}
+
+/// The same, from any files.
+#[doc(hidden)]
+pub fn grid_file_in(files: &dyn Files, path: &Path, settings: &GridFileSettings) -> Result<GridFile, ImportError> {
+    linked::open(files, path, |contents, resolve| {
+        let format = GridFormat::of(path).ok_or_else(|| {
             ImportError::unsupported("unknown extension; a grid is read from .map, .txt, .tmx, .tmj, .ldtk and .json")
         })?;
         let mut settings = settings.clone();
         if settings.project.is_none() && matches!(format, GridFormat::Tmx | GridFormat::Json) {
-            settings.project = tiled::find_project(path.as_ref());
+            settings.project = tiled::find_project(files, path);
         }
         grid_bytes(contents, format, &settings, resolve)
     })
@@ -186,7 +192,7 @@ pub fn grid_bytes(
 
 /// Reads a Moving AI `.3dmap`, of at most 2^28 voxels.
 pub fn voxels(path: impl AsRef<Path>) -> Result<Voxels, ImportError> {
-    linked::open(path.as_ref(), |contents, _| voxels_bytes(contents, GridSettings::DEFAULT_MAX_CELLS))
+    linked::open(&Disk, path.as_ref(), |contents, _| voxels_bytes(contents, GridSettings::DEFAULT_MAX_CELLS))
 }
 
 /// Reads the contents of a Moving AI `.3dmap`.
@@ -199,8 +205,13 @@ pub fn voxels_bytes(contents: &[u8], max_cells: u64) -> Result<Voxels, ImportErr
 /// The kind of map that a file gives: by its extension, and for `.way` and `.json`, by its contents.
 /// Level geometry counts as a navmesh.
 pub fn kind_of(path: impl AsRef<Path>) -> Result<MapKind, ImportError> {
-    let path = path.as_ref();
-    kind_by_extension(path).map_or_else(|| linked::open(path, |contents, _| kind_of_bytes(path, contents)), Ok)
+    kind_of_in(&Disk, path.as_ref())
+}
+
+/// The same, from any files.
+#[doc(hidden)]
+pub fn kind_of_in(files: &dyn Files, path: &Path) -> Result<MapKind, ImportError> {
+    kind_by_extension(path).map_or_else(|| linked::open(files, path, |contents, _| kind_of_bytes(path, contents)), Ok)
 }
 
 /// The same for a file in memory.

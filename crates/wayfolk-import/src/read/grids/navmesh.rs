@@ -8,7 +8,7 @@ use wayfolk_grid::{Cell, Grid};
 use wayfolk_mesh::{Area, FloorPlan, NavMesh, PlanError, PlanSettings};
 
 use super::{GridFile, WallShape};
-use crate::write::rectangles::rectangles;
+use wayfolk_grid::rectangles::rectangles;
 
 /// The polygon round an ellipse sticks out by at most this many cells, unless it would need more than the most sides.
 const ELLIPSE_EXCESS: f64 = 0.01;

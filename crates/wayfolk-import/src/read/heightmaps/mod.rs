@@ -8,7 +8,7 @@ use std::path::Path;
 use wayfolk_core::Heightfield;
 
 use self::image::Image;
-use super::{ImportError, check_present, linked};
+use super::{Disk, Files, ImportError, check_present, linked};
 
 /// A family of heightmaps that share an extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,13 +92,19 @@ pub struct Heightmap {
 
 /// Reads a heightmap, in the format that the file's extension stands for.
 pub fn heightmap_file(path: impl AsRef<Path>, settings: &HeightmapSettings) -> Result<Heightmap, ImportError> {
-    linked::open(path.as_ref(), |contents, _| {
+    heightmap_file_in(&Disk, path.as_ref(), settings)
+}
+
+/// The same, from any files.
+#[doc(hidden)]
+pub fn heightmap_file_in(
+    files: &dyn Files,
+    path: &Path,
+    settings: &HeightmapSettings,
+) -> Result<Heightmap, ImportError> {
+    linked::open(files, path, |contents, _| {
         let unknown = "unknown extension; a heightmap is read from .png, .raw, .r16 and .r32";
-        heightmap_bytes(
-            contents,
-            HeightmapFormat::of(&path).ok_or_else(|| ImportError::unsupported(unknown))?,
-            settings,
-        )
+        heightmap_bytes(contents, HeightmapFormat::of(path).ok_or_else(|| ImportError::unsupported(unknown))?, settings)
     })
 }
 

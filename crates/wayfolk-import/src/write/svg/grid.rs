@@ -2,12 +2,13 @@
 
 use glam::DVec2;
 use wayfolk_core::math::{max, min, xz};
+use wayfolk_grid::rectangles::rectangles;
 use wayfolk_grid::{Cell, Grid};
 
 use super::Picture;
 use super::page::{self, FOOTER, HEADER, MARGIN, MIN_WIDTH, counted, path, swatch};
 use super::style::{INK, label};
-use crate::write::rectangles::{Ground, rectangles};
+use crate::write::cell_kinds::Ground;
 
 const FLOOR: &str = "#e6eedd";
 const CUT_OFF: &str = "#c4c9d2";

@@ -6,13 +6,13 @@ use glam::{DVec2, DVec3};
 use wayfolk_core::Vec3;
 use wayfolk_core::math::{max, min, xz};
 use wayfolk_core::sort::CompactSort;
+use wayfolk_mesh::builder::walls;
 use wayfolk_mesh::{Reach, View};
 
 use super::page::{self, FOOTER, HEADER, MARGIN, MIN_WIDTH, counted, path, swatch};
 use super::slices::{Slice, Slices};
 use super::style::{self, BELOW, HATCH, HATCH_PATTERN, ROUTE, VOID, WALLS, label, measure};
 use super::{Picture, overlays, storeys};
-use crate::write::walls::walls;
 
 /// The bands of height that get a colour each.
 const SHADES: usize = 24;
@@ -39,7 +39,8 @@ pub fn svg(view: View<'_>, picture: &Picture) -> String {
     let width = max(MARGIN + pitch.x * columns as f64, MIN_WIDTH).ceil();
     let bottom = (HEADER + pitch.y * panels.div_ceil(columns) as f64).ceil();
 
-    let overlay_legend = overlays::legend(view, bottom + 52.0);
+    let overlays = overlays::Overlays::of(view);
+    let overlay_legend = overlays.legend(bottom + 52.0);
     let height = bottom + FOOTER + if overlay_legend.is_empty() { 0.0 } else { 26.0 };
     let mut page = page::begin([width, height], picture, &summary(view)) + HATCH_PATTERN;
     let overview = (if storeys.is_empty() { "" } else { "From above" }.to_owned(), 0..sliced.slices.slices.len());
@@ -58,7 +59,7 @@ pub fn svg(view: View<'_>, picture: &Picture) -> String {
             panel.x,
             panel.y,
             sliced.ground(shown.clone()),
-            overlays::draw(view, &on_panel),
+            overlays.draw(&on_panel),
             sliced.route(shown.clone(), &picture.path),
             picture
                 .explanation

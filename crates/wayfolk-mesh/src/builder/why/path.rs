@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use wayfolk_core::math::max;
-use wayfolk_core::{Body, Cause, Explanation, Outcome, Place, Point, Shortfall};
+use wayfolk_core::{Body, Cause, Explain, Explanation, Outcome, Place, Point, Shortfall, Traveler};
 
 use crate::edits::Role;
 use crate::navmesh::NavMesh;
@@ -39,7 +39,7 @@ impl View<'_> {
         }
     }
 
-    /// The first closed door on the path; or, if tile portal the doors is not enough, the first thing that blocks it.
+    /// The first closed door on the path; or, if opening the doors is not enough, the first thing that blocks it.
     fn first_blocker(self, start: Place, goal: Place) -> Option<Explanation> {
         let through_doors = self.passing(wayfolk_core::DoorRule::All);
         let open = if through_doors.is_reachable(start, goal) { through_doors } else { self.unblocked() };
@@ -225,5 +225,11 @@ impl Probe {
         self.mesh.views.clear();
         self.mesh.prepare_class(body, class);
         self.mesh.view().unblocked()
+    }
+}
+
+impl Explain for NavMesh {
+    fn explain(&self, traveler: Traveler<'_>, from: DVec3, to: DVec3) -> Option<Explanation> {
+        self.agent_view(traveler).ok()?.why_between(from, to)
     }
 }

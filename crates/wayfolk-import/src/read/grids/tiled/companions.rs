@@ -1,9 +1,9 @@
 //! The other files that a Tiled map needs: its tilesets, its templates and the project that defines its classes.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
+
+use crate::read::Files;
 use std::rc::Rc;
 
 use wayfolk_core::sort::CompactSort;
@@ -105,11 +105,10 @@ pub(super) fn read_classes(path: &str, resolve: Resolver<'_>) -> Result<Classes,
 }
 
 /// The path from a map's folder to the nearest project in or above it, since a map does not name its own.
-pub(in super::super) fn find_project(map: &Path) -> Option<String> {
-    let map = fs::canonicalize(map).ok()?;
-    map.ancestors().skip(1).enumerate().find_map(|(depth, folder)| {
-        let names = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name());
-        let names: Vec<_> = names.flat_map(OsString::into_string).collect();
+pub(in super::super) fn find_project(files: &dyn Files, map: &Path) -> Option<String> {
+    const MOST_FOLDERS_UP: usize = 32;
+    (0..MOST_FOLDERS_UP).find_map(|depth| {
+        let names = files.list(&map.with_file_name("").join("../".repeat(depth)))?;
         let first = |ending: &str| names.iter().filter(|name| name.to_ascii_lowercase().ends_with(ending)).min();
         let name = [".tiled-project", "propertytypes.json", "objecttypes.xml"].into_iter().find_map(first)?;
         Some("../".repeat(depth) + name)

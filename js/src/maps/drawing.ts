@@ -1,0 +1,58 @@
+// The types of debug drawing.
+
+import type { Vec3 } from "../points.js";
+import type { QueryOptions } from "./types.js";
+
+/** What to draw. By default all is. `radius`, `height` and `filter` say whose ground it is. */
+export interface DrawOptions extends Pick<QueryOptions, "radius" | "height" | "filter"> {
+  /** The walkable ground, its walls, and the edges within it. */
+  ground?: boolean;
+  /** Obstacles, doors, painted areas, cost layers and off-mesh links. */
+  edits?: boolean;
+  /** The marks of a navmesh or a surface. */
+  marks?: boolean;
+  /** Each agent's footprint and heading. */
+  bodies?: boolean;
+  /** What is left of each agent's route, and its goal. */
+  routes?: boolean;
+  /** What each agent sees, if it watches for anyone or its sight is limited. */
+  cones?: boolean;
+}
+
+/** `forbidden` is ground that the filter or a closed door shuts off, and `area` the floor that one shape paints. */
+export type PartKind =
+  | "ground"
+  | "forbidden"
+  | "walls"
+  | "edges"
+  | "area"
+  | "cost_layer"
+  | "obstacle"
+  | "open_door"
+  | "closed_door"
+  | "link"
+  | "mark"
+  | "body"
+  | "route"
+  | "goal"
+  | "cone";
+
+/** One thing in a drawing. Its lines and triangles have y up, on a 2D map too. */
+export interface DrawnPart {
+  /** What it shows. */
+  kind: PartKind;
+  /** That of its area, volume, link or mark, or the index of its agent. */
+  number: number;
+  /** It is empty if there is none. */
+  name: string;
+  /** As `0xrrggbb`. */
+  color: number;
+  /** That of its triangles. */
+  opacity: number;
+  /** Where a caption belongs. */
+  anchor: Vec3;
+  /** Six numbers for each. */
+  lines: Float32Array<ArrayBuffer>;
+  /** Nine numbers for each, counter-clockwise from above or from outside. */
+  triangles: Float32Array<ArrayBuffer>;
+}

@@ -1,0 +1,163 @@
+// Keeps the open files and their store alike. A file is only ever replaced by one who has seen its latest version.
+
+import { delMany, get, keys, set } from "idb-keyval";
+import { notices } from "../notices.js";
+import { database } from "./browser-store.js";
+import { type Files, differing, freshFileName, randomId, stemOf, withFile } from "./files.js";
+import { CONFLICT, mergeFile } from "./merge.js";
+import type { Store, StoredFile } from "./store.js";
+
+const POLL_MS = 400;
+
+/** A change that could not be saved: the file's name, what it was made on, and what it is to be. */
+type Unsaved = [string, Uint8Array | undefined, Uint8Array | undefined];
+
+export class Sync {
+  /** Why the last try failed. */
+  failure: string | null = null;
+  /** Is told of files that were changed elsewhere. */
+  onChange: () => void = () => {};
+  private readonly stored = new Map<string, StoredFile>();
+  private readonly unsavedKey: string;
+  private readonly adoptedKeys: string[] = [];
+  private hasUnsavedRecord = false;
+  private current: Files = new Map();
+  private round = Promise.resolve();
+  private timer?: ReturnType<typeof setTimeout>;
+  private isClosed = false;
+
+  private constructor(
+    readonly store: Store,
+    readonly scenario: string,
+  ) {
+    this.unsavedKey = `unsaved ${store.id} ${randomId()}`;
+  }
+
+  /** It also takes up what an earlier page could not save. */
+  static async open(store: Store): Promise<Sync> {
+    const sync = new Sync(store, (await store.list()).scenario ?? "");
+    await sync.takeIn();
+    const left = (await keys<string>(database).catch(() => [])).filter((key) => key.startsWith(`unsaved ${store.id} `));
+    const held = (await navigator.locks?.query())?.held?.map(({ name }) => name) ?? [];
+    for (const key of left.filter((key) => !held.includes(key))) {
+      for (const [name, base, ours] of (await get<Unsaved[]>(key, database)) ?? [])
+        sync.join(name, base, ours, sync.current.get(name));
+      sync.adoptedKeys.push(key);
+    }
+    // While this page lives, no other takes up its unsaved work.
+    void navigator.locks?.request(sync.unsavedKey, () => new Promise<void>((release) => (sync.release = release)));
+    sync.schedule(0);
+    return sync;
+  }
+
+  private release = (): void => {};
+
+  get files(): Files {
+    return this.current;
+  }
+
+  set files(files: Files) {
+    this.current = files;
+    this.schedule(0);
+  }
+
+  private unsavedNames(): string[] {
+    return differing(this.current, new Map([...this.stored].map(([name, { bytes }]) => [name, bytes])));
+  }
+
+  get isSaved(): boolean {
+    return this.unsavedNames().length === 0;
+  }
+
+  /** It ends after one more try, which keeps in the browser what cannot be saved. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+    await this.round.then(() => this.exchange());
+    this.release();
+  }
+
+  private schedule(delay: number): void {
+    clearTimeout(this.timer);
+    const run = async (): Promise<void> => {
+      await (this.round = this.round.then(() => this.exchange()));
+      this.schedule(this.isSaved || this.failure ? POLL_MS : 0);
+    };
+    if (!this.isClosed) this.timer = setTimeout(run, delay);
+  }
+
+  private async exchange(): Promise<void> {
+    const before = [this.failure, this.isSaved];
+    try {
+      await this.takeIn();
+      await this.sendOut();
+      this.failure = null;
+    } catch (error) {
+      this.failure = (error as Error).message;
+    }
+    await this.keepUnsaved().catch(notices.fail);
+    if (this.failure !== before[0] || this.isSaved !== before[1]) notices.changed();
+  }
+
+  private async takeIn(): Promise<void> {
+    const versions = new Map((await this.store.list()).versions);
+    const changed = [...new Set([...versions.keys(), ...this.stored.keys()])].filter(
+      (name) => versions.get(name) !== this.stored.get(name)?.version,
+    );
+    const files = await Promise.all(changed.map((name) => this.store.read(name)));
+    changed.forEach((name, at) => this.receive(name, files[at]));
+    if (changed.length > 0) this.onChange();
+  }
+
+  /** New files go first and deletions last, so that the stored scenario never names a file that is missing. */
+  private async sendOut(): Promise<void> {
+    const files = this.current;
+    const rank = (name: string): number => (!files.has(name) ? 2 : name === this.scenario ? 1 : 0);
+    for (const name of this.unsavedNames().sort((a, b) => rank(a) - rank(b))) {
+      const written = await this.store.write(name, files.get(name), this.stored.get(name)?.version);
+      if (written === false) {
+        this.receive(name, await this.store.read(name));
+        return this.onChange();
+      }
+      if (written) this.stored.set(name, written);
+      else this.stored.delete(name);
+    }
+  }
+
+  private receive(name: string, theirs: StoredFile | undefined): void {
+    const base = this.stored.get(name)?.bytes;
+    if (theirs) this.stored.set(name, theirs);
+    else this.stored.delete(name);
+    this.join(name, base, this.current.get(name), theirs?.bytes);
+  }
+
+  private join(name: string, ...versions: [base?: Uint8Array, ours?: Uint8Array, theirs?: Uint8Array]): void {
+    const [base, ours, theirs] = versions;
+    const merged = mergeFile(name, base, ours, theirs);
+    this.current = withFile(this.current, name, merged === CONFLICT ? theirs : merged);
+    if (merged !== CONFLICT) return;
+    const copy = freshFileName(`${stemOf(name)}.conflict${name.slice(stemOf(name).length)}`, this.current);
+    this.current = withFile(this.current, copy, ours);
+    notices.fail(
+      `The same part of ${name} was changed here and elsewhere. The other's is shown, and yours is kept as ${copy}.`,
+    );
+  }
+
+  /** What the store has not taken waits in the browser, for the next page that opens this project. */
+  private async keepUnsaved(): Promise<void> {
+    const unsaved = this.unsavedNames().map((name): Unsaved => [
+      name,
+      this.stored.get(name)?.bytes,
+      this.current.get(name),
+    ]);
+    if (this.failure && unsaved.length > 0 && this.store.place === "folder") {
+      await set(this.unsavedKey, unsaved, database);
+      this.hasUnsavedRecord = true;
+    } else if (unsaved.length > 0) return;
+    const done = this.adoptedKeys
+      .splice(0)
+      .concat(this.hasUnsavedRecord && unsaved.length === 0 ? [this.unsavedKey] : []);
+    this.hasUnsavedRecord &&= unsaved.length > 0;
+    if (done.length > 0) await delMany(done, database);
+  }
+}
