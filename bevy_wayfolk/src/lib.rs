@@ -18,22 +18,28 @@
 //! | --- | --- |
 //! | `parallel`, on by default | Threads for bakes |
 //! | `gizmos` | `WayfolkGizmosPlugin`, which draws the map, paths and cones |
+//! | `tools` | `Recorder`, and `MapSource::Scenario` |
 
 mod agents;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod inspector;
 mod jobs;
 mod maps;
 mod paths;
 mod plane;
 mod sequence;
 mod simulation;
+#[cfg(feature = "tools")]
+mod tools;
 mod trees;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 pub use wayfolk;
 use wayfolk::WorldSettings;
+#[cfg(feature = "tools")]
+pub use wayfolk_tools;
 
 pub use crate::agents::animations::{AnimatesDoors, AnimatesLinks, Crossing, Opening};
 pub use crate::agents::blackboard::{Blackboard, Value};
@@ -50,6 +56,7 @@ pub use crate::agents::poses::{AgentState, DesiredVelocity};
 pub use crate::agents::sight::{LostSight, Sighted, Targets};
 #[cfg(feature = "gizmos")]
 pub use crate::gizmos::{WayfolkGizmos, WayfolkGizmosPlugin};
+pub use crate::inspector::Inspector;
 pub use crate::maps::geometry::LevelGeometry;
 pub use crate::maps::links::{Link, LinkCapacity, LinkKind};
 pub use crate::maps::obstacles::{CostLayer, Door, Obstacle, OpensFor};
@@ -57,6 +64,11 @@ pub use crate::maps::source::{MapAsset, MapChanged, MapSource};
 pub use crate::paths::{Path, Paths};
 pub use crate::plane::Plane;
 pub use crate::simulation::Simulation;
+#[cfg(feature = "tools")]
+pub use crate::tools::{
+    recorder::Recorder,
+    scenario::{Actor, RunningScenario},
+};
 pub use crate::trees::asset::{Behavior, BehaviorTree};
 pub use crate::trees::leaves::{AddLeaves, Leaf};
 pub use crate::trees::tickets::{Halted, Started, Ticket};
@@ -121,10 +133,13 @@ impl Plugin for WayfolkPlugin {
         app.insert_resource(self.plane)
             .insert_resource(Simulation::new(self))
             .init_resource::<paths::LentMap>()
+            .init_resource::<inspector::OtherNames>()
             .configure_sets(FixedUpdate, (TakeIn, Step, Report).chain().run_if(simulation::has_map))
             .configure_sets(RunFixedMainLoop, Smooth.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop))
             .configure_sets(PostUpdate, Load.after(TransformSystems::Propagate).after(AssetEventSystems))
             .add_plugins((maps::plugin, agents::plugin, trees::plugin));
+        #[cfg(feature = "tools")]
+        app.add_plugins(tools::plugin);
     }
 }
 

@@ -18,18 +18,29 @@ pub struct Simulation {
     /// How many maps it has had.
     pub(crate) map_count: u32,
     pub(crate) has_map: bool,
+    #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only a scenario brings another world"))]
+    workers: Workers,
 }
 
 impl Simulation {
     pub(crate) fn new(plugin: &WayfolkPlugin) -> Self {
         let mut world = wayfolk::World::with_settings(SharedMap::default(), &plugin.settings);
-        world.set_workers(Workers::of(ComputeJobs { threads: plugin.threads }));
-        Self { world, map_count: 0, has_map: false }
+        let workers = Workers::of(ComputeJobs { threads: plugin.threads });
+        world.set_workers(workers.clone());
+        Self { world, map_count: 0, has_map: false, workers }
     }
 
     /// Whether the map of the present source and level is ready. Until it is, agents and their orders wait.
     pub fn has_map(&self) -> bool {
         self.has_map
+    }
+
+    #[cfg(feature = "tools")]
+    pub(crate) fn swap_world(&mut self, world: wayfolk::World<SharedMap>) {
+        self.map_count += 1;
+        self.has_map = true;
+        self.world = world;
+        self.world.set_workers(self.workers.clone());
     }
 
     pub(crate) fn swap_map(&mut self, map: SharedMap) {

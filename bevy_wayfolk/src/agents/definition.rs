@@ -38,12 +38,12 @@ pub struct Agent {
 impl Default for Agent {
     fn default() -> Self {
         Self {
-            speed: 1.5,
+            speed: AgentDef::USUAL_SPEED as f32,
             radius: None,
             height: None,
             avoidance: Avoidance::Crowd,
             priority: 0,
-            arrive_radius: 0.1,
+            arrive_radius: AgentDef::USUAL_ARRIVE_RADIUS as f32,
             base_offset: 0.0,
             turn_rate: 12.0,
         }
@@ -122,6 +122,12 @@ pub struct AreaFilter(pub Filter);
 #[reflect(Component, Default)]
 pub struct Restored;
 
+/// For an entity whose agent is in the world already, as a scenario's is. The agent keeps its own definition until the
+/// game changes the entity's.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub struct Adopts(pub wayfolk::AgentId);
+
 /// A horizontal move of less than this is only rounding.
 const SAME_PLACE: f64 = 1e-3;
 
@@ -139,6 +145,7 @@ pub struct AgentQuery {
     animates_doors: Has<AnimatesDoors>,
     is_moved_by_game: Has<DesiredVelocity>,
     is_restored: Has<Restored>,
+    adopts: Option<&'static Adopts>,
     transform: &'static Transform,
     state: &'static mut AgentState,
 }
@@ -268,7 +275,8 @@ fn spawn_or_redefine(
             *item.state = AgentState::at(item.transform, item.agent, plane);
             let saved = plane.to_core(item.state.position());
             let start = |at| item.define(at).heading(plane.heading_of(item.transform.rotation));
-            let id = match simulation.spawn(start(saved)) {
+            let adopted = item.adopts.map(|adopts| adopts.0).filter(|&id| simulation.agent(id).is_ok());
+            let id = match adopted.map_or_else(|| simulation.spawn(start(saved)), Ok) {
                 Err(error @ AgentError::OffMap(_)) if item.is_restored => {
                     let nearest = item.nearest_place(simulation, saved).ok_or(error)?;
                     simulation.spawn(start(nearest))?

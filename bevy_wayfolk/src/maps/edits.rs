@@ -34,6 +34,13 @@ pub struct MapEdits {
     blocked: BTreeMap<Cell, u32>,
 }
 
+impl MapEdits {
+    /// What each entity is on the map.
+    pub fn ids(&self) -> impl Iterator<Item = (Entity, Option<VolumeId>, Option<LinkId>)> {
+        self.placed.iter().map(|(&entity, placed)| (entity, placed.volume, placed.link))
+    }
+}
+
 #[derive(Default)]
 struct Wanted {
     obstacle: Option<WorldShape>,

@@ -19,6 +19,10 @@ pub enum MapSource {
     Asset(Handle<MapAsset>),
     /// A map that the game has made. `MapSource::from` takes a grid or a navmesh.
     Given(SharedMap),
+    /// A scenario's file on disk, with its agents, trees and timed changes. The game's leaves take the place of its
+    /// stand-ins, and `FixedUpdate` takes its tick rate. The frame in which it loads waits for its bake.
+    #[cfg(feature = "tools")]
+    Scenario(std::path::PathBuf),
 }
 
 impl Default for MapSource {
@@ -74,8 +78,15 @@ pub fn follow(
     mut simulation: ResMut<Simulation>,
     mut is_changed: ResMut<IsChanged>,
 ) {
-    simulation.has_map &= !source.is_changed();
+    let had_map = simulation.has_map;
+    simulation.has_map = had_map && !source.is_changed();
     let map = match &*source {
+        #[cfg(feature = "tools")]
+        MapSource::Scenario(_) => {
+            // It has been loaded already.
+            simulation.has_map = had_map;
+            None
+        }
         MapSource::Given(map) if source.is_changed() => Some(map),
         MapSource::Asset(handle) => {
             let is_new = changes.read().any(|change| change.is_added(handle) || change.is_modified(handle));

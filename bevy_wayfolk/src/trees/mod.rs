@@ -7,6 +7,8 @@ pub mod tickets;
 
 use bevy::prelude::*;
 
+#[cfg(feature = "tools")]
+pub use self::step::Functions;
 use crate::sequence::in_sequence;
 use crate::{Behavior, BehaviorTree, WayfolkSystems};
 

@@ -23,7 +23,7 @@ fn the_map_paths_and_cones_are_each_drawn_when_asked_for() {
             [shown.map, shown.paths, shown.cones] = [0, 1, 2].map(|other| (other == part) == is_shown);
             game.run(0.1);
             let assets = game.world().resource::<Assets<GizmoAsset>>();
-            let mut points = assets.iter().flat_map(|asset| asset.1.buffer().strip_positions.clone());
+            let mut points = assets.iter().flat_map(|asset| asset.1.buffer().list_positions.clone());
             assert_eq!(points.any(|point| point.distance(landmark) < 0.3), is_shown, "{landmark}");
         }
     }

@@ -8,4 +8,6 @@ mod gizmos;
 mod maps;
 mod obstacles;
 mod support;
+#[cfg(feature = "tools")]
+mod tools;
 mod trees;

@@ -36,6 +36,8 @@ pub struct AgentDef {
 impl AgentDef {
     #[doc(hidden)]
     pub const USUAL_SPEED: f64 = 1.5;
+    #[doc(hidden)]
+    pub const USUAL_ARRIVE_RADIUS: f64 = 0.1;
 
     /// An agent that stands at `position`.
     pub fn at(position: impl Point) -> Self {

@@ -85,7 +85,7 @@ impl Default for Profile {
             acceleration: None,
             turn_rate: None,
             turn_radius: 0.0,
-            arrive_radius: 0.1,
+            arrive_radius: crate::AgentDef::USUAL_ARRIVE_RADIUS,
             moved_by_host: false,
             host_crosses_links: false,
             host_opens_doors: false,

@@ -202,12 +202,6 @@ pub struct Leaves<C, S = ()> {
     pub(crate) by_name: BTreeMap<String, Leaf<C, S>>,
 }
 
-impl<C, S> Clone for Leaves<C, S> {
-    fn clone(&self) -> Self {
-        Self { by_name: self.by_name.clone() }
-    }
-}
-
 impl<C, S> Default for Leaves<C, S> {
     fn default() -> Self {
         Self { by_name: BTreeMap::new() }
@@ -267,6 +261,12 @@ impl<C, S> Leaves<C, S> {
     /// Whether it has a function of this name.
     pub fn contains(&self, name: &str) -> bool {
         self.by_name.contains_key(name)
+    }
+
+    /// Adds the functions that a host has added to another set, in place of any of the same names.
+    pub fn add_from(&mut self, other: &Self) {
+        let own = other.by_name.iter().filter(|(_, leaf)| !leaf.is_standard);
+        self.by_name.extend(own.map(|(name, leaf)| (name.clone(), leaf.clone())));
     }
 
     /// For a world: notes that all so far are its own.

@@ -184,6 +184,27 @@ WAYFOLK_ENUM(WayfolkCause) {
     WAYFOLK_CAUSE_ONE_WAY,
 };
 
+/// What a part of a drawing shows.
+WAYFOLK_ENUM(WayfolkPartKind) {
+    /// The walkable ground of one area.
+    WAYFOLK_PART_KIND_GROUND,
+    /// The ground of one area that the filter or a closed door shuts off.
+    WAYFOLK_PART_KIND_FORBIDDEN,
+    WAYFOLK_PART_KIND_WALLS,
+    WAYFOLK_PART_KIND_EDGES,
+    WAYFOLK_PART_KIND_AREA,
+    WAYFOLK_PART_KIND_COST_LAYER,
+    WAYFOLK_PART_KIND_OBSTACLE,
+    WAYFOLK_PART_KIND_OPEN_DOOR,
+    WAYFOLK_PART_KIND_CLOSED_DOOR,
+    WAYFOLK_PART_KIND_LINK,
+    WAYFOLK_PART_KIND_MARK,
+    WAYFOLK_PART_KIND_BODY,
+    WAYFOLK_PART_KIND_ROUTE,
+    WAYFOLK_PART_KIND_GOAL,
+    WAYFOLK_PART_KIND_CONE,
+};
+
 /// The stages of a bake, in order.
 WAYFOLK_ENUM(WayfolkBakeStage) {
     WAYFOLK_BAKE_STAGE_VOXELS,
@@ -688,6 +709,26 @@ typedef struct WayfolkBrush {
     WayfolkElement on;
 } WayfolkBrush;
 
+/// What to draw. By default all is.
+typedef struct WayfolkDrawDef {
+    /// The walkable ground, its walls, and the edges within it.
+    bool ground;
+    /// Obstacles, doors, painted areas, cost layers and off-mesh links.
+    bool edits;
+    bool marks;
+    /// Each agent's footprint and heading.
+    bool bodies;
+    /// What is left of each agent's route, and its goal.
+    bool routes;
+    /// What each agent sees, if it watches for anyone or its sight is limited.
+    bool cones;
+    /// The size whose ground is drawn, which the map must be prepared for. By default it is the map's own.
+    WayfolkOptionalF64 radius;
+    WayfolkOptionalF64 height;
+    /// The ground that this forbids is drawn apart.
+    WayfolkFilter filter;
+} WayfolkDrawDef;
+
 /// An array. `data` may be null if `count` is 0.
 typedef struct WayfolkSliceU8 {
     const uint8_t *data;
@@ -940,6 +981,26 @@ typedef struct WayfolkReplanning {
     /// The wait after finding no route.
     WayfolkLimit unreachable_retry_seconds;
 } WayfolkReplanning;
+
+/// How a scenario is started.
+typedef struct WayfolkScenarioDef {
+    /// For an editor: an agent that starts off the map is put on the nearest ground, and a mark that cannot be painted
+    /// is left out. Each gives a warning in place of an error.
+    bool lenient;
+    /// Keep checkpoints, so that it can go back, and each agent's latest events and transitions.
+    bool rewinds;
+} WayfolkScenarioDef;
+
+/// Where a scenario's files come from, and who hears of what is amiss in them.
+typedef struct WayfolkScenarioFiles {
+    /// Supplies a file, given its path. Without it they are read from the disk.
+    WayfolkCallbackTextSliceU8 read;
+    /// Gives the names of the files in a folder, with a line end after each. It serves to find a Tiled map's project.
+    WayfolkCallbackTextSliceU8 list;
+    WayfolkCallbackTextVoid on_warning;
+    /// Is told of each tile that is baked, on any thread.
+    WayfolkCallbackProgressVoid on_progress;
+} WayfolkScenarioFiles;
 
 /// A prism if it has an `outline`, else a box if it has a `size`, and else a cylinder.
 typedef struct WayfolkShape {
@@ -1289,6 +1350,31 @@ typedef struct WayfolkOptionalTurnStep {
     bool is_set;
     WayfolkTurnStep value;
 } WayfolkOptionalTurnStep;
+
+/// One thing in a drawing.
+typedef struct WayfolkDrawnPart {
+    WayfolkPartKind kind;
+    /// That of its area, volume, link or mark, or the index of its agent.
+    WayfolkNumber number;
+    /// It is empty if there is none.
+    WayfolkText name;
+    /// As `0xRRGGBB`.
+    uint32_t color;
+    /// That of its triangles, from 0 to 1.
+    double opacity;
+    /// Where a caption belongs.
+    WayfolkVec3 anchor;
+    /// Six numbers for each.
+    WayfolkSliceF32 lines;
+    /// Nine numbers for each, counter-clockwise from above or from outside.
+    WayfolkSliceF32 triangles;
+} WayfolkDrawnPart;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceDrawnPart {
+    const struct WayfolkDrawnPart *data;
+    size_t count;
+} WayfolkSliceDrawnPart;
 
 /// What one use of a brush left, less what has been erased from it.
 typedef struct WayfolkMark {
@@ -1701,6 +1787,171 @@ typedef struct WayfolkOptionalSurfacePlace {
     WayfolkSurfacePlace value;
 } WayfolkOptionalSurfacePlace;
 
+/// A map with agents on it.
+typedef struct WayfolkWorldId {
+    uint32_t index;
+    uint32_t generation;
+} WayfolkWorldId;
+
+/// What an agent is doing, and why it stands still if it does.
+typedef struct WayfolkWhy {
+    /// The kind of cause, such as `moving`, `no_path`, `blocked` or `tree`.
+    WayfolkText reason;
+    /// It names the door, the blocker, the missing property or the absent target.
+    WayfolkText sentence;
+    /// Whether something is wrong, or in its way. A pause, an arrival or a tree's `wait` is not.
+    bool is_stuck;
+    /// Where it is bound for, or last gave up on.
+    WayfolkOptionalVec3 goal;
+    /// What bars its path, if the map can tell.
+    WayfolkOptionalExplanation obstruction;
+    /// The named branches of its tree that are running, outermost first.
+    WayfolkSliceText branches;
+    /// The leaves that are running, with their arguments.
+    WayfolkSliceText running;
+} WayfolkWhy;
+
+/// One node of a tree, for a diagram. Parents come first.
+typedef struct WayfolkDiagramNode {
+    /// The index of its parent. The root has none.
+    WayfolkOptionalU32 parent;
+    /// Its keyword in MDSL.
+    WayfolkText kind;
+    /// Its function and arguments, or else its keyword and numbers.
+    WayfolkText label;
+    /// Its guards and callbacks.
+    WayfolkSliceText hooks;
+    /// The name of the branch that it begins, or null.
+    WayfolkText branch;
+    /// `ready`, `running`, `succeeded` or `failed`.
+    WayfolkText status;
+    /// Why it has failed, or null.
+    WayfolkText reason;
+} WayfolkDiagramNode;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceDiagramNode {
+    const struct WayfolkDiagramNode *data;
+    size_t count;
+} WayfolkSliceDiagramNode;
+
+/// One of the functions that a world gives its trees.
+typedef struct WayfolkLeafHelp {
+    WayfolkText name;
+    bool is_condition;
+    /// One in brackets may be left out.
+    WayfolkText parameters;
+    WayfolkText about;
+} WayfolkLeafHelp;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceLeafHelp {
+    const struct WayfolkLeafHelp *data;
+    size_t count;
+} WayfolkSliceLeafHelp;
+
+/// What a tree can be made of.
+typedef struct WayfolkTreeHelp {
+    /// Of MDSL's nodes.
+    WayfolkSliceText keywords;
+    WayfolkSliceLeafHelp functions;
+} WayfolkTreeHelp;
+
+/// The files that a scenario needs. Some may be missing.
+typedef struct WayfolkScenarioInputs {
+    /// Those that its map is made from.
+    WayfolkSliceText map;
+    /// Its trees, and the levels of its `rebake`s.
+    WayfolkSliceText others;
+} WayfolkScenarioInputs;
+
+/// A scenario's map before anything is put on it, as plain data.
+typedef struct WayfolkBuiltParts {
+    WayfolkFileKind kind;
+    /// A `.way` file.
+    WayfolkSliceU8 bytes;
+    /// The triangles that it was made from, or its `scenery`, in world units.
+    WayfolkSliceLevelObject level;
+    bool is_baked;
+} WayfolkBuiltParts;
+
+/// The same, ready to start scenarios on.
+typedef struct WayfolkBuiltMapId {
+    uint32_t index;
+    uint32_t generation;
+} WayfolkBuiltMapId;
+
+/// Something wrong at a place in a tree's text.
+typedef struct WayfolkTreeFault {
+    WayfolkText message;
+    /// Both count from 1, and the column counts characters.
+    uint32_t line;
+    uint32_t column;
+    /// The name of a function that nobody knows, if that is the fault, or else null.
+    WayfolkText unknown;
+} WayfolkTreeFault;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceTreeFault {
+    const struct WayfolkTreeFault *data;
+    size_t count;
+} WayfolkSliceTreeFault;
+
+/// What an editor shows of a tree.
+typedef struct WayfolkTreeCheck {
+    /// It is empty if the text cannot be read.
+    WayfolkSliceDiagramNode nodes;
+    WayfolkSliceTreeFault faults;
+} WayfolkTreeCheck;
+
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalBuiltMapId {
+    bool is_set;
+    WayfolkBuiltMapId value;
+} WayfolkOptionalBuiltMapId;
+
+/// A scenario before its first tick. Destroy both ids.
+typedef struct WayfolkLoadedScenario {
+    WayfolkWorldId world;
+    WayfolkMapId map;
+    WayfolkFileKind kind;
+    /// How many the file asks for.
+    uint32_t ticks;
+    double tick_rate;
+} WayfolkLoadedScenario;
+
+/// An agent, as a scenario knows it.
+typedef struct WayfolkActor {
+    WayfolkAgentId agent;
+    WayfolkText name;
+    /// The index of its `[[agent]]` table.
+    uint32_t group;
+    /// As `0xRRGGBB`.
+    uint32_t color;
+    /// The name of its tree's file, or null.
+    WayfolkText tree;
+} WayfolkActor;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceActor {
+    const struct WayfolkActor *data;
+    size_t count;
+} WayfolkSliceActor;
+
+/// One thing that happened to an agent, in words.
+typedef struct WayfolkHistoryEntry {
+    double time;
+    WayfolkText text;
+    /// Whether it is of the agent's tree, and not an event.
+    bool is_transition;
+} WayfolkHistoryEntry;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceHistoryEntry {
+    const struct WayfolkHistoryEntry *data;
+    size_t count;
+} WayfolkSliceHistoryEntry;
+
 /// One node of a tree that is built in code.
 typedef struct WayfolkCodeNode {
     /// `action`, `condition`, `resetting_sequence`, `resetting_selector`, `reactive_sequence`, `reactive_selector`,
@@ -1783,12 +2034,6 @@ typedef struct WayfolkRunId {
     uint32_t index;
     uint32_t generation;
 } WayfolkRunId;
-
-/// A map with agents on it.
-typedef struct WayfolkWorldId {
-    uint32_t index;
-    uint32_t generation;
-} WayfolkWorldId;
 
 /// What is not among a world's poses.
 typedef struct WayfolkAgentState {
@@ -2096,6 +2341,9 @@ WayfolkBrush wayfolk_default_brush(void);
 /// A `WayfolkDiscovery` with every default.
 WayfolkDiscovery wayfolk_default_discovery(void);
 
+/// A `WayfolkDrawDef` with every default.
+WayfolkDrawDef wayfolk_default_draw_def(void);
+
 /// A `WayfolkFileOptions` with every default.
 WayfolkFileOptions wayfolk_default_file_options(void);
 
@@ -2134,6 +2382,12 @@ WayfolkReach wayfolk_default_reach(void);
 
 /// A `WayfolkReplanning` with every default.
 WayfolkReplanning wayfolk_default_replanning(void);
+
+/// A `WayfolkScenarioDef` with every default.
+WayfolkScenarioDef wayfolk_default_scenario_def(void);
+
+/// A `WayfolkScenarioFiles` with every default.
+WayfolkScenarioFiles wayfolk_default_scenario_files(void);
 
 /// A `WayfolkShape` with every default.
 WayfolkShape wayfolk_default_shape(void);
@@ -2446,6 +2700,12 @@ WayfolkStatus wayfolk_mover_step(WayfolkMoverId mover,
                                  WayfolkTurnTrip trip,
                                  WayfolkCallbackTurnTripSliceTurnPosition get_path,
                                  WayfolkOptionalTurnStep *result);
+
+/// A map, and what has been put on it. `wayfolk_world_draw` adds a world's agents.
+WayfolkStatus wayfolk_map_draw(WayfolkMapId map,
+                               const WayfolkDrawDef *def,
+                               WayfolkBuffer *buffer,
+                               WayfolkSliceDrawnPart *result);
 
 /// Oldest first.
 WayfolkStatus wayfolk_markup_marks(WayfolkMapId map,
@@ -2964,6 +3224,124 @@ WayfolkStatus wayfolk_surface_slide(WayfolkMapId map,
 WayfolkStatus wayfolk_surface_triangles(WayfolkMapId map,
                                         WayfolkBuffer *buffer,
                                         WayfolkTriangles *result);
+
+/// It may search the map, so do not ask of everyone in each step.
+WayfolkStatus wayfolk_agent_why(WayfolkWorldId world,
+                                WayfolkAgentId agent,
+                                WayfolkBuffer *buffer,
+                                WayfolkWhy *result);
+
+/// An agent's tree as it stands, with the reason of each leaf that has failed. With no tree it is empty.
+WayfolkStatus wayfolk_agent_diagram(WayfolkWorldId world,
+                                    WayfolkAgentId agent,
+                                    WayfolkBuffer *buffer,
+                                    WayfolkSliceDiagramNode *result);
+
+/// The world's map and agents, by their names. With an `agent`, the others are left out.
+WayfolkStatus wayfolk_world_draw(WayfolkWorldId world,
+                                 WayfolkOptionalAgentId agent,
+                                 const WayfolkDrawDef *def,
+                                 WayfolkBuffer *buffer,
+                                 WayfolkSliceDrawnPart *result);
+
+/// For an editor.
+WayfolkStatus wayfolk_tree_help(WayfolkBuffer *buffer, WayfolkTreeHelp *result);
+
+/// Records the world now and after each step, in place of any earlier recording. With no `level`, the replay shows the
+/// world's scenery, or else its map.
+WayfolkStatus wayfolk_world_record(WayfolkWorldId world,
+                                   WayfolkText title,
+                                   WayfolkSliceLevelObject level);
+
+/// Records no more. What has been recorded can still be asked for.
+WayfolkStatus wayfolk_world_stop_recording(WayfolkWorldId world);
+
+/// The recording so far, as one HTML file that any browser and the studio open.
+WayfolkStatus wayfolk_world_recording(WayfolkWorldId world, WayfolkBuffer *buffer, WayfolkText *result);
+
+/// A new page for the JSON in a replay's element `#recording`. It runs none of that replay's own code.
+WayfolkStatus wayfolk_replay_page(WayfolkText recording, WayfolkBuffer *buffer, WayfolkText *result);
+
+/// It bakes nothing, and passes over all mistakes but those of TOML and of `[map]`.
+WayfolkStatus wayfolk_scenario_inputs(WayfolkText path,
+                                      const WayfolkScenarioFiles *files,
+                                      WayfolkBuffer *buffer,
+                                      WayfolkScenarioInputs *result);
+
+/// Reads only the `[map]` table, and makes that map.
+WayfolkStatus wayfolk_scenario_build_map(WayfolkText path,
+                                         const WayfolkScenarioFiles *files,
+                                         WayfolkBuffer *buffer,
+                                         WayfolkBuiltParts *result);
+
+/// Takes what `wayfolk_scenario_build_map` gave.
+WayfolkStatus wayfolk_built_map_create(WayfolkSliceU8 bytes,
+                                       WayfolkSliceLevelObject level,
+                                       bool is_baked,
+                                       WayfolkBuiltMapId *result);
+
+/// Scenarios that were started on it go on.
+WayfolkStatus wayfolk_built_map_destroy(WayfolkBuiltMapId map);
+
+/// Checks `text` as a tree of a scenario's, with its subtrees and its stand-ins.
+WayfolkStatus wayfolk_scenario_check_tree(WayfolkText path,
+                                          WayfolkText text,
+                                          const WayfolkScenarioFiles *files,
+                                          WayfolkBuffer *buffer,
+                                          WayfolkTreeCheck *result);
+
+/// Changes a scenario's text, and keeps its comments and layout. `edits` is JSON: a list of
+/// `{"path": ["door", 0, "open"], "value": true}`. A null value removes, and the index after a list's last item adds.
+WayfolkStatus wayfolk_scenario_edit(WayfolkText text,
+                                    WayfolkText edits,
+                                    WayfolkBuffer *buffer,
+                                    WayfolkText *result);
+
+/// The text of a scenario or a tree, from any common encoding and line ends.
+WayfolkStatus wayfolk_file_text(WayfolkSliceU8 contents, WayfolkBuffer *buffer, WayfolkText *result);
+
+/// Reads a scenario, and makes its world: on the `built` map if one is given.
+WayfolkStatus wayfolk_scenario_load(WayfolkText path,
+                                    const WayfolkScenarioFiles *files,
+                                    WayfolkOptionalBuiltMapId built,
+                                    const WayfolkScenarioDef *def,
+                                    WayfolkLoadedScenario *result);
+
+/// In the order of the file.
+WayfolkStatus wayfolk_scenario_actors(WayfolkWorldId world,
+                                      WayfolkBuffer *buffer,
+                                      WayfolkSliceActor *result);
+
+/// Takes up to `most_steps` toward a tick, with the file's changes, and gives the tick that it has reached. Only one
+/// that `rewinds` goes back.
+WayfolkStatus wayfolk_scenario_seek(WayfolkWorldId world, uint32_t tick, uint32_t most_steps, uint32_t *result);
+
+/// Of a scenario that `rewinds`: an agent's latest events, and then its tree's latest transitions, each oldest first.
+WayfolkStatus wayfolk_scenario_history(WayfolkWorldId world,
+                                       WayfolkAgentId agent,
+                                       WayfolkBuffer *buffer,
+                                       WayfolkSliceHistoryEntry *result);
+
+/// A warning for each link that no agent's size could use so far, and each obstacle, door or cost layer that has not
+/// been near their ground.
+WayfolkStatus wayfolk_scenario_unusable(WayfolkWorldId world,
+                                        WayfolkBuffer *buffer,
+                                        WayfolkSliceText *result);
+
+/// A number that changes whenever the world's map or its marks do.
+WayfolkStatus wayfolk_world_map_revision(WayfolkWorldId world, uint64_t *result);
+
+/// Gives an agent the name that sentences, drawings and recordings call it by.
+WayfolkStatus wayfolk_agent_set_name(WayfolkWorldId world, WayfolkAgentId agent, WayfolkText name);
+
+/// The same for an obstacle, a door or a cost layer.
+WayfolkStatus wayfolk_world_name_volume(WayfolkWorldId world, WayfolkNumber volume, WayfolkText name);
+
+/// The same for an off-mesh link.
+WayfolkStatus wayfolk_world_name_link(WayfolkWorldId world, WayfolkNumber link, WayfolkText name);
+
+/// The same for an area.
+WayfolkStatus wayfolk_world_name_area(WayfolkWorldId world, WayfolkByte area, WayfolkText name);
 
 /// A tree for runs, from its nodes, parents first.
 WayfolkStatus wayfolk_tree_from_nodes(WayfolkSliceCodeNode nodes, WayfolkTreeId *result);

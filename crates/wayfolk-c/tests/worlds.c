@@ -39,6 +39,35 @@ static void poses_are_kept_up_to_date_in_place(WayfolkMapId map) {
     OK(wayfolk_world_destroy(world));
 }
 
+static void a_stuck_agent_is_explained_drawn_and_recorded(WayfolkMapId map) {
+    WayfolkShape shape = pillar(4, 0, 1);
+    WayfolkNumber volume;
+    OK(wayfolk_navmesh_add_obstacle(map, &shape, &volume));
+    WayfolkWorldId world = world_on(map);
+    OK(wayfolk_world_record(world, "Playtest", (WayfolkSliceLevelObject){0}));
+    WayfolkAgentId agent = spawn_at(world, 0, 0);
+    OK(wayfolk_agent_set_name(world, agent, "Edda"));
+    OK(wayfolk_world_name_volume(world, volume, "cart"));
+    send_to(world, agent, 4, 0);
+    play(world, 50);
+
+    WayfolkWhy why;
+    OK(wayfolk_agent_why(world, agent, NULL, &why));
+    EXPECT(why.is_stuck && strstr(why.sentence, "Edda") && strstr(why.sentence, "\"cart\""));
+    WayfolkSliceDrawnPart parts;
+    OK(wayfolk_world_draw(world, (WayfolkOptionalAgentId){0}, NULL, NULL, &parts));
+    int named = 0;
+    for (size_t i = 0; i < parts.count; i++) {
+        named += parts.data[i].kind == WAYFOLK_PART_KIND_OBSTACLE && !strcmp(parts.data[i].name, "cart");
+    }
+    EXPECT(named == 1);
+    WayfolkText page;
+    OK(wayfolk_world_recording(world, NULL, &page));
+    EXPECT(strstr(page, "Playtest") && strstr(page, "Edda has come as near"));
+    OK(wayfolk_navmesh_remove_volume(map, volume));
+    OK(wayfolk_world_destroy(world));
+}
+
 static void a_crowd_passes_without_overlap(WayfolkMapId map) {
     WayfolkWorldId world = world_on(map);
     WayfolkAgentDef def = wayfolk_default_agent_def();
@@ -98,6 +127,7 @@ static void a_world_outlives_the_id_of_its_map(WayfolkMapId map) {
 void test_worlds(void) {
     WayfolkMapId map = bake_floor(), surface;
     poses_are_kept_up_to_date_in_place(map);
+    a_stuck_agent_is_explained_drawn_and_recorded(map);
     a_crowd_passes_without_overlap(map);
     another_world_goes_on_from_a_snapshot();
     a_world_outlives_the_id_of_its_map(map);

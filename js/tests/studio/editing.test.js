@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NavMesh, bake, brushFromBytes } from "wayfolk";
+import { NavGrid, NavMesh, bake, brushFromBytes } from "wayfolk";
 import { near, yard } from "../support/levels.js";
 import { YARD, useStudio } from "./user.js";
 
@@ -55,7 +55,7 @@ test("obstacles, doors and links change the path, and are undone and redone", ()
     await user.enter(...ENDS);
     const open = await user.pathLength();
 
-    assert((await after(() => user.click([10, 1, 16.6]), COMPLETE)) > open + 1);
+    assert((await after(() => user.press("Cylinder").then(() => user.click([10, 1, 16.6])), COMPLETE)) > open + 1);
     assert.equal(await after(() => user.press("Undo"), COMPLETE), open);
     assert((await after(() => user.press("Redo"), COMPLETE)) > open + 1);
     assert.equal(await after(() => user.press(/^Remove obstacle/), COMPLETE), open);
@@ -69,6 +69,75 @@ test("obstacles, doors and links change the path, and are undone and redone", ()
     await after(() => user.press("Door").then(() => user.click([10, 1, 16.1], [10, 1, 19.9])), /a closed door/);
     assert.equal(await after(() => user.press(/^Open door/), COMPLETE), open);
     near(await after(() => user.press("Link").then(() => user.click([7, 1, 6], [13, 1, 6])), COMPLETE), 12, 0.2);
+  }));
+
+test("a box is selected, moved, turned and resized by its handles and by numbers, while the path responds", () =>
+  asUser(async (user) => {
+    const box = async () => {
+      const { obstacle } = await user.scenario();
+      await user.press("Place");
+      return obstacle?.[0];
+    };
+    await user.open(YARD);
+    await user.press("Paths");
+    await user.enter([13, 1, 2], [13, 1, 18]);
+    await user.press("Place", "Box");
+    await user.enter([17, 1, 10]);
+    await user.press("Deselect", "Select");
+    await user.click([17, 2, 10]);
+    await user.reads("Selected thing", /^obstacle 1/);
+    assert.equal(await user.pathLength(), 16);
+
+    await user.dragHandle("Move", [13, 1, 10], () => user.reads("Path", /Complete: 16\.\d/));
+    near((await box()).at, [13, 1, 10], 0.15);
+    await user.dragHandle("Resize", [14, 1, 13]);
+    const { size } = await box();
+    near([size[0], 0, size[2]], [2, 0, 6], 0.4);
+    await user.dragHandle("Turn", [18, 1, 10]);
+    near((await box()).heading, 90, 3);
+    await user.press("Undo");
+    assert.equal((await box()).heading, undefined);
+
+    await user.set("At", "17, 1, 10");
+    await user.reads("Path", /Complete: 16 /);
+    await user.press("Delete");
+    assert.equal(await box(), undefined);
+  }));
+
+test("a double click on ✕ removes one thing, and a brush cannot take another's name", () =>
+  asUser(async (user) => {
+    await user.open(YARD);
+    await user.press("Place", "Cylinder");
+    await user.enter([3, 1, 3], [5, 1, 5], [7, 1, 7]);
+    await user.button("Remove obstacle 1").dblclick();
+    await user.press("Paint");
+    await user.set("Name", "cover");
+    await user.alerted(/cover/);
+    const { obstacle, brush } = await user.scenario();
+    assert.deepEqual(
+      [...obstacle, ...brush].map(({ name }) => name),
+      ["obstacle 2", "obstacle 3", "ambush", "cover"],
+    );
+  }));
+
+test("cells are blocked and unblocked, and stay so at a new tile size", () =>
+  asUser(async (user) => {
+    const row = async () => {
+      const grid = NavGrid.fromBytes(await user.export(".way"));
+      return [0, 1, 2, 3].map((x) => (grid.isWalkable(x, 1) ? "." : "#")).join("");
+    };
+    await user.open({ "room.txt": "....\n...#\n....\n" });
+    await user.press("Place", "Block cells");
+    await user.set("New one's radius", 0.1);
+    await user.enter([0.5, 0, 1.5], [1.5, 0, 1.5]);
+    await user.press("Unblock cells");
+    await user.enter([0.5, 0, 1.5], [3.5, 0, 1.5]);
+    assert.equal(await row(), ".#..");
+    await user.press("Map");
+    await user.set("Tile size", 3);
+    await user.press("Load");
+    await user.page.getByText("not applied").first().waitFor({ state: "detached" });
+    assert.equal(await row(), ".#..");
   }));
 
 test("brushes paint and erase triangles and edges, with undo and redo", () =>
@@ -136,8 +205,7 @@ test("the keyboard alone moves the cursor, clicks, and reaches every control, wh
 
     await user.button("Agents").click();
     await user.button(/^thief/).click();
-    await user.button("Edit").click();
-    for (const tab of ["Map", "Paths", "Place", "Paint", "Agents", "Export"]) {
+    for (const tab of ["Map", "Paths", "Place", "Paint", "Agents", "Trees", "Export"]) {
       await user.button(tab).click();
       const unfit = await page.evaluate(() =>
         [...document.querySelectorAll("button, input:not([hidden]), select, textarea, canvas")]

@@ -15,7 +15,7 @@ const isBlue = ([red, , blue]) => blue > red + 30;
 
 test("a dropped level is baked with the settings shown, and each stage, island and area is drawn", () =>
   asUser(async (user) => {
-    await user.reads("Open file", /^demo-keep.obj$/);
+    await user.shows("demo");
     await user.open(YARD);
     assert.deepEqual(await bytesOf(user), bake(yard()).toBytes());
     assert(isBlue(await user.colorAt([8.5, 1, 18])) && !isBlue(await user.colorAt([0.1, 1, 18])));
@@ -30,6 +30,8 @@ test("a dropped level is baked with the settings shown, and each stage, island a
     await user.reads("Legend", /for a radius of 0.2/);
     const options = { radius: 0.2, areas: { wall: 3 } };
     assert.deepEqual(await bytesOf(user), bake(yard(), options).toBytes());
+    await user.press("Paths");
+    near(Number(await user.field("Body radius").inputValue()), 0.2);
 
     for (const [at, name] of ["Voxels", "Footing", "Regions", "Outlines", "Floor"].entries()) {
       const { labels } = sketchBake(yard(), name.toLowerCase(), options);
@@ -102,7 +104,7 @@ test("a navmesh, a .way file, a tile map and a surface open, and give paths", ()
 test("each export holds the edited map", () =>
   asUser(async (user) => {
     await user.open(YARD);
-    await user.press("Place");
+    await user.press("Place", "Cylinder");
     await user.enter([5, 1, 5]);
     const expected = bake(yard());
     expected.addObstacle({ base: [5, 1, 5], radius: 0.6, height: 2 });

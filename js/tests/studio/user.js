@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before } from "node:test";
 import { unzipSync } from "fflate";
+import { parse } from "smol-toml";
 import { levelToOBJ } from "wayfolk";
 import { launchChromium } from "../support/browser.js";
 import { ROOT, scratchFolder, wayfolk, yard } from "../support/levels.js";
@@ -19,10 +20,20 @@ export async function startServer(words = [], program = PROGRAM) {
   const ended = once(server, "exit").then(([status]) => [`it ended with status ${status}`]);
   const [line] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
   const [url] = /http:\S+/.exec(line) ?? assert.fail(line);
-  return { url, stop: () => (server.kill(), ended) };
+  return { url, stop: () => (server.kill(), ended), kill: () => (server.kill("SIGKILL"), ended) };
 }
 
 export const YARD = { "yard.obj": levelToOBJ(yard()) };
+
+/** A new folder with these files, and a server on it that ends with the test. */
+export async function serveFolder(context, files) {
+  const folder = scratchFolder();
+  for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
+  const server = await startServer([folder]);
+  context.after(server.stop);
+  const read = (name) => readFileSync(join(folder, name), "utf8");
+  return { ...server, folder, read, write: (name, contents) => writeFileSync(join(folder, name), contents) };
+}
 
 /** Gives a file of tests a server and a browser. `asUser(act, url)` makes a visit with storage of its own. */
 export function useStudio() {
@@ -41,9 +52,13 @@ export function useStudio() {
 }
 
 export async function visit(browser, url) {
-  const page = await (await browser.newContext({ viewport: { width: 1280, height: 720 } })).newPage();
-  const user = new User(page);
-  page.setDefaultTimeout(30_000);
+  return openTab(await browser.newContext({ viewport: { width: 1280, height: 720 } }), url, []);
+}
+
+async function openTab(context, url, errors) {
+  const page = await context.newPage();
+  const user = new User(page, errors);
+  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
   page.on("pageerror", (error) => user.errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && user.errors.push(message.text()));
   await page.goto(url);
@@ -52,14 +67,19 @@ export async function visit(browser, url) {
 }
 
 class User {
-  errors = [];
-
-  constructor(page) {
+  constructor(page, errors) {
     this.page = page;
+    this.errors = errors;
   }
 
-  button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" });
-  field = (name) => this.page.getByLabel(name, { exact: true }).and(this.page.locator("input, select, textarea"));
+  /** On the same project, with the same storage. */
+  secondTab() {
+    return openTab(this.page.context(), this.page.url(), this.errors);
+  }
+
+  button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" }).and(this.page.locator(":not(.marker)"));
+  field = (name) =>
+    this.page.getByLabel(name, { exact: true }).and(this.page.locator("input, select, textarea, [contenteditable]"));
   part = (name) => this.page.getByLabel(name, { exact: true }).and(this.page.locator(":not(input, select, button)"));
 
   /** Until no bake is under way, the work is stored and the picture is drawn. */
@@ -86,7 +106,7 @@ class User {
   /** Waits for an element, or the one of this label, to say something, and gives the match. */
   async reads(name, pattern) {
     const part = typeof name === "string" ? this.part(name) : name;
-    for (const deadline = Date.now() + 30_000; ; await this.page.waitForTimeout(30)) {
+    for (const deadline = Date.now() + Number(process.env.T ?? 30_000); ; await this.page.waitForTimeout(30)) {
       const text = (await part.allInnerTexts()).join("\n");
       if (pattern.test(text)) return pattern.exec(text);
       assert(
@@ -114,11 +134,36 @@ class User {
 
   async open(files) {
     await this.drop(files);
+    await this.shows(Object.keys(files)[0]);
+  }
+
+  /** Until the project of this name is open. */
+  async shows(name) {
     await this.page.waitForFunction(
-      (name) => document.querySelector(".file").textContent === name,
-      Object.keys(files)[0],
+      (name) => document.querySelector(".file").selectedOptions[0]?.text.startsWith(name),
+      name,
     );
     await this.settled();
+  }
+
+  /** The files of the exported project. */
+  async files() {
+    const files = Object.entries(unzipSync(await this.export("Scenario")));
+    return Object.fromEntries(files.map(([name, bytes]) => [name, Buffer.from(bytes)]));
+  }
+
+  async scenario() {
+    return parse(String((await this.files())["scenario.toml"]));
+  }
+
+  /** Drags a handle of the selected thing to a point of the map, and acts before it lets go. */
+  async dragHandle(title, to, meanwhile = () => {}) {
+    const end = await this.pixelOf(to);
+    await this.page.locator(`.handle[title="${title}"]`).hover();
+    await this.page.mouse.down();
+    await this.page.mouse.move(...end, { steps: 4 });
+    await meanwhile();
+    await this.page.mouse.up();
   }
 
   /** Where a point of the map is on the screen, by the crosshair of the cursor. */
@@ -189,9 +234,9 @@ class User {
     const folder = scratchFolder();
     await this.press("Export");
     await this.set("Seconds to run", seconds);
-    for (const [name, bytes] of Object.entries(unzipSync(await this.export("Scenario"))))
-      writeFileSync(join(folder, name), bytes);
-    return JSON.parse(wayfolk(folder, "run", "scenario.toml", "--json"));
+    const files = Object.entries(await this.files());
+    for (const [name, bytes] of files) writeFileSync(join(folder, name), bytes);
+    return JSON.parse(wayfolk(folder, "run", files.find(([name]) => name.endsWith(".toml"))[0], "--json"));
   }
 
   async pathLength() {

@@ -86,6 +86,7 @@ fn run_rust(folder: &Path, pages: &[Page]) -> Result<()> {
     fs::write(folder.join("manual.rs"), program + "Ok(()) }")?;
     let mut compile =
         command("rustc", "--edition 2024 --extern wayfolk=target/debug/libwayfolk.rlib -L target/debug/deps");
+    compile.args(["--extern", "wayfolk_tools=target/debug/libwayfolk_tools.rlib"]);
     compile.arg(folder.join("manual.rs")).arg("--out-dir").arg(folder).run()?;
     command(folder.join("manual"), "").current_dir(folder).read().map(drop)
 }

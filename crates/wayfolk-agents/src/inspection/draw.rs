@@ -39,7 +39,7 @@ impl Agent {
     #[doc(hidden)]
     pub fn limited_sight(&self) -> Option<f64> {
         let range = self.profile.sight_range;
-        (range.is_finite() || self.profile.field_of_view < TAU).then_some(range)
+        (range < f32::MAX.into() || self.profile.field_of_view < TAU).then_some(range)
     }
 }
 

@@ -77,16 +77,18 @@ impl<M: Map + Explain> World<M> {
 
         let (predicate, is_stuck) = match reason {
             Reason::Tree => inquiry.of_tree(&outline, &statuses, &running),
-            Reason::Pausing => match inquiry.unreachable_round() {
+            Reason::Moving => {
+                let (movement, bar) = (inquiry.predicate(reason, goal), inquiry.bar_ahead(goal));
+                if bar.is_empty() { (movement, false) } else { (format!("{movement}, but cannot reach it{bar}"), true) }
+            }
+            Reason::Pausing | Reason::Starting => match inquiry.unreachable_round() {
                 Some(predicate) => {
                     reason = Reason::NoPath;
                     (predicate, true)
                 }
                 None => (inquiry.predicate(reason, goal), false),
             },
-            Reason::Moving | Reason::Idle | Reason::Arrived | Reason::AtTarget | Reason::Starting => {
-                (inquiry.predicate(reason, goal), false)
-            }
+            Reason::Idle | Reason::Arrived | Reason::AtTarget => (inquiry.predicate(reason, goal), false),
             _ => (inquiry.predicate(reason, goal), true),
         };
         let sentence = format!("{} {predicate}.", names.agent(id));
@@ -160,6 +162,12 @@ impl<M: Map + Explain> Inquiry<'_, M> {
         let goal = goal.and_then(|goal| self.world.scene().position_of(goal));
         self.obstruction = goal.and_then(|goal| map.explain(self.agent.traveler(map), self.agent.point(), goal));
         self.obstruction.map(|why| format!(": {}", obstruction_text(&why, self.names))).unwrap_or_default()
+    }
+
+    /// The same for an agent that walks a route which stops short of its goal.
+    fn bar_ahead(&mut self, goal: Option<Target>) -> String {
+        let is_short = self.agent.walker.route.is_partial && matches!(self.agent.task(), Some(Task::GoTo { .. }));
+        if is_short { self.because_of_map(goal) } else { String::new() }
     }
 
     /// How its last order ended, if that was short of what it was told.

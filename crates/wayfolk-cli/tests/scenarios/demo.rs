@@ -13,8 +13,12 @@ fn in_the_demo_guards_patrol_chase_and_return_and_the_thief_gets_upstairs() {
     assert_eq!((report(&output)["ticks"].as_u64(), messages(&output).as_str()), (Some(2700), ""));
     let recording = recording(&folder.read("wayfolk-demo.html"));
     let mut stories = recording["actors"].as_array().unwrap().iter().map(|actor| {
-        let mut story: Vec<_> =
-            actor["notes"].as_array().unwrap().iter().filter_map(|note| note["doing"].as_str()).collect();
+        let mut story: Vec<_> = actor["notes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|note| note["doing"].as_str()?.split([' ', ',']).next())
+            .collect();
         story.retain(|doing| ["Patrol", "Follow", "GoTo"].contains(doing));
         story.dedup();
         story.join(" ")
@@ -45,9 +49,9 @@ fn the_stealth_examples_replay_has_each_guards_cone_and_running_node() {
     let thief = &report(&folder.wayfolk(&["run", scenario, "--html", "replay.html", "--json"]))["agents"][2];
     assert!(horizontal_distance(&thief["position"], 29.0, 25.0) < 1e-3);
     let recording = recording(&folder.read("replay.html"));
-    let watchers = recording["cones"]["watchers"].as_array().unwrap();
+    let watchers = recording["cones"].as_array().unwrap();
     assert_eq!(watchers.iter().map(|watcher| watcher["actor"].as_u64().unwrap()).collect::<Vec<_>>(), [0, 1]);
-    assert!(watchers.iter().all(|watcher| watcher["corners"].as_str().unwrap().len() > 10_000));
+    assert!(watchers.iter().all(|watcher| watcher["cones"].to_string().len() > 10_000));
     let notes = recording["actors"][1]["notes"].to_string();
     let mut story = ["Patrol", "GoToLastHeard", "MoveToTargetAvoiding", "GoToLastSeen", "Turn", "Patrol"].into_iter();
     assert!(story.try_fold(&*notes, |rest, node| Some(rest.split_once(node)?.1)).is_some(), "{notes}");

@@ -37,8 +37,8 @@ fn the_trace_names_the_door_and_the_replay_shows_it_open() {
         trace.time_of("runner", kind).unwrap()
     });
     let recording = recording(&folder.read("page"));
-    let shown = recording["fixtures"].as_array().unwrap();
-    assert!(shown.iter().map(|door| &door["kind"]).eq(["closed", "open", "closed"].iter()), "{shown:?}");
+    let shown = recording["overlays"].as_array().unwrap();
+    assert!(shown.iter().map(|door| &door["kind"]).eq(["closed_door", "open_door", "closed_door"].iter()), "{shown:?}");
     for (door, time) in shown[1..].iter().zip(times) {
         assert!((door["from"].as_f64().unwrap() - time).abs() < 0.05);
     }

@@ -71,7 +71,7 @@ fn in_the_ambush_example_the_porter_rests_where_the_ranger_wrote() {
     );
     assert!(time_at("ranger", 22.6, 6.2) < time_at("porter", 22.6, 6.2) && trace.nearest("porter", [43.0, 12.0]) < 1.0);
 
-    let fixtures = recording(&folder.read("replay.html"))["fixtures"].take();
-    let captions: Vec<_> = fixtures.as_array().unwrap().iter().filter_map(|spell| spell["name"].as_str()).collect();
+    let overlays = recording(&folder.read("replay.html"))["overlays"].take();
+    let captions: Vec<_> = overlays.as_array().unwrap().iter().filter_map(|spell| spell["name"].as_str()).collect();
     assert_eq!(captions, ["ambush, arrows 12", "ambush, arrows 5", "ambush, arrows 12, clear"]);
 }

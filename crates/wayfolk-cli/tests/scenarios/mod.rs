@@ -6,6 +6,7 @@ mod avoidance;
 mod demo;
 mod doors;
 mod facing;
+mod library;
 mod links;
 mod marks;
 mod mistakes;
@@ -17,10 +18,12 @@ mod teams;
 mod tiles;
 mod trace;
 mod volumes;
+mod why;
 
 use std::fs;
 use std::process::{Command, Output};
 
+use base64::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -69,6 +72,11 @@ fn report(output: &Output) -> Value {
 
 fn horizontal_distance(position: &Value, x: f64, z: f64) -> f64 {
     wayfolk::DVec3::new(position[0].as_f64().unwrap() - x, 0.0, position[2].as_f64().unwrap() - z).length()
+}
+
+fn floats(packed: &Value) -> Vec<f32> {
+    let bytes = BASE64_STANDARD.decode(packed.as_str().unwrap()).unwrap();
+    bytes.chunks(4).map(|bytes| f32::from_le_bytes(bytes.try_into().unwrap())).collect()
 }
 
 fn recording(html: &str) -> Value {

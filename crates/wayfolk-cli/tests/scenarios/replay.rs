@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use wayfolk::{Link, LinkKind, NavMesh, Shape};
 
-use crate::scenarios::{FLOOR, Folder, HEAD, WALKER, recording, report};
+use crate::scenarios::{FLOOR, Folder, HEAD, WALKER, floats, recording, report};
 
 #[test]
 fn a_name_stays_text_in_the_replay() {
@@ -21,7 +21,7 @@ fn recorded(folder: &Folder, scenario: &str) -> Value {
 
 fn spells(recording: &Value) -> Vec<Value> {
     let brief = |spell: &Value| json!([spell["name"], spell["kind"], spell["from"], spell["until"]]);
-    recording["fixtures"].as_array().unwrap().iter().map(brief).collect()
+    recording["overlays"].as_array().unwrap().iter().map(brief).collect()
 }
 
 #[test]
@@ -32,11 +32,11 @@ fn a_cost_layer_is_added_moved_and_removed_and_shows_as_a_tint() {
         change = [{ time = 1, add = "fire" }, { time = 2, move = "fire", to = [22, 4] }, { time = 3, remove = "fire" }]
     "#;
     let recording = recorded(&Folder::empty(), &format!("{tables}{HEAD}{WALKER}"));
-    assert_eq!(json!(spells(&recording)), json!([["fire", "area", 1.0, 2.0], ["fire", "area", 2.0, 3.0]]));
+    assert_eq!(json!(spells(&recording)), json!([["fire", "cost_layer", 1.0, 2.0], ["fire", "cost_layer", 2.0, 3.0]]));
 }
 
 #[test]
-fn each_state_of_a_fixture_has_its_time() {
+fn each_state_of_an_overlay_has_its_time() {
     let (folder, tables) = (
         Folder::empty(),
         r##"
@@ -54,19 +54,18 @@ fn each_state_of_a_fixture_has_its_time() {
     let recording = recorded(&folder, &format!("{tables}{HEAD}{WALKER}"));
     let expected = json!([
         ["pond", "area", 0.0, null],
-        ["gate", "closed", 0.0, 4.0],
-        ["hop", "jump", 0.0, 5.0],
+        ["gate", "closed_door", 0.0, 4.0],
+        ["hop", "link", 0.0, 5.0],
         ["<img>", "obstacle", 1.0, 2.0],
         ["<img>", "obstacle", 2.0, 3.0],
-        ["gate", "open", 4.0, null],
+        ["gate", "open_door", 4.0, null],
     ]);
     assert_eq!(json!(spells(&recording)), expected);
     assert!(!folder.read("replay.html").contains("<img"));
 
-    let pond = &recording["fixtures"][0];
-    let corners: Vec<[f64; 3]> = serde_json::from_value(pond["points"].clone()).unwrap();
-    let corners: Vec<_> = corners.into_iter().map(wayfolk::DVec3::from).collect();
-    let area: f64 = corners.chunks(3).map(|at| (at[1] - at[0]).cross(at[2] - at[0]).y / 2.0).sum();
+    let pond = &recording["overlays"][0];
+    let corners: Vec<_> = floats(&pond["triangles"]).chunks(3).map(wayfolk::Vec3::from_slice).collect();
+    let area: f32 = corners.chunks(3).map(|at| (at[1] - at[0]).cross(at[2] - at[0]).y / 2.0).sum();
     assert!((area - 8.0).abs() < 1e-3 && pond["color"] == "#0000ff", "{pond}");
 }
 
@@ -80,7 +79,7 @@ fn what_came_with_the_map_is_recorded_too() {
     mesh.add_link(Link::new(LinkKind::Ladder, [3.0, 0.0, 25.0], [6.0, 0.0, 25.0])).unwrap();
     folder.write("floor.way", mesh.to_bytes());
     let recording = recorded(&folder, &HEAD.replace("obj", "way"));
-    assert_eq!(spells(&recording), [json!([null, "open", 0.0, null]), json!([null, "ladder", 0.0, null])]);
+    assert_eq!(spells(&recording), [json!([null, "open_door", 0.0, null]), json!([null, "link", 0.0, null])]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ fn run(name: &str) -> Trace {
     let output = folder.wayfolk(&["run", &example(name), "--json", "--trace", "trace", "--html", "replay.html"]);
     let trace = Trace::of(&output, &folder);
     assert!(trace.messages.is_empty() && ["failed", "skipped"].iter().all(|kind| trace.events(kind).is_empty()));
-    assert!(recording(&folder.read("replay.html"))["stances"].is_string());
+    assert!(recording(&folder.read("replay.html"))["actors"][0]["stances"].is_string());
     trace
 }
 

@@ -3,14 +3,19 @@
 import { delMany, get, keys, set } from "idb-keyval";
 import { notices } from "../notices.js";
 import { database } from "./browser-store.js";
-import { type Files, differing, freshFileName, randomId, stemOf, withFile } from "./files.js";
+import { type Files, differing, freshFileName, isSame, randomId, stemOf, withFile } from "./files.js";
 import { CONFLICT, mergeFile } from "./merge.js";
 import type { Store, StoredFile } from "./store.js";
 
 const POLL_MS = 400;
 
-/** A change that could not be saved: the file's name, what it was made on, and what it is to be. */
-type Unsaved = [string, Uint8Array | undefined, Uint8Array | undefined];
+/** A change that is not known to be saved. `sent` is a write that had no answer, and may yet have been made. */
+interface Unsaved {
+  name: string;
+  base?: Uint8Array;
+  sent?: Uint8Array;
+  ours?: Uint8Array;
+}
 
 export class Sync {
   /** Why the last try failed. */
@@ -18,6 +23,7 @@ export class Sync {
   /** Is told of files that were changed elsewhere. */
   onChange: () => void = () => {};
   private readonly stored = new Map<string, StoredFile>();
+  private readonly unanswered = new Map<string, Uint8Array | undefined>();
   private readonly unsavedKey: string;
   private readonly adoptedKeys: string[] = [];
   private hasUnsavedRecord = false;
@@ -40,8 +46,8 @@ export class Sync {
     const left = (await keys<string>(database).catch(() => [])).filter((key) => key.startsWith(`unsaved ${store.id} `));
     const held = (await navigator.locks?.query())?.held?.map(({ name }) => name) ?? [];
     for (const key of left.filter((key) => !held.includes(key))) {
-      for (const [name, base, ours] of (await get<Unsaved[]>(key, database)) ?? [])
-        sync.join(name, base, ours, sync.current.get(name));
+      for (const change of (await get<Unsaved[]>(key, database)) ?? [])
+        sync.join(change, sync.current.get(change.name));
       sync.adoptedKeys.push(key);
     }
     // While this page lives, no other takes up its unsaved work.
@@ -87,16 +93,18 @@ export class Sync {
   }
 
   private async exchange(): Promise<void> {
-    const before = [this.failure, this.isSaved];
+    const before = this.failure;
+    let wasSaved = this.isSaved;
     try {
       await this.takeIn();
+      wasSaved &&= this.isSaved;
       await this.sendOut();
       this.failure = null;
     } catch (error) {
       this.failure = (error as Error).message;
     }
     await this.keepUnsaved().catch(notices.fail);
-    if (this.failure !== before[0] || this.isSaved !== before[1]) notices.changed();
+    if (this.failure !== before || this.isSaved !== wasSaved) notices.changed();
   }
 
   private async takeIn(): Promise<void> {
@@ -114,7 +122,9 @@ export class Sync {
     const files = this.current;
     const rank = (name: string): number => (!files.has(name) ? 2 : name === this.scenario ? 1 : 0);
     for (const name of this.unsavedNames().sort((a, b) => rank(a) - rank(b))) {
+      this.unanswered.set(name, files.get(name));
       const written = await this.store.write(name, files.get(name), this.stored.get(name)?.version);
+      this.unanswered.delete(name);
       if (written === false) {
         this.receive(name, await this.store.read(name));
         return this.onChange();
@@ -124,16 +134,20 @@ export class Sync {
     }
   }
 
-  private receive(name: string, theirs: StoredFile | undefined): void {
-    const base = this.stored.get(name)?.bytes;
-    if (theirs) this.stored.set(name, theirs);
-    else this.stored.delete(name);
-    this.join(name, base, this.current.get(name), theirs?.bytes);
+  private changeTo(name: string): Unsaved {
+    return { name, base: this.stored.get(name)?.bytes, sent: this.unanswered.get(name), ours: this.current.get(name) };
   }
 
-  private join(name: string, ...versions: [base?: Uint8Array, ours?: Uint8Array, theirs?: Uint8Array]): void {
-    const [base, ours, theirs] = versions;
-    const merged = mergeFile(name, base, ours, theirs);
+  private receive(name: string, theirs: StoredFile | undefined): void {
+    const change = this.changeTo(name);
+    this.unanswered.delete(name);
+    if (theirs) this.stored.set(name, theirs);
+    else this.stored.delete(name);
+    this.join(change, theirs?.bytes);
+  }
+
+  private join({ name, base, sent, ours }: Unsaved, theirs: Uint8Array | undefined): void {
+    const merged = mergeFile(name, sent && isSame(sent, theirs) ? sent : base, ours, theirs);
     this.current = withFile(this.current, name, merged === CONFLICT ? theirs : merged);
     if (merged !== CONFLICT) return;
     const copy = freshFileName(`${stemOf(name)}.conflict${name.slice(stemOf(name).length)}`, this.current);
@@ -145,11 +159,7 @@ export class Sync {
 
   /** What the store has not taken waits in the browser, for the next page that opens this project. */
   private async keepUnsaved(): Promise<void> {
-    const unsaved = this.unsavedNames().map((name): Unsaved => [
-      name,
-      this.stored.get(name)?.bytes,
-      this.current.get(name),
-    ]);
+    const unsaved = this.unsavedNames().map((name) => this.changeTo(name));
     if (this.failure && unsaved.length > 0 && this.store.place === "folder") {
       await set(this.unsavedKey, unsaved, database);
       this.hasUnsavedRecord = true;
