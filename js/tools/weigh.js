@@ -18,7 +18,7 @@ const BUNDLES = [
   },
   { imports: "{ bake, NavMesh, World }", most: 1175 },
   { imports: "*", most: 2000 },
-  { imports: "*", entry: "/tools", most: 9999 },
+  { imports: "*", entry: "/tools", most: 2420 },
   { imports: "*", entry: "/behavior", most: 172 },
   { imports: "*", entry: "/navmesh", most: 52 },
   { imports: "*", entry: "/slim", wasm: "wayfolk", most: 1770 },

@@ -10,7 +10,9 @@ pub fn run() -> Result<()> {
         command("rustup", "component add rustfmt clippy").run()?;
     }
     rust("Cargo.toml")?;
-    cargo("doc --locked --no-deps --all-features --lib --package wayfolk").env("RUSTDOCFLAGS", "-D warnings").run()?;
+    cargo("doc --locked --no-deps --all-features --lib --package wayfolk --package wayfolk-tools")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?;
     modules::write_typescript()?;
     tools::node_tool("prettier", "--check --log-level warn js bench/js")?.run()?;
     tools::node_tool("eslint", "--max-warnings 0")?.run()?;

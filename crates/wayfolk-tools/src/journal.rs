@@ -6,12 +6,14 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use wayfolk::behavior::{NodeOutline, Status, Tree};
-use wayfolk::{AgentId, Blocker, Event, EventKind, Names, World};
+use wayfolk::{AgentId, Blocker, Event, EventKind, Failure, Names, World};
 
 use crate::KnownMap;
 
 /// How many events, and how many transitions, are kept for each agent.
 const KEPT: usize = 10;
+/// A failure that comes this soon after another event is not explained.
+const EXPLAINED_SECONDS: f64 = 0.2;
 
 /// One thing that happened to an agent.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,9 +81,13 @@ impl Journal {
             latest.drain(..latest.len().saturating_sub(KEPT));
         };
         for event in world.events().iter().filter(|event| event.agent.index() < limit) {
-            if let Some(text) = event_text(event, names) {
-                add(Arc::make_mut(self.agents.entry(event.agent).or_default()), event.agent, text, false);
-            }
+            let Some(text) = event_text(event, names) else { continue };
+            let own = Arc::make_mut(self.agents.entry(event.agent).or_default());
+            // An explanation takes a search, which is too dear for an agent that fails in every step.
+            let is_short = matches!(event.kind, EventKind::Failed(_) | EventKind::Arrived { fallback: true });
+            let is_fresh = own.latest[0].back().is_none_or(|last| time - last.time > EXPLAINED_SECONDS);
+            let explained = (is_short && is_fresh).then(|| world.shortfall(event.agent, names)).flatten();
+            add(own, event.agent, explained.unwrap_or(text), false);
         }
         for id in world.agents().map(|agent| agent.id()).take_while(|id| id.index() < limit) {
             let runner = world.runner(id);
@@ -133,6 +139,7 @@ fn event_text(event: &Event, names: &Names) -> Option<String> {
     Some(match event.kind {
         EventKind::Replaced | EventKind::Cancelled => return None,
         EventKind::Arrived { fallback: true } => "arrived, short of its goal".to_owned(),
+        EventKind::Failed(Failure::NoPath(_)) => "gave up: no path".to_owned(),
         EventKind::Failed(failure) => format!("gave up: {}", failure.name().replace('_', " ")),
         EventKind::Reached(index) => format!("reached waypoint {}", index + 1),
         EventKind::Skipped(index) => format!("found no path to waypoint {}", index + 1),

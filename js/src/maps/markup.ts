@@ -4,7 +4,6 @@ import * as abi from "../generated/markup.js";
 import type { Bytes, PointLike, Vec3 } from "../points.js";
 import { withoutNulls } from "../wasm/conversions.js";
 import type { Handle } from "../wasm/engine.js";
-import type { DrawOptions, DrawnPart } from "./drawing.js";
 import { type Level, objectsOf } from "./level.js";
 import type { QueryOptions } from "./types.js";
 
@@ -124,14 +123,6 @@ export class Markup<P = Vec3> {
   /** The marks with a value of this name within a walk of `range`, nearest first. */
   within(from: PointLike, name: string, range: number, options?: QueryOptions): FoundMark<P>[] {
     return abi.markupFind(this.map, from, name, range ?? NaN, options) as never;
-  }
-
-  /**
-   * For the three.js helpers, which link no WebAssembly themselves.
-   * @internal
-   */
-  drawMap(options: DrawOptions): DrawnPart[] {
-    return abi.mapDraw(this.map, options) as never;
   }
 }
 

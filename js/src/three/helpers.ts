@@ -14,7 +14,8 @@ import {
   MeshBasicMaterial,
   SphereGeometry,
 } from "three";
-import type { DrawnPart } from "../maps/drawing.js";
+import { mapDraw } from "../generated/drawing.js";
+import type { DrawOptions, DrawnPart } from "../maps/drawing.js";
 import type { Mark } from "../maps/markup.js";
 import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
@@ -79,6 +80,8 @@ export class Helper extends Group {
   }
 }
 
+const drawingOf = (map: NavMesh | Surface, options: DrawOptions): DrawnPart[] => mapDraw(map.handle, options) as never;
+
 function geometryOf(positions: ArrayLike<number>): BufferGeometry {
   return new BufferGeometry().setAttribute("position", new BufferAttribute(Float32Array.from(positions), 3));
 }
@@ -104,7 +107,7 @@ export class NavMeshHelper extends Helper {
   update(): this {
     const { color = 0x2fa8d8, radius, height, filter } = this.options;
     this.navmesh.prepare({ radius, height });
-    const parts = this.navmesh.markup.drawMap({ radius, height, filter, edits: false, marks: false });
+    const parts = drawingOf(this.navmesh, { radius, height, filter, edits: false, marks: false });
     this.dispose();
     this.addFaces(
       color,
@@ -171,7 +174,7 @@ export class MarkupHelper extends Helper {
     const { markup } = this.map;
     const marks = new Map(markup.marks.map((mark) => [mark.id, mark]));
     this.dispose();
-    for (const { number, triangles, lines, ...part } of markup.drawMap({ ground: false, edits: false })) {
+    for (const { number, triangles, lines, ...part } of drawingOf(this.map, { ground: false, edits: false })) {
       const { colorOf = () => this.options.color ?? part.color } = this.options;
       const color = colorOf(marks.get(number)!);
       if (color === null) continue;

@@ -2,7 +2,7 @@
 
 import type { WorldAgent } from "../agents/world-agent.js";
 import type { World, WorldMap } from "../agents/world.js";
-import { mapDraw } from "../generated/markup.js";
+import { mapDraw } from "../generated/drawing.js";
 import * as abi from "../generated/tools.js";
 import type { DrawOptions, DrawnPart } from "../maps/drawing.js";
 import type { Explanation } from "../maps/types.js";

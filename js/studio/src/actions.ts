@@ -49,7 +49,9 @@ export function giveOrder(studio: Studio, order: unknown): void {
   player.nudge(0);
   if (player.tick === 0 && doc.agent[thing.index].phase === undefined) return change(studio, thing, { order });
   const agent = nameOf(doc, thing);
-  const index = doc.change.findIndex((table) => table.agent === agent && tickOf(studio, table) === player.tick);
+  const index = doc.change.findIndex(
+    (table) => table.agent === agent && table.order !== undefined && tickOf(studio, table) === player.tick,
+  );
   studio.edit(
     index < 0
       ? adding(doc, "change", { time: tidy(player.tick / run.tickRate), agent, order })

@@ -70,6 +70,21 @@ test("it follows a tree and a level that change on disk, and lists what is left 
   }, url);
 });
 
+test("work that an editor's old copy replaces can be brought back", async (context) => {
+  const { url, read, write } = await serveFolder(context, FILES);
+  await asUser(async (user) => {
+    await user.press("Agents", /^Edda/);
+    await user.set("Speed", 4.5);
+    await user.set("Sight range", 7);
+    await user.settled();
+    write("night.toml", SCENARIO.replace("seconds = 10", "seconds = 20"));
+    await user.press("Bring them back");
+    await user.settled();
+    const { seconds, agent } = parse(read("night.toml"));
+    assert.deepEqual([seconds, agent[0].speed, agent[0].sight_range], [20, 4.5, 7]);
+  }, url);
+});
+
 test("two tabs on a folder keep each other's work, and a clash keeps both sides", async (context) => {
   const { url, read } = await serveFolder(context, FILES);
   await asUser(async (first) => {

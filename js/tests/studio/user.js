@@ -58,7 +58,7 @@ export async function visit(browser, url) {
 async function openTab(context, url, errors) {
   const page = await context.newPage();
   const user = new User(page, errors);
-  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
+  page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => user.errors.push(error.message));
   page.on("console", (message) => message.type() === "error" && user.errors.push(message.text()));
   await page.goto(url);
@@ -77,7 +77,8 @@ class User {
     return openTab(this.page.context(), this.page.url(), this.errors);
   }
 
-  button = (name) => this.page.getByRole("button", { name, exact: typeof name === "string" }).and(this.page.locator(":not(.marker)"));
+  button = (name) =>
+    this.page.getByRole("button", { name, exact: typeof name === "string" }).and(this.page.locator(":not(.marker)"));
   field = (name) =>
     this.page.getByLabel(name, { exact: true }).and(this.page.locator("input, select, textarea, [contenteditable]"));
   part = (name) => this.page.getByLabel(name, { exact: true }).and(this.page.locator(":not(input, select, button)"));
@@ -106,7 +107,7 @@ class User {
   /** Waits for an element, or the one of this label, to say something, and gives the match. */
   async reads(name, pattern) {
     const part = typeof name === "string" ? this.part(name) : name;
-    for (const deadline = Date.now() + Number(process.env.T ?? 30_000); ; await this.page.waitForTimeout(30)) {
+    for (const deadline = Date.now() + 30_000; ; await this.page.waitForTimeout(30)) {
       const text = (await part.allInnerTexts()).join("\n");
       if (pattern.test(text)) return pattern.exec(text);
       assert(

@@ -2,7 +2,7 @@
 
 use wayfolk_behavior::{Argument, CallSite, Status, nearest_name};
 use wayfolk_core::math::xz;
-use wayfolk_core::{Explain, Map, Target, Value};
+use wayfolk_core::{Body, DVec3, Explain, Map, Target, Traveler, Value, VolumeId};
 
 use super::help::{Needs, help_for};
 use super::why::Inquiry;
@@ -151,7 +151,18 @@ impl<M: Map + Explain> Inquiry<'_, M> {
         } else if profile.field_of_view < std::f64::consts::TAU && ahead < libm::cos(profile.field_of_view / 2.0) {
             format!("{target} is outside its field of view")
         } else {
-            format!("something hides {target} from it")
+            let door = self.door_toward(offset).map(|door| self.names.volume("door", door));
+            format!("{} hides {target} from it", door.as_deref().unwrap_or("something"))
         })
+    }
+
+    /// The nearest closed door that a straight line from it passes through.
+    fn door_toward(&self, offset: DVec3) -> Option<VolumeId> {
+        let (map, from) = (self.world.map(), self.agent.point());
+        let line = Traveler::from(Body::new(0.0, self.agent.body(map).height));
+        let mut spans = Vec::new();
+        map.features().doors?.along(line, from, from + offset, &mut |span| spans.push(span));
+        spans.retain(|span| self.world.opened_doors().all(|open| open != span.door));
+        spans.into_iter().min_by(|a, b| a.enter.total_cmp(&b.enter)).map(|span| span.door)
     }
 }

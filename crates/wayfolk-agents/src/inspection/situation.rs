@@ -116,11 +116,15 @@ impl<M: Map> World<M> {
                 Reason::Moving
             };
         }
-        if let Some(Excursion::Yield(yielding)) = walker.excursion() {
-            return Reason::Yielding(yielding.to);
-        }
-        if is_moving {
-            return Reason::Moving;
+        let is_steering = agent.thinking.get().is_some_and(|thinking| thinking.is_steering);
+        let standing = agent.standing.as_ref().filter(|standing| standing.task != Task::Idle);
+        // One that is only jostled is told by what it would otherwise be doing.
+        let has_errand = standing.is_some() || is_steering || agent.goal().is_some();
+        let has_story = has_errand || missed_goal(agent).is_some() || self.runner(agent.id).is_some();
+        match walker.excursion() {
+            Some(Excursion::Yield(yielding)) if has_errand || !has_story => return Reason::Yielding(yielding.to),
+            _ if is_moving && has_errand => return Reason::Moving,
+            _ => {}
         }
         if walker.place().is_err() && self.map().locate(agent.traveler(self.map()), walker.point()).is_none() {
             return Reason::OffMap;
@@ -132,8 +136,7 @@ impl<M: Map> World<M> {
         if let Some(door) = door.filter(|&door| self.opened_doors().all(|open| open != door)) {
             return Reason::HostOpens(door);
         }
-        let is_steering = agent.thinking.get().is_some_and(|thinking| thinking.is_steering);
-        let Some(standing) = agent.standing.as_ref().filter(|standing| standing.task != Task::Idle) else {
+        let Some(standing) = standing else {
             return match last_ending(agent) {
                 _ if is_steering && agent.speed() == 0.0 => Reason::NoSpeed,
                 _ if self.runner(agent.id).is_some() => Reason::Tree,

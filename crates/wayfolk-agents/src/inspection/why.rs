@@ -77,9 +77,15 @@ impl<M: Map + Explain> World<M> {
 
         let (predicate, is_stuck) = match reason {
             Reason::Tree => inquiry.of_tree(&outline, &statuses, &running),
-            Reason::Moving => {
-                let (movement, bar) = (inquiry.predicate(reason, goal), inquiry.bar_ahead(goal));
-                if bar.is_empty() { (movement, false) } else { (format!("{movement}, but cannot reach it{bar}"), true) }
+            Reason::Moving | Reason::Yielding(_) => {
+                let (doing, bar) = (inquiry.predicate(reason, goal), inquiry.bar_ahead(goal));
+                let goal =
+                    goal.filter(|_| reason != Reason::Moving).map_or("it".into(), |goal| target_text(goal, names));
+                if bar.is_empty() {
+                    (doing, reason != Reason::Moving)
+                } else {
+                    (format!("{doing}, but cannot reach {goal}{bar}"), true)
+                }
             }
             Reason::Pausing | Reason::Starting => match inquiry.unreachable_round() {
                 Some(predicate) => {
@@ -94,6 +100,12 @@ impl<M: Map + Explain> World<M> {
         let sentence = format!("{} {predicate}.", names.agent(id));
         let goal = goal.and_then(|goal| self.scene().position_of(goal));
         Ok(Why { reason, sentence, is_stuck, goal, obstruction: inquiry.obstruction, branches, running })
+    }
+
+    /// For recorders: how its last order ended, if that was short of what it was told.
+    #[doc(hidden)]
+    pub fn shortfall(&self, id: AgentId, names: &Names) -> Option<String> {
+        Inquiry { world: self, agent: self.agent(id).ok()?, names, obstruction: None }.shortfall()
     }
 
     /// Why a node of an agent's tree has failed, by how things stand now: a leaf, or a node that its guard stopped.
@@ -166,8 +178,12 @@ impl<M: Map + Explain> Inquiry<'_, M> {
 
     /// The same for an agent that walks a route which stops short of its goal.
     fn bar_ahead(&mut self, goal: Option<Target>) -> String {
-        let is_short = self.agent.walker.route.is_partial && matches!(self.agent.task(), Some(Task::GoTo { .. }));
-        if is_short { self.because_of_map(goal) } else { String::new() }
+        let is_bound = matches!(self.agent.task(), Some(Task::GoTo { .. } | Task::Follow { .. }));
+        if is_bound && self.agent.walker.route.is_partial && !self.agent.is_at_target() {
+            self.because_of_map(goal)
+        } else {
+            String::new()
+        }
     }
 
     /// How its last order ended, if that was short of what it was told.
@@ -231,8 +247,13 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             (Some(at), None) => format!("stands still, since {at}"),
             (None, Some(cause)) => format!("stands still, since {cause}"),
             (None, None) if statuses.first() == Some(&None) => "has yet to run its tree".into(),
-            (None, None) => "stands still, since its tree gives it nowhere to go".into(),
+            (None, None) => match outline.iter().zip(statuses).rfind(|(node, status)| node.is_leaf && status.is_some())
+            {
+                Some((node, _)) => format!("stands still, since its tree ends with `{}`", node.label),
+                None => "stands still, since its tree gives it nowhere to go".into(),
+            },
         };
-        (predicate, has_failed || mistake.is_some())
+        let is_only_no = last().is_some_and(|(node, _)| node.kind == "condition");
+        (predicate, mistake.is_some() || (has_failed && !is_only_no))
     }
 }

@@ -33,11 +33,12 @@ pub const PARTS: &[Part] = &[
     Part { name: "world", needs: &["agents"], paths: &["world"] },
     Part { name: "leaves", needs: &["world", "trees"], paths: &["world::leaves::tree_bind"] },
     Part { name: "markup", needs: &["base"], paths: &["maps"] },
+    Part { name: "drawing", needs: &["markup"], paths: &["maps::drawing"] },
     Part { name: "navmesh", needs: &["markup"], paths: &["navmesh"] },
     Part { name: "zones", needs: &["navmesh"], paths: &["zones"] },
     Part { name: "surface", needs: &["markup"], paths: &["surface"] },
     Part { name: "files", needs: &["grid", "navmesh", "trees"], paths: &["files"] },
-    Part { name: TOOLS, needs: &["leaves", "files", "surface"], paths: &["tools"] },
+    Part { name: TOOLS, needs: &["leaves", "files", "surface", "drawing"], paths: &["tools"] },
 ];
 
 impl Part {

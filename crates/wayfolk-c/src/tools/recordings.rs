@@ -9,7 +9,7 @@ use crate::world::access::WorldId;
 /// Records the world now and after each step, in place of any earlier recording. With no `level`, the replay shows the
 /// world's scenery, or else its map.
 pub fn world_record(world: WorldId, title: Text, level: Slice<LevelObject>) -> Result<()> {
-    let level = (level.len() > 0).then(|| read_level(&level)).transpose()?;
+    let level = (!level.is_empty()).then(|| read_level(&level)).transpose()?;
     world.enter_at_rest("record", |access| {
         let scenario = access.with_tools(|tools| tools.scenario.as_ref().map(|(scenario, _)| scenario.clone()));
         let names = access.names();
@@ -24,7 +24,10 @@ pub fn world_record(world: WorldId, title: Text, level: Slice<LevelObject>) -> R
 
 /// Records no more. What has been recorded can still be asked for.
 pub fn world_stop_recording(world: WorldId) -> Result<()> {
-    world.enter(|access| Ok(access.with_tools(|tools| tools.recording.iter().for_each(Recording::stop))))
+    world.enter(|access| {
+        access.with_tools(|tools| tools.recording.iter().for_each(Recording::stop));
+        Ok(())
+    })
 }
 
 /// The recording so far, as one HTML file that any browser and the studio open.

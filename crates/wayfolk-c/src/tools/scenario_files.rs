@@ -108,7 +108,7 @@ pub fn scenario_build_map(path: Text, files: &ScenarioFiles, out: &mut Out) -> R
 
 /// Takes what `wayfolk_scenario_build_map` gave.
 pub fn built_map_create(bytes: Slice<u8>, level: Slice<LevelObject>, is_baked: bool) -> Result<BuiltMapId> {
-    let level = (level.len() > 0).then(|| read_level(&level)).transpose()?;
+    let level = (!level.is_empty()).then(|| read_level(&level)).transpose()?;
     Ok(BuiltMapId::keep(BuiltMap::new(AnyMap::from_bytes(&bytes)?, level, is_baked)))
 }
 

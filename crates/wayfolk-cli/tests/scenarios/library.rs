@@ -43,6 +43,12 @@ fn stand_ins_succeed_fail_take_their_time_and_read_the_blackboard() {
     let end = run(&text, &files, 6.0);
     assert_eq!([0, 1].map(|actor| x_of(&end, actor)), [20.0, 4.0]);
 
+    let raised = format!(
+        "change = [{{ time = 1, agent = 'agent 2', blackboard.angry = true }}]\n{}",
+        text.replace("'run'", "'fail'")
+    );
+    assert!(x_of(&run(&raised, &files, 6.0), 1) > 5.0);
+
     let error = try_load(&format!("{agents}\n{HEAD}"), &files).err().unwrap();
     assert!(error.contains("t.mdsl") && error.contains("IsAngry") && error.contains("[stand_ins]"), "{error}");
 }

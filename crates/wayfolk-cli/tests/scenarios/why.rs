@@ -35,7 +35,8 @@ fn each_kind_of_stuck_agent_is_told_by_its_cause() {
         (tree, "", "", "root { action [MoveToTarget] }", "no `$target`"),
         (tree, "", "", "root { action [GoToLastSeen] }", "no target"),
         (tree, "", GATE, "root { action [GoTo, 26, 0, 15] }", "the door \"gate\""),
-        (tree, "", "stand_ins.IsArmed.read = 'armed'", "root { condition [IsArmed] }", "no `$armed`"),
+        (tree, "", "stand_ins.Arm.read = 'armed'", "root { action [Arm] }", "no `$armed`"),
+        ("order.follow = 'bob'", bob, GATE, "", "follows bob, but cannot reach it: the door \"gate\""),
     ];
     let told = cases.map(|(agent, others, tables, tree, cause)| (why(agent, others, tables, tree), cause));
     for (why, cause) in told {
@@ -51,6 +52,30 @@ fn an_agent_that_walks_waits_or_has_arrived_is_not_stuck() {
     let walking = why("order.go_to = [26, 15]", "", "", "");
     assert_eq!(walking.sentence, "ada is on its way to (26, 0, 15).");
     assert!(![waiting, walking, why("order.go_to = [5, 15]", "", "", "")].iter().any(|why| why.is_stuck));
+}
+
+#[test]
+fn a_false_condition_is_no_fault_and_a_door_that_hides_a_target_is_named() {
+    let bob = "{ name = 'bob', at = [26, 15] }";
+    let sentry = why("tree = 't.mdsl', target = 'bob'", bob, GATE, "root { condition [CanSeeTarget] }");
+    assert!(!sentry.is_stuck && sentry.sentence.contains("the door \"gate\" hides bob"), "{sentry:?}");
+    let brute = why("tree = 't.mdsl'", "", "stand_ins.Attack = 'succeed'", "root { action [Attack] }");
+    assert_eq!(brute.sentence, "ada stands still, since its tree ends with `Attack`.");
+}
+
+#[test]
+fn jostling_does_not_hide_a_fault() {
+    let text = format!(
+        "agent = [{{ at = [15, 15], tree = 't.mdsl' }}, {{ at = [9, 15], count = 30, spread = 3, speed = 3, order.go_to = [22, 15] }}]\n{HEAD}"
+    );
+    let (mut world, mut scenario) = run(&text, &[("t.mdsl", "root { action [GoTo, $post] }")], 0.1);
+    let (id, mut farthest) = (scenario.actors()[0].id, 0.0_f32);
+    while !scenario.is_over() {
+        scenario.step(&mut world).unwrap();
+        farthest = farthest.max(world.agent(id).unwrap().position().distance([15.0, 0.0, 15.0].into()));
+        assert!(world.why(id, scenario.names()).unwrap().sentence.contains("no `$post`"));
+    }
+    assert!(farthest > 0.1);
 }
 
 #[test]

@@ -7,12 +7,13 @@ use wayfolk::{DVec3, Shape};
 use super::areas::{self, Areas};
 use super::fields::{Fault, Field, Result, Span, Table};
 use super::marks::MarkDef;
-use super::orders::read_order;
+use super::orders::read_instruction;
 use super::prop_defs::{Kind, PropDefs};
 
 /// Each change's key, and then those that go with it.
-const KINDS: [&[&str]; 14] = [
+const KINDS: [&[&str]; 15] = [
     &["order", "agent"],
+    &["blackboard", "agent"],
     &["phase"],
     &["noise", "range"],
     &["add"],
@@ -77,7 +78,7 @@ pub struct Declared<'a> {
     pub marks: &'a [MarkDef],
 }
 
-/// The `agent` and the `order` of a change. They name agents, so they are read in full once those exist.
+/// The `agent` of a change, and its `order` or its `blackboard`. They name agents, so they are read in full once those exist.
 pub type OrderFields<'a> = [Field<'a>; 2];
 
 /// In the order of their ticks, and within a tick in that of the file.
@@ -94,8 +95,8 @@ pub fn read<'a>(
         let table = field.table(&keys)?;
         let subject = table.choice(&KINDS, &one_kind)?;
         let tick = (table.required("time")?.amount()? * tick_rate).round() as u64;
-        let effect = if subject.key == "order" {
-            _ = read_order(subject, &|_| Ok(DVec3::ZERO.into()))?;
+        let effect = if ["order", "blackboard"].contains(&subject.key) {
+            _ = read_instruction(subject, &|_| Ok(DVec3::ZERO.into()))?;
             orders.push([table.required("agent")?, subject]);
             Effect::Order(orders.len() - 1)
         } else {

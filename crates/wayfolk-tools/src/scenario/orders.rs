@@ -63,3 +63,18 @@ pub fn read_face(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Result
         Ok(Face::Heading(degrees.to_radians()))
     }
 }
+
+pub enum Instruction {
+    Order(Order),
+    /// Entries to set.
+    Blackboard(wayfolk::Blackboard),
+}
+
+/// A change's `order` or `blackboard`.
+pub fn read_instruction(field: Field, target: &dyn Fn(Field) -> Result<Target>) -> Result<Instruction> {
+    Ok(if field.key == "order" {
+        Instruction::Order(read_order(field, target)?)
+    } else {
+        Instruction::Blackboard(field.blackboard()?)
+    })
+}

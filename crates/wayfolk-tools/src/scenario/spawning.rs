@@ -7,7 +7,7 @@ use wayfolk::{Agent, AgentError, AgentId, DVec3, Outcome, Rng, Scene, Schedule, 
 
 use super::fields::{Fault, Field, Result};
 use super::groups::Group;
-use super::orders::read_order;
+use super::orders::read_instruction;
 use super::spec::Spec;
 use super::timeline::TimedOrder;
 use crate::{Loader, MapRef, ScenarioMap};
@@ -153,7 +153,7 @@ pub(super) fn populate<M: ScenarioMap>(
     }
     for &[agent, order] in timed_orders {
         let agents = agent.one_or_more().into_iter().map(|name| names.find(name)).collect::<Result<Vec<_>>>()?;
-        cast.timed_orders.push((agents.concat(), read_order(order, &|name| names.find_one(name))?));
+        cast.timed_orders.push((agents.concat(), read_instruction(order, &|name| names.find_one(name))?));
     }
     Ok(cast)
 }

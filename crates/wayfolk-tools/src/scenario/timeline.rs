@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use wayfolk::{AgentId, Order, Schedule, World};
+use wayfolk::{AgentId, Schedule, World};
 
 use super::changes::{Change, Effect};
 use super::editor::Editor;
 use super::fields::{Fault, Result};
+use super::orders::Instruction;
 use crate::ScenarioMap;
 
-/// An order that a change gives, and to whom.
-pub type TimedOrder = (Vec<AgentId>, Order);
+/// What a change tells some agents.
+pub type TimedOrder = (Vec<AgentId>, Instruction);
 
 #[derive(Clone)]
 pub struct Timeline {
@@ -63,8 +64,12 @@ impl Timeline {
                 &Effect::Order(index) => {
                     let (agents, order) = &self.orders[index];
                     for &id in agents {
-                        if world.agent(id).is_ok() {
-                            world.order(id, order.clone()).map_err(fault)?;
+                        let Ok(agent) = world.agent_mut(id) else { continue };
+                        match order {
+                            Instruction::Order(order) => _ = world.order(id, order.clone()).map_err(fault)?,
+                            Instruction::Blackboard(entries) => {
+                                entries.iter().for_each(|(name, value)| agent.blackboard_mut().set(name, value.clone()))
+                            }
                         }
                     }
                 }

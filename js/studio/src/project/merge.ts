@@ -8,6 +8,19 @@ type Contents = Uint8Array | undefined;
 
 export const CONFLICT = Symbol();
 
+export const isText = (name: string): boolean => /\.(toml|mdsl)$/i.test(name);
+
+/** Of some versions of a text, oldest first, the newest of those that differ from `changed` in the fewest lines. */
+export function likeliestBase(versions: Uint8Array[], changed: Uint8Array): Uint8Array {
+  if (versions.length === 1) return versions[0];
+  const lines = new Set(textOf(changed).split("\n"));
+  const distances = versions.map((version) => {
+    const own = new Set(textOf(version).split("\n"));
+    return own.size + lines.size - 2 * [...own].filter((line) => lines.has(line)).length;
+  });
+  return versions[distances.lastIndexOf(Math.min(...distances))];
+}
+
 export function mergeText(base: string, ours: string, theirs: string): string | typeof CONFLICT {
   const lines: string[] = [];
   for (const { ok, conflict } of diff3Merge(ours.split("\n"), base.split("\n"), theirs.split("\n"))) {
@@ -24,7 +37,7 @@ export function mergeFile(name: string, base: Contents, ours: Contents, theirs: 
   if (isSame(base, theirs) || isSame(ours, theirs)) return ours;
   // What one has changed and the other deleted is kept.
   if (!ours || !theirs) return ours ?? theirs;
-  if (!base || !/\.(toml|mdsl)$/i.test(name)) return CONFLICT;
+  if (!base || !isText(name)) return CONFLICT;
   const text = mergeText(textOf(base), textOf(ours), textOf(theirs));
   if (text === CONFLICT) return CONFLICT;
   return /\.toml$/i.test(name) ? soundScenario(name, likeFile(text, theirs)) : likeFile(text, theirs);

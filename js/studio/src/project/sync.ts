@@ -4,10 +4,11 @@ import { delMany, get, keys, set } from "idb-keyval";
 import { notices } from "../notices.js";
 import { database } from "./browser-store.js";
 import { type Files, differing, freshFileName, isSame, randomId, stemOf, withFile } from "./files.js";
-import { CONFLICT, mergeFile } from "./merge.js";
+import { CONFLICT, isText, likeliestBase, mergeFile } from "./merge.js";
 import type { Store, StoredFile } from "./store.js";
 
 const POLL_MS = 400;
+const MOST_REPLACED = 200;
 
 /** A change that is not known to be saved. `sent` is a write that had no answer, and may yet have been made. */
 interface Unsaved {
@@ -24,6 +25,8 @@ export class Sync {
   onChange: () => void = () => {};
   private readonly stored = new Map<string, StoredFile>();
   private readonly unanswered = new Map<string, Uint8Array | undefined>();
+  /** The versions of each text that this page has written over, since anyone else last changed it. */
+  private readonly replaced = new Map<string, Uint8Array[]>();
   private readonly unsavedKey: string;
   private readonly adoptedKeys: string[] = [];
   private hasUnsavedRecord = false;
@@ -129,6 +132,8 @@ export class Sync {
         this.receive(name, await this.store.read(name));
         return this.onChange();
       }
+      const old = isText(name) && this.stored.get(name)?.bytes;
+      if (old) this.replaced.set(name, [...(this.replaced.get(name) ?? []), old].slice(-MOST_REPLACED));
       if (written) this.stored.set(name, written);
       else this.stored.delete(name);
     }
@@ -144,6 +149,20 @@ export class Sync {
     if (theirs) this.stored.set(name, theirs);
     else this.stored.delete(name);
     this.join(change, theirs?.bytes);
+    if (change.base && theirs) this.noticeOldCopy(name, change.base, theirs.bytes);
+    this.replaced.delete(name);
+  }
+
+  /** An editor may save a copy from before this page's changes. So does a revert in git, so the user must choose. */
+  private noticeOldCopy(name: string, ours: Uint8Array, theirs: Uint8Array): void {
+    const base = likeliestBase([...(this.replaced.get(name) ?? []), ours], theirs);
+    if (base === ours) return;
+    const act = (): void => {
+      this.join({ name, base, ours }, this.current.get(name));
+      this.schedule(0);
+      this.onChange();
+    };
+    notices.fail(`${name} was replaced by a copy that lacks changes made here.`, { label: "Bring them back", act });
   }
 
   private join({ name, base, sent, ours }: Unsaved, theirs: Uint8Array | undefined): void {

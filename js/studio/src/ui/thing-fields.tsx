@@ -31,10 +31,12 @@ export function PointFields({ studio, thing, keep }: { studio: Studio; thing: Th
 }
 
 /** What a change does, in a few words. */
-export function changeText({ time: _, agent, order, ...rest }: Table): string {
-  const [key, value] = Object.entries(isTable(order) ? order : order ? { [String(order)]: "" } : rest)[0] ?? ["", ""];
+export function changeText({ agent, order, ...rest }: Table): string {
+  const [key, value] = Object.entries(isTable(order) ? order : order ? { [String(order)]: "" } : rest).find(
+    ([key]) => key !== "time",
+  ) ?? ["", ""];
   const words = `${key.replace("_", " ")} ${typeof value === "string" ? value : ""}`.trim();
-  return order ? `${listOf(agent).join(", ")}: ${words}` : words;
+  return agent ? `${listOf(agent).join(", ")}: ${words}` : words;
 }
 
 export function ThingFields({ studio, thing }: { studio: Studio; thing: Thing }) {
