@@ -65,10 +65,7 @@ pub use crate::paths::{Path, Paths};
 pub use crate::plane::Plane;
 pub use crate::simulation::Simulation;
 #[cfg(feature = "tools")]
-pub use crate::tools::{
-    recorder::Recorder,
-    scenario::{Actor, RunningScenario},
-};
+pub use crate::tools::{recorder::Recorder, running::RunningScenario, scenario::Actor};
 pub use crate::trees::asset::{Behavior, BehaviorTree};
 pub use crate::trees::leaves::{AddLeaves, Leaf};
 pub use crate::trees::tickets::{Halted, Started, Ticket};

@@ -1,6 +1,7 @@
 //! Scenarios and recordings.
 
 pub mod recorder;
+pub mod running;
 pub mod scenario;
 
 use bevy::prelude::*;

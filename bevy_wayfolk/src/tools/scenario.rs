@@ -1,21 +1,16 @@
 //! Runs a scenario's world in place of the game's, with an entity for each of its agents.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use wayfolk::SharedMap;
 use wayfolk_tools::{Loader, Scenario};
 
 use super::recorder::Recorder;
+use super::running::RunningScenario;
 use crate::agents::definition::Adopts;
 use crate::agents::registry::{Registry, Touched};
 use crate::inspector::OtherNames;
 use crate::trees::Functions;
 use crate::{Agent, MapChanged, MapSource, Plane, Simulation};
-
-/// The scenario of [`MapSource::Scenario`], once it has loaded.
-#[derive(Resource, Deref)]
-pub struct RunningScenario(Scenario);
 
 /// Marks an agent that a scenario has spawned. It holds the index among the scenario's `actors`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,19 +58,4 @@ fn start(world: &mut World, loaded: wayfolk::World<SharedMap>, scenario: Scenari
     world.insert_resource(OtherNames((**scenario.names()).clone()));
     world.insert_resource(RunningScenario(scenario));
     world.trigger(MapChanged);
-}
-
-/// Makes the changes that are due, and gives the length of a tick. Bevy's own is rounded to a nanosecond.
-pub fn begin_tick(world: &mut World, simulation: &mut Simulation) -> Option<f64> {
-    let scenario = &mut world.get_resource_mut::<RunningScenario>()?.into_inner().0;
-    let names = scenario.names().clone();
-    if let Err(error) = scenario.begin_tick(simulation) {
-        error!("{error}");
-    }
-    let seconds = 1.0 / scenario.tick_rate();
-    if !Arc::ptr_eq(&names, scenario.names()) {
-        let names = (**scenario.names()).clone();
-        world.insert_resource(OtherNames(names));
-    }
-    Some(seconds)
 }

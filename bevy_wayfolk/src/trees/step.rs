@@ -37,7 +37,7 @@ pub fn step(world: &mut World) {
     let seconds = world.resource::<Time>().delta_secs_f64();
     world.resource_scope(|world, mut simulation: Mut<Simulation>| {
         #[cfg(feature = "tools")]
-        let seconds = crate::tools::scenario::begin_tick(world, &mut simulation).unwrap_or(seconds);
+        let seconds = crate::tools::running::begin_tick(world, &mut simulation).unwrap_or(seconds);
         simulation.step_with(world, seconds).expect("a duration is finite and not negative");
     });
     let mut events = std::mem::take(&mut *world.resource::<Functions>().outbox.lock());
