@@ -72,7 +72,8 @@ fn jostling_does_not_hide_a_fault() {
     let (id, mut farthest) = (scenario.actors()[0].id, 0.0_f32);
     while !scenario.is_over() {
         scenario.step(&mut world).unwrap();
-        farthest = farthest.max(world.agent(id).unwrap().position().distance([15.0, 0.0, 15.0].into()));
+        farthest =
+            wayfolk_core::math::max(farthest, world.agent(id).unwrap().position().distance([15.0, 0.0, 15.0].into()));
         assert!(world.why(id, scenario.names()).unwrap().sentence.contains("no `$post`"));
     }
     assert!(farthest > 0.1);
