@@ -72,7 +72,9 @@ pub fn start(
     if source.is_changed() || *is_replaced {
         *baker = default();
         simulation.has_map &= !matches!(*source, MapSource::Geometry(_));
-        simulation.set_scenery(None);
+        if !source.is_scenario() {
+            simulation.set_scenery(None);
+        }
         // With no earlier bake, any change causes a whole one. So record an empty change, if there is any geometry.
         *changes = by_entity.iter().take(1).map(|_| Aabb3d::new(Vec3::ZERO, Vec3::ZERO)).collect();
     }

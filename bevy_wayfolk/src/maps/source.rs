@@ -25,6 +25,13 @@ pub enum MapSource {
     Scenario(std::path::PathBuf),
 }
 
+impl MapSource {
+    /// A scenario has loaded its own map and scenery.
+    pub(super) fn is_scenario(&self) -> bool {
+        !matches!(self, Self::Geometry(_) | Self::Asset(_) | Self::Given(_))
+    }
+}
+
 impl Default for MapSource {
     fn default() -> Self {
         Self::Geometry(default())
@@ -78,15 +85,8 @@ pub fn follow(
     mut simulation: ResMut<Simulation>,
     mut is_changed: ResMut<IsChanged>,
 ) {
-    let had_map = simulation.has_map;
-    simulation.has_map = had_map && !source.is_changed();
+    simulation.has_map &= !source.is_changed() || source.is_scenario();
     let map = match &*source {
-        #[cfg(feature = "tools")]
-        MapSource::Scenario(_) => {
-            // It has been loaded already.
-            simulation.has_map = had_map;
-            None
-        }
         MapSource::Given(map) if source.is_changed() => Some(map),
         MapSource::Asset(handle) => {
             let is_new = changes.read().any(|change| change.is_added(handle) || change.is_modified(handle));

@@ -9,6 +9,7 @@ use super::running::RunningScenario;
 use crate::agents::definition::Adopts;
 use crate::agents::registry::{Registry, Touched};
 use crate::inspector::OtherNames;
+use crate::maps::MapEdits;
 use crate::trees::Functions;
 use crate::{Agent, MapChanged, MapSource, Plane, Simulation};
 
@@ -21,6 +22,7 @@ pub fn load(world: &mut World) {
         let actors: Vec<_> = world.query_filtered::<Entity, With<Actor>>().iter(world).collect();
         actors.into_iter().for_each(|entity| _ = world.despawn(entity));
         world.insert_resource(OtherNames::default());
+        *world.resource_mut::<Simulation>().sight_obstacles_mut() = default();
     }
     let MapSource::Scenario(path) = world.resource::<MapSource>() else { return };
     let mut loader = Loader::default();
@@ -47,7 +49,8 @@ fn start(world: &mut World, loaded: wayfolk::World<SharedMap>, scenario: Scenari
                 .with_rotation(plane.facing(agent.direction())),
         ));
     }
-    // The game's own agents join the new world.
+    // The game's own agents and obstacles join the new world.
+    world.insert_resource(MapEdits::default());
     let earlier = std::mem::take(&mut *world.resource_mut::<Registry>());
     world.resource_mut::<Touched>().later.extend(earlier.members.keys());
     world.resource_mut::<Simulation>().swap_world(loaded);
