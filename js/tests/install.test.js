@@ -86,7 +86,7 @@ test("each entry holds only the WebAssembly that it needs, and none but two need
     "",
     "base,runs,steering,trees",
     "",
-    "base,markup,navmesh,three,zones",
+    "base,drawing,markup,navmesh,three,zones",
     `@react-three/fiber,${all.replace("runs", "react,runs")}`,
   ]);
 });

@@ -56,12 +56,10 @@ export class World<M extends WorldMap = NavGrid | NavMesh | Surface | null, P = 
   private readonly members: WorldAgent<P>[][] = [];
 
   /** With no map, agents walk in straight lines. */
-  constructor(
-    map: M = null as M,
-    options?: WorldOptions,
-    /** @internal */
-    loaded?: Id,
-  ) {
+  constructor(map?: M, options?: WorldOptions);
+  /** @internal */
+  constructor(map: M, options: undefined, loaded: Id);
+  constructor(map: M = null as M, options?: WorldOptions, loaded?: Id) {
     this.map = map;
     const ground = map ? handleOf("map", map, "grid", "navmesh", "surface") : undefined;
     const id = loaded ?? abi.worldCreate(ground, options, ["plane"]);

@@ -18,9 +18,7 @@ export interface Part {
 
 /** What the C library knows an object by. */
 export interface Id {
-  /** Its slot. */
   readonly index: number;
-  /** It tells it from others that have had that slot. */
   readonly generation: number;
 }
 
