@@ -8,7 +8,7 @@ import type { NavMesh } from "../maps/navmesh.js";
 import type { Surface } from "../maps/surface.js";
 import { type Bytes, type PointLike, isPlane2D } from "../points.js";
 import { fieldsOf, listed, object, optionsOf, seconds } from "../wasm/checks.js";
-import { Handle, type Id, handleOf } from "../wasm/engine.js";
+import { Handle, handleOf } from "../wasm/engine.js";
 import { Poses } from "./poses.js";
 import type { AvoidOptions } from "./sidestep.js";
 import { WorldAgent } from "./world-agent.js";
@@ -56,14 +56,13 @@ export class World<M extends WorldMap = NavGrid | NavMesh | Surface | null, P = 
   private readonly members: WorldAgent<P>[][] = [];
 
   /** With no map, agents walk in straight lines. */
-  constructor(map?: M, options?: WorldOptions);
-  /** @internal */
-  constructor(map: M, options: undefined, loaded: Id);
-  constructor(map: M = null as M, options?: WorldOptions, loaded?: Id) {
+  constructor(map: M = null as M, options?: WorldOptions) {
     this.map = map;
     const ground = map ? handleOf("map", map, "grid", "navmesh", "surface") : undefined;
-    const id = loaded ?? abi.worldCreate(ground, options, ["plane"]);
-    this.handle = new Handle(id, "world", isPlane2D(options ?? {}, ground?.is2D)).ownedBy(this);
+    const create = (): Handle =>
+      new Handle(abi.worldCreate(ground, options, ["plane"]), "world", isPlane2D(options ?? {}, ground?.is2D));
+    // A scenario hands over the world that it has loaded.
+    this.handle = (options instanceof Handle ? options : create()).ownedBy(this);
     this.poses = new Poses(this.handle, ground);
   }
 

@@ -82,7 +82,7 @@ export class Scenario {
         : loaded.kind === "surface"
           ? new Surface(loaded.map)
           : new NavMesh(navMeshHandle(loaded.map));
-    this.world = new World(map, undefined, loaded.world);
+    this.world = new World(map, new Handle(loaded.world, "world") as never);
     this.actors = abi.scenarioActors(this.world.handle) as never;
     this.ticks = loaded.ticks;
     this.tickRate = loaded.tickRate;
