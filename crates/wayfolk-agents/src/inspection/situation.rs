@@ -94,6 +94,8 @@ pub struct Situation {
     pub reason: Reason,
     /// Where it is bound for, or last gave up on.
     pub goal: Option<Target>,
+    /// Its route stops short of that.
+    pub is_cut_short: bool,
 }
 
 impl<M: Map> World<M> {
@@ -101,7 +103,9 @@ impl<M: Map> World<M> {
     #[doc(hidden)]
     pub fn situation(&self, id: AgentId) -> Result<Situation, AgentError> {
         let agent = self.agent(id)?;
-        Ok(Situation { reason: self.reason_of(agent), goal: goal_of(agent) })
+        let is_bound = matches!(agent.task(), Some(Task::GoTo { .. } | Task::Follow { .. }));
+        let is_cut_short = is_bound && agent.walker.route.is_partial && !agent.is_at_target();
+        Ok(Situation { reason: self.reason_of(agent), goal: goal_of(agent), is_cut_short })
     }
 
     fn reason_of(&self, agent: &Agent) -> Reason {

@@ -66,7 +66,7 @@ impl<M: Map + Explain> World<M> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn why(&self, id: AgentId, names: &Names) -> Result<Why, AgentError> {
-        let Situation { mut reason, goal } = self.situation(id)?;
+        let Situation { mut reason, goal, is_cut_short } = self.situation(id)?;
         let mut inquiry = Inquiry { world: self, agent: self.agent(id)?, names, obstruction: None };
         let runner = self.runner(id);
         let outline = runner.map(|runner| runner.tree().tree().outline()).unwrap_or_default();
@@ -78,7 +78,8 @@ impl<M: Map + Explain> World<M> {
         let (predicate, is_stuck) = match reason {
             Reason::Tree => inquiry.of_tree(&outline, &statuses, &running),
             Reason::Moving | Reason::Yielding(_) => {
-                let (doing, bar) = (inquiry.predicate(reason, goal), inquiry.bar_ahead(goal));
+                let doing = inquiry.predicate(reason, goal);
+                let bar = if is_cut_short { inquiry.because_of_map(goal) } else { String::new() };
                 let goal =
                     goal.filter(|_| reason != Reason::Moving).map_or("it".into(), |goal| target_text(goal, names));
                 if bar.is_empty() {
@@ -174,16 +175,6 @@ impl<M: Map + Explain> Inquiry<'_, M> {
         let goal = goal.and_then(|goal| self.world.scene().position_of(goal));
         self.obstruction = goal.and_then(|goal| map.explain(self.agent.traveler(map), self.agent.point(), goal));
         self.obstruction.map(|why| format!(": {}", obstruction_text(&why, self.names))).unwrap_or_default()
-    }
-
-    /// The same for an agent that walks a route which stops short of its goal.
-    fn bar_ahead(&mut self, goal: Option<Target>) -> String {
-        let is_bound = matches!(self.agent.task(), Some(Task::GoTo { .. } | Task::Follow { .. }));
-        if is_bound && self.agent.walker.route.is_partial && !self.agent.is_at_target() {
-            self.because_of_map(goal)
-        } else {
-            String::new()
-        }
     }
 
     /// How its last order ended, if that was short of what it was told.

@@ -3,7 +3,7 @@
 use wayfolk::{OpenGround, World};
 
 use crate::scenarios::library::run;
-use crate::scenarios::{Folder, HEAD, report};
+use crate::scenarios::{Folder, HEAD, recording, report};
 
 const GATE: &str = "door = [{ name = 'gate', at = [15, 0, 15], size = [1, 3, 40] }]";
 
@@ -77,6 +77,19 @@ fn jostling_does_not_hide_a_fault() {
         assert!(world.why(id, scenario.names()).unwrap().sentence.contains("no `$post`"));
     }
     assert!(farthest > 0.1);
+}
+
+#[test]
+fn the_replay_stops_blaming_a_door_that_has_opened() {
+    let agent = "agent = [{ name = 'ada', at = [4, 15], order.go_to = [26, 15] }]";
+    let (folder, text) =
+        (Folder::empty(), format!("{agent}\nchange = [{{ time = 3, open = 'gate' }}]\n{GATE}\n{HEAD}"));
+    report(&folder.run(text, &["--html", "replay.html"]));
+    let notes = recording(&folder.read("replay.html"))["actors"][0]["notes"].take();
+    let said_at = |time: f64| {
+        notes.as_array().unwrap().iter().rfind(|note| note["time"].as_f64() <= Some(time)).unwrap()["why"].to_string()
+    };
+    assert!(said_at(2.0).contains("gate") && !said_at(5.0).contains("gate"), "{notes}");
 }
 
 #[test]
