@@ -8,6 +8,8 @@ import type { Project } from "../project/files.js";
 
 /** The most of a frame that steps may take. A run that needs more slows down, and the page does not. */
 const BUDGET_MS = 30;
+/** The same on the way to a far tick, when drawing each frame would only delay it. */
+const SEEKING_BUDGET_MS = 150;
 
 export class Run extends Scenario {
   readonly ground: Ground;
@@ -53,7 +55,7 @@ export class Player {
     this.run.dispose();
     this.run = run;
     this.seek(this.goal);
-    this.catchUp();
+    this.catchUp(BUDGET_MS);
   }
 
   toggle(): void {
@@ -78,7 +80,7 @@ export class Player {
     const from = run.tick;
     const isSeeking = Math.abs(this.goal - run.tick) >= run.tickRate;
     if (this.isPlaying && !isSeeking) this.seek(this.goal + Math.min(seconds, 0.2) * this.speed * run.tickRate);
-    this.catchUp();
+    this.catchUp(isSeeking ? SEEKING_BUDGET_MS : BUDGET_MS);
     if (this.isPlaying && run.tick >= run.ticks) {
       this.isPlaying = false;
       notices.tell('The run is over. "Seconds to run", under Export, makes it longer.');
@@ -86,8 +88,8 @@ export class Player {
     return run.tick !== from;
   }
 
-  private catchUp(): void {
-    const deadline = performance.now() + BUDGET_MS;
+  private catchUp(budgetMs: number): void {
+    const deadline = performance.now() + budgetMs;
     while (this.isBehind && performance.now() < deadline) this.run.seek(this.tick, 1);
   }
 }
