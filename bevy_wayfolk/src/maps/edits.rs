@@ -36,7 +36,7 @@ pub struct MapEdits {
 
 impl MapEdits {
     /// What each entity is on the map.
-    pub fn ids(&self) -> impl Iterator<Item = (Entity, Option<VolumeId>, Option<LinkId>)> {
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = (Entity, Option<VolumeId>, Option<LinkId>)> {
         self.placed.iter().map(|(&entity, placed)| (entity, placed.volume, placed.link))
     }
 }

@@ -47,7 +47,7 @@ pub fn follow(
 ) {
     let recording = recorder.recording.get_or_insert_with(|| Recording::start_named(&mut simulation, names.all()));
     // An agent or a door may join the map some steps after its entity was named.
-    let counts = (simulation.len(), edits.ids().size_hint().0);
+    let counts = (simulation.len(), edits.ids().len());
     if std::mem::replace(&mut *known, counts) != counts || others.is_changed() || !renamed.is_empty() {
         recording.name(|old| *old = names.all());
     }
