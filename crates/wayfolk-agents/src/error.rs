@@ -35,6 +35,14 @@ pub enum AgentError {
         /// The second.
         most: f64,
     },
+    /// A query's range ends before it begins.
+    #[error("the range from {least} to {most} is empty")]
+    EmptyRange {
+        /// Its first end.
+        least: f64,
+        /// Its second.
+        most: f64,
+    },
     /// An order was given an option of another.
     #[error("`{option}` is not an option of the order `{order}`")]
     NotAnOption {

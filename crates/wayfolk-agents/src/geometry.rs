@@ -99,3 +99,8 @@ pub(crate) fn is_due(interval: f64, slot: u32, time: f64, seconds: f64) -> bool 
     let phase = f64::from(phase_of(slot)) / 4_294_967_296.0;
     interval <= seconds || ((time + seconds) / interval + phase) as u64 > (time / interval + phase) as u64
 }
+
+/// The distance from a point to a line segment.
+pub(crate) fn distance_to_leg(point: DVec3, from: DVec3, to: DVec3) -> f64 {
+    point.distance(wayfolk_core::space::on_segment(point, [from, to]))
+}

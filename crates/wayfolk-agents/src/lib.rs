@@ -2,7 +2,7 @@
 //!
 //! An [`Agent`] is plain data, and is handed its map on each update. So one type serves on every map, alone or in a
 //! [`World`]. From the bottom up, the layers are `crowd`; `route`, `search` and `walker`; `execution` and `guidance`;
-//! `agent`; `senses` and `scene`; `leaves`; `world`; and `inspection`. None uses one above it.
+//! `agent`; `senses`, `squad`, `tactics` and `scene`; `leaves`; `world`; and `inspection`. None uses one above it.
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
@@ -16,6 +16,7 @@ mod error;
 mod event;
 mod execution;
 mod face;
+mod formation;
 mod geometry;
 mod guidance;
 mod inspection;
@@ -34,6 +35,8 @@ mod schedule;
 mod search;
 mod senses;
 pub mod sidestep;
+mod squad;
+mod tactics;
 mod threads;
 mod walker;
 mod world;
@@ -45,6 +48,7 @@ pub use discovery::Discovery;
 pub use error::AgentError;
 pub use event::{Blocker, Event, EventKind, Failure};
 pub use face::Face;
+pub use formation::Formation;
 pub use inspection::{LeafHelp, Reason, Why, leaf_help};
 #[doc(hidden)]
 pub use inspection::{Situation, point_text, value_text};
@@ -53,4 +57,6 @@ pub use order::{Order, OrderId, OrderKind};
 pub use profile::Avoidance;
 pub use scene::{Commands, Scene};
 pub use schedule::{PhaseChange, Schedule};
+pub use search::{Candidate, Measure, Query};
+pub use tactics::{Claim, ClaimState};
 pub use world::{Displaced, Restored, Snapshot, SnapshotError, World, WorldSettings};

@@ -6,6 +6,7 @@ use wayfolk_core::{DVec3, Point, Target, Value, stored};
 
 use crate::error::{AgentError, check_amount, check_point};
 use crate::face::Face;
+use crate::formation::Formation;
 
 /// Tells one of an agent's orders from its others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,13 +65,15 @@ pub(crate) enum Task {
     Wander { center: DVec3, radius: f64, pause: [f64; 2] },
     Follow { target: Target, distance: f64, interval: f64 },
     Flee { threat: Target, distance: f64 },
+    // In a world its squad leads it, and at the end makes this a go-to for its own place.
+    March { goal: DVec3, formation: Formation, spacing: Option<f64> },
 }
 
 impl Task {
     pub fn kind(&self) -> OrderKind {
         match self {
             Self::Idle => OrderKind::Idle,
-            Self::GoTo { .. } => OrderKind::GoTo,
+            Self::GoTo { .. } | Self::March { .. } => OrderKind::GoTo,
             Self::Patrol { .. } => OrderKind::Patrol,
             Self::Wander { .. } => OrderKind::Wander,
             Self::Follow { .. } => OrderKind::Follow,
@@ -146,6 +149,26 @@ impl Order {
         Self::new(Task::Flee { threat: threat.into(), distance: 10.0 })
     }
 
+    /// For a go-to: march there as a squad, with all of its team in the world who have this same order. The goal is the
+    /// middle of the formation, and each arrives at its own place in it. A lone agent just walks there.
+    pub fn formation(mut self, formation: Formation) -> Self {
+        match &mut self.task {
+            &mut Task::GoTo { goal } => self.task = Task::March { goal, formation, spacing: None },
+            Task::March { formation: own, .. } => *own = formation,
+            _ => self.foreign_option = Some("formation"),
+        }
+        self
+    }
+
+    /// After [`formation`](Self::formation): the gap between two bodies. The default is their radius.
+    pub fn spacing(mut self, units: impl Into<f64>) -> Self {
+        match &mut self.task {
+            Task::March { spacing, .. } => *spacing = Some(units.into()),
+            _ => self.foreign_option = Some("spacing"),
+        }
+        self
+    }
+
     /// For a patrol or a wander: stand for this long at each point. The default is 0.
     pub fn pause(mut self, seconds: impl Into<f64>) -> Self {
         match &mut self.task {
@@ -213,6 +236,10 @@ impl Order {
         let amounts: &[_] = match self.task {
             Task::Idle => &[],
             Task::GoTo { goal } => return check_point("goal", goal).map(drop),
+            Task::March { goal, spacing, .. } => {
+                check_point("goal", goal)?;
+                &[("spacing", spacing.unwrap_or(0.0))]
+            }
             Task::Patrol { ref waypoints, .. } if waypoints.is_empty() => return Err(AgentError::NoWaypoints),
             Task::Patrol { ref waypoints, pause, .. } => {
                 for waypoint in waypoints.iter() {
@@ -242,4 +269,5 @@ stored!(enum Task {
     3 => Wander { center: center, radius: radius, pause: pause },
     4 => Follow { target: target, distance: distance, interval: interval },
     5 => Flee { threat: threat, distance: distance },
+    6 => March { goal: goal, formation: formation, spacing: spacing },
 } else Self::Idle);

@@ -95,6 +95,10 @@ impl Map for Grid {
         QUERY_WORK + step * (searcher.last_path().expanded() + searcher.last_path().cells().len() as u64)
     }
 
+    fn planned_cost(&self, searcher: &Searcher) -> Option<f64> {
+        Some(searcher.last_path().cost())
+    }
+
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         let Ok(grid) = self.for_radius(traveler.body.radius) else { return from };
         let start = grid.frame.to_grid(from);

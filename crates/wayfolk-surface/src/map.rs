@@ -47,6 +47,10 @@ impl Map for Surface {
         QUERY_WORK + NODE_WORK * searcher.reached() as u64
     }
 
+    fn planned_cost(&self, searcher: &Searcher) -> Option<f64> {
+        Some(searcher.path.cost())
+    }
+
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         self.view_for(traveler).slide(from, displacement)
     }

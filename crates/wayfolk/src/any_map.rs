@@ -133,6 +133,10 @@ impl Map for SharedMap {
         on_any!(&**self, work[&scratch]())
     }
 
+    fn planned_cost(&self, scratch: &Scratch) -> Option<f64> {
+        on_any!(&**self, planned_cost[&scratch]())
+    }
+
     #[inline]
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         on_any!(&**self, slide(traveler, from, displacement))

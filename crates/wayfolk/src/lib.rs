@@ -59,9 +59,10 @@ pub use wayfolk_import::{read as import, write as export};
 
 #[cfg(feature = "agents")]
 pub use wayfolk_agents::{
-    Agent, AgentDef, AgentError, AgentStatus, Avoidance, Blocker, Commands, Crowd, CrowdMember, Discovery, Displaced,
-    Event, EventKind, Face, Failure, Motion, OpenGround, Order, OrderId, OrderKind, Perception, PhaseChange, Planner,
-    Reason, Restored, Scene, Schedule, Snapshot, SnapshotError, Turn, Why, World, WorldSettings, sidestep,
+    Agent, AgentDef, AgentError, AgentStatus, Avoidance, Blocker, Candidate, Claim, ClaimState, Commands, Crowd,
+    CrowdMember, Discovery, Displaced, Event, EventKind, Face, Failure, Formation, Measure, Motion, OpenGround, Order,
+    OrderId, OrderKind, Perception, PhaseChange, Planner, Query, Reason, Restored, Scene, Schedule, Snapshot,
+    SnapshotError, Turn, Why, World, WorldSettings, sidestep,
 };
 pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
 

@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const AT_LINK = 1 << 7;
         const AT_DOOR = 1 << 8;
         const YIELDS = 1 << 9;
+        /// It is to march, and is in no squad yet.
+        const ENLISTS = 1 << 10;
     }
 }
 
@@ -46,6 +48,7 @@ impl Agent {
         duties.set(Duties::WATCHES, self.is_watching());
         duties.set(Duties::MAKES_NOISE, self.memory.get().is_some_and(|memory| memory.noise.is_some()));
         duties.set(Duties::WALKS, !self.is_steered() && self.has_something_to_do());
+        duties.set(Duties::ENLISTS, matches!(self.task(), Some(Task::March { .. })) && !self.is_marching());
         if let Some(occasional) = self.walker.occasional.get() {
             duties.set(Duties::FOLLOWS, occasional.chase.ring.is_some() && self.profile.is_in_crowd());
             duties.set(Duties::AT_LINK, occasional.crossing.is_some() || occasional.link_turn != LinkTurn::None);
@@ -53,6 +56,16 @@ impl Agent {
             duties.set(Duties::YIELDS, matches!(occasional.excursion, Some(Excursion::Yield(_))));
         }
         duties
+    }
+
+    /// Whether a squad leads it.
+    #[inline]
+    pub(crate) fn is_marching(&self) -> bool {
+        matches!(self.task(), Some(Task::March { .. })) && self.walker.chase().is_enlisted
+    }
+
+    pub(crate) fn holds_ground(&self) -> bool {
+        self.walker.occasional.get().is_some_and(|occasional| occasional.holds_ground)
     }
 
     /// Whether a crowd agent has a reason to be awake.

@@ -15,6 +15,8 @@ use crate::walker::Settled;
 
 /// One that has stopped following keeps its place in the ring while it is within this many times its distance.
 const KEEPS_PLACE: f64 = 1.5;
+/// A squad's member within this many radii of its slot is not blocked, however slowly that moves.
+const IN_SLOT: f64 = 3.0;
 
 /// The moment at which an agent's body steers.
 pub(crate) struct Steering<'a> {
@@ -48,7 +50,7 @@ impl Agent {
             kind,
             radius,
             height,
-            speed: self.walker.speed,
+            speed: if self.holds_ground() { 0.0 } else { self.walker.speed },
             acceleration: profile.acceleration,
             turn_rate: profile.turn_rate,
             turn_radius: profile.turn_radius,
@@ -94,7 +96,7 @@ impl Agent {
         let purpose = match self.task() {
             None | Some(Task::Idle) => Purpose::Rest,
             Some(Task::Patrol { .. } | Task::Wander { .. }) => Purpose::Waypoint,
-            Some(Task::Follow { .. }) => Purpose::Target,
+            Some(Task::Follow { .. } | Task::March { .. }) => Purpose::Target,
             Some(_) => Purpose::Goal,
         };
         let Steering { disc, state, others, time, seconds, .. } = *steering;
@@ -121,11 +123,22 @@ impl Agent {
         }
         let occasional = self.walker.occasional.get().filter(|occasional| occasional.excursion.is_none())?;
         let chase = occasional.chase;
+        if self.is_marching() {
+            let position = chase.target.filter(|_| chase.is_direct)?;
+            let distance = IN_SLOT * f64::from(self.body(map).radius);
+            return Some(Quarry { position, velocity: chase.velocity, distance, station: None, is_slot: true });
+        }
         let (target, distance) = chase.ring?;
         if matches!(self.task(), Some(Task::Follow { .. })) {
             let distance = max(distance, chase.least_distance);
             let position = chase.target.filter(|_| chase.is_direct)?;
-            return Some(Quarry { position, velocity: chase.velocity, distance, station: chase.station });
+            return Some(Quarry {
+                position,
+                velocity: chase.velocity,
+                distance,
+                station: chase.station,
+                is_slot: false,
+            });
         }
 
         // It has stopped, say to strike. It still shuffles round a target that stands, to make room for others.
@@ -145,7 +158,7 @@ impl Agent {
         // It comes no nearer than it stands, unless it has only been jostled.
         let is_jostled = present <= f64::from(station.length() + self.body(map).radius);
         let station = if is_jostled { station } else { station.normalize_or_zero() * present as f32 };
-        Some(Quarry { position, velocity, distance: reach, station: Some(station) })
+        Some(Quarry { position, velocity, distance: reach, station: Some(station), is_slot: false })
     }
 
     /// The agent that a steering leaf chases, once it is near and a straight walk leads to it.
@@ -156,7 +169,7 @@ impl Agent {
         let is_near = other.at.distance(self.walker.point()) <= distance + self.speed();
         let traveler = self.traveler(map);
         let (from, to) = self.place().filter(|_| is_near).zip(map.locate(traveler, other.at))?;
-        let quarry = Quarry { position: other.at, velocity: other.velocity, distance, station: None };
+        let quarry = Quarry { position: other.at, velocity: other.velocity, distance, station: None, is_slot: false };
         map.is_clear(traveler, from, to.point()).then_some(quarry)
     }
 

@@ -1,7 +1,7 @@
 //! Giving and ending orders. They end only in `end_order`, so each gets exactly one last event.
 
 use wayfolk_behavior::Status;
-use wayfolk_core::{Point, Target};
+use wayfolk_core::{DVec3, Point, Target};
 
 use super::state::{Agent, GOAL, Standing};
 use crate::error::{AgentError, check_point};
@@ -49,6 +49,7 @@ impl Agent {
         if face.is_some() || task.target().is_some() || self.walker.occasional.get().is_some() {
             let occasional = self.walker.occasional.or_default();
             occasional.order_face = face;
+            occasional.holds_ground = false;
             let ring = match task {
                 Task::Follow { target, distance, .. } => Some((target, distance)),
                 Task::Idle => occasional.chase.ring,
@@ -84,6 +85,20 @@ impl Agent {
             _ => {}
         }
         self.walker.ask(Need::FirstRoute);
+    }
+
+    /// Makes the rest of its march a walk to `post`, under the same order.
+    pub(crate) fn fall_out(&mut self, post: DVec3, heading: Option<f64>) {
+        let Some(standing) = &mut self.standing else { return };
+        (standing.task, standing.progress) = (Task::GoTo { goal: post }, Progress::default());
+        let occasional = self.walker.occasional.or_default();
+        occasional.chase = Chase::default();
+        occasional.order_face = occasional.order_face.or(heading.map(Face::Heading));
+        self.choose_turning();
+        if self.walker.excursion().is_none() {
+            self.walker.drop_route();
+        }
+        self.set_off();
     }
 
     /// Cancels `order` if it still stands, and says whether it did. A later order is left alone.
@@ -129,6 +144,10 @@ impl Agent {
             self.walker.chase_mut().target = Some(point);
         }
         Ok(())
+    }
+
+    pub(crate) fn is_bound_for(&self, point: DVec3) -> bool {
+        self.task() == Some(&Task::GoTo { goal: point })
     }
 
     /// The id of the standing order, if there is one.
@@ -178,7 +197,7 @@ impl Agent {
     /// Sets out for a goal that is new, and stops if the goal has been taken away. A goal is carried out as an order
     /// like any other, and the entry and that order come and go together.
     #[inline]
-    pub(super) fn heed_goal(&mut self) {
+    pub(crate) fn heed_goal(&mut self) {
         let goal = self.goal();
         if goal == self.pursued() {
             return;

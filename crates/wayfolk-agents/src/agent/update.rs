@@ -251,7 +251,9 @@ impl Agent {
                 left * rate <= self.speed() * PI / 2.0
             })
         };
-        let of_order = occasional.order_face.filter(|face| matches!(face, Face::Target(_)) || is_ending());
+        let of_order = occasional
+            .order_face
+            .filter(|face| matches!(face, Face::Target(_)) || (!self.is_marching() && is_ending()));
         let point = match of_order.or(occasional.face)? {
             Face::Heading(heading) => return Some(facing(heading)),
             Face::Target(Target::Point(point)) => point,

@@ -34,6 +34,8 @@ impl<M: Map> Executor<'_, M> {
             Task::Patrol { ref waypoints, pause, back_and_forth } => self.patrol(waypoints, pause, back_and_forth),
             Task::Wander { center, radius, pause } => self.wander(center, radius, pause),
             Task::Follow { distance, interval, .. } => self.follow(distance, interval),
+            Task::March { goal, .. } if !self.ground.is_in_world() => ending = self.go_to(goal),
+            Task::March { .. } => self.keep_to_slot(),
             Task::Idle => {}
         }
         if ending.is_none() && self.walker.route.is_astray && self.may_plan(Need::Route) && !self.mend_route() {
@@ -78,7 +80,10 @@ impl<M: Map> Executor<'_, M> {
         let Some(end) = self.walker.route.end() else { return };
         match task {
             Task::GoTo { goal } => _ = self.plan_to_goal(*goal),
-            Task::Follow { .. } => self.plan_to_target(self.walker.chase().target.unwrap_or(end.point())),
+            Task::March { goal, .. } if !self.ground.is_in_world() => _ = self.plan_to_goal(*goal),
+            Task::Follow { .. } | Task::March { .. } => {
+                self.plan_to_target(self.walker.chase().target.unwrap_or(end.point()))
+            }
             _ => {
                 let goal = self.walker.goal;
                 _ = self.plan_whole_way(end.point());

@@ -1,16 +1,17 @@
-//! Flee: try a fixed pattern of refuges, and run to the one that the threat would take longest to walk to.
+//! Flee: a spatial query for the refuge that the threat would take longest to walk to.
 //!
 //! It asks the map only for routes, so it works on any map.
 
 use std::f64::consts::TAU;
 
-use wayfolk_core::math::{clamp, max, min, xz};
-use wayfolk_core::{DVec2, DVec3, Map, Outcome, Place, Point, Shortfall};
+use wayfolk_core::math::{max, xz};
+use wayfolk_core::{DVec2, DVec3, Map, Outcome, Point};
 
 use super::executor::Executor;
 use super::progress::{MAX_LEGS, RETRY_SECONDS};
 use crate::event::{EventKind, Failure};
-use crate::geometry::{ROUNDING, path_length, place_for};
+use crate::geometry::{ROUNDING, distance_to_leg, facing, place_for};
+use crate::search::{Entrant, Judge, Measure, Nobody, Query};
 use crate::walker::{Need, Walk};
 
 const DIRECTIONS: u32 = 12;
@@ -22,14 +23,16 @@ const AMPLE: f64 = 1.5;
 const COST_OF_RUNNING: f64 = 0.05;
 /// A refuge must be this much farther from the threat than the agent already is.
 const LEAST_GAIN: f64 = 0.1;
-/// The ground is open if running straight away gains this share of what is run.
-const OPEN: f64 = 0.9;
+/// Its way there keeps this share of its present distance from the threat.
+const BERTH: f64 = 0.5;
 
 impl<M: Map> Executor<'_, M> {
     pub(super) fn flee(&mut self, distance: f64) -> Option<EventKind> {
         let threat = self.walker.chase().target?;
         for _ in 0..MAX_LEGS {
-            let reconsiders = self.progress.wait <= ROUNDING && self.target_has_moved(threat);
+            let reconsiders = self.progress.wait <= ROUNDING
+                && self.target_has_moved(threat)
+                && !self.is_bound_for_safety(threat, distance);
             let need =
                 if self.walker.route.is_empty() { Some(Need::Route) } else { reconsiders.then_some(Need::Shortcut) };
             if need.is_some_and(|need| self.may_plan(need)) {
@@ -58,63 +61,59 @@ impl<M: Map> Executor<'_, M> {
         None
     }
 
+    /// Whether its refuge is still far enough from the threat, and its next leg still keeps clear.
+    fn is_bound_for_safety(&self, threat: DVec3, distance: f64) -> bool {
+        let (here, route) = (self.walker.point(), &self.walker.route);
+        route.ahead(0).zip(route.end()).is_some_and(|(next, refuge)| {
+            self.ground.map.distance(threat, refuge.point()) >= distance
+                && distance_to_leg(threat, here, next.point()) >= BERTH * here.distance(threat)
+        })
+    }
+
     /// Plans to the best refuge, or gives the event that ends the order.
     fn choose_refuge(&mut self, threat: DVec3, distance: f64) -> Option<EventKind> {
-        let here = self.walker.point();
-        let lair = place_for(self.ground.map, self.ground.traveler, threat).ok_or(threat);
-        let away = self.walking_distance(lair, here);
+        let (map, traveler, here) = (self.ground.map, self.ground.traveler, self.walker.point());
+        let Some(from) = self.walker.place().ok().or_else(|| place_for(map, traveler, here)) else {
+            return Some(EventKind::Failed(Failure::NoPath(Outcome::StartOffMap)));
+        };
+        let [ahead, aside] = match self.normal() {
+            Some(normal) => {
+                let away = (here - threat).reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
+                [away, normal.cross(away)]
+            }
+            None => {
+                let away = xz(here - threat).normalize_or(self.walker.pose.facing);
+                [away, away.perp()].map(DVec2::coordinates)
+            }
+        };
+        let (scratch, planning) = (&mut *self.ground.scratch, &mut *self.ground.planning);
+        let mut judge = Judge { map, scratch, planning, traveler, from, witness: &Nobody, snap: 0.0 };
+        let away = judge.walk_between(threat, here);
         if away >= distance {
             return Some(EventKind::Arrived { fallback: false });
         }
-        let straight_away = xz(here - threat).normalize_or(self.walker.pose.facing);
-        let tilted = self.normal().map(|normal| {
-            let away = (here - threat).reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
-            [away, normal.cross(away)]
+
+        // In the open, running straight away is as good as anything.
+        let straight = here + ahead * distance;
+        let is_open = map.is_clear(traveler, from, straight);
+        let refuge = is_open.then_some(straight).or_else(|| {
+            let query = Query::area(here, RINGS[1] * distance)
+                .require(Measure::WalkFrom(threat.into()), away + LEAST_GAIN..)
+                .score_up_to(Measure::WalkFrom(threat.into()), 1.0, AMPLE * distance)
+                .score(Measure::Walk, -COST_OF_RUNNING)
+                .require(Measure::Berth(threat.into()), BERTH * here.distance(threat)..);
+            let ways = (0..DIRECTIONS).map(|turn| facing(TAU * f64::from(turn) / f64::from(DIRECTIONS)));
+            let ways = ways.map(|way| (ahead * way.y + aside * way.x) * distance);
+            // The ground nearest to a point may be cut off, so where a straight run stops is tried too.
+            let ends = ways
+                .flat_map(|way| [here + way * RINGS[0], here + way * RINGS[1], map.cast(traveler, from, here + way)]);
+            let mut refuges: Vec<_> = ends.filter_map(|end| place_for(map, traveler, end)).map(Entrant::on).collect();
+            judge.best(&query.tests, &mut refuges).map(|best| best.point)
         });
-        let berth = here.distance(threat) / 2.0;
-        let mut best: Option<(f64, DVec3)> = None;
-        for (ring, turn) in RINGS.into_iter().flat_map(|ring| (0..DIRECTIONS).map(move |turn| (ring, turn))) {
-            let angle = TAU * f64::from(turn) / f64::from(DIRECTIONS);
-            let turned = DVec2::new(libm::cos(angle), libm::sin(angle));
-            let level = || straight_away.rotate(turned).coordinates();
-            let direction = tilted.map_or_else(level, |[away, aside]| away * turned.x + aside * turned.y);
-            self.ground.plan_as(self.ground.traveler, self.walker.place(), here + direction * (distance * ring));
-            let route = &self.ground.planning.path;
-            let Some(refuge) = route.last().map(|end| end.point()) else { continue };
-            if route.windows(2).any(|leg| distance_to_leg(threat, leg[0].point(), leg[1].point()) < berth) {
-                continue;
-            }
-            let running = path_length(self.ground.map, route);
-            let safety = self.walking_distance(lair, refuge);
-            let score = min(safety, distance * AMPLE) - running * COST_OF_RUNNING;
-            if safety > away + LEAST_GAIN && best.is_none_or(|(top, _)| score > top + ROUNDING) {
-                best = Some((score, refuge));
-            }
-            // In the open, running straight away is as good as anything, and the other searches are saved.
-            if (ring, turn) == (RINGS[0], 0) && safety >= away + OPEN * distance && running * OPEN <= distance {
-                break;
-            }
-        }
-        match best.map(|(_, refuge)| self.plan_whole_way(refuge)) {
+        match refuge.map(|refuge| self.plan_whole_way(refuge)) {
             Some(Ok(_)) => None,
             Some(Err(outcome)) => Some(EventKind::Failed(Failure::NoPath(outcome))),
             None => Some(EventKind::Failed(Failure::Cornered)),
         }
     }
-
-    /// Infinite if there is no way.
-    fn walking_distance(&mut self, from: Result<Place, DVec3>, to: DVec3) -> f64 {
-        match self.ground.plan_as(self.ground.traveler, from, to) {
-            Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap) => {
-                path_length(self.ground.map, &self.ground.planning.path)
-            }
-            _ => f64::INFINITY,
-        }
-    }
-}
-
-fn distance_to_leg(point: DVec3, from: DVec3, to: DVec3) -> f64 {
-    let along = to - from;
-    let share = (point - from).dot(along) / max(along.length_squared(), ROUNDING);
-    point.distance(from + along * clamp(share, 0.0, 1.0))
 }

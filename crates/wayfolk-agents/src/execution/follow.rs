@@ -12,6 +12,8 @@ use crate::walker::{Nearness, Need, Walk};
 const TARGET_MOVED: f64 = 0.1;
 /// A follower with no route goes straight for a target that has left it by no more than it walks in this many seconds.
 const JUST_LEFT: f64 = 0.5;
+/// The least seconds between two plans for a slot.
+const SLOT_INTERVAL: f64 = 0.5;
 
 impl<M: Map> Executor<'_, M> {
     pub(super) fn follow(&mut self, distance: f64, interval: f64) {
@@ -34,6 +36,19 @@ impl<M: Map> Executor<'_, M> {
         }
         self.keep_in_sight(near);
         self.approach(near, self.time);
+    }
+
+    /// A squad's member follows its slot, and plans only when no straight walk leads there.
+    pub(super) fn keep_to_slot(&mut self) {
+        let Some(slot) = self.walker.chase().target else { return };
+        let near = Nearness { center: slot, radius: 0.0 };
+        self.keep_in_sight(near);
+        if self.walker.chase().is_direct {
+            self.walker.chase_mut().planned_for = None;
+            self.approach(near, self.time);
+        } else {
+            self.follow(0.0, SLOT_INTERVAL);
+        }
     }
 
     /// A partial route is kept: it leads as near as the agent can get.

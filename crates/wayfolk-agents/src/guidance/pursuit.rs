@@ -12,6 +12,8 @@ use super::follower::{Aim, BRAKING, Follower};
 const INSIDE: f64 = 0.96;
 /// The share of a small gap that it closes each second.
 const GAIN: f64 = 4.0;
+/// The same for a slot. Less haste keeps the ranks from jostling.
+const SLOT_GAIN: f64 = 2.0;
 /// The most of its speed that it spends on matching a target that crosses its line.
 const MOST_ACROSS: f64 = 0.85;
 /// A target stands if it moves at less than this share of the agent's speed.
@@ -32,6 +34,8 @@ pub(crate) struct Quarry {
     pub distance: f64,
     /// The offset from the target of its place among other followers.
     pub station: Option<Vec2>,
+    /// It is a slot in a formation, to be stood on as it moves.
+    pub is_slot: bool,
 }
 
 impl<M: Map> Follower<'_, M> {
@@ -40,6 +44,9 @@ impl<M: Map> Follower<'_, M> {
         let speed = self.walker.speed;
         let offset = quarry.position - self.walker.point();
         let drift = quarry.velocity.as_dvec2();
+        if quarry.is_slot {
+            return self.keep_pace(xz(offset), drift);
+        }
         let is_standing = drift.length() <= STANDING * speed;
         let (way, gap) = match quarry.station {
             Some(station) => {
@@ -77,6 +84,15 @@ impl<M: Map> Follower<'_, M> {
             stop_in: (is_standing && gap < self.stopping_range()).then_some(max(gap, 0.0)),
             ..Aim::default()
         })
+    }
+
+    /// It takes its slot's velocity, and adds what closes the gap.
+    fn keep_pace(&self, offset: DVec2, drift: DVec2) -> Option<Aim> {
+        let gap = offset.length();
+        let closing = min(SLOT_GAIN * gap, (BRAKING * self.acceleration() * gap).sqrt());
+        let velocity = (drift + offset.normalize_or_zero() * closing).clamp_length_max(self.walker.speed).as_vec2();
+        let aim = Aim { velocity, offset: velocity, remaining: gap, ..Aim::default() };
+        (f64::from(velocity.length()) > STANDING * self.walker.speed).then_some(aim)
     }
 }
 

@@ -26,6 +26,7 @@ impl<M: Map + Draw> Draw for World<M> {
                 (part.kind, part.color, part.opacity) = (open.kind, open.color, open.opacity);
             }
         }
+        self.draw_tactics(options, parts);
         match options.agent {
             _ if !(options.bodies || options.routes || options.cones) => {}
             Some(id) => self.agent(id).into_iter().for_each(|agent| self.draw_agent(agent, options, parts)),

@@ -31,6 +31,8 @@ pub(super) enum Needs {
     Sensed,
     Mark,
     Goal,
+    Slot,
+    Place,
 }
 
 const fn leaf(name: &'static str, parameters: &'static str, needs: Needs, about: &'static str) -> LeafHelp {
@@ -68,6 +70,16 @@ const LEAVES: &[LeafHelp] = &[
     leaf("MoveToTarget", "", Needs::Target, "Steers straight at its target, with no path."),
     leaf("MoveToTargetAvoiding", "", Needs::Route, "Steers along a path to its target. Fails if there is none."),
     leaf("FleeFromTarget", "", Needs::Nothing, "Steers straight away from its target, for as long as it has one."),
+    leaf("March", "point, [\"formation\"], [spacing]", Needs::Point,
+        "Marches to a point in a line, column, wedge, box or as_is, with all of its team who do the same."),
+    leaf("Use", "\"name\", [seconds]", Needs::Slot,
+        "Claims the best free slot of those marks, and uses it for so long, or until halted. Fails if none is free."),
+    leaf("QueueFor", "\"name\", [seconds]", Needs::Slot, "As Use, but waits in line if no slot is free."),
+    leaf("IsUsing", "", Needs::Nothing, "Whether it stands in a slot that it has claimed."),
+    leaf("TakeCover", "[range]", Needs::Place, "Goes to the nearest place that is hidden from its target."),
+    leaf("Flank", "[distance]", Needs::Place, "Goes round to its target's side or back, where it has a line of fire."),
+    leaf("Strafe", "[distance]", Needs::Place, "Faces its target and steps to and fro round it, so far off, for ever."),
+    leaf("Search", "[radius]", Needs::Sensed, "Goes to look into one place near where it last sensed its target."),
     leaf("SetGoal", "point", Needs::Point, "Sets the blackboard's goal, which it then walks to."),
     leaf("ClearGoal", "", Needs::Nothing, "Removes the blackboard's goal."),
     leaf("HasGoal", "", Needs::Goal, "Whether its blackboard has a goal."),

@@ -87,8 +87,10 @@ impl<M: Map + Explain> Inquiry<'_, M> {
                     .filter(|_| Some(seconds) > value(0).as_number())
             }
         };
-        let is_targeted =
-            matches!(needs, Needs::Target | Needs::Sight | Needs::Range | Needs::Route | Needs::Seen | Needs::Sensed);
+        let is_targeted = matches!(
+            needs,
+            Needs::Target | Needs::Sight | Needs::Range | Needs::Route | Needs::Seen | Needs::Sensed | Needs::Place
+        );
         if is_targeted
             && agent.target().is_none()
             && agent.last_sensed().is_none_or(|_| !matches!(needs, Needs::Seen | Needs::Sensed))
@@ -103,13 +105,18 @@ impl<M: Map + Explain> Inquiry<'_, M> {
                 other => mistake(format!("its `$target` is {}, and not an agent or a point", value_text(other, names))),
             };
         }
-        let width = if matches!(needs, Needs::Point | Needs::Near | Needs::Waypoints | Needs::Truth | Needs::Mark) {
+        let width = if matches!(
+            needs,
+            Needs::Point | Needs::Near | Needs::Waypoints | Needs::Truth | Needs::Mark | Needs::Slot
+        ) {
             1
         } else {
             0
         };
         let is_no_number = |&index: &usize| needs != Needs::Nothing && value(index).as_number().is_none();
-        if let Some(text) = (width..site.arguments.len()).filter(is_no_number).find_map(property) {
+        if let Some(text) =
+            (width..site.arguments.len()).filter(|_| &*site.name != "March").filter(is_no_number).find_map(property)
+        {
             return mistake(format!("{text}, and not a number"));
         }
         match (needs, property(0)) {
@@ -136,6 +143,15 @@ impl<M: Map + Explain> Inquiry<'_, M> {
                 mistake(format!("it cannot reach {}{}", target_text(target, names), self.because_of_map(Some(target))))
             }
             (Needs::Mark, _) => answer(format!("it finds no mark with {}", value_text(value(0), names))),
+            (Needs::Slot, _) => {
+                let name = value(0).as_text()?;
+                if world.map().features().all_marks().iter().any(|mark| mark.has(name)) {
+                    answer(format!("no slot of {name:?} is free and within reach"))
+                } else {
+                    mistake(format!("the map has no mark named {name:?}"))
+                }
+            }
+            (Needs::Place, _) => answer("it finds no place that will do"),
             (Needs::Goal, _) => answer("its blackboard has no `$goal`"),
             _ => None,
         }

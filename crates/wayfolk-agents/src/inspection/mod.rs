@@ -3,6 +3,7 @@
 //! All of it is worked out when it is asked for, so a game that never asks pays nothing.
 
 mod draw;
+mod draw_tactics;
 mod help;
 mod leaf_reasons;
 mod situation;

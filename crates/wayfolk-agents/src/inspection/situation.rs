@@ -1,5 +1,6 @@
 //! What an agent is about, read from its own state with no search.
 
+use wayfolk_core::markup::MarkId;
 use wayfolk_core::{AgentId, DVec3, LinkId, Map, Place, Target, VolumeId};
 
 use crate::agent::Agent;
@@ -8,6 +9,7 @@ use crate::error::AgentError;
 use crate::event::{EventKind, Failure};
 use crate::execution::RouteEnd;
 use crate::order::{OrderId, Task};
+use crate::tactics::{Claim, ClaimState};
 use crate::walker::{Excursion, LinkTurn};
 use crate::world::World;
 
@@ -58,6 +60,12 @@ pub enum Reason {
     OffMap,
     /// Its tree gives it nowhere to go.
     Tree,
+    /// It stands in its squad's formation, which waits for others.
+    InFormation,
+    /// It uses a slot of this mark.
+    Using(MarkId),
+    /// It waits in line for this mark.
+    InLine(MarkId),
 }
 
 impl Reason {
@@ -83,6 +91,9 @@ impl Reason {
             Self::NoSpeed => "no_speed",
             Self::OffMap => "off_map",
             Self::Tree => "tree",
+            Self::InFormation => "in_formation",
+            Self::Using(_) => "using",
+            Self::InLine(_) => "in_line",
         }
     }
 }
@@ -137,6 +148,11 @@ impl<M: Map> World<M> {
             return Reason::HostOpens(door);
         }
         let Some(standing) = standing else {
+            match self.scene().claim_of(agent) {
+                Some(Claim { mark, state: ClaimState::Queueing(_), .. }) => return Reason::InLine(mark),
+                Some(Claim { mark, .. }) => return Reason::Using(mark),
+                None => {}
+            }
             return match last_ending(agent) {
                 _ if is_steering && agent.speed() == 0.0 => Reason::NoSpeed,
                 _ if self.runner(agent.id).is_some() => Reason::Tree,
@@ -157,6 +173,7 @@ impl<M: Map> World<M> {
             Task::Patrol { .. } | Task::Wander { .. } if !has_route && progress.wait > 0.0 => Reason::Pausing,
             Task::Follow { .. } if !has_route && walker.route.is_partial && !agent.is_at_target() => Reason::NoPath,
             Task::Follow { .. } if agent.is_at_target() || (!has_route && walker.request.is_none()) => Reason::AtTarget,
+            Task::March { .. } if walker.chase().is_direct && !is_held_up => Reason::InFormation,
             _ if !has_route => Reason::Starting,
             _ => self.hindrance_of(agent, is_held_up),
         }
@@ -192,7 +209,7 @@ pub(super) fn missed_goal(agent: &Agent) -> Option<DVec3> {
 /// Where it is bound for, or last gave up on.
 pub(super) fn goal_of(agent: &Agent) -> Option<Target> {
     match agent.task() {
-        Some(&Task::GoTo { goal }) => Some(goal.into()),
+        Some(&(Task::GoTo { goal } | Task::March { goal, .. })) => Some(goal.into()),
         Some(&Task::Follow { target, .. }) => Some(target),
         Some(Task::Idle) => None,
         Some(_) => agent.walker.route.end().map(|end| end.point().into()),

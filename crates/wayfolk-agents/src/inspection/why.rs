@@ -3,7 +3,8 @@
 use std::fmt;
 
 use wayfolk_behavior::{NodeOutline, Status};
-use wayfolk_core::{AgentId, DVec3, Explain, Explanation, Map, Names, Target};
+use wayfolk_core::markup::MarkId;
+use wayfolk_core::{AgentId, DVec3, Explain, Explanation, Map, Names, Target, Value};
 
 use super::situation::{Reason, Situation, last_ending, missed_goal};
 use super::words::{obstruction_text, point_text, target_text};
@@ -94,7 +95,12 @@ impl<M: Map + Explain> World<M> {
                 }
                 None => (inquiry.predicate(reason, goal), false),
             },
-            Reason::Idle | Reason::Arrived | Reason::AtTarget => (inquiry.predicate(reason, goal), false),
+            Reason::Idle
+            | Reason::Arrived
+            | Reason::AtTarget
+            | Reason::InFormation
+            | Reason::Using(_)
+            | Reason::InLine(_) => (inquiry.predicate(reason, goal), false),
             _ => (inquiry.predicate(reason, goal), true),
         };
         let sentence = format!("{} {predicate}.", names.agent(id));
@@ -151,9 +157,18 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             Reason::HostCrosses(link) => format!("waits for the game to take it across {}", names.link(link)),
             Reason::HostOpens(door) => format!("waits for the game to open {}", names.volume("door", door)),
             Reason::HostMoves => "is moved by the game, which has not moved it".into(),
+            Reason::InFormation => format!("keeps its place while its squad waits, on the way to {goal_text}"),
+            Reason::Using(mark) => format!("uses {}", self.mark_text(mark)),
+            Reason::InLine(mark) => format!("waits in line for {}", self.mark_text(mark)),
             Reason::NoSpeed => "cannot move, since its speed is 0".into(),
             Reason::OffMap => format!("is off the map{}", self.because_of_map(Some(agent.point().into()))),
         }
+    }
+
+    fn mark_text(&self, id: MarkId) -> String {
+        let values = self.world.scene().mark(id.number()).into_iter().flat_map(|mark| mark.values().iter());
+        let name = values.into_iter().find(|(_, value)| **value == Value::Bool(true));
+        name.map_or_else(|| format!("mark {}", id.number()), |(name, _)| format!("the {name:?}"))
     }
 
     fn movement(&self, goal: Option<&str>) -> String {
@@ -161,6 +176,7 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             (Some((link, _)), ..) => format!("is crossing {}", self.names.link(link)),
             (_, Some(&Task::Flee { threat, .. }), _) => format!("flees from {}", target_text(threat, self.names)),
             (_, Some(Task::Patrol { .. }), Some(goal)) => format!("is on patrol, bound for {goal}"),
+            (_, Some(Task::March { .. }), Some(goal)) => format!("marches to {goal} in formation"),
             (_, Some(Task::Wander { .. }), Some(goal)) => format!("wanders to {goal}"),
             (_, Some(Task::Follow { .. }), Some(goal)) => format!("follows {goal}"),
             (.., Some(goal)) => format!("is on its way to {goal}"),

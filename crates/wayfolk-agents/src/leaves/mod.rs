@@ -6,5 +6,6 @@ mod arguments;
 mod marks;
 pub(crate) mod orders;
 mod standard;
+mod tactics;
 
 pub(crate) use self::standard::standard;

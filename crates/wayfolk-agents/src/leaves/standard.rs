@@ -1,4 +1,4 @@
-//! The table of the standard leaves, but for those of marks.
+//! The table of the standard leaves, but for those of marks and tactics.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use wayfolk_behavior::{Argument, Call, Leaf, Leaves, Status, steering};
 use wayfolk_core::{Map, Value};
 
 use super::arguments::Arguments;
-use super::marks;
 use super::orders::{cancel, give, go_idle, stands, watch};
+use super::{marks, tactics};
 use crate::agent::{Agent, Perception};
 use crate::error::AgentError;
 use crate::face::Face;
@@ -28,6 +28,7 @@ pub(crate) fn standard<M: Map + 'static>() -> AgentLeaves<M> {
     add_conditions(&mut leaves);
     add_setters(&mut leaves);
     marks::add(&mut leaves);
+    tactics::add(&mut leaves);
     leaves.mark_as_standard();
     leaves
 }

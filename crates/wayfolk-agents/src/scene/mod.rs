@@ -1,6 +1,9 @@
 //! What a leaf sees of its world, and how it asks for changes.
 
+mod candidates;
+mod claiming;
 mod commands;
+mod places;
 mod queries;
 mod state;
 

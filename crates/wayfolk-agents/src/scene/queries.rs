@@ -56,7 +56,7 @@ impl<M: Map> Scene<M> {
     }
 
     /// As [`KdTree::search`], by horizontal distance.
-    fn search(&self, center: DVec3, mut limit: f64, mut visit: impl FnMut(AgentId, DVec3, f64) -> f64) {
+    pub(super) fn search(&self, center: DVec3, mut limit: f64, mut visit: impl FnMut(AgentId, DVec3, f64) -> f64) {
         let index = self.index.get_or_init(|| {
             let mut index = KdTree::default();
             for id in (0..self.bodies.slots() as u32).filter_map(|slot| self.bodies.shown.id_in(slot)) {

@@ -14,6 +14,7 @@ use crate::open_doors::OpenDoors;
 use crate::order::Order;
 use crate::search::Planning;
 use crate::senses::{Noises, Occlusion, Targets};
+use crate::tactics::Tactics;
 
 /// A change that a leaf has asked for.
 pub(crate) enum Command<M: Map> {
@@ -56,6 +57,8 @@ pub struct Scene<M: Map> {
     /// Those that may have come or moved since then.
     pub(crate) unindexed: Vec<AgentId>,
     for_leaves: Mutex<ForLeaves<M>>,
+    /// Leaves change it as they do the rest. Whoever needs both locks takes this one last.
+    tactics: Mutex<Tactics>,
 }
 
 impl<M: Map> fmt::Debug for Scene<M> {
@@ -88,6 +91,7 @@ impl<M: Map> Scene<M> {
             index: OnceLock::new(),
             unindexed: Vec::new(),
             for_leaves: Mutex::new(for_leaves),
+            tactics: Mutex::default(),
         }
     }
 
@@ -132,6 +136,14 @@ impl<M: Map> Scene<M> {
 
     pub(crate) fn for_leaves_mut(&mut self) -> &mut ForLeaves<M> {
         self.for_leaves.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn tactics(&self) -> MutexGuard<'_, Tactics> {
+        self.tactics.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn tactics_mut(&mut self) -> &mut Tactics {
+        self.tactics.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the budget has room for a search by an agent's leaf.

@@ -8,4 +8,5 @@ mod targets;
 
 pub(crate) use self::hearing::{Noise, Noises};
 pub(crate) use self::occlusion::Occlusion;
+pub(crate) use self::occlusion::View;
 pub(crate) use self::targets::{Appearance, Targets};

@@ -46,6 +46,10 @@ impl Occlusion {
         self.scenery.as_ref().map(|scenery| scenery as &dyn Occluder).or(map.features().occluder)
     }
 
+    pub fn has_walls(&self, map: &impl Map) -> bool {
+        self.walls(map).is_some()
+    }
+
     pub fn blocks(&self, map: &impl Map, from: DVec3, to: DVec3) -> bool {
         self.obstacles.blocks(from, to)
             || self.doors.as_ref().is_some_and(|doors| doors.blocks(from, to))

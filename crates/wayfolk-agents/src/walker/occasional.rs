@@ -35,9 +35,11 @@ pub(crate) struct Chase {
     pub ring: Option<(Target, f64)>,
     /// The offset from the target of its place among the other followers.
     pub station: Option<Vec2>,
+    /// A squad has taken it in, and the target is its slot there.
+    pub is_enlisted: bool,
 }
 
-stored!(struct Chase { target, planned_for, least_distance, velocity, is_direct, ring, station });
+stored!(struct Chase { target, planned_for, least_distance, velocity, is_direct, ring, station, is_enlisted });
 
 /// An agent's wait for another to pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,9 +95,11 @@ pub(crate) struct Occasional {
     pub unspent: f64,
     /// The goal of the last order that ended short of it.
     pub missed_goal: Option<DVec3>,
+    /// It uses a slot that it has claimed, and makes way for nobody.
+    pub holds_ground: bool,
 }
 
 stored!(struct Occasional {
     crossing, link_order, link_turn, door, face, order_face, turns_to, chase, excursion, manoeuvre, held_for, unspent,
-    missed_goal
+    missed_goal, holds_ground
 });

@@ -78,6 +78,7 @@ impl<M: Map> World<M> {
         self.remove_tree(id)?;
         let mut agent = self.scene.bodies.remove(id).ok_or(AgentError::NoSuchAgent(id))?;
         self.counts.add(&agent.profile, -1);
+        self.scene.release(&mut agent);
         agent.finish_link();
         agent.end_order(EventKind::Cancelled);
         self.last_events.extend(agent.unpublished_events());

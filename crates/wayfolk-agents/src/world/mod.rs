@@ -1,6 +1,7 @@
 //! Many agents on one map, stepped together. `step` runs the phases, and most of the other modules are one of them.
 
 mod agents;
+mod claims;
 mod detours;
 mod doors;
 mod edits;
@@ -10,11 +11,13 @@ mod knowledge;
 mod library;
 mod links;
 mod planning;
+mod questions;
 mod queue;
 mod restore;
 mod rings;
 mod sensing;
 mod snapshot;
+mod squads;
 mod state;
 mod step;
 mod trees;

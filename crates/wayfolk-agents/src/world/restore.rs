@@ -19,8 +19,10 @@ use crate::geometry::{is_displaced, place_after_change};
 use crate::open_doors::OpenDoors;
 use crate::scene::Scene;
 use crate::senses::Noises;
+use crate::squad::Squad;
+use crate::tactics::Tactics;
 
-/// The first version that holds trees' names and open doors.
+/// The first version that holds trees' names, open doors, claims and queries.
 const WITH_NAMES: u32 = 3;
 
 /// What [`World::restore_patched`] could not restore as it was.
@@ -66,9 +68,10 @@ struct Bookkeeping {
     debts: [u64; 3],
     first_slot: u32,
     link_directions: Vec<LinkDirection>,
+    squads: Vec<Squad>,
 }
 
-stored!(struct Bookkeeping { steps, debts, first_slot, link_directions });
+stored!(struct Bookkeeping { steps, debts, first_slot, link_directions, squads });
 
 /// The agents of a snapshot.
 struct Residents<M: Map> {
@@ -122,6 +125,10 @@ impl<M: Map> World<M> {
         let Residents { mut bodies, mut runners, restarted } =
             self.read_agents(input, snapshot.version, &setting, (trees, may_be_patched))?;
         let open_doors = if snapshot.version >= WITH_NAMES { OpenDoors::read(input) } else { OpenDoors::default() };
+        let mut tactics = Tactics::default();
+        if snapshot.version >= WITH_NAMES {
+            tactics.read(input);
+        }
         input.require(setting.edits < 1 << 63 && input.is_at_end(), "a section has the wrong length");
         input.check()?;
         if needs_same_level {
@@ -143,6 +150,7 @@ impl<M: Map> World<M> {
             bookkeeping = Stored::read(input);
             names.extend(bodies.owners.iter_mut().flatten().map(|agent| (agent.id, agent.read_exact(input))));
             bodies.read(input);
+            input.require(bookkeeping.squads.iter().all(Squad::is_sound), "a squad is not valid");
             input.require(
                 input.is_at_end() && bookkeeping.debts.iter().all(|&debt| debt < 1 << 62),
                 "a section has the wrong length",
@@ -178,6 +186,13 @@ impl<M: Map> World<M> {
         self.runners = runners;
         self.scene.time = snapshot.time;
         self.scene.open_doors = open_doors;
+        for &id in &restarted {
+            let is_a_leafs = tactics.claims.get(id).is_some_and(|held| held.renewed.is_some());
+            tactics.claims.get_mut(id).filter(|_| is_a_leafs).into_iter().for_each(|held| held.renewed = Some(-1.0));
+        }
+        tactics.revision = self.scene.tactics_mut().revision + 1;
+        *self.scene.tactics_mut() = tactics;
+        self.claims_checked_at = None;
         self.take_on(setting, bookkeeping);
         Ok(Restored { displaced, restarted })
     }
@@ -195,8 +210,13 @@ impl<M: Map> World<M> {
             obstacles: self.scene.occlusion.obstacles,
         } = setting;
         let first_slot;
-        Bookkeeping { steps: self.steps, debts: self.debts, first_slot, link_directions: self.link_directions } =
-            bookkeeping;
+        Bookkeeping {
+            steps: self.steps,
+            debts: self.debts,
+            first_slot,
+            link_directions: self.link_directions,
+            squads: self.squads,
+        } = bookkeeping;
         let leaves = self.scene.for_leaves_mut();
         leaves.first_slot = first_slot;
         leaves.commands.clear();

@@ -164,6 +164,7 @@ impl<M: Map> World<M> {
             }
         }
         self.scene.open_doors.write(out);
+        self.scene.tactics().write(out);
         std::mem::take(&mut out.bytes)
     }
 
@@ -171,6 +172,7 @@ impl<M: Map> World<M> {
         let out = &mut Writer::default();
         (self.steps, (self.debts, self.scene.for_leaves().first_slot)).write(out);
         write_list(&self.link_directions, out);
+        write_list(&self.squads, out);
         self.agents().for_each(|agent| agent.write_exact(self.map(), out));
         self.scene.bodies.write(out);
         std::mem::take(&mut out.bytes)

@@ -14,6 +14,7 @@ use crate::event::Event;
 use crate::profile::{Avoidance, Profile};
 use crate::scene::Scene;
 use crate::search::{Lattice, Manoeuvres, Planning};
+use crate::squad::Squad;
 use crate::threads::Threads;
 
 /// How many of the latest profiles a new agent's is compared with.
@@ -82,6 +83,7 @@ pub(super) struct Scratch {
     pub round: Vec<Agent>,
     pub turns: Vec<usize>,
     pub at_links: Vec<AtLink>,
+    pub claimants: Vec<AgentId>,
     pub in_rings: Vec<InRing>,
     /// Runs of followers that stand shoulder to shoulder: the sum of where each would have the run begin, and how many.
     pub runs: Vec<(f64, usize)>,
@@ -189,6 +191,9 @@ pub struct World<M: Map> {
     /// By tier, how far earlier steps have overspent.
     pub(super) debts: [u64; 3],
     pub(super) link_directions: Vec<LinkDirection>,
+    pub(super) squads: Vec<Squad>,
+    /// The revision of the marks, and the count of edits, when claims were last checked against them.
+    pub(super) claims_checked_at: Option<(u64, u64)>,
     /// How far it has followed the map's changes.
     pub(super) revision: u64,
     pub(super) markup_revision: u64,
@@ -229,6 +234,8 @@ impl<M: Map> World<M> {
             queue: Queue::default(),
             debts: [0; 3],
             link_directions: Vec::new(),
+            squads: Vec::new(),
+            claims_checked_at: None,
             revision: 0,
             markup_revision: 0,
             cursor: None,

@@ -36,6 +36,8 @@ impl<M: Map> World<M> {
         self.sense(seconds);
         self.think(host, seconds);
         self.apply_commands(host);
+        self.serve_claims();
+        self.answer_questions();
 
         // A crowd cannot move in long strides. The others get the time that it drops.
         let (parts, part) = if self.counts.in_crowd > 0 { Bodies::<Agent>::parts_of(seconds) } else { (1, seconds) };
@@ -68,6 +70,7 @@ impl<M: Map> World<M> {
             self.scene.bodies.prepare(for_crowd as f32);
         }
         self.serve_doors();
+        self.march(for_crowd);
         self.assign_stations(for_crowd);
         self.review_yields(for_crowd);
         self.walk(for_others);

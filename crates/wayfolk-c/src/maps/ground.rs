@@ -24,6 +24,7 @@ macro_rules! forward {
             $(fn $search(&self, scratch: &mut Scratch, $($b: $b_type),*) -> $b_result;)*
             $(fn $restore(&mut self, changes: &[u8]) -> std::result::Result<(), LoadError>;)*
             fn work(&self, scratch: &Scratch) -> u64;
+            fn planned_cost(&self, scratch: &Scratch) -> Option<f64>;
             fn prepare(&mut self, body: Body) -> std::result::Result<(), BodyError>;
             fn marks_mut(&mut self) -> Option<&mut dyn Marks>;
             fn duplicate(&self) -> Arc<dyn Walkable>;
@@ -40,6 +41,7 @@ macro_rules! forward {
             })*
             $(fn $restore(&mut self, changes: &[u8]) -> std::result::Result<(), LoadError> { Map::$restore(self, changes) })*
             fn work(&self, scratch: &Scratch) -> u64 { scratch.get().map_or(0, |scratch| Map::work(self, scratch)) }
+            fn planned_cost(&self, scratch: &Scratch) -> Option<f64> { Map::planned_cost(self, scratch.get()?) }
             fn prepare(&mut self, body: Body) -> std::result::Result<(), BodyError> { Map::prepare(self, body) }
             fn marks_mut(&mut self) -> Option<&mut dyn Marks> { Map::marks_mut(self) }
             fn duplicate(&self) -> Arc<dyn Walkable> { Arc::new(self.clone()) }
@@ -59,6 +61,7 @@ macro_rules! forward {
                 self.edit(1, &mut |map| map.$restore(changes))
             })*
             fn work(&self, scratch: &Scratch) -> u64 { self.map().work(scratch) }
+            fn planned_cost(&self, scratch: &Scratch) -> Option<f64> { self.map().planned_cost(scratch) }
             fn prepare(&mut self, body: Body) -> std::result::Result<(), BodyError> {
                 self.map().check(body).or_else(|_| self.edit(0, &mut |map| map.prepare(body)))
             }

@@ -46,6 +46,10 @@ pub struct DrawOptions<'a> {
     pub routes: bool,
     /// What each agent sees, if it watches for anyone or its sight is limited.
     pub cones: bool,
+    /// The lanes of squads, and the slots of marks.
+    pub tactics: bool,
+    /// With an `agent`, the candidates of its last query. They are all judged again, which takes a search for each.
+    pub queries: bool,
     /// Leaves out all agents but this one.
     pub agent: Option<AgentId>,
     /// Whose ground to draw: a size that the map is prepared for. The default is the map's own.
@@ -65,6 +69,8 @@ impl DrawOptions<'_> {
         bodies: false,
         routes: false,
         cones: false,
+        tactics: false,
+        queries: false,
         agent: None,
         body: None,
         filter: None,
@@ -74,7 +80,17 @@ impl DrawOptions<'_> {
 
 impl Default for DrawOptions<'_> {
     fn default() -> Self {
-        Self { ground: true, edits: true, marks: true, bodies: true, routes: true, cones: true, ..Self::NONE }
+        Self {
+            ground: true,
+            edits: true,
+            marks: true,
+            bodies: true,
+            routes: true,
+            cones: true,
+            tactics: true,
+            queries: true,
+            ..Self::NONE
+        }
     }
 }
 
@@ -112,6 +128,16 @@ pub enum PartKind {
     Goal,
     /// What an agent sees.
     Cone,
+    /// The edges of the ground that a squad marches over.
+    Lane,
+    /// The slots of a mark that nobody holds.
+    FreeSlots,
+    /// Those that are held.
+    HeldSlots,
+    /// A query's places, as pins that are taller for better scores.
+    Candidates,
+    /// Those that it has ruled out.
+    Rejected,
 }
 
 impl PartKind {
@@ -148,6 +174,11 @@ impl PartKind {
             Self::Route => ("route", 0xff6a00, 1.0),
             Self::Goal => ("goal", 0xff6a00, 1.0),
             Self::Cone => ("cone", 0xf5c93a, 0.35),
+            Self::Lane => ("lane", 0x7a4fe0, 1.0),
+            Self::FreeSlots => ("free_slots", 0x2fb86b, 1.0),
+            Self::HeldSlots => ("held_slots", 0xe0552f, 1.0),
+            Self::Candidates => ("candidates", 0x12a150, 1.0),
+            Self::Rejected => ("rejected", 0xb5322a, 1.0),
         }
     }
 }

@@ -66,6 +66,11 @@ pub trait Map {
         1000
     }
 
+    /// What the last [`plan`](Self::plan) in `scratch` costs to walk. By default there is none, and its length counts.
+    fn planned_cost(&self, _scratch: &Self::Scratch) -> Option<f64> {
+        None
+    }
+
     /// Moves by `displacement`, along any wall in the way, and never off the map.
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place;
 

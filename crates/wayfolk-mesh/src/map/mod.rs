@@ -118,6 +118,10 @@ impl Map for NavMesh {
         searcher.work()
     }
 
+    fn planned_cost(&self, searcher: &Searcher) -> Option<f64> {
+        Some(searcher.path.cost())
+    }
+
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place {
         self.walking_view(traveler).map_or(from, |view| view.slide(from, displacement))
     }

@@ -35,7 +35,7 @@ pub struct Searcher {
     pub(super) searches: Searches,
     pub(super) sliced: SlicedSearch,
     escape: Escape,
-    pub(super) path: Path,
+    pub(crate) path: Path,
 }
 
 /// Where a path is to begin.

@@ -1,0 +1,7 @@
+//! Agents that march in formation. `layout` gives the slots, `lane` says where each is along the way, and `march` leads.
+
+mod lane;
+mod layout;
+mod march;
+
+pub(crate) use self::march::Squad;
