@@ -10,3 +10,4 @@ mod level;
 mod navmesh;
 mod soak;
 mod surface;
+mod tactics;

@@ -18,6 +18,7 @@ mod carry_over;
 mod carving;
 mod changes;
 mod convex_parts;
+mod cutting;
 mod draw;
 mod export;
 mod find_links;

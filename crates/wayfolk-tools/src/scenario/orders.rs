@@ -1,12 +1,12 @@
 //! Reads an order, and what an agent faces.
 
-use wayfolk::{Face, Order, Target};
+use wayfolk::{Face, Formation, Order, Target};
 
 use super::fields::{Field, Result, with};
 
 /// Each order's key, and then those of its options.
 const ORDERS: [&[&str]; 6] = [
-    &["go_to"],
+    &["go_to", "formation", "spacing"],
     &["patrol", "pause", "back_and_forth"],
     &["wander", "radius", "pause"],
     &["follow", "distance", "interval"],
@@ -36,6 +36,13 @@ pub fn read_order(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Resul
         _ if subject.flag()? => Order::idle(),
         _ => return Err(subject.must_be("true")),
     };
+    if let Some(formation) = table.get("formation") {
+        let name = formation.one_of(&Formation::ALL.map(Formation::name))?;
+        order = with(order, Formation::named(name), Order::formation);
+        order = with(order, table.optional("spacing", Field::amount)?, Order::spacing);
+    } else if let Some(spacing) = table.get("spacing") {
+        return Err(spacing.must_be("given a `formation`"));
+    }
     if let Some(pause) = table.get("pause") {
         order = match pause.items().as_deref() {
             Some(&[least, most]) if subject.key == "wander" => order.pause_between(least.amount()?, most.amount()?),
