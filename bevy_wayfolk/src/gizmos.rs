@@ -17,7 +17,7 @@ pub struct WayfolkGizmosPlugin;
 pub struct WayfolkGizmos {
     /// The ground's walls and edges, with its obstacles, doors, links and marks.
     pub map: bool,
-    /// What is left of each agent's route.
+    /// What is left of each agent's route, the lanes of squads, and the slots of marks.
     pub paths: bool,
     /// What each agent with [`Senses`](crate::Senses) sees. It is red while that includes a target.
     pub cones: bool,
@@ -65,6 +65,8 @@ fn draw(
     }
     let mut options = DrawOptions::NONE;
     (options.edits, options.routes, options.cones) = (shown.map, shown.paths, shown.cones);
+
+    options.tactics = shown.paths;
 
     // So that lines lie over the ground, and not in it.
     let lift = plane.from_core([0.0, map.default_body().height / 40.0, 0.0]);

@@ -51,7 +51,7 @@ pub use crate::agents::events::{
 };
 pub use crate::agents::facing::Face;
 pub use crate::agents::motion::{Motion, Turn};
-pub use crate::agents::orders::Order;
+pub use crate::agents::orders::{Formation, Order};
 pub use crate::agents::poses::{AgentState, DesiredVelocity};
 pub use crate::agents::sight::{LostSight, Sighted, Targets};
 #[cfg(feature = "gizmos")]

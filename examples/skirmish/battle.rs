@@ -4,7 +4,7 @@ use std::error::Error;
 use std::f64::consts::FRAC_PI_2;
 
 use wayfolk::behavior::{Status, Tree};
-use wayfolk::{Agent, AgentDef, AgentId, Avoidance, Body, DVec3, NavMesh, Order, Rng, Scene, Shape, Target, World};
+use wayfolk::{Agent, AgentDef, AgentId, Avoidance, Body, DVec3, Formation, NavMesh, Order, Rng, Scene, Shape, Target, World};
 
 use super::terrain::{self, DEPTH, WIDTH};
 
@@ -18,12 +18,14 @@ const RANKS: [(f64, f64, f32); 10] = {
 };
 /// One giant in so many is a tank.
 const TANK_EVERY: u32 = 5;
+/// The width of the field for each company, which is about 100 strong.
+const FRONTAGE: f64 = 16.0;
 const REACH: f64 = 1.8;
 
 const SOLDIER: &str = "root { selector {
     action [Strike] while(IsTargetInRange, 1.8)
     sequence while(CanSeeTarget) { action [Follow, 1.6] until(IsTargetInRange, 1.8) }
-    sequence until(CanSeeTarget) { condition [IsTrue, $advancing] action [GoTo, $post] wait }
+    sequence until(CanSeeTarget) { condition [IsTrue, $advancing] action [March, $post] wait }
 } }";
 
 /// The game's own data, which leaves get with no lock. It is by the index of an agent's id.
@@ -87,16 +89,18 @@ impl Battle {
         Ok(Self { world, hit_points: HitPoints(hit_points), thousands, steps: 0, rng: Rng::new(2) })
     }
 
-    /// Sends everyone to the place opposite its own.
+    /// Sends each company, in a box, to the place opposite its own.
     pub fn advance(&mut self) -> Result<(), Box<dyn Error>> {
         let starts: Vec<_> = self.world.agents().map(|agent| (agent.id(), agent.position().as_dvec3())).collect();
-        for (id, DVec3 { x, z, .. }) in starts {
-            let post = DVec3::new(WIDTH - x, terrain::height(WIDTH - x, z), z);
+        for (id, start) in starts {
+            let x = WIDTH / 2.0 + 95.0_f64.copysign(WIDTH / 2.0 - start.x);
+            let z = ((start.z / FRONTAGE).floor() + 0.5) * FRONTAGE;
+            let post = DVec3::new(x, terrain::height(x, z), z);
             let blackboard = self.world.agent_mut(id)?.blackboard_mut();
             blackboard.set("post", post);
             blackboard.set("advancing", true);
             // The tree gives this same order when it next thinks, which changes nothing.
-            self.world.order(id, Order::go_to(post))?;
+            self.world.order(id, Order::go_to(post).formation(Formation::Box))?;
         }
         Ok(())
     }

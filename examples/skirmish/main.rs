@@ -1,4 +1,4 @@
-//! Two armies of 1,000, with tanks, trees and senses, fight for the bridges while buildings go up. It prints how the
+//! Two armies of 1,000, in companies and with tanks, trees and senses, fight for the bridges while buildings go up. It prints how the
 //! battle goes, and draws it every 10 seconds if it is given a folder:
 //!
 //! ```sh

@@ -14,6 +14,7 @@ mod points;
 mod skirmish;
 mod streaming;
 mod surfaces;
+mod tactics;
 mod trees;
 
 pub use self::grids::search_huge_grid;
@@ -60,6 +61,7 @@ pub const ALL: &[Suite] = &[
     Suite { name: "growth", about: "one thread, on the field and on one of ten times the area", run: growth::run },
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
     Suite { name: "crowds", about: "at 30 Hz, on one thread unless stated; mean time of a step", run: crowds::run },
+    Suite { name: "tactics", about: "one thread; spatial queries, fleeing and squads", run: tactics::run },
     Suite { name: "surfaces", about: "one thread; building, and paths beside our navmesh's", run: surfaces::run },
     Suite {
         name: "trees",

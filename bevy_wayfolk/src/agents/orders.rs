@@ -17,6 +17,15 @@ use crate::{AgentState, Face, Failed, Simulation};
 pub enum Order {
     /// Walk there, or to the nearest place that can be stood on.
     GoTo(Vec3),
+    /// Walk there as a squad, with all of its [`Team`](crate::Team) who have the same order and the same [`Face`].
+    March {
+        /// The middle of the formation.
+        goal: Vec3,
+        /// Its shape.
+        formation: Formation,
+        /// The gap between two bodies. The default is their radius.
+        spacing: Option<f32>,
+    },
     /// Visit the waypoints in turn.
     Patrol {
         /// At least one.
@@ -53,7 +62,28 @@ pub enum Order {
     },
 }
 
+/// The shape of a squad.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Formation {
+    /// All abreast.
+    Line,
+    /// In twos, or with fewer than six in single file.
+    Column,
+    /// A filled triangle, point first.
+    Wedge,
+    /// A square.
+    Box,
+    /// The shape that they stand in.
+    AsIs,
+}
+
 impl Order {
+    /// With the usual spacing.
+    pub fn march(goal: Vec3, formation: Formation) -> Self {
+        Self::March { goal, formation, spacing: None }
+    }
+
     /// A loop with no pause.
     pub fn patrol(waypoints: impl IntoIterator<Item = Vec3>) -> Self {
         Self::Patrol { waypoints: waypoints.into_iter().collect(), pause: 0.0, back_and_forth: false }
@@ -71,6 +101,10 @@ impl Order {
         let point = |point: &Vec3| finder.plane.to_core(*point);
         Some(match self {
             Self::GoTo(goal) => wayfolk::Order::go_to(point(goal)),
+            Self::March { goal, formation, spacing } => {
+ let march = wayfolk::Order::go_to(point(goal)).formation(wayfolk::Formation::ALL[*formation as usize]);
+ spacing.iter().copied().fold(march, wayfolk::Order::spacing)
+ }
             Self::Patrol { waypoints, pause, back_and_forth } => {
                 let patrol = wayfolk::Order::patrol(waypoints.iter().map(point)).pause(*pause);
                 if *back_and_forth { patrol.back_and_forth() } else { patrol }

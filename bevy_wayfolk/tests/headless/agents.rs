@@ -274,3 +274,15 @@ fn disabled_agents_and_obstacles_are_away_until_they_are_enabled() {
     assert_near(game.position(agent), EAST, 0.01);
     assert_eq!(game.get::<Blackboard>(agent).unwrap().get("angry"), None);
 }
+
+#[test]
+fn entities_with_one_march_arrive_abreast() {
+    let mut game = Game::on_floor();
+    let order = Order::march(EAST, bevy_wayfolk::Formation::Line);
+    let squad = [0.0, 1.0, 2.0].map(|back| game.agent(WEST - Vec3::X * back, order.clone()));
+    game.run(20.0);
+    assert_eq!(game.events::<Arrived>().len(), 3);
+    let mut ends = squad.map(|entity| game.position(entity));
+    ends.sort_by(|a, b| a.z.total_cmp(&b.z));
+    ends.into_iter().zip([-1.2, 0.0, 1.2]).for_each(|(end, z)| assert_near(end, EAST.with_z(z), 0.15));
+}

@@ -57,6 +57,8 @@ export type OrderFields = Partial<PatrolOptions & WanderOptions & FollowOptions>
   target?: unknown;
   distance?: number;
   face?: unknown;
+  formation?: string;
+  spacing?: number;
 };
 
 /** @internal */
@@ -70,7 +72,7 @@ export function flattened(order: object): OrderFields {
  * @internal
  */
 export function orderOf(fields: OrderFields, target = fields.target): object {
-  const { type, point, waypoints, center, radius, loop, pauseMsRange: range, face } = fields;
+  const { type, point, waypoints, center, radius, loop, pauseMsRange: range, face, formation, spacing } = fields;
   if (range && range.length !== 2) throw wrongType("pauseMsRange", "an array of 2", range);
   const backAndForth = !truth("loop", loop ?? true);
   const pause = range ? seconds("pauseMsRange[0]", range[0]) : seconds("pauseMs", fields.pauseMs);
@@ -90,5 +92,7 @@ export function orderOf(fields: OrderFields, target = fields.target): object {
     distance,
     interval,
     face,
+    formation,
+    spacing,
   };
 }

@@ -35,6 +35,14 @@ export interface OrderOptions {
   face?: Face;
 }
 
+/** How agents go to one point together. */
+export interface MarchOptions {
+  /** All of one team who have the same order march as a squad, in this shape. `as_is` is the one that they stand in. */
+  formation?: "line" | "column" | "wedge" | "box" | "as_is";
+  /** The gap between two bodies in it. The default is their radius. */
+  spacing?: number;
+}
+
 /** What an animation system needs to know of an agent. */
 export interface Motion {
   /** Its horizontal speed in the last step. */
@@ -80,7 +88,7 @@ export interface WorldTreeOptions {
 /** The options of each kind of order, and then its arguments. */
 const KEYS: Record<string, [options: string[], ...arguments: string[]] | undefined> = {
   idle: [[]],
-  goTo: [[], "point"],
+  goTo: [["formation", "spacing"], "point"],
   patrol: [["loop", "pauseMs"], "waypoints"],
   wander: [["center", "radius", "pauseMsRange"]],
   follow: [["stopDistance", "repathMs"], "target"],
@@ -243,7 +251,7 @@ export class WorldAgent<P = Vec3> {
   }
 
   /** Walks there, or to the nearest walkable point, and goes idle. `world.events` tells how it ended. */
-  goTo(point: PointLike, options?: OrderOptions): void {
+  goTo(point: PointLike, options?: MarchOptions & OrderOptions): void {
     this.give(options, { type: "goTo", point });
   }
 

@@ -17,6 +17,10 @@ export interface DrawOptions extends Pick<QueryOptions, "radius" | "height" | "f
   routes?: boolean;
   /** What each agent sees, if it watches for anyone or its sight is limited. */
   cones?: boolean;
+  /** The lanes of squads, and the slots of marks. */
+  tactics?: boolean;
+  /** For one agent, the candidates of its last query. They are all judged again, which takes a search for each. */
+  queries?: boolean;
 }
 
 /** `forbidden` is ground that the filter or a closed door shuts off, and `area` the floor that one shape paints. */
@@ -35,7 +39,12 @@ export type PartKind =
   | "body"
   | "route"
   | "goal"
-  | "cone";
+  | "cone"
+  | "lane"
+  | "free_slots"
+  | "held_slots"
+  | "candidates"
+  | "rejected";
 
 /** One thing in a drawing. Its lines and triangles have y up, on a 2D map too. */
 export interface DrawnPart {

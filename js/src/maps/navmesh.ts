@@ -284,6 +284,11 @@ export class NavMesh<P = Vec3> {
     return abi.navmeshToBytes(this.handle);
   }
 
+  /** Whether, with this obstacle added, any of these places would lose its way to another. Nothing changes. */
+  wouldCut(shape: Shape, places: Iterable<PointLike>, options?: NavMeshQueryOptions): boolean {
+    return abi.navmeshWouldCut(this.handle, this.upright(shape), places, options);
+  }
+
   /** Adds a volume that bodies keep their radius from, and gives its id. */
   addObstacle(shape: Shape): number {
     return abi.navmeshAddObstacle(this.handle.edited(), this.upright(shape));

@@ -1,5 +1,6 @@
 // Looking into a world: why an agent stands still, its tree as it stands, and lines and triangles to draw.
 
+import { worldOf } from "../agents/tactics.js";
 import type { WorldAgent } from "../agents/world-agent.js";
 import type { World, WorldMap } from "../agents/world.js";
 import { mapDraw } from "../generated/drawing.js";
@@ -7,8 +8,8 @@ import * as abi from "../generated/tools.js";
 import type { DrawOptions, DrawnPart } from "../maps/drawing.js";
 import type { Explanation } from "../maps/types.js";
 import type { Vec3 } from "../points.js";
-import { optionsOf, wrongType } from "../wasm/checks.js";
-import { type Handle, handleOf } from "../wasm/engine.js";
+import { optionsOf } from "../wasm/checks.js";
+import { handleOf } from "../wasm/engine.js";
 
 /** The kinds of cause. */
 export type Reason =
@@ -30,7 +31,10 @@ export type Reason =
   | "host_moves"
   | "no_speed"
   | "off_map"
-  | "tree";
+  | "tree"
+  | "in_formation"
+  | "using"
+  | "in_line";
 
 /** What an agent is doing, and why it stands still if it does. */
 export interface Why<P = Vec3> {
@@ -84,11 +88,6 @@ export interface TreeHelp {
   keywords: string[];
   /** Those that a world gives its trees. A parameter in brackets may be left out. */
   functions: { name: string; isCondition: boolean; parameters: string; about: string }[];
-}
-
-function worldOf(agent: unknown): Handle {
-  if (!(agent as WorldAgent | undefined)?.world) throw wrongType("agent", "an agent of a world", agent);
-  return (agent as WorldAgent).world.handle;
 }
 
 /** Why an agent stands still, or where it is going. It may search the map, so do not ask of everyone in each step. */

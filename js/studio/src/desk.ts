@@ -68,6 +68,7 @@ function forMap(height: number) {
 
 export const desk = {
   tab: "Map" as Tab,
+  formation: "",
   tool: "select" as Tool,
   linkKind: "jump" as Link["kind"],
   isLinkTwoWay: false,

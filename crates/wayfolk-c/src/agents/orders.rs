@@ -28,6 +28,21 @@ impl From<wayfolk::OrderKind> for OrderKind {
     }
 }
 
+/// The shape that those with one order keep as they go to its point.
+#[repr(u32)]
+#[derive(Clone, Copy, Default)]
+pub enum Formation {
+    /// Each goes by itself.
+    #[default]
+    None,
+    Line,
+    Column,
+    Wedge,
+    Box,
+    /// The shape that they stand in.
+    AsIs,
+}
+
 /// An agent, a point, or to face, a heading: the first of them that is set.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -39,7 +54,7 @@ pub struct Target {
 }
 
 impl Target {
-    fn read(&self, stand: Stand) -> Option<wayfolk::Target> {
+    pub(crate) fn read(&self, stand: Stand) -> Option<wayfolk::Target> {
         let agent = self.agent.get().map(|id| wayfolk::Target::Agent(id.into()));
         agent.or_else(|| self.point.get().map(stand).map(wayfolk::Target::Point))
     }
@@ -58,6 +73,10 @@ pub struct Order {
     pub kind: OrderKind,
     /// Where to go to.
     pub point: Optional<Point>,
+    /// All of one team who have the same order march there as a squad.
+    pub formation: Formation,
+    /// The gap between two bodies in it. The default is their radius.
+    pub spacing: Optional<Amount>,
     /// Of a patrol.
     pub waypoints: Slice<Point>,
     /// A patrol turns round at its ends, and does not loop.
@@ -85,7 +104,11 @@ impl Order {
         let target = || self.target.read(stand).ok_or_else(|| Error::invalid("`target` must be an agent or a point"));
         let order = match self.kind {
             OrderKind::Idle => Order::idle(),
-            OrderKind::GoTo => Order::go_to(stand(self.point.needed("point")?)),
+            OrderKind::GoTo => {
+                let formation = (self.formation as usize).checked_sub(1).map(|index| wayfolk::Formation::ALL[index]);
+                let order = formation.into_iter().fold(Order::go_to(stand(self.point.needed("point")?)), Order::formation);
+                self.spacing.apply(order, Order::spacing)
+            }
             OrderKind::Patrol => {
                 let patrol = Order::patrol(self.waypoints.iter().copied().map(stand)).pause(self.pause);
                 if self.back_and_forth { patrol.back_and_forth() } else { patrol }

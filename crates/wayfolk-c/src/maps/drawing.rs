@@ -22,6 +22,10 @@ pub struct DrawDef {
     pub routes: bool,
     /// What each agent sees, if it watches for anyone or its sight is limited.
     pub cones: bool,
+    /// The lanes of squads, and the slots of marks.
+    pub tactics: bool,
+    /// For one agent, the candidates of its last query.
+    pub queries: bool,
     /// The size whose ground is drawn, which the map must be prepared for. By default it is the map's own.
     pub radius: Optional<f64>,
     pub height: Optional<f64>,
@@ -31,9 +35,9 @@ pub struct DrawDef {
 
 impl Default for DrawDef {
     fn default() -> Self {
-        let draw::DrawOptions { ground, edits, marks, bodies, routes, cones, .. } = Default::default();
+        let draw::DrawOptions { ground, edits, marks, bodies, routes, cones, tactics, queries, .. } = Default::default();
         let (radius, height, filter) = Default::default();
-        Self { ground, edits, marks, bodies, routes, cones, radius, height, filter }
+        Self { ground, edits, marks, bodies, routes, cones, tactics, queries, radius, height, filter }
     }
 }
 
@@ -58,6 +62,11 @@ pub enum PartKind {
     Route,
     Goal,
     Cone,
+    Lane,
+    FreeSlots,
+    HeldSlots,
+    Candidates,
+    Rejected,
 }
 
 /// One thing in a drawing.
@@ -105,6 +114,7 @@ impl DrawDef {
         let mut options = draw::DrawOptions::NONE;
         (options.ground, options.edits, options.marks) = (self.ground, self.edits, self.marks);
         (options.bodies, options.routes, options.cones) = (self.bodies, self.routes, self.cones);
+        (options.tactics, options.queries) = (self.tactics, self.queries);
         (options.filter, options.names, options.agent) = (Some(&filter), names, agent);
         let body = wayfolk::Body::new(
             self.radius.float().unwrap_or(usual.radius),
@@ -113,7 +123,7 @@ impl DrawDef {
         options.body = (self.radius.is_set || self.height.is_set).then_some(body);
         out.each(subject.draw(&options), |out, part| DrawnPart {
             kind: same_variant!(part.kind, draw::PartKind => PartKind: Forbidden, Walls, Edges, Area, CostLayer, Obstacle,
-                OpenDoor, ClosedDoor, Link, Mark, Body, Route, Goal, Cone; Ground),
+                OpenDoor, ClosedDoor, Link, Mark, Body, Route, Goal, Cone, Lane, FreeSlots, HeldSlots, Candidates, Rejected; Ground),
             number: part.number,
             name: out.text(&part.name),
             color: part.color,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use wayfolk::{DVec3, NavMesh, PathOptions, Place, Searcher, View};
 
+use super::changes::Shape;
 use crate::boundary::{Amount, Callback, Limit, Number, Optional, Out, Point, Result, Slice, Vec3, same_variant};
 use crate::maps::query::{Body, Method, Outcome, QueryOptions, Shortfall, ending};
 use crate::maps::shared::{Kind, MapId, Scratch};
@@ -112,6 +113,13 @@ pub fn navmesh_is_reachable(map: MapId, from: Point, to: Point, options: &QueryO
     ask(map, options, |query| {
         query.place(from).zip(query.place(to)).is_some_and(|(a, b)| query.view.is_reachable(a, b))
     })
+}
+
+/// Whether, with this obstacle added, any of these places would lose its way to another. Nothing changes.
+pub fn navmesh_would_cut(map: MapId, shape: &Shape, places: Slice<Point>, options: &QueryOptions) -> Result<bool> {
+    let (mesh, filter) = (prepared(map, options)?, options.filter.read());
+    let places: Vec<_> = places.iter().map(|&place| mesh.stand(place, 0.0)).collect();
+    Ok(mesh.would_cut(&shape.read()?, wayfolk::Traveler::new(options.body(mesh.body()), &filter), &places)?)
 }
 
 /// The nearest wall of the same floor within `range`.

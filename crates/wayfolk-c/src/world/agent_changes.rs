@@ -120,7 +120,7 @@ fn change<R>(world: WorldId, agent: AgentId, change: impl FnOnce(&mut Agent) -> 
 }
 
 /// Gives `read` what stands points on the agent's own floor.
-fn standing<R>(world: &World, agent: AgentId, read: impl FnOnce(Stand) -> R) -> Result<R> {
+pub(crate) fn standing<R>(world: &World, agent: AgentId, read: impl FnOnce(Stand) -> R) -> Result<R> {
     let height = world.agent(agent.into())?.point().y;
     Ok(read(&|point| world.map().map().stand_at(point, height)))
 }

@@ -1,6 +1,7 @@
-//! Records the drawing of what is on the map: obstacles, doors, areas, links and marks, each for as long as it lasts.
+//! Records the drawing of what is on the map: obstacles, doors, areas, links, marks and tactics, each for as long as it lasts.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use serde_json::{Value, json};
 use wayfolk::draw::{Draw, DrawOptions, Part, PartKind};
@@ -14,6 +15,9 @@ use crate::KnownMap;
 /// With more lines and triangles than this, about 20 MB, a change is recorded only after a wait, which then doubles.
 const MOST_SHAPES: usize = 400_000;
 const FIRST_WAIT: f64 = 0.1;
+/// The queries of agents with indices below this are shown, for so many seconds.
+const MOST_ASKERS: u32 = 24;
+const QUERY_SECONDS: f64 = 1.5;
 
 struct Overlay {
     from: f64,
@@ -30,6 +34,9 @@ pub struct Overlays {
     present: BTreeMap<(PartKind, u32), usize>,
     /// The revisions of the map and its marks, and the doors that agents hold open, as they were last drawn.
     seen: Option<(u64, u64, Vec<VolumeId>)>,
+    tactics_revision: Option<(u64, u64)>,
+    /// By agent: the world's time at its last query, and that one's overlays.
+    queries: BTreeMap<u32, (f64, Range<usize>)>,
     shapes: usize,
     drawn_at: f64,
 }
@@ -41,12 +48,18 @@ impl Overlays {
         let map = world.map();
         let now =
             (map.revision(), map.features().marks.map_or(0, |marks| marks.revision()), world.opened_doors().collect());
-        if self.seen.as_ref() == Some(&now) || time < self.drawn_at + wait {
+        if time < self.drawn_at + wait {
             return;
         }
+        self.record_queries(world, time);
         let mut options = DrawOptions::NONE;
-        options.edits = true;
+        options.edits = self.seen.as_ref() != Some(&now);
         options.marks = self.seen.as_ref().is_none_or(|seen| seen.1 != now.1);
+        let tactics_revision = Some((world.tactics_revision(), now.1));
+        options.tactics = std::mem::replace(&mut self.tactics_revision, tactics_revision) != tactics_revision;
+        if !(options.edits || options.tactics) {
+            return;
+        }
         options.names = Some(names);
         (self.seen, self.drawn_at) = (Some(now), time);
 
@@ -57,8 +70,12 @@ impl Overlays {
             .filter(|_| options.marks)
             .map(|mark| (mark.id().number(), mark))
             .collect();
-        let mut gone: BTreeMap<_, _> =
-            self.present.extract_if(.., |(kind, _), _| options.marks || *kind != PartKind::Mark).collect();
+        let is_drawn = |kind| match kind {
+            PartKind::Mark => options.marks,
+            PartKind::Lane | PartKind::FreeSlots | PartKind::HeldSlots => options.tactics,
+            _ => options.edits,
+        };
+        let mut gone: BTreeMap<_, _> = self.present.extract_if(.., |&(kind, _), _| is_drawn(kind)).collect();
         for part in world.draw(&options) {
             let key = (part.kind, part.number);
             let caption = (part.kind == PartKind::Mark).then(|| caption(marks[&part.number], &part.name, names));
@@ -73,11 +90,30 @@ impl Overlays {
         gone.into_values().for_each(|index| self.all[index].until = Some(time));
     }
 
+    fn record_queries<M: KnownMap>(&mut self, world: &World<M>, time: f64) {
+        for (id, asked_at) in world.answered_queries().into_iter().filter(|(id, _)| id.index() < MOST_ASKERS) {
+            let (known, shown) = self.queries.entry(id.index()).or_insert((f64::NAN, 0..0));
+            // One that asks in every step is drawn only as its last drawing ends.
+            if *known == asked_at || self.all[shown.clone()].iter().any(|overlay| overlay.until > Some(time)) {
+                continue;
+            }
+            let mut options = DrawOptions::NONE;
+            (options.queries, options.agent) = (true, Some(id));
+            let first = self.all.len();
+            for part in world.draw(&options) {
+                self.shapes += part.lines.len();
+                self.all.push(Overlay { from: time, until: Some(time + QUERY_SECONDS), part, caption: None });
+            }
+            (*known, *shown) = (asked_at, first..self.all.len());
+        }
+    }
+
     pub fn to_json(&self, names: &Names) -> Value {
         let describe = |Overlay { from, until, part, caption }: &Overlay| {
             // A game may name a thing after it was first drawn.
             let late_name = match part.kind {
                 PartKind::Link => names.links.get(&LinkId::from_number(part.number)),
+                PartKind::Lane | PartKind::FreeSlots | PartKind::HeldSlots | PartKind::Candidates | PartKind::Rejected => None,
                 _ => names.volumes.get(&VolumeId::from_number(part.number)),
             };
             let name = caption.as_ref().or(late_name).unwrap_or(&part.name);

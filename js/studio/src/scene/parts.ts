@@ -12,6 +12,8 @@ export const NOTHING: DrawOptions = {
   bodies: false,
   routes: false,
   cones: false,
+  tactics: false,
+  queries: false,
 };
 
 /** In pixels. What is not listed has no lines drawn. */
@@ -22,6 +24,11 @@ const LINE_WIDTHS: Partial<Record<DrawnPart["kind"], number>> = {
   route: 3,
   goal: 2.5,
   body: 2.5,
+  lane: 2,
+  free_slots: 2,
+  held_slots: 3,
+  candidates: 2.5,
+  rejected: 1.5,
 };
 const SOLIDS = ["obstacle", "open_door", "closed_door"];
 /** These show through walls. */

@@ -118,7 +118,7 @@ export class Viewport {
     const [actor, path] = [selectedActor(this.studio), probedPath(ground)];
     const isCursorShown = desk.clicks.length > 0 || isBrush(desk.tool);
     const mind = (): DrawnPart[] =>
-      actor ? draw(actor.agent, { ...NOTHING, bodies: true, routes: true, cones: true }) : [];
+      actor ? draw(actor.agent, { ...NOTHING, bodies: true, routes: true, cones: true, queries: true }) : [];
     const changes = [
       this.level.update(doc, ground),
       this.frameNewLevel(),
@@ -127,7 +127,7 @@ export class Viewport {
       edits.show([run, ground.revision, String(run.world.openedDoors)], () =>
         objectsOf(draw(run.world, { ...NOTHING, edits: true, marks: true })),
       ),
-      selected.show([run, run.tick, actor], () => objectsOf(mind())),
+      selected.show([run, run.tick, actor], () => objectsOf([...mind(), ...draw(run.world, { ...NOTHING, tactics: true })])),
       probe.show([path, desk.tab, desk.answer], () => this.drawProbe()),
       clicks.show([desk.clicks, desk.tool, isCursorShown && desk.cursor, doc.brush[desk.brush]], () =>
         this.drawClicks(),
