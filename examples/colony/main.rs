@@ -45,7 +45,9 @@ fn settle() -> Result<(World<NavMesh>, BoundTree<Agent, Scene<NavMesh>>), Box<dy
     leaves.condition("ItIs", |_, call| {
         call.arguments()[0].literal().and_then(|name| name.as_text()) == Some(part_of_day(call.shared().time()))
     });
-    leaves.condition("IsHungry", |agent, call| agent.blackboard().get("fed_until").as_number() < Some(call.shared().time()));
+    leaves.condition("IsHungry", |agent, call| {
+        agent.blackboard().get("fed_until").as_number() < Some(call.shared().time())
+    });
     leaves.action("Eat", |agent, call| {
         agent.blackboard_mut().set("fed_until", call.shared().time() + FED_FOR);
         true
@@ -76,7 +78,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         let [work, eat, sit, sleep] = ["bench", "stall", "seat", "bed"].map(|name| users(&world, name));
         let queue = world.claims().iter().filter(|claim| claim.slot().is_none()).count();
-        println!("{:02.0}:00  {work:3} work, {eat:2} eat, {queue:2} queue, {sit:2} sit, {sleep:3} sleep", hour(world.time() + TICK));
+        println!(
+            "{:02.0}:00  {work:3} work, {eat:2} eat, {queue:2} queue, {sit:2} sit, {sleep:3} sleep",
+            hour(world.time() + TICK)
+        );
     }
     replay.map_or(Ok(()), |(file, recording)| fs::write(file, recording.to_html()))?;
     Ok(())

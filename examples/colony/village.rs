@@ -13,7 +13,8 @@ const DOORWAY: f64 = 1.0;
 /// The middle of each, the name of its slots, and the direction in z of its door.
 fn buildings() -> impl Iterator<Item = ([f64; 2], &'static str, f64)> {
     let rows = [(8.0, "bed", 1.0), (24.0, "bench", 1.0), (72.0, "bench", -1.0), (88.0, "bed", -1.0)];
-    rows.into_iter().flat_map(|(z, name, door)| (0..7).map(move |column| ([11.0 + 18.0 * f64::from(column), z], name, door)))
+    rows.into_iter()
+        .flat_map(|(z, name, door)| (0..7).map(move |column| ([11.0 + 18.0 * f64::from(column), z], name, door)))
 }
 
 pub fn build() -> Result<NavMesh, Box<dyn Error>> {
@@ -22,7 +23,14 @@ pub fn build() -> Result<NavMesh, Box<dyn Error>> {
     for ([x, z], _, door) in buildings() {
         let [front, back] = [z + door * HALF[1], z - door * HALF[1]];
         let [left, right] = [x - HALF[0], x + HALF[0]];
-        plan.add_thin_wall([[x - DOORWAY, front], [left, front], [left, back], [right, back], [right, front], [x + DOORWAY, front]]);
+        plan.add_thin_wall([
+            [x - DOORWAY, front],
+            [left, front],
+            [left, back],
+            [right, back],
+            [right, front],
+            [x + DOORWAY, front],
+        ]);
     }
     let mut mesh = NavMesh::from_polygons(&plan, &PlanSettings::for_radius(0.3))?;
     for ([x, z], name, door) in buildings() {
@@ -30,7 +38,9 @@ pub fn build() -> Result<NavMesh, Box<dyn Error>> {
         mesh.set_door_opens_for(id, OpensFor::All)?;
         // One row along the back wall, and one along the front on each side of the door.
         let back = (0..12).map(|slot| DVec3::new(x - 5.5 + f64::from(slot), 0.0, z - door * 3.4));
-        let front = (0..10).map(|slot| DVec3::new(x + (2.0 + f64::from(slot / 2)) * [-1.0, 1.0][slot as usize % 2], 0.0, z + door * 3.4));
+        let front = (0..10).map(|slot| {
+            DVec3::new(x + (2.0 + f64::from(slot / 2)) * [-1.0, 1.0][slot as usize % 2], 0.0, z + door * 3.4)
+        });
         mark(&mut mesh, name, [x, z - door * 3.4], back.collect::<Vec<_>>(), -door)?;
         mark(&mut mesh, name, [x + 4.0, z + door * 3.4], front.collect::<Vec<_>>(), door)?;
     }
@@ -42,8 +52,15 @@ pub fn build() -> Result<NavMesh, Box<dyn Error>> {
     Ok(mesh)
 }
 
-fn mark(mesh: &mut NavMesh, name: &str, at: [f64; 2], slots: impl Into<wayfolk::Value>, facing: f64) -> Result<(), Box<dyn Error>> {
-    let brush = Brush::new(name, Tip::Sphere { radius: 0.3 }).with("slots", slots.into()).with("facing", DVec3::Z * facing);
+fn mark(
+    mesh: &mut NavMesh,
+    name: &str,
+    at: [f64; 2],
+    slots: impl Into<wayfolk::Value>,
+    facing: f64,
+) -> Result<(), Box<dyn Error>> {
+    let brush =
+        Brush::new(name, Tip::Sphere { radius: 0.3 }).with("slots", slots.into()).with("facing", DVec3::Z * facing);
     mesh.paint(&brush, &[at])?;
     Ok(())
 }

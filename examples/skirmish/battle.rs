@@ -4,7 +4,9 @@ use std::error::Error;
 use std::f64::consts::FRAC_PI_2;
 
 use wayfolk::behavior::{Status, Tree};
-use wayfolk::{Agent, AgentDef, AgentId, Avoidance, Body, DVec3, Formation, NavMesh, Order, Rng, Scene, Shape, Target, World};
+use wayfolk::{
+    Agent, AgentDef, AgentId, Avoidance, Body, DVec3, Formation, NavMesh, Order, Rng, Scene, Shape, Target, World,
+};
 
 use super::terrain::{self, DEPTH, WIDTH};
 

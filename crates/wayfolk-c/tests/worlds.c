@@ -68,6 +68,35 @@ static void a_stuck_agent_is_explained_drawn_and_recorded(WayfolkMapId map) {
     OK(wayfolk_world_destroy(world));
 }
 
+static void a_squad_marches_and_a_query_finds_a_hidden_place(WayfolkMapId map) {
+    WayfolkShape shape = pillar(0, 6, 1.5);
+    WayfolkNumber volume;
+    OK(wayfolk_navmesh_add_obstacle(map, &shape, &volume));
+    WayfolkWorldId world = world_on(map);
+    WayfolkAgentId pair[] = {spawn_at(world, -6, 0), spawn_at(world, -8, 0)};
+    WayfolkOrder order = {.kind = WAYFOLK_ORDER_KIND_GO_TO, .formation = WAYFOLK_FORMATION_LINE};
+    WAYFOLK_ASSIGN(order.point, AT(5, 0));
+    uint64_t number;
+    for (int i = 0; i < 2; i++) {
+        OK(wayfolk_agent_order(world, pair[i], &order, &number));
+    }
+    play(world, 150);
+    CLOSE(position_of(world, pair[0]).x, 5, 0.1);
+    CLOSE(fabs(position_of(world, pair[0]).z - position_of(world, pair[1]).z), 1.2, 0.1);
+
+    WayfolkPlaceQuery query = {.among = WAYFOLK_PLACE_SOURCE_COVER};
+    WAYFOLK_ASSIGN(query.range, 12);
+    WAYFOLK_ASSIGN(query.hidden_from.point, AT(0, -8));
+    WayfolkOptionalCandidate best;
+    OK(wayfolk_agent_find_place(world, pair[0], &query, &best));
+    EXPECT(best.is_set && best.value.point.z > 6 && fabs(best.value.point.x) < 2.5);
+    WayfolkOptionalClaim claim;
+    OK(wayfolk_agent_claim(world, pair[0], "bench", true, &claim));
+    EXPECT(!claim.is_set);
+    OK(wayfolk_navmesh_remove_volume(map, volume));
+    OK(wayfolk_world_destroy(world));
+}
+
 static void a_crowd_passes_without_overlap(WayfolkMapId map) {
     WayfolkWorldId world = world_on(map);
     WayfolkAgentDef def = wayfolk_default_agent_def();
@@ -128,6 +157,7 @@ void test_worlds(void) {
     WayfolkMapId map = bake_floor(), surface;
     poses_are_kept_up_to_date_in_place(map);
     a_stuck_agent_is_explained_drawn_and_recorded(map);
+    a_squad_marches_and_a_query_finds_a_hidden_place(map);
     a_crowd_passes_without_overlap(map);
     another_world_goes_on_from_a_snapshot();
     a_world_outlives_the_id_of_its_map(map);

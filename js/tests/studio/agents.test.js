@@ -219,6 +219,22 @@ test("orders are moved and deleted on the timeline, and correcting an early one 
     assert.deepEqual(await orders(), [[0, 13], dragged]);
   }));
 
+test("a crowd is ordered to march in a box, and runs as it does on the command line", () =>
+  asUser(async (user) => {
+    await user.open(YARD);
+    await user.press("Agents", "Add crowd");
+    await user.set("How many", 9);
+    await user.set("Spread", 2);
+    await user.enter([5, 1, 4]);
+    await user.press("Go to");
+    await user.choose("Formation", "Box");
+    await user.enter([15, 1, 5]);
+    await user.seek(5);
+    await user.reads("What it does", /marches to \(15, 1, 5\) in formation/);
+    const agents = await assertSameRun(user, 60, ["crowd A 1"]);
+    near(agents.reduce((sum, { position }) => sum + position[0], 0) / 9, 15, 0.1);
+  }));
+
 test("markup that is painted here is found by an agent in `wayfolk run`", () =>
   asUser(async (user) => {
     await withAgent(user, [13, 1, 2]);

@@ -199,6 +199,10 @@ impl Squad {
         self.lane.measure(map, self.beside_route(traveler), f64::INFINITY)?;
         planning.work += SECTION_WORK * self.lane.len() as u64;
         self.progress = max(self.lane.progress_at(start_along), rear);
+        // For a move that is shorter than the formation, each goes straight to its last place.
+        if self.last_progress() - self.progress < front + rear {
+            self.progress = self.last_progress();
+        }
         (self.rate, self.most_rate) = (0.0, f32::MAX.into());
         self.assign(roll, first, |lane, progress, slot| lane.place(progress, slot));
         Some(())

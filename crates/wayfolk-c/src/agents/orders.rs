@@ -106,7 +106,8 @@ impl Order {
             OrderKind::Idle => Order::idle(),
             OrderKind::GoTo => {
                 let formation = (self.formation as usize).checked_sub(1).map(|index| wayfolk::Formation::ALL[index]);
-                let order = formation.into_iter().fold(Order::go_to(stand(self.point.needed("point")?)), Order::formation);
+                let order =
+                    formation.into_iter().fold(Order::go_to(stand(self.point.needed("point")?)), Order::formation);
                 self.spacing.apply(order, Order::spacing)
             }
             OrderKind::Patrol => {

@@ -35,7 +35,8 @@ pub struct DrawDef {
 
 impl Default for DrawDef {
     fn default() -> Self {
-        let draw::DrawOptions { ground, edits, marks, bodies, routes, cones, tactics, queries, .. } = Default::default();
+        let draw::DrawOptions { ground, edits, marks, bodies, routes, cones, tactics, queries, .. } =
+            Default::default();
         let (radius, height, filter) = Default::default();
         Self { ground, edits, marks, bodies, routes, cones, tactics, queries, radius, height, filter }
     }

@@ -111,7 +111,8 @@ impl PlaceTest {
             Measure::Berth => wayfolk::Measure::Berth(target()?),
         };
         let [most, cap] = [self.most, self.cap].map(|limit| limit.get().unwrap_or(f32::MAX.into()));
-        let query = if self.least > 0.0 || self.most.is_set { query.require(measure, self.least..=most) } else { query };
+        let query =
+            if self.least > 0.0 || self.most.is_set { query.require(measure, self.least..=most) } else { query };
         Ok(if self.weight == 0.0 { query } else { query.score_up_to(measure, self.weight, cap) })
     }
 }
@@ -143,7 +144,12 @@ pub fn agent_find_place(world: WorldId, agent: AgentId, query: &PlaceQuery) -> R
 }
 
 /// Every place with its score, to draw them or to score them further. It takes all the searches that the best alone spares.
-pub fn agent_judge_places(world: WorldId, agent: AgentId, query: &PlaceQuery, out: &mut Out) -> Result<Slice<Candidate>> {
+pub fn agent_judge_places(
+    world: WorldId,
+    agent: AgentId,
+    query: &PlaceQuery,
+    out: &mut Out,
+) -> Result<Slice<Candidate>> {
     world.enter(|access| {
         let query = query.read(access.world, agent)?;
         Ok(out.list(access.world.scene().judge_places(access.world.agent(agent.into())?, &query)?))

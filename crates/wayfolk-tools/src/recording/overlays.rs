@@ -113,7 +113,11 @@ impl Overlays {
             // A game may name a thing after it was first drawn.
             let late_name = match part.kind {
                 PartKind::Link => names.links.get(&LinkId::from_number(part.number)),
-                PartKind::Lane | PartKind::FreeSlots | PartKind::HeldSlots | PartKind::Candidates | PartKind::Rejected => None,
+                PartKind::Lane
+                | PartKind::FreeSlots
+                | PartKind::HeldSlots
+                | PartKind::Candidates
+                | PartKind::Rejected => None,
                 _ => names.volumes.get(&VolumeId::from_number(part.number)),
             };
             let name = caption.as_ref().or(late_name).unwrap_or(&part.name);
