@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use wayfolk::markup::{Brush, Markable, Tip};
-use wayfolk::{DVec3, FloorPlan, NavMesh, OpensFor, PlanSettings, Shape};
+use wayfolk::{DVec3, FloorPlan, NavMesh, OpensFor, PlanSettings, Shape, Value};
 
 pub const SIZE: [f64; 2] = [130.0, 96.0];
 /// A building's half width and half depth, and half the width of its doorway.
@@ -38,11 +38,11 @@ pub fn build() -> Result<NavMesh, Box<dyn Error>> {
         mesh.set_door_opens_for(id, OpensFor::All)?;
         // One row along the back wall, and one along the front on each side of the door.
         let back = (0..12).map(|slot| DVec3::new(x - 5.5 + f64::from(slot), 0.0, z - door * 3.4));
-        let front = (0..10).map(|slot| {
+        let front = (0..10_u32).map(|slot| {
             DVec3::new(x + (2.0 + f64::from(slot / 2)) * [-1.0, 1.0][slot as usize % 2], 0.0, z + door * 3.4)
         });
-        mark(&mut mesh, name, [x, z - door * 3.4], back.collect::<Vec<_>>(), -door)?;
-        mark(&mut mesh, name, [x + 4.0, z + door * 3.4], front.collect::<Vec<_>>(), door)?;
+        mark(&mut mesh, name, [x, z - door * 3.4], Value::List(back.map(Value::from).collect()), -door)?;
+        mark(&mut mesh, name, [x + 4.0, z + door * 3.4], Value::List(front.map(Value::from).collect()), door)?;
     }
     for x in (0..8).map(|column| 9.0 + 16.0 * f64::from(column)) {
         mesh.add_obstacle(Shape::cuboid([x, 38.0], [3.0, 1.0, 1.0], 0.0)?)?;
@@ -56,7 +56,7 @@ fn mark(
     mesh: &mut NavMesh,
     name: &str,
     at: [f64; 2],
-    slots: impl Into<wayfolk::Value>,
+    slots: impl Into<Value>,
     facing: f64,
 ) -> Result<(), Box<dyn Error>> {
     let brush =

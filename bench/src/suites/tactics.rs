@@ -79,7 +79,7 @@ fn cover(report: &Report, name: &str, level: &wayfolk::Level, mesh: &NavMesh) ->
 
 /// A hundred crowd agents are kept on the move: each is given its order again when it ends.
 fn steps(report: &Report, mesh: &NavMesh) -> Result<()> {
-    let middle = mesh.view().nearest([150.0, 0.0, 150.0]).context("the field has no ground")?.point();
+    let middle = mesh.view().nearest([0.0, 0.0, 0.0]).context("the field has no ground")?.point();
     let crowd = |order: fn(&mut Rng, DVec3, AgentId) -> Order| -> Result<_> {
         let (mut world, mut rng) = (World::new(mesh.clone()), Rng::new(2));
         let threat = world.spawn(AgentDef::at(middle).speed(3))?;

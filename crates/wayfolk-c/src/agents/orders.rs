@@ -31,6 +31,7 @@ impl From<wayfolk::OrderKind> for OrderKind {
 /// The shape that those with one order keep as they go to its point.
 #[repr(u32)]
 #[derive(Clone, Copy, Default)]
+#[allow(dead_code, reason = "the host makes them")]
 pub enum Formation {
     /// Each goes by itself.
     #[default]

@@ -11,6 +11,7 @@ use crate::value::AgentId;
 /// Where a query's candidates come from.
 #[repr(u32)]
 #[derive(Clone, Copy, Default)]
+#[allow(dead_code, reason = "the host makes them")]
 pub enum PlaceSource {
     /// From `inner` to `range` away from `center`, which by default is the agent.
     #[default]
@@ -25,6 +26,7 @@ pub enum PlaceSource {
 /// A number that is found for each candidate, where the agent would stand.
 #[repr(u32)]
 #[derive(Clone, Copy, Default)]
+#[allow(dead_code, reason = "the host makes them")]
 pub enum Measure {
     /// The cost of the agent's own walk there.
     #[default]

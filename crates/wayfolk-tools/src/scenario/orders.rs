@@ -38,7 +38,7 @@ pub fn read_order(field: Field, find: &dyn Fn(Field) -> Result<Target>) -> Resul
     };
     if let Some(formation) = table.get("formation") {
         let name = formation.one_of(&Formation::ALL.map(Formation::name))?;
-        order = with(order, Formation::named(name), Order::formation);
+        order = Formation::named(name).into_iter().fold(order, Order::formation);
         order = with(order, table.optional("spacing", Field::amount)?, Order::spacing);
     } else if let Some(spacing) = table.get("spacing") {
         return Err(spacing.must_be("given a `formation`"));
