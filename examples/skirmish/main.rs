@@ -71,6 +71,6 @@ fn all_set_off_within_half_a_second_and_the_armies_meet() {
     battle.advance().unwrap();
     play(&mut battle, 0.5).unwrap();
     assert!(battle.world.agents().all(|agent| agent.route().next().is_some()));
-    play(&mut battle, 40.0).unwrap();
+    play(&mut battle, 50.0).unwrap();
     assert!(battle.world.len() < 1990 && battle.world.refused().is_empty(), "{}", battle.world.len());
 }

@@ -25,6 +25,8 @@ const COST_OF_RUNNING: f64 = 0.05;
 const LEAST_GAIN: f64 = 0.1;
 /// Its way there keeps this share of its present distance from the threat.
 const BERTH: f64 = 0.5;
+/// In radii.
+const SHORT_OF_WALL: f64 = 1.5;
 
 impl<M: Map> Executor<'_, M> {
     pub(super) fn flee(&mut self, distance: f64) -> Option<EventKind> {
@@ -104,9 +106,10 @@ impl<M: Map> Executor<'_, M> {
                 .require(Measure::Berth(threat.into()), BERTH * here.distance(threat)..);
             let ways = (0..DIRECTIONS).map(|turn| facing(TAU * f64::from(turn) / f64::from(DIRECTIONS)));
             let ways = ways.map(|way| (ahead * way.y + aside * way.x) * distance);
-            // The ground nearest to a point may be cut off, so where a straight run stops is tried too.
-            let ends = ways
-                .flat_map(|way| [here + way * RINGS[0], here + way * RINGS[1], map.cast(traveler, from, here + way)]);
+            // The ground nearest to a point may be cut off, so a straight run to just short of a wall is tried too.
+            let short = SHORT_OF_WALL * f64::from(map.default_body().radius);
+            let stop = |way| map.cast(traveler, from, here + way).move_towards(here, short);
+            let ends = ways.flat_map(|way| [here + way * RINGS[0], here + way * RINGS[1], stop(way)]);
             let mut refuges: Vec<_> = ends.filter_map(|end| place_for(map, traveler, end)).map(Entrant::on).collect();
             judge.best(&query.tests, &mut refuges).map(|best| best.point)
         });

@@ -14,6 +14,8 @@ const INSIDE: f64 = 0.96;
 const GAIN: f64 = 4.0;
 /// The same for a slot. Less haste keeps the ranks from jostling.
 const SLOT_GAIN: f64 = 2.0;
+/// A vehicle steers for a point this many of its turn radii ahead of its slot.
+const LEAD: f64 = 1.5;
 /// The most of its speed that it spends on matching a target that crosses its line.
 const MOST_ACROSS: f64 = 0.85;
 /// A target stands if it moves at less than this share of the agent's speed.
@@ -86,8 +88,23 @@ impl<M: Map> Follower<'_, M> {
         })
     }
 
+    /// A vehicle cannot step sideways. It steers for a point well ahead of its slot, and waits if it is ahead of that.
+    fn drive_with_slot(&self, offset: DVec2, drift: DVec2) -> Option<Aim> {
+        let ahead = drift.normalize_or(self.walker.pose.facing);
+        let lead = LEAD * self.ground.profile.turn_radius;
+        let way = offset + ahead * lead;
+        let behind = if offset.length() > lead { offset.length() } else { offset.dot(ahead) };
+        let speed = min(drift.length() + behind, self.walker.speed);
+        let way = way.normalize_or(ahead);
+        let aim = Aim { velocity: (way * speed).as_vec2(), offset: (way * 2.0 * lead).as_vec2(), remaining: offset.length(), ..Aim::default() };
+        (speed > STANDING * self.walker.speed).then_some(aim)
+    }
+
     /// It takes its slot's velocity, and adds what closes the gap.
     fn keep_pace(&self, offset: DVec2, drift: DVec2) -> Option<Aim> {
+        if self.ground.profile.is_vehicle() {
+            return self.drive_with_slot(offset, drift);
+        }
         let gap = offset.length();
         let closing = min(SLOT_GAIN * gap, (BRAKING * self.acceleration() * gap).sqrt());
         let velocity = (drift + offset.normalize_or_zero() * closing).clamp_length_max(self.walker.speed).as_vec2();

@@ -4,6 +4,7 @@ use wayfolk_core::math::{clamp, max, min, xz};
 use wayfolk_core::sort::CompactSort;
 use wayfolk_core::{AgentId, DVec2, DVec3, Map, Outcome, Place, Point, Shortfall, Target, Traveler, stored};
 
+use super::footprint::Footprint;
 use super::lane::Lane;
 use super::layout::{Slot, extent, lay_out, stagger, trade};
 use crate::agent::Agent;
@@ -16,12 +17,15 @@ use crate::search::{Planning, cost_ceiling};
 /// No slot moves faster than this share of its member's speed, so that one who is behind can catch up.
 const PACE: f64 = 0.9;
 /// The squad begins to wait when its members lag by the first of these many pitches, and all but stands at the second.
-const LAGS: [f64; 2] = [0.4, 1.4];
+const LAGS: [f64; 2] = [0.6, 2.6];
 /// A member's lag counts for no more than so many pitches, and the worst one for this share of itself beside the mean.
 const MOST_LAG: f64 = 6.0;
-const STRAGGLER: f64 = 0.15;
+const STRAGGLER: f64 = 0.1;
 /// The share of its pace that it keeps whatever its members do, so that it always ends.
-const CRAWL: f64 = 0.08;
+const CRAWL: f64 = 0.15;
+/// The same while it gives way to another squad, and how many pitches it looks ahead for one.
+const GIVING_WAY: f64 = 0.01;
+const LOOKAHEAD: f64 = 5.0;
 /// The seconds in which it gets up to its pace, and those before the end at which members go to their last places.
 const SETTING_OFF: f64 = 0.5;
 const FALLING_OUT: f64 = 0.7;
@@ -46,6 +50,8 @@ pub(crate) struct Squad {
     slots: Vec<Slot>,
     /// Some have left since the slots were laid out.
     has_gaps: bool,
+    /// Another squad is in its way.
+    pub gives_way: bool,
     lane: Lane,
     /// That of the formation's middle, and how fast it grows.
     progress: f64,
@@ -65,12 +71,12 @@ pub(crate) struct Squad {
 }
 
 stored!(struct Squad {
-    task, face, team, members, slots, has_gaps, lane, progress, rate, most_rate, goal_along, goal, ceiling, edits, posts, heading
+    task, face, team, members, slots, has_gaps, gives_way, lane, progress, rate, most_rate, goal_along, goal, ceiling, edits, posts, heading
 });
 
 impl Squad {
     pub fn new(task: Task, face: Option<Face>, team: Option<u8>) -> Self {
-        let (members, slots, has_gaps, lane, ceiling, edits, posts) = Default::default();
+        let (members, slots, has_gaps, gives_way, lane, ceiling, edits, posts) = Default::default();
         let [progress, rate, most_rate, goal_along, heading] = [0.0; 5];
         let goal = DVec3::ZERO;
         Self {
@@ -80,6 +86,7 @@ impl Squad {
             members,
             slots,
             has_gaps,
+            gives_way,
             lane,
             progress,
             rate,
@@ -312,7 +319,8 @@ impl Squad {
         self.most_rate =
             if haste > 0.0 && self.rate > 0.0 { min(self.rate / haste, pace) } else { min(self.most_rate, pace) };
         let lag = lags / self.slots.len() as f64 + STRAGGLER * worst;
-        let wanted = self.most_rate * clamp((LAGS[1] - lag) / (LAGS[1] - LAGS[0]), CRAWL, 1.0);
+        let share = if self.gives_way { GIVING_WAY } else { clamp((LAGS[1] - lag) / (LAGS[1] - LAGS[0]), CRAWL, 1.0) };
+        let wanted = self.most_rate * share;
         self.rate = min(wanted, self.rate + pace * seconds / SETTING_OFF);
     }
 
@@ -346,6 +354,13 @@ impl Squad {
         }
         self.posts = self.members.drain(..).zip(self.slots.drain(..)).map(|((id, _), slot)| (id, slot.at)).collect();
         (self.heading, self.lane) = (heading(ahead), Lane::default());
+    }
+
+    /// Where its slots are, and where they are about to be.
+    pub fn footprint(&self) -> Footprint {
+        let pitch = self.slots.iter().map(|slot| slot.pitch).fold(f64::INFINITY, min);
+        let later = min(self.progress + LOOKAHEAD * pitch, self.last_progress());
+        Footprint::new([self.progress, later].map(|progress| self.slots.iter().map(move |slot| self.lane.place(progress, slot))), pitch)
     }
 
     /// The lines that its outermost slots follow.

@@ -22,8 +22,9 @@ use crate::senses::Noises;
 use crate::squad::Squad;
 use crate::tactics::Tactics;
 
-/// The first version that holds trees' names, open doors, claims and queries.
+/// The first version that holds trees' names and open doors, and the first with claims and queries.
 const WITH_NAMES: u32 = 3;
+const WITH_TACTICS: u32 = 4;
 
 /// What [`World::restore_patched`] could not restore as it was.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -126,7 +127,7 @@ impl<M: Map> World<M> {
             self.read_agents(input, snapshot.version, &setting, (trees, may_be_patched))?;
         let open_doors = if snapshot.version >= WITH_NAMES { OpenDoors::read(input) } else { OpenDoors::default() };
         let mut tactics = Tactics::default();
-        if snapshot.version >= WITH_NAMES {
+        if snapshot.version >= WITH_TACTICS {
             tactics.read(input);
         }
         input.require(setting.edits < 1 << 63 && input.is_at_end(), "a section has the wrong length");

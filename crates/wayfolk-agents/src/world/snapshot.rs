@@ -13,9 +13,9 @@ use super::state::World;
 use crate::agent::Lasting;
 
 /// The version that this release writes.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Names the layout and the meaning of the exact part. Raise the last number when either changes between releases.
-pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 /// Why a snapshot was refused. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

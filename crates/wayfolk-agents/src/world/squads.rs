@@ -39,6 +39,9 @@ impl<M: Map> World<M> {
                 squad.posts.iter().for_each(|&(id, post)| self.send_to_post(id, post, Some(squad.heading)));
             }
         }
+        if !squads.is_empty() && is_due(REVIEW_INTERVAL, 0, self.time(), seconds) {
+            take_turns(&mut squads);
+        }
         let mut excess = squads.iter().filter(|squad| !squad.posts.is_empty()).count().saturating_sub(REMEMBERED);
         squads.retain(|squad| {
             let is_forgotten = !squad.posts.is_empty() && excess > 0;
@@ -137,5 +140,15 @@ impl<M: Map> World<M> {
     pub(crate) fn lanes(&self) -> impl Iterator<Item = (AgentId, [Vec<DVec3>; 2])> {
         let marching = self.squads.iter().filter(|squad| squad.has_plan());
         marching.filter_map(|squad| Some((squad.members.iter().map(|member| member.0).min()?, squad.edges())))
+    }
+}
+
+/// Squads of one team keep out of each other's way.
+fn take_turns(squads: &mut [Squad]) {
+    let marching = squads.iter().enumerate().filter(|(_, squad)| squad.has_plan() && !squad.members.is_empty());
+    let footprints: Vec<_> = marching.map(|(index, squad)| (index, squad.team, squad.footprint())).collect();
+    for (index, team, own) in &footprints {
+        let mut others = footprints.iter().filter(|other| other.0 != *index && other.1 == *team);
+        squads[*index].gives_way = others.any(|(other_index, _, other)| own.gives_way_to(other, index > other_index));
     }
 }

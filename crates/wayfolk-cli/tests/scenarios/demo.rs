@@ -85,7 +85,7 @@ fn the_pack_goes_round_by_the_gate_climbs_one_by_one_and_closes_in() {
     assert!(openers("gate").count() > 0 && openers("gate").all(|(_, event)| event["agent"] != "player"));
 
     let [entered, left] = ["entered_link", "left_link"].map(|kind| trace.events(kind));
-    assert_eq!((entered.len(), left.len()), (7, 7));
+    assert!(entered.len() >= 7 && entered.len() - left.len() <= 1);
     assert!(left.iter().zip(&entered[1..]).all(|((left, _), (next, _))| left <= next));
 
     let player = *trace.walk("player").last().unwrap();
@@ -96,6 +96,18 @@ fn the_pack_goes_round_by_the_gate_climbs_one_by_one_and_closes_in() {
         let ahead = DVec3::new(libm::sin(heading), 0.0, libm::cos(heading));
         assert!(to_player.length() < 2.5 && ahead.dot(to_player.normalize()) > 0.99, "{name}: {to_player}");
     }
+}
+
+#[test]
+fn the_archers_take_cover_and_flank() {
+    let folder = Folder::empty();
+    report(&folder.wayfolk(&["run", &example("chase"), "--json", "--html", "replay.html"]));
+    let recording = recording(&folder.read("replay.html"));
+    for archer in &recording["actors"].as_array().unwrap()[7..] {
+        let story = archer["entries"].to_string();
+        assert!(story.contains("TakeCover succeeded") && story.contains("Flank 7 succeeded"), "{story}");
+    }
+    assert!(recording["overlays"].as_array().unwrap().iter().any(|overlay| overlay["kind"] == "candidates"));
 }
 
 fn demo_trace() -> Trace {

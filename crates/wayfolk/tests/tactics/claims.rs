@@ -125,3 +125,29 @@ fn no_slot_is_held_twice_or_leaked_through_despawns_halts_and_restores() {
     ids.iter().for_each(|&id| world.remove_tree(id).unwrap());
     assert_eq!(ids.iter().filter(|&&id| world.claim(id, "bench").unwrap().is_some()).count(), 8);
 }
+
+#[test]
+fn the_stored_sample_has_its_claims_its_march_and_its_query() {
+    let mut mesh = field([-20.0, -20.0, 20.0, 20.0], &[[8.0, 8.0, 12.0, 12.0]]);
+    bench(&mut mesh, [0.0, 0.0], 1);
+    let mut world = World::new(mesh);
+    /*GEN*/
+    {
+        let ids: Vec<_> = (0..5).map(|x| world.spawn(walker(f64::from(x) * 2.0, -3.0)).unwrap()).collect();
+        ids[..2].iter().for_each(|&id| _ = world.queue_for(id, "bench").unwrap());
+        ids[2..4].iter().for_each(|&id| {
+            _ = world.order(id, Order::go_to([5.0, -18.0]).formation(wayfolk::Formation::Line)).unwrap()
+        });
+        run(&mut world, 4.0);
+        world.ask(ids[4], wayfolk::Query::cover(20).hidden_from(ids[0]), "spot").unwrap();
+        std::fs::write("tests/fixtures/snapshot-4.way", world.snapshot().to_bytes()).unwrap();
+    } /*END*/
+    let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-4.way")).unwrap();
+    world.restore_patched(&wayfolk::Snapshot::from_bytes(&bytes).unwrap(), &[]).unwrap();
+    run(&mut world, 20.0);
+    let states: Vec<_> = world.claims().iter().map(|claim| claim.state).collect();
+    assert_eq!(states, [ClaimState::Using(0), ClaimState::Queueing(0)]);
+    let agents: Vec<_> = world.agents().collect();
+    assert!(agents[2].pose().0.midpoint(agents[3].pose().0).distance(DVec3::new(5.0, 0.0, -18.0)) < 0.2);
+    assert!(agents[4].blackboard().get("spot").as_vector().is_some_and(|spot| spot.x + spot.z > 19.0));
+}

@@ -225,3 +225,21 @@ fn a_march_goes_on_alike_from_a_snapshot() {
         }
     }
 }
+
+#[test]
+fn two_squads_take_turns_at_one_gate() {
+    let mut world = World::new(field(GROUND, &[[25.0, -40.0, 26.0, -3.0], [25.0, 3.0, 26.0, 40.0]]));
+    let squads = [-9.0, 9.0].map(|z| {
+        let spots = (0..25).map(|index| walker(PITCH * f64::from(index / 5), z + PITCH * f64::from(index % 5 - 2)));
+        let ids: Vec<_> = spots.map(|spot| world.spawn(spot).unwrap()).collect();
+        order_all(&mut world, &ids, &Order::go_to([60.0, z]).formation(Formation::Box));
+        ids
+    });
+    let mut passed = Vec::new();
+    let seconds = finish(&mut world, &squads.concat(), |world| {
+        let has_passed = |id: &&AgentId| at(world, **id).x > 26.0 && !passed.contains(*id);
+        passed.extend(squads.iter().flatten().filter(has_passed).copied().collect::<Vec<_>>());
+    });
+    passed.dedup_by_key(|id| squads[0].contains(id));
+    assert!(passed.len() == 2 && seconds < 90.0, "{} turns in {seconds} s", passed.len());
+}
