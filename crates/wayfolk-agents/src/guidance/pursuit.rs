@@ -96,7 +96,12 @@ impl<M: Map> Follower<'_, M> {
         let behind = if offset.length() > lead { offset.length() } else { offset.dot(ahead) };
         let speed = min(drift.length() + behind, self.walker.speed);
         let way = way.normalize_or(ahead);
-        let aim = Aim { velocity: (way * speed).as_vec2(), offset: (way * 2.0 * lead).as_vec2(), remaining: offset.length(), ..Aim::default() };
+        let aim = Aim {
+            velocity: (way * speed).as_vec2(),
+            offset: (way * 2.0 * lead).as_vec2(),
+            remaining: offset.length(),
+            ..Aim::default()
+        };
         (speed > STANDING * self.walker.speed).then_some(aim)
     }
 

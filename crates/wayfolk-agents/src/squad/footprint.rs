@@ -17,7 +17,8 @@ impl Footprint {
     pub(super) fn new(points: [impl Iterator<Item = DVec3>; 2], pitch: f64) -> Self {
         let (points, reach) = (points.map(Vec::from_iter), TOO_NEAR * pitch);
         let all = || points.iter().flatten().copied();
-        let bounds = [all().fold(DVec3::INFINITY, DVec3::min) - reach, all().fold(DVec3::NEG_INFINITY, DVec3::max) + reach];
+        let bounds =
+            [all().fold(DVec3::INFINITY, DVec3::min) - reach, all().fold(DVec3::NEG_INFINITY, DVec3::max) + reach];
         Self { points, bounds, reach }
     }
 
@@ -28,7 +29,8 @@ impl Footprint {
         let reach = self.reach.midpoint(other.reach);
         let meet = |own: usize, theirs: usize| {
             let is_inside = |point: &&DVec3| point.cmpge(other.bounds[0]).all() && point.cmple(other.bounds[1]).all();
-            let is_near = |point: &DVec3| other.points[theirs].iter().any(|at| at.distance_squared(*point) < reach * reach);
+            let is_near =
+                |point: &DVec3| other.points[theirs].iter().any(|at| at.distance_squared(*point) < reach * reach);
             self.points[own].iter().filter(is_inside).any(is_near)
         };
         !is_apart

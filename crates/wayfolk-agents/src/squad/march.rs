@@ -360,7 +360,10 @@ impl Squad {
     pub fn footprint(&self) -> Footprint {
         let pitch = self.slots.iter().map(|slot| slot.pitch).fold(f64::INFINITY, min);
         let later = min(self.progress + LOOKAHEAD * pitch, self.last_progress());
-        Footprint::new([self.progress, later].map(|progress| self.slots.iter().map(move |slot| self.lane.place(progress, slot))), pitch)
+        Footprint::new(
+            [self.progress, later].map(|progress| self.slots.iter().map(move |slot| self.lane.place(progress, slot))),
+            pitch,
+        )
     }
 
     /// The lines that its outermost slots follow.

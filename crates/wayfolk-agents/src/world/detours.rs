@@ -54,6 +54,17 @@ pub(super) fn toll(others: &Neighborhood, own: &Disc, from: DVec3, to: DVec3) ->
     toll
 }
 
+/// Whether no body that does not give way is too near a point.
+fn is_free(others: &Neighborhood, own: &Disc, point: DVec3) -> bool {
+    let mut is_free = true;
+    others.within(&Disc { at: point, ..*own }, 1.2 * own.radius, |_, other| {
+        is_free =
+            other.gives_way() || xz(point).distance(other.center()) >= WIDE * f64::from(own.radius + other.radius);
+        is_free
+    });
+    is_free
+}
+
 /// The point of a route at which to join it again, after the bodies that are in the way.
 struct Rejoining {
     point: DVec3,
@@ -79,7 +90,8 @@ fn rejoining(agent: &Agent, others: &Neighborhood, own: &Disc, spacing: f64) -> 
             free_for = if toll == Some(1.0) { free_for + step } else { 0.0 };
             walked += step;
             from = to;
-            if toll.is_some() {
+            // A corner may be free although the last step to it is not, as a seat between two others is.
+            if toll.is_some() || (length <= spacing && is_free(others, own, to)) {
                 found = Some(Rejoining { point: to, corners: corners + usize::from(length <= spacing), cost });
             }
             if (free_for >= BEYOND * radius && cost > walked * 1.001) || walked >= RANGE * radius {

@@ -131,23 +131,25 @@ fn the_stored_sample_has_its_claims_its_march_and_its_query() {
     let mut mesh = field([-20.0, -20.0, 20.0, 20.0], &[[8.0, 8.0, 12.0, 12.0]]);
     bench(&mut mesh, [0.0, 0.0], 1);
     let mut world = World::new(mesh);
-    /*GEN*/
-    {
-        let ids: Vec<_> = (0..5).map(|x| world.spawn(walker(f64::from(x) * 2.0, -3.0)).unwrap()).collect();
-        ids[..2].iter().for_each(|&id| _ = world.queue_for(id, "bench").unwrap());
-        ids[2..4].iter().for_each(|&id| {
-            _ = world.order(id, Order::go_to([5.0, -18.0]).formation(wayfolk::Formation::Line)).unwrap()
-        });
-        run(&mut world, 4.0);
-        world.ask(ids[4], wayfolk::Query::cover(20).hidden_from(ids[0]), "spot").unwrap();
-        std::fs::write("tests/fixtures/snapshot-4.way", world.snapshot().to_bytes()).unwrap();
-    } /*END*/
-    let bytes = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/snapshot-4.way")).unwrap();
-    world.restore_patched(&wayfolk::Snapshot::from_bytes(&bytes).unwrap(), &[]).unwrap();
+    let bytes = include_bytes!("../fixtures/snapshot-4.way");
+    world.restore_patched(&wayfolk::Snapshot::from_bytes(bytes).unwrap(), &[]).unwrap();
     run(&mut world, 20.0);
     let states: Vec<_> = world.claims().iter().map(|claim| claim.state).collect();
     assert_eq!(states, [ClaimState::Using(0), ClaimState::Queueing(0)]);
     let agents: Vec<_> = world.agents().collect();
     assert!(agents[2].pose().0.midpoint(agents[3].pose().0).distance(DVec3::new(5.0, 0.0, -18.0)) < 0.2);
     assert!(agents[4].blackboard().get("spot").as_vector().is_some_and(|spot| spot.x + spot.z > 19.0));
+}
+
+#[test]
+fn a_slot_between_two_others_by_a_wall_is_reached_from_along_that_wall() {
+    let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[]);
+    let row = Value::List((0..5).map(|x| DVec3::new(1.33 * f64::from(x), 0.0, 0.8).into()).collect());
+    bench(&mut mesh, [0.0, 0.8], row);
+    let mut world = World::new(mesh);
+    let sitters = [0, 1, 3, 4].map(|x| world.spawn(walker(1.33 * f64::from(x), 0.8)).unwrap());
+    let late = world.spawn(walker(-3.0, 0.4)).unwrap();
+    sitters.into_iter().chain([late]).for_each(|id| _ = world.claim(id, "bench").unwrap().unwrap());
+    run(&mut world, 10.0);
+    assert_eq!(world.claim_of(late).unwrap().state, ClaimState::Using(2));
 }
