@@ -1,4 +1,4 @@
-//! Two armies of 1,000, with tanks, trees and senses, fight for the bridges while buildings go up. It prints how the
+//! Two armies of 1,000, in companies and with tanks, trees and senses, fight for the bridges while buildings go up. It prints how the
 //! battle goes, and draws it every 10 seconds if it is given a folder:
 //!
 //! ```sh
@@ -71,6 +71,6 @@ fn all_set_off_within_half_a_second_and_the_armies_meet() {
     battle.advance().unwrap();
     play(&mut battle, 0.5).unwrap();
     assert!(battle.world.agents().all(|agent| agent.route().next().is_some()));
-    play(&mut battle, 40.0).unwrap();
+    play(&mut battle, 50.0).unwrap();
     assert!(battle.world.len() < 1990 && battle.world.refused().is_empty(), "{}", battle.world.len());
 }

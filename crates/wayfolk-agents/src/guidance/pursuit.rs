@@ -12,6 +12,10 @@ use super::follower::{Aim, BRAKING, Follower};
 const INSIDE: f64 = 0.96;
 /// The share of a small gap that it closes each second.
 const GAIN: f64 = 4.0;
+/// The same for a slot. Less haste keeps the ranks from jostling.
+const SLOT_GAIN: f64 = 2.0;
+/// A vehicle steers for a point this many of its turn radii ahead of its slot.
+const LEAD: f64 = 1.5;
 /// The most of its speed that it spends on matching a target that crosses its line.
 const MOST_ACROSS: f64 = 0.85;
 /// A target stands if it moves at less than this share of the agent's speed.
@@ -32,6 +36,8 @@ pub(crate) struct Quarry {
     pub distance: f64,
     /// The offset from the target of its place among other followers.
     pub station: Option<Vec2>,
+    /// It is a slot in a formation, to be stood on as it moves.
+    pub is_slot: bool,
 }
 
 impl<M: Map> Follower<'_, M> {
@@ -40,6 +46,9 @@ impl<M: Map> Follower<'_, M> {
         let speed = self.walker.speed;
         let offset = quarry.position - self.walker.point();
         let drift = quarry.velocity.as_dvec2();
+        if quarry.is_slot {
+            return self.keep_pace(xz(offset), drift);
+        }
         let is_standing = drift.length() <= STANDING * speed;
         let (way, gap) = match quarry.station {
             Some(station) => {
@@ -77,6 +86,35 @@ impl<M: Map> Follower<'_, M> {
             stop_in: (is_standing && gap < self.stopping_range()).then_some(max(gap, 0.0)),
             ..Aim::default()
         })
+    }
+
+    /// A vehicle cannot step sideways. It steers for a point well ahead of its slot, and waits if it is ahead of that.
+    fn drive_with_slot(&self, offset: DVec2, drift: DVec2) -> Option<Aim> {
+        let ahead = drift.normalize_or(self.walker.pose.facing);
+        let lead = LEAD * self.ground.profile.turn_radius;
+        let way = offset + ahead * lead;
+        let behind = if offset.length() > lead { offset.length() } else { offset.dot(ahead) };
+        let speed = min(drift.length() + behind, self.walker.speed);
+        let way = way.normalize_or(ahead);
+        let aim = Aim {
+            velocity: (way * speed).as_vec2(),
+            offset: (way * 2.0 * lead).as_vec2(),
+            remaining: offset.length(),
+            ..Aim::default()
+        };
+        (speed > STANDING * self.walker.speed).then_some(aim)
+    }
+
+    /// It takes its slot's velocity, and adds what closes the gap.
+    fn keep_pace(&self, offset: DVec2, drift: DVec2) -> Option<Aim> {
+        if self.ground.profile.is_vehicle() {
+            return self.drive_with_slot(offset, drift);
+        }
+        let gap = offset.length();
+        let closing = min(SLOT_GAIN * gap, (BRAKING * self.acceleration() * gap).sqrt());
+        let velocity = (drift + offset.normalize_or_zero() * closing).clamp_length_max(self.walker.speed).as_vec2();
+        let aim = Aim { velocity, offset: velocity, remaining: gap, ..Aim::default() };
+        (f64::from(velocity.length()) > STANDING * self.walker.speed).then_some(aim)
     }
 }
 

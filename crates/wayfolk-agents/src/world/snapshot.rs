@@ -13,9 +13,9 @@ use super::state::World;
 use crate::agent::Lasting;
 
 /// The version that this release writes.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 /// Names the layout and the meaning of the exact part. Raise the last number when either changes between releases.
-pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 /// Why a snapshot was refused. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -164,6 +164,7 @@ impl<M: Map> World<M> {
             }
         }
         self.scene.open_doors.write(out);
+        self.scene.tactics().write(out);
         std::mem::take(&mut out.bytes)
     }
 
@@ -171,6 +172,7 @@ impl<M: Map> World<M> {
         let out = &mut Writer::default();
         (self.steps, (self.debts, self.scene.for_leaves().first_slot)).write(out);
         write_list(&self.link_directions, out);
+        write_list(&self.squads, out);
         self.agents().for_each(|agent| agent.write_exact(self.map(), out));
         self.scene.bodies.write(out);
         std::mem::take(&mut out.bytes)
