@@ -110,6 +110,11 @@ test("two tabs on a folder keep each other's work, and a clash keeps both sides"
       ["night.toml", "night.conflict.toml"].map((name) => parse(read(name)).agent[0].at[0]),
       [12, 13],
     );
+    // When both tabs save at once the server refuses the later, which then merges. The browser logs each refusal.
+    assert.deepEqual(
+      first.errors.splice(0).filter((error) => !error.includes("status of 412")),
+      [],
+    );
   }, url);
 });
 
