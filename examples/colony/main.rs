@@ -110,5 +110,7 @@ fn all_work_eat_and_sleep_and_no_slot_is_held_twice_or_leaked() {
     }
     let fed = world.agents().filter(|agent| agent.blackboard().get("fed_until").as_number() > Some(FED_FOR)).count();
     assert!(at_work > 230 && fed > 260, "{at_work} {fed}");
-    assert_eq!(users(&world, "bed"), world.len());
+    let up = world.claims().into_iter().filter(|claim| !matches!(claim.state, ClaimState::Using(_)));
+    let reasons: Vec<_> = up.map(|claim| world.why(claim.agent, &Default::default()).unwrap().to_string()).collect();
+    assert_eq!(users(&world, "bed"), world.len(), "{reasons:#?}");
 }

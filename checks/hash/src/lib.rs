@@ -5,6 +5,7 @@ mod changes;
 mod grid;
 mod level;
 mod surface;
+mod tactics;
 mod town;
 mod yard;
 
@@ -43,6 +44,7 @@ pub extern "C" fn hash_of_everything(threads: usize) -> u64 {
     hash_queries(mesh.view(), &mut hasher);
     hash_queries(mesh.view_for(LARGE_BODY).expect("it was prepared"), &mut hasher);
     hash_town(&mesh, threads, &mut hasher);
+    tactics::hash_steps(mesh.clone(), &mut hasher);
     let mut indexed = mesh.clone();
     indexed.build_index(&Default::default()).expect("it has no costs");
     hasher.bytes(&indexed.to_bytes());

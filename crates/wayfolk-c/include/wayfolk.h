@@ -123,6 +123,49 @@ WAYFOLK_ENUM(WayfolkOrderKind) {
     WAYFOLK_ORDER_KIND_FLEE,
 };
 
+/// The shape that those with one order keep as they go to its point.
+WAYFOLK_ENUM(WayfolkFormation) {
+    /// Each goes by itself.
+    WAYFOLK_FORMATION_NONE,
+    WAYFOLK_FORMATION_LINE,
+    WAYFOLK_FORMATION_COLUMN,
+    WAYFOLK_FORMATION_WEDGE,
+    WAYFOLK_FORMATION_BOX,
+    /// The shape that they stand in.
+    WAYFOLK_FORMATION_AS_IS,
+};
+
+/// Where a query's candidates come from.
+WAYFOLK_ENUM(WayfolkPlaceSource) {
+    /// From `inner` to `range` away from `center`, which by default is the agent.
+    WAYFOLK_PLACE_SOURCE_RING,
+    /// The slots of the marks of a `name`, within `range` of the agent.
+    WAYFOLK_PLACE_SOURCE_MARKS,
+    /// Along the walls and obstacles within `range` of the agent.
+    WAYFOLK_PLACE_SOURCE_COVER,
+    WAYFOLK_PLACE_SOURCE_POINTS,
+};
+
+/// A number that is found for each candidate, where the agent would stand.
+WAYFOLK_ENUM(WayfolkMeasure) {
+    /// The cost of the agent's own walk there.
+    WAYFOLK_MEASURE_WALK,
+    /// The gap to the nearest other agent.
+    WAYFOLK_MEASURE_ROOM,
+    /// From here on they need a target. This is the straight distance to it.
+    WAYFOLK_MEASURE_DISTANCE,
+    /// The angle from its facing: 0 ahead of it, and π behind.
+    WAYFOLK_MEASURE_BEARING,
+    /// 1 if it could see the agent, 0.5 if only a shoulder, and otherwise 0.
+    WAYFOLK_MEASURE_EXPOSURE,
+    /// 1 if no wall and no other agent is between, and otherwise 0.
+    WAYFOLK_MEASURE_LINE_OF_FIRE,
+    /// How far it would have to walk.
+    WAYFOLK_MEASURE_WALK_FROM,
+    /// How near the agent's walk comes to it.
+    WAYFOLK_MEASURE_BERTH,
+};
+
 /// How a navmesh is searched. A corridor is quicker to find, and may be a little longer.
 WAYFOLK_ENUM(WayfolkMethod) {
     WAYFOLK_METHOD_SHORTEST,
@@ -203,6 +246,11 @@ WAYFOLK_ENUM(WayfolkPartKind) {
     WAYFOLK_PART_KIND_ROUTE,
     WAYFOLK_PART_KIND_GOAL,
     WAYFOLK_PART_KIND_CONE,
+    WAYFOLK_PART_KIND_LANE,
+    WAYFOLK_PART_KIND_FREE_SLOTS,
+    WAYFOLK_PART_KIND_HELD_SLOTS,
+    WAYFOLK_PART_KIND_CANDIDATES,
+    WAYFOLK_PART_KIND_REJECTED,
 };
 
 /// The stages of a bake, in order.
@@ -316,6 +364,16 @@ WAYFOLK_ENUM(WayfolkExit) {
     WAYFOLK_EXIT_SUCCEEDED,
     WAYFOLK_EXIT_FAILED,
     WAYFOLK_EXIT_ABORTED,
+};
+
+/// How far a claim has got.
+WAYFOLK_ENUM(WayfolkClaimState) {
+    /// It waits in line, or is on its way there.
+    WAYFOLK_CLAIM_STATE_QUEUEING,
+    /// It holds a slot, and is on its way.
+    WAYFOLK_CLAIM_STATE_GOING,
+    /// It stands in its slot, and makes way for nobody.
+    WAYFOLK_CLAIM_STATE_USING,
 };
 
 /// Each order ends with exactly one of the first four.
@@ -722,6 +780,10 @@ typedef struct WayfolkDrawDef {
     bool routes;
     /// What each agent sees, if it watches for anyone or its sight is limited.
     bool cones;
+    /// The lanes of squads, and the slots of marks.
+    bool tactics;
+    /// For one agent, the candidates of its last query.
+    bool queries;
     /// The size whose ground is drawn, which the map must be prepared for. By default it is the map's own.
     WayfolkOptionalF64 radius;
     WayfolkOptionalF64 height;
@@ -932,6 +994,10 @@ typedef struct WayfolkOrder {
     WayfolkOrderKind kind;
     /// Where to go to.
     WayfolkOptionalPoint point;
+    /// All of one team who have the same order march there as a squad.
+    WayfolkFormation formation;
+    /// The gap between two bodies in it. The default is their radius.
+    WayfolkOptionalAmount spacing;
     /// Of a patrol.
     WayfolkSlicePoint waypoints;
     /// A patrol turns round at its ends, and does not loop.
@@ -952,6 +1018,41 @@ typedef struct WayfolkOrder {
     /// An agent or a point to face while the order lasts, or the heading to end at.
     WayfolkTarget face;
 } WayfolkOrder;
+
+/// A candidate's measure must be from `least` to `most`, and adds `weight` times itself, up to `cap`, to its score.
+typedef struct WayfolkPlaceTest {
+    WayfolkMeasure measure;
+    WayfolkTarget target;
+    WayfolkAmount least;
+    WayfolkOptionalAmount most;
+    double weight;
+    WayfolkOptionalAmount cap;
+} WayfolkPlaceTest;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSlicePlaceTest {
+    const struct WayfolkPlaceTest *data;
+    size_t count;
+} WayfolkSlicePlaceTest;
+
+/// Only places that the agent can walk to count. The highest score wins, or with no weights the cheapest walk.
+typedef struct WayfolkPlaceQuery {
+    WayfolkPlaceSource among;
+    WayfolkTarget center;
+    WayfolkAmount inner;
+    WayfolkOptionalAmount range;
+    WayfolkText name;
+    WayfolkSlicePoint points;
+    /// Between candidates. By default it is half the agent's height.
+    WayfolkOptionalAmount spacing;
+    /// The agent's there, for one that crouches.
+    WayfolkOptionalAmount eye_height;
+    /// These are short for tests of exposure and of a line of fire.
+    WayfolkTarget hidden_from;
+    WayfolkTarget seen_by;
+    WayfolkTarget line_of_fire;
+    WayfolkSlicePlaceTest tests;
+} WayfolkPlaceQuery;
 
 /// How far from a navmesh a point may be. By default it follows the body's size.
 typedef struct WayfolkReach {
@@ -2115,6 +2216,22 @@ typedef struct WayfolkMemory {
     WayfolkOptionalPerception sensed;
 } WayfolkMemory;
 
+/// An agent's hold on a slot of a mark, or its place in the line for one.
+typedef struct WayfolkClaim {
+    WayfolkNumber mark;
+    WayfolkClaimState state;
+    /// The number of its slot, or in a line, how many are ahead of it.
+    uint32_t number;
+    /// Where it is to stand.
+    WayfolkVec3 point;
+} WayfolkClaim;
+
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalClaim {
+    bool is_set;
+    WayfolkClaim value;
+} WayfolkOptionalClaim;
+
 /// Its kind says which of the last four fields count.
 typedef struct WayfolkEvent {
     WayfolkEventKind kind;
@@ -2223,6 +2340,27 @@ typedef struct WayfolkSliceTransition {
     const struct WayfolkTransition *data;
     size_t count;
 } WayfolkSliceTransition;
+
+/// A place that has been judged.
+typedef struct WayfolkCandidate {
+    WayfolkVec3 point;
+    /// Its position among the query's candidates.
+    uint32_t index;
+    /// There is none if it failed a requirement, or cannot be reached.
+    WayfolkOptionalF64 score;
+} WayfolkCandidate;
+
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalCandidate {
+    bool is_set;
+    WayfolkCandidate value;
+} WayfolkOptionalCandidate;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceCandidate {
+    const struct WayfolkCandidate *data;
+    size_t count;
+} WayfolkSliceCandidate;
 
 /// The same on every platform, for the same state.
 typedef uint64_t WayfolkHash;
@@ -2373,6 +2511,12 @@ WayfolkMeshDef wayfolk_default_mesh_def(void);
 
 /// A `WayfolkOrder` with every default.
 WayfolkOrder wayfolk_default_order(void);
+
+/// A `WayfolkPlaceQuery` with every default.
+WayfolkPlaceQuery wayfolk_default_place_query(void);
+
+/// A `WayfolkPlaceTest` with every default.
+WayfolkPlaceTest wayfolk_default_place_test(void);
 
 /// A `WayfolkQueryOptions` with every default.
 WayfolkQueryOptions wayfolk_default_query_options(void);
@@ -3017,6 +3161,13 @@ WayfolkStatus wayfolk_navmesh_is_reachable(WayfolkMapId map,
                                            const WayfolkQueryOptions *options,
                                            bool *result);
 
+/// Whether, with this obstacle added, any of these places would lose its way to another. Nothing changes.
+WayfolkStatus wayfolk_navmesh_would_cut(WayfolkMapId map,
+                                        const WayfolkShape *shape,
+                                        WayfolkSlicePoint places,
+                                        const WayfolkQueryOptions *options,
+                                        bool *result);
+
 /// The nearest wall of the same floor within `range`.
 WayfolkStatus wayfolk_navmesh_nearest_wall(WayfolkMapId map,
                                            WayfolkPoint from,
@@ -3501,6 +3652,23 @@ WayfolkStatus wayfolk_agent_visibility_polygon(WayfolkWorldId world,
                                                WayfolkBuffer *buffer,
                                                WayfolkSliceVec3 *result);
 
+/// Claims the free slot that is cheapest to walk to, of the marks of a name, and sends the agent there. If none is free it
+/// joins a line if it `may_queue`, and otherwise there is no result. The claim ends by itself when the agent gets another
+/// order, cannot get there or is despawned, or the mark goes.
+WayfolkStatus wayfolk_agent_claim(WayfolkWorldId world,
+                                  WayfolkAgentId agent,
+                                  WayfolkText name,
+                                  bool may_queue,
+                                  WayfolkOptionalClaim *result);
+
+/// Ends its claim, and its walk there. It tells whether it had one.
+WayfolkStatus wayfolk_agent_release(WayfolkWorldId world, WayfolkAgentId agent, bool *result);
+
+/// There is no result if it has none.
+WayfolkStatus wayfolk_agent_current_claim(WayfolkWorldId world,
+                                          WayfolkAgentId agent,
+                                          WayfolkOptionalClaim *result);
+
 /// What happened in the last step, and in the calls before it.
 WayfolkStatus wayfolk_world_events(WayfolkWorldId world,
                                    WayfolkBuffer *buffer,
@@ -3544,6 +3712,26 @@ WayfolkStatus wayfolk_agent_transitions(WayfolkWorldId world,
                                         WayfolkAgentId agent,
                                         WayfolkBuffer *buffer,
                                         WayfolkSliceTransition *result);
+
+/// The best place. There is no result if none will do.
+WayfolkStatus wayfolk_agent_find_place(WayfolkWorldId world,
+                                       WayfolkAgentId agent,
+                                       const WayfolkPlaceQuery *query,
+                                       WayfolkOptionalCandidate *result);
+
+/// Every place with its score, to draw them or to score them further. It takes all the searches that the best alone spares.
+WayfolkStatus wayfolk_agent_judge_places(WayfolkWorldId world,
+                                         WayfolkAgentId agent,
+                                         const WayfolkPlaceQuery *query,
+                                         WayfolkBuffer *buffer,
+                                         WayfolkSliceCandidate *result);
+
+/// Finds the best place in a later step, within the planning budget. The blackboard's `entry` is removed now, and is then
+/// set to the place, or to false. With "goal", the agent walks there.
+WayfolkStatus wayfolk_agent_ask_for_place(WayfolkWorldId world,
+                                          WayfolkAgentId agent,
+                                          const WayfolkPlaceQuery *query,
+                                          WayfolkText entry);
 
 /// A hash of all that a step can change.
 WayfolkStatus wayfolk_world_state_hash(WayfolkWorldId world, WayfolkHash *result);

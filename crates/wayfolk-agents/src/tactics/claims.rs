@@ -15,7 +15,7 @@ pub enum ClaimState {
     Queueing(u32),
     /// It holds the slot of this number, and is on its way.
     Going(u32),
-    /// It stands in that slot, and makes way for nobody.
+    /// It stands in that slot, and makes way only for one who has no other way by.
     Using(u32),
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Held {
     pub order: u64,
     /// How often it has stopped short.
     pub setbacks: u32,
-    /// When it began to use the slot.
+    /// When it began to use the slot, or the soonest that it may.
     pub since: f64,
     /// For a leaf's claim: when that leaf last ran. It is over if the tree has since been ticked without it.
     pub renewed: Option<f64>,

@@ -6,6 +6,7 @@ use wayfolk_core::{AgentId, Map};
 
 use super::state::World;
 use crate::agent::Agent;
+use crate::crowd::Disc;
 use crate::discovery::markup_revision;
 use crate::error::AgentError;
 use crate::event::EventKind;
@@ -18,6 +19,8 @@ use crate::tactics::{Claim, ClaimState, Held, place_in_line, slots_of};
 const MOST_SETBACKS: u32 = 8;
 /// One within this many radii of its slot stands in it. One that is pushed out farther goes back.
 const IN_SLOT: [f64; 2] = [0.75, 2.0];
+/// The seconds for which it makes way for one who has no other way by.
+const MAKING_WAY: f64 = 2.0;
 
 impl<M: Map> World<M> {
     /// Claims the free slot that is cheapest to walk to, of the marks that have a value of this name, and sends the agent
@@ -57,6 +60,27 @@ impl<M: Map> World<M> {
         let result = change(&self.scene, &mut agent);
         self.scene.bodies.owners[row] = Some(agent);
         Ok(result)
+    }
+
+    /// Has those who use slots beside a body step aside for a moment, so that they never shut it in.
+    pub(super) fn let_pass(&mut self, own: &Disc) {
+        let mut rows = Vec::new();
+        self.scene.bodies.shown.within(own, 2.0 * own.radius, |row, _| {
+            rows.push(row);
+            true
+        });
+        for row in rows {
+            let Some(user) = self.scene.bodies.owners[row].as_ref().filter(|agent| agent.holds_ground()) else { continue };
+            _ = self.with_scene(user.id, |scene, agent| {
+                agent.walker.occasional.or_default().holds_ground = false;
+                if let Some(held) = scene.tactics().claims.get_mut(agent.id)
+                    && let ClaimState::Using(slot) = held.state
+                {
+                    held.state = ClaimState::Going(slot);
+                    held.since = scene.time + MAKING_WAY;
+                }
+            });
+        }
     }
 
     pub(super) fn serve_claims(&mut self) {
@@ -129,6 +153,8 @@ fn serve<M: Map>(scene: &Scene<M>, agent: &mut Agent, has_changed: bool) -> Opti
             let is_using = held.state == ClaimState::Using(index);
             if slot.point != held.slot_point {
                 (held.state, aim) = (ClaimState::Going(index), Some(slot));
+            } else if scene.time < held.since {
+                return Some(());
             } else if status == Status::Success && is_within(map, agent, &held, IN_SLOT[usize::from(is_using)]) {
                 held.since = if is_using { held.since } else { scene.time };
                 held.state = ClaimState::Using(index);

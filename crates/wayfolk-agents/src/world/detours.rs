@@ -134,7 +134,13 @@ impl<M: Map> World<M> {
                 !is_there && node.cost + left < bound
             },
         );
-        let Some(reached) = reached else { return };
+        let Some(reached) = reached else {
+            if goal.cost.is_infinite() {
+                let own = *own;
+                self.let_pass(&own);
+            }
+            return;
+        };
 
         let path = &mut self.threads.scratch[0].planning.path;
         lattice.path_to(reached, path);

@@ -1,7 +1,9 @@
 //! The demo and the examples tell their stories.
 
 use serde_json::Value;
-use wayfolk::DVec3;
+use wayfolk::{DVec3, Map, Query, SharedMap, Vec3};
+use wayfolk_core::space::piercing;
+use wayfolk_tools::Loader;
 
 use crate::scenarios::trace::Trace;
 use crate::scenarios::{Folder, example, horizontal_distance, messages, recording, report};
@@ -85,7 +87,10 @@ fn the_pack_goes_round_by_the_gate_climbs_one_by_one_and_closes_in() {
     assert!(openers("gate").count() > 0 && openers("gate").all(|(_, event)| event["agent"] != "player"));
 
     let [entered, left] = ["entered_link", "left_link"].map(|kind| trace.events(kind));
-    assert!(entered.len() >= 7 && entered.len() - left.len() <= 1);
+    let but_archers = |events: &[(usize, &Value)]| {
+        events.iter().filter(|(_, event)| !event["agent"].as_str().unwrap().starts_with("archer")).count()
+    };
+    assert_eq!((but_archers(&entered), but_archers(&left)), (7, 7));
     assert!(left.iter().zip(&entered[1..]).all(|((left, _), (next, _))| left <= next));
 
     let player = *trace.walk("player").last().unwrap();
@@ -108,6 +113,35 @@ fn the_archers_take_cover_and_flank() {
         assert!(story.contains("TakeCover succeeded") && story.contains("Flank 7 succeeded"), "{story}");
     }
     assert!(recording["overlays"].as_array().unwrap().iter().any(|overlay| overlay["kind"] == "candidates"));
+}
+
+#[test]
+fn every_place_on_the_farm_that_is_given_as_hidden_is_behind_a_triangle_or_a_door() {
+    let (mut world, mut scenario) = Loader::default().scenario::<SharedMap>(&example("chase")).unwrap();
+    let level = scenario.level().unwrap().clone();
+    let mut triangles: Vec<_> =
+        level.triangles().iter().map(|&triangle| level.corners(triangle).map(|at| Vec3::from(at).as_dvec3())).collect();
+    let (walls, eye_level) = (triangles.len(), DVec3::Y * 0.9 * 1.8);
+    let ([player, archer], mut hidden) = ([0, 7].map(|actor| scenario.actors()[actor].id), 0);
+    while !scenario.is_over() {
+        (0..15).for_each(|_| scenario.step(&mut world).unwrap());
+        triangles.truncate(walls);
+        world.map().features().doors.unwrap().outlines(&mut |_, outline, height| {
+            for (&a, &b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+                let up = DVec3::Y * height;
+                triangles.extend([[a, b, b + up], [a, b + up, a + up]]);
+            }
+        });
+        let [player, archer] = [player, archer].map(|id| world.agent(id).unwrap());
+        let eye = player.position().as_dvec3() + eye_level;
+        let places = world.scene().judge_places(archer, &Query::cover(30).hidden_from(player.id())).unwrap();
+        for place in places.iter().filter(|place| place.score.is_some()) {
+            let line = [eye, place.point + eye_level];
+            assert!(triangles.iter().any(|&corners| piercing(line, corners).is_some()), "{line:?}");
+            hidden += 1;
+        }
+    }
+    assert!(hidden > 2000, "{hidden}");
 }
 
 fn demo_trace() -> Trace {

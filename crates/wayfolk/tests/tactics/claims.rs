@@ -142,6 +142,20 @@ fn the_stored_sample_has_its_claims_its_march_and_its_query() {
 }
 
 #[test]
+fn one_who_sits_in_the_only_way_lets_another_by_and_keeps_its_slot() {
+    let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[[-9.0, 4.0, -0.8, 4.3], [0.8, 4.0, 9.0, 4.3]]);
+    bench(&mut mesh, [0.0, 4.15], 1);
+    let mut world = World::new(mesh);
+    let [sitter, passer] = [3.0, 1.0].map(|z| world.spawn(walker(0.0, z)).unwrap());
+    world.claim(sitter, "bench").unwrap().unwrap();
+    run(&mut world, 2.0);
+    world.order(passer, Order::go_to([0.0, 8.0])).unwrap();
+    run(&mut world, 15.0);
+    assert!(at(&world, passer).z > 7.9, "{}", at(&world, passer));
+    assert_eq!(world.claim_of(sitter).unwrap().state, ClaimState::Using(0));
+}
+
+#[test]
 fn a_slot_between_two_others_by_a_wall_is_reached_from_along_that_wall() {
     let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[]);
     let row = Value::List((0..5).map(|x| DVec3::new(1.33 * f64::from(x), 0.0, 0.8).into()).collect());
