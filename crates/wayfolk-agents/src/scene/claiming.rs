@@ -33,6 +33,8 @@ impl<M: Map> Scene<M> {
         tactics.revision += 1;
         agent.cancel(OrderId(held.order));
         agent.walker.occasional.get_mut().into_iter().for_each(|occasional| occasional.holds_ground = false);
+        // Or else the next user would gather beside it, as at a shared goal.
+        agent.walker.settled = Settled::No;
         held.order == agent.orders_given
     }
 

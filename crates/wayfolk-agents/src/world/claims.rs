@@ -14,6 +14,7 @@ use crate::geometry::place_for;
 use crate::order::OrderId;
 use crate::scene::Scene;
 use crate::tactics::{Claim, ClaimState, Held, place_in_line, slots_of};
+use crate::walker::Settled;
 
 /// An agent that has stopped short of its slot so often gives it up.
 const MOST_SETBACKS: u32 = 8;
@@ -64,14 +65,8 @@ impl<M: Map> World<M> {
 
     /// Has those who use slots beside a body step aside for a moment, so that they never shut it in.
     pub(super) fn let_pass(&mut self, own: &Disc) {
-        let mut rows = Vec::new();
-        self.scene.bodies.shown.within(own, 2.0 * own.radius, |row, _| {
-            rows.push(row);
-            true
-        });
-        for row in rows {
-            let Some(user) = self.scene.bodies.owners[row].as_ref().filter(|agent| agent.holds_ground()) else { continue };
-            _ = self.with_scene(user.id, |scene, agent| {
+        for id in self.agents_within(own, 2.0 * own.radius, Agent::holds_ground) {
+            _ = self.with_scene(id, |scene, agent| {
                 agent.walker.occasional.or_default().holds_ground = false;
                 if let Some(held) = scene.tactics().claims.get_mut(agent.id)
                     && let ClaimState::Using(slot) = held.state
@@ -81,6 +76,25 @@ impl<M: Map> World<M> {
                 }
             });
         }
+    }
+
+    /// Has those who have settled on an agent's slot make way for it.
+    fn clear_slot(&mut self, id: AgentId) {
+        let slot = self.claim_of(id).zip(self.scene.bodies.shown.disc_of(id));
+        let Some(slot) = slot.map(|(claim, own)| Disc { at: claim.point, ..*own }) else { return };
+        for other in self.agents_within(&slot, slot.radius, |other| !other.holds_ground()) {
+            _ = self.with_scene(other, |_, other| other.walker.settled = Settled::No);
+        }
+    }
+
+    fn agents_within(&mut self, own: &Disc, range: f32, counts: fn(&Agent) -> bool) -> Vec<AgentId> {
+        let (bodies, mut found) = (&mut self.scene.bodies, Vec::new());
+        bodies.index();
+        bodies.shown.within(own, range, |row, _| {
+            found.extend(bodies.owners[row].as_ref().filter(|agent| counts(agent)).map(Agent::id));
+            true
+        });
+        found
     }
 
     pub(super) fn serve_claims(&mut self) {
@@ -101,12 +115,16 @@ impl<M: Map> World<M> {
         drop(tactics);
         for id in due.drain(..) {
             let served = self.with_scene(id, |scene, agent| {
+                let is_crowded_out = agent.walker.settled == Settled::AroundGoal && agent.order_id().is_none();
                 if serve(scene, agent, has_changed).is_none() {
                     scene.release(agent);
                 }
+                is_crowded_out
             });
-            if served.is_err() {
-                self.scene.tactics_mut().claims.remove(id);
+            match served {
+                Ok(true) => self.clear_slot(id),
+                Ok(false) => {}
+                Err(_) => _ = self.scene.tactics_mut().claims.remove(id),
             }
         }
         self.scratch.claimants = due;

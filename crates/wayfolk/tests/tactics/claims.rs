@@ -156,6 +156,22 @@ fn one_who_sits_in_the_only_way_lets_another_by_and_keeps_its_slot() {
 }
 
 #[test]
+fn one_who_idles_on_a_slot_makes_way_for_its_user() {
+    let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[]);
+    bench(&mut mesh, [0.0, 4.0], 1);
+    let mut world = World::new(mesh);
+    let [idler, first, second] = [-3.0, 0.0, 3.0].map(|x| world.spawn(walker(x, 8.0)).unwrap());
+    world.order(idler, Order::go_to([0.0, 4.0])).unwrap();
+    run(&mut world, 4.0);
+    for user in [first, second] {
+        world.claim(user, "bench").unwrap().unwrap();
+        run(&mut world, 8.0);
+        assert_eq!(world.claim_of(user).unwrap().state, ClaimState::Using(0));
+        world.release(user).unwrap();
+    }
+}
+
+#[test]
 fn a_slot_between_two_others_by_a_wall_is_reached_from_along_that_wall() {
     let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[]);
     let row = Value::List((0..5).map(|x| DVec3::new(1.33 * f64::from(x), 0.0, 0.8).into()).collect());
