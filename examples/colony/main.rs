@@ -39,7 +39,9 @@ fn part_of_day(time: f64) -> &'static str {
     SCHEDULE.iter().rfind(|(begins, _)| *begins <= hour(time)).map_or("night", |part| part.1)
 }
 
-fn settle() -> Result<(World<NavMesh>, BoundTree<Agent, Scene<NavMesh>>), Box<dyn Error>> {
+type Colony = (World<NavMesh>, BoundTree<Agent, Scene<NavMesh>>);
+
+fn settle() -> Result<Colony, Box<dyn Error>> {
     let mut world = World::new(village::build()?);
     let mut leaves = world.leaves();
     leaves.condition("ItIs", |_, call| {

@@ -81,7 +81,10 @@ test("each entry holds only the WebAssembly that it needs, and none but two need
   const [all, ...others] = ["", "/slim", "/behavior", "/navmesh", "/three", "/react"].map((entry) =>
     needs(`wayfolk${entry}`),
   );
-  assert.equal(all, "agents,base,files,grid,hierarchy,leaves,markup,navmesh,runs,steering,surface,tactics,trees,turns,world");
+  assert.equal(
+    all,
+    "agents,base,files,grid,hierarchy,leaves,markup,navmesh,runs,steering,surface,tactics,trees,turns,world",
+  );
   assert.deepEqual(others, [
     "",
     "base,runs,steering,trees",

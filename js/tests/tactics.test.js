@@ -40,7 +40,10 @@ test("a slot is claimed by one, and the next in line gets it", () => {
 
 test("a query finds cover at once, later, in a leaf and with a score of the game's", () => {
   const world = new World(bake(yard()));
-  const [guard, thief] = [[4, 14], [8, 18]].map((position) => world.spawn({ position }));
+  const [guard, thief] = [
+    [4, 14],
+    [8, 18],
+  ].map((position) => world.spawn({ position }));
   const query = { among: "cover", range: 9, hiddenFrom: guard };
   const best = findPlace(thief, query);
   assert(best.point.x > 10.5 && best.point.z < 16.5, JSON.stringify(best));
@@ -50,7 +53,9 @@ test("a query finds cover at once, later, in a leaf and with a score of the game
   assert(far.score > 7);
 
   let inLeaf;
-  thief.setTree(compileTree("root { action [Think] }", { Think: () => ((inLeaf = findPlace(thief, query)), State.RUNNING) }));
+  thief.setTree(
+    compileTree("root { action [Think] }", { Think: () => ((inLeaf = findPlace(thief, query)), State.RUNNING) }),
+  );
   world.step(1 / 30);
   assert.deepEqual(inLeaf, best);
   askForPlace(thief, query, "goal");
@@ -60,7 +65,13 @@ test("a query finds cover at once, later, in a leaf and with a score of the game
 });
 
 test("wouldCut tells a wall across the only gap from a crate beside it", () => {
-  const [navmesh, places] = [bake(yard()), [[2, 2], [18, 2]]];
+  const [navmesh, places] = [
+    bake(yard()),
+    [
+      [2, 2],
+      [18, 2],
+    ],
+  ];
   assert(navmesh.wouldCut({ base: [10, 1, 18], size: [1, 2, 4] }, places));
   assert(!navmesh.wouldCut({ base: [10, 1, 16.5], size: [1, 2, 1] }, places));
   assert.equal(navmesh.volumes.size, 0);

@@ -4,7 +4,9 @@ use std::hint::black_box;
 
 use anyhow::{Context, Result, ensure};
 use wayfolk::sight::{Occluder, Scenery};
-use wayfolk::{AgentDef, AgentId, Avoidance, BakeSettings, DVec3, Formation, NavMesh, Order, Outcome, Query, Rng, Searcher, World};
+use wayfolk::{
+    AgentDef, AgentId, Avoidance, BakeSettings, DVec3, Formation, NavMesh, Order, Outcome, Query, Rng, Searcher, World,
+};
 
 use crate::inputs::{Data, field};
 use crate::report::{Report, Row};
@@ -45,24 +47,33 @@ fn cover(report: &Report, name: &str, level: &wayfolk::Level, mesh: &NavMesh) ->
         let id = world.spawn(AgentDef::at(here).eye_height(eyes.y))?;
         let along_walls = world.scene().judge_places(world.agent(id)?, &Query::cover(RANGE).spacing(0.1))?;
         if along_walls.len() >= CANDIDATES {
-            cases.push((id, threat, (0..CANDIDATES).map(|nth| along_walls[nth * along_walls.len() / CANDIDATES].point).collect()));
+            cases.push((
+                id,
+                threat,
+                (0..CANDIDATES).map(|nth| along_walls[nth * along_walls.len() / CANDIDATES].point).collect(),
+            ));
         }
     }
-    let queries: Vec<_> = cases.iter().map(|(_, threat, places)| Query::points(places.clone()).hidden_from(*threat)).collect();
+    let queries: Vec<_> =
+        cases.iter().map(|(_, threat, places)| Query::points(places.clone()).hidden_from(*threat)).collect();
     let (view, mut searcher) = (mesh.view(), Searcher::default());
     let mut by_hand = |case: usize| {
         let (id, threat, places) = &cases[case];
         let here = world.agent(*id).map_or(DVec3::ZERO, |agent| agent.pose().0);
         let costs = places.iter().filter_map(|&place| {
             let path = searcher.path(view, here, place, &Default::default());
-            (world.scene().blocks(*threat + eyes, place + eyes) && path.outcome() == Outcome::Complete).then(|| path.cost())
+            (world.scene().blocks(*threat + eyes, place + eyes) && path.outcome() == Outcome::Complete)
+                .then(|| path.cost())
         });
         costs.reduce(f64::min)
     };
     for (case, query) in queries.iter().enumerate() {
         // Ours also hides the shoulders, so it may be farther, and never nearer.
         let ours = world.find_place(cases[case].0, query)?.and_then(|best| best.score);
-        ensure!(ours.is_none_or(|score| by_hand(case).is_some_and(|cost| cost <= 1e-3 - score)), "case {case} is wrong");
+        ensure!(
+            ours.is_none_or(|score| by_hand(case).is_some_and(|cost| cost <= 1e-3 - score)),
+            "case {case} is wrong"
+        );
     }
     let times = per_query(
         cases.len(),
@@ -72,7 +83,13 @@ fn cover(report: &Report, name: &str, level: &wayfolk::Level, mesh: &NavMesh) ->
             &mut |case| _ = black_box(world.find_place(cases[case].0, &Query::cover(RANGE).hidden_from(cases[case].1))),
         ],
     );
-    let row = Row::race(format!("cover among {CANDIDATES} places, on {name}"), times[0], "a path and a ray for each", times[1], "µs");
+    let row = Row::race(
+        format!("cover among {CANDIDATES} places, on {name}"),
+        times[0],
+        "a path and a ray for each",
+        times[1],
+        "µs",
+    );
     report.add(row.note(format!("`Query::cover`, which finds its own places, takes {:.1} µs", times[2].mean)));
     Ok(())
 }
@@ -98,10 +115,13 @@ fn steps(report: &Report, mesh: &NavMesh) -> Result<()> {
             _ = world.step(TICK);
         })
     };
-    let mut walk = crowd(|rng, middle, _| Order::go_to(middle + DVec3::new(rng.between(-60.0, 60.0), 0.0, rng.between(-60.0, 60.0))))?;
+    let mut walk = crowd(|rng, middle, _| {
+        Order::go_to(middle + DVec3::new(rng.between(-60.0, 60.0), 0.0, rng.between(-60.0, 60.0)))
+    })?;
     let mut flee = crowd(|_, _, threat| Order::flee(threat).distance(60.0))?;
     let mut march = crowd(|_, middle, _| Order::go_to(middle + DVec3::X * 100.0).formation(Formation::Box))?;
-    let [walking, fleeing, marching] = per_step(30, 30, [&mut walk, &mut flee, &mut march]).map(|times| times.scaled(1e3));
+    let [walking, fleeing, marching] =
+        per_step(30, 30, [&mut walk, &mut flee, &mut march]).map(|times| times.scaled(1e3));
     report.add(Row::race("100 flee from a moving threat: a step", fleeing, "100 that walk", walking, "µs"));
     report.add(Row::race("100 march in a box: a step", marching, "100 that walk", walking, "µs"));
     Ok(())

@@ -102,9 +102,9 @@ impl Order {
         Some(match self {
             Self::GoTo(goal) => wayfolk::Order::go_to(point(goal)),
             Self::March { goal, formation, spacing } => {
- let march = wayfolk::Order::go_to(point(goal)).formation(wayfolk::Formation::ALL[*formation as usize]);
- spacing.iter().copied().fold(march, wayfolk::Order::spacing)
- }
+                let march = wayfolk::Order::go_to(point(goal)).formation(wayfolk::Formation::ALL[*formation as usize]);
+                spacing.iter().copied().fold(march, wayfolk::Order::spacing)
+            }
             Self::Patrol { waypoints, pause, back_and_forth } => {
                 let patrol = wayfolk::Order::patrol(waypoints.iter().map(point)).pause(*pause);
                 if *back_and_forth { patrol.back_and_forth() } else { patrol }

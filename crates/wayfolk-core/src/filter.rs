@@ -225,6 +225,8 @@ pub enum DoorRule {
     Openable,
     /// Every one.
     All,
+    /// None, as for a body that waits for one to open.
+    None,
 }
 
 impl<'a> Traveler<'a> {

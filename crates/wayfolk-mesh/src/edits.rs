@@ -70,6 +70,7 @@ impl OpensFor {
         match self {
             _ if !cfg!(feature = "agents") => rule == DoorRule::All,
             Self::Nobody => rule == DoorRule::All,
+            _ if rule == DoorRule::None => false,
             Self::All => true,
             Self::Names(names) => rule != DoorRule::Keyed || names.iter().any(|name| filter.keys().contains(name)),
         }

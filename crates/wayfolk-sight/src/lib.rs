@@ -2,6 +2,7 @@
 //!
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
+mod bvh;
 mod cone;
 mod envelope;
 mod index;

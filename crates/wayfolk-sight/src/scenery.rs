@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
-use rstar::{AABB, RTree, RTreeObject};
 use wayfolk_core::math::xz;
 use wayfolk_core::{DVec2, DVec3, Level, Occluder, Point, Sweep};
 
-use crate::index::{self, ordered, passes_through};
+use crate::bvh::{Bvh, Corners};
+use crate::index::{ordered, passes_through};
 
 #[derive(Clone, Copy, Debug)]
-struct Triangle([[f32; 3]; 3]);
-
-impl RTreeObject for Triangle {
-    type Envelope = AABB<[f64; 3]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        AABB::from_points(&self.corners().map(Into::into))
-    }
-}
+struct Triangle(Corners);
 
 impl Triangle {
     fn corners(self) -> [DVec3; 3] {
@@ -53,14 +45,14 @@ impl Triangle {
 /// A level's triangles as they block sight, from both sides. A clone shares them.
 #[derive(Clone, Debug)]
 pub struct Scenery {
-    index: Arc<RTree<Triangle>>,
+    index: Arc<Bvh>,
 }
 
 impl Scenery {
     /// For recorders: its triangles, in no useful order.
     #[doc(hidden)]
     pub fn triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
-        self.index.iter().map(|triangle| triangle.0)
+        self.index.triangles.iter().copied()
     }
 
     /// Whether one is a clone of the other.
@@ -77,25 +69,24 @@ impl Scenery {
     /// The same of some triangles, whose corners are finite.
     #[doc(hidden)]
     pub fn of_triangles(triangles: impl Iterator<Item = [[f32; 3]; 3]>) -> Self {
-        Self { index: Arc::new(RTree::bulk_load(triangles.map(Triangle).collect())) }
+        Self { index: Arc::new(Bvh::new(&triangles.collect::<Vec<_>>())) }
     }
 }
 
 impl Occluder for Scenery {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
         let [from, to] = ordered(from, to);
-        index::any(self.index.root(), &index::along(from.into(), to.into()), &mut |triangle| triangle.blocks(from, to))
+        self.index.any_along(from, to, 0.0, &mut |corners| Triangle(corners).blocks(from, to))
     }
 
     fn blocks_sweep(&self, sweep: &Sweep) -> bool {
-        let [low, high] = sweep.bounds();
-        let is_near = index::around(low.midpoint(high).into(), ((high - low) / 2.0).into());
-        index::any(self.index.root(), &is_near, &mut |triangle| sweep.meets(triangle.corners()))
+        self.index.any_within(sweep.bounds(), &mut |corners| sweep.meets(Triangle(corners).corners()))
     }
 
     fn outlines(&self, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
-        index::any(self.index.root(), &index::around(eye.into(), [range, 0.0, range]), &mut |triangle| {
-            if let Some(segment) = triangle.section(eye.y) {
+        let reach = DVec3::new(range, 0.0, range);
+        self.index.any_within([eye - reach, eye + reach], &mut |corners| {
+            if let Some(segment) = Triangle(corners).section(eye.y) {
                 add(segment);
             }
             false

@@ -2,7 +2,7 @@
 
 import * as abi from "../generated/tactics.js";
 import type { PointLike, Vec3 } from "../points.js";
-import { object, optionsOf, wrongType } from "../wasm/checks.js";
+import { finite, object, optionsOf, wrongType } from "../wasm/checks.js";
 import type { Handle } from "../wasm/engine.js";
 import type { WorldAgent } from "./world-agent.js";
 
@@ -10,7 +10,7 @@ import type { WorldAgent } from "./world-agent.js";
 export interface Claim<P = Vec3> {
   /** The mark's id. */
   mark: number;
-  /** While it is `using` its slot, it makes way for nobody. */
+  /** While it is `using` its slot, it holds its ground. */
   state: "queueing" | "going" | "using";
   /** That of its slot, or in a line, how many are ahead of it. */
   number: number;
@@ -39,7 +39,7 @@ export interface PlaceTest {
 
 /** Only places that the agent can walk to count. The highest score wins, or with no weights the cheapest walk. */
 export interface PlaceQuery {
-  /** Where the candidates come from. `cover` is along walls and obstacles. The default is `ring`. */
+  /** Where the candidates come from. `cover` is along walls. The default is by `name` or `points`, or else `ring`. */
   among?: "ring" | "marks" | "cover" | "points";
   /** A ring's. The default is the agent. */
   center?: PlaceTarget;
@@ -81,6 +81,11 @@ export function worldOf(agent: unknown): Handle {
   return (agent as WorldAgent).world.handle;
 }
 
+function queryOf(query: PlaceQuery): PlaceQuery {
+  const { among, name, points } = object("query", query) as PlaceQuery;
+  return { ...query, among: among ?? (points ? "points" : name === undefined ? "ring" : "marks") };
+}
+
 /**
  * Claims the free slot that is cheapest to walk to, of the marks of a name, and sends the agent there. If none is free it
  * gives null, or with `queue` joins a line. The claim ends by itself when the agent gets another order, cannot get there
@@ -104,11 +109,17 @@ export function claimOf<P>(agent: WorldAgent<P>): Claim<P> | null {
  * The best place for an agent, if any will do. `score` gives what to add to a place's score, or null to rule it out.
  * With it every place is judged in full, which takes a search for each.
  */
-export function findPlace<P>(agent: WorldAgent<P>, query: PlaceQuery, score?: (point: P) => number | null): Candidate<P> | null {
-  if (!score) return abi.agentFindPlace(worldOf(agent), agent, object("query", query)) as never;
+export function findPlace<P>(
+  agent: WorldAgent<P>,
+  query: PlaceQuery,
+  score?: (point: P) => number | null,
+): Candidate<P> | null {
+  if (!score) return abi.agentFindPlace(worldOf(agent), agent, queryOf(query)) as never;
   let best: Candidate<P> | null = null;
   for (const place of judgePlaces(agent, query)) {
-    const total = place.score === null ? NaN : place.score + (score(place.point) ?? NaN);
+    const own = place.score === null ? null : score(place.point);
+    if (own === null) continue;
+    const total = place.score! + finite("score()", own);
     if (total > (best?.score ?? -Infinity)) best = { ...place, score: total };
   }
   return best;
@@ -116,7 +127,7 @@ export function findPlace<P>(agent: WorldAgent<P>, query: PlaceQuery, score?: (p
 
 /** Every place of a query, with its score. */
 export function judgePlaces<P>(agent: WorldAgent<P>, query: PlaceQuery): Candidate<P>[] {
-  return abi.agentJudgePlaces(worldOf(agent), agent, object("query", query)) as never;
+  return abi.agentJudgePlaces(worldOf(agent), agent, queryOf(query)) as never;
 }
 
 /**
@@ -124,5 +135,5 @@ export function judgePlaces<P>(agent: WorldAgent<P>, query: PlaceQuery): Candida
  * is removed now, and is then set to the place, or to false. With `"goal"`, the agent walks there.
  */
 export function askForPlace<P>(agent: WorldAgent<P>, query: PlaceQuery, entry: string): void {
-  abi.agentAskForPlace(worldOf(agent), agent, object("query", query), entry);
+  abi.agentAskForPlace(worldOf(agent), agent, queryOf(query), entry);
 }

@@ -35,7 +35,19 @@ export type { BehaviorContext, BehaviorNode, BehaviorStatus, BTNode } from "../a
 export type * from "../agents/orders.js";
 export * from "../agents/schedule.js";
 export * from "../agents/sidestep.js";
-export { type Candidate, type Claim, type PlaceQuery, type PlaceTarget, type PlaceTest, askForPlace, claim, claimOf, findPlace, judgePlaces, release } from "../agents/tactics.js";
+export {
+  type Candidate,
+  type Claim,
+  type PlaceQuery,
+  type PlaceTarget,
+  type PlaceTest,
+  askForPlace,
+  claim,
+  claimOf,
+  findPlace,
+  judgePlaces,
+  release,
+} from "../agents/tactics.js";
 export * from "../agents/world-agent.js";
 export type * from "../agents/world-types.js";
 export { type CompileTreeOptions, type WorldTree, compileTree } from "../agents/world-tree.js";

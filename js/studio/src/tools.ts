@@ -99,7 +99,10 @@ export const TOOLS: Record<Tool, ToolUse> = {
     use: (studio, { point }) =>
       spawn(studio, "crowd", { at: standing(studio, point), count: desk.crowdSize, spread: desk.crowdSpread }),
   },
-  goTo: { hints: ["Click where to go"], use: (studio, { point }) => giveOrder(studio, { go_to: written(point), formation: desk.formation || undefined }) },
+  goTo: {
+    hints: ["Click where to go"],
+    use: (studio, { point }) => giveOrder(studio, { go_to: written(point), formation: desk.formation || undefined }),
+  },
   patrol: {
     hints: ["Click the first waypoint", "Click more waypoints. The patrol follows them as you add them"],
     use(studio, { point }) {

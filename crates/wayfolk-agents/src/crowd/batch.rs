@@ -1,6 +1,6 @@
 //! The passes of a step, over a run of rows that one worker takes.
 
-use wayfolk_core::{Blackboard, Body, Filter, Map, Traveler, Vec2};
+use wayfolk_core::{Blackboard, Body, DoorRule, Filter, Map, Traveler, Vec2};
 
 use super::body::{Intent, State};
 use super::disc::{Disc, Kind};
@@ -144,6 +144,7 @@ impl<T: Owner> Batch<'_, T> {
         let (disc, state) = (&mut self.discs[index], &mut self.states[index]);
         let traveler = Traveler::new(Body::new(disc.radius, disc.height), filter).knowing(blackboard);
         let traveler = traveler.up_to_cost(state.max_cost.unwrap_or(f32::INFINITY));
+        let traveler = traveler.passing(if state.is_shut_out { DoorRule::None } else { DoorRule::Keyed });
         let Tick { others, seconds, .. } = self.tick;
         Some(Mover { map, scratch, work, others, disc, state, pose, traveler, seconds })
     }

@@ -65,6 +65,8 @@ pub(crate) struct Intent {
     pub curvature: Option<f32>,
     /// Ground that costs more than this is a wall.
     pub max_cost: Option<f32>,
+    /// So are closed doors, even those that would open for it.
+    pub is_shut_out: bool,
     pub group: u32,
     pub is_settled: bool,
     pub is_gathered: bool,
@@ -132,6 +134,7 @@ pub(crate) struct State {
     /// The unit vector that it turns to, or zero.
     pub(super) turns_to: Vec2,
     pub(super) max_cost: Option<f32>,
+    pub(super) is_shut_out: bool,
     /// The seconds since it steered.
     pub unsteered_for: f32,
     /// The rows of the bodies that it may touch before it steers again.
@@ -153,8 +156,8 @@ pub(crate) struct State {
 }
 
 stored!(struct State {
-    target, climb, acceleration, turn_rate, turn_radius, turns_to, max_cost, unsteered_for, contacts, contact_count,
-    is_abrupt, is_moved_by_host, is_by_wall, spot, shift, post, pinned_for, feedback
+    target, climb, acceleration, turn_rate, turn_radius, turns_to, max_cost, is_shut_out, unsteered_for, contacts,
+    contact_count, is_abrupt, is_moved_by_host, is_by_wall, spot, shift, post, pinned_for, feedback
 });
 
 impl State {
@@ -176,6 +179,7 @@ impl State {
         self.climb = intent.climb;
         self.is_abrupt = intent.is_abrupt;
         self.max_cost = intent.max_cost;
+        self.is_shut_out = intent.is_shut_out;
         self.turns_to = if let Facing::Toward(direction) = intent.facing { direction } else { Vec2::ZERO };
         disc.group = intent.group;
         disc.is_settled = intent.is_settled;

@@ -25,6 +25,8 @@ const COST_OF_RUNNING: f64 = 0.05;
 const LEAST_GAIN: f64 = 0.1;
 /// Its way there keeps this share of its present distance from the threat.
 const BERTH: f64 = 0.5;
+/// A run that costs no more than this many times the wanted distance is nearly straight.
+const NEARLY_STRAIGHT: f64 = 1.2;
 /// In radii.
 const SHORT_OF_WALL: f64 = 1.5;
 
@@ -98,12 +100,21 @@ impl<M: Map> Executor<'_, M> {
         // In the open, running straight away is as good as anything.
         let straight = here + ahead * distance;
         let is_open = map.is_clear(traveler, from, straight);
-        let refuge = is_open.then_some(straight).or_else(|| {
+        let berth = (Measure::Berth(threat.into()), BERTH * here.distance(threat)..);
+        // Among scattered obstacles, so is running nearly straight.
+        let nearly_straight = |judge: &mut Judge<'_, M>| {
+            let query = Query::area(straight, 0.0)
+                .require(Measure::Distance(threat.into()), distance..)
+                .require(Measure::Walk, ..=NEARLY_STRAIGHT * distance)
+                .require(berth.0, berth.1.clone());
+            judge.best(&query.tests, &mut [Entrant::on(place_for(map, traveler, straight)?)]).map(|best| best.point)
+        };
+        let refuge = is_open.then_some(straight).or_else(|| nearly_straight(&mut judge)).or_else(|| {
             let query = Query::area(here, RINGS[1] * distance)
                 .require(Measure::WalkFrom(threat.into()), away + LEAST_GAIN..)
                 .score_up_to(Measure::WalkFrom(threat.into()), 1.0, AMPLE * distance)
                 .score(Measure::Walk, -COST_OF_RUNNING)
-                .require(Measure::Berth(threat.into()), BERTH * here.distance(threat)..);
+                .require(berth.0, berth.1.clone());
             let ways = (0..DIRECTIONS).map(|turn| facing(TAU * f64::from(turn) / f64::from(DIRECTIONS)));
             let ways = ways.map(|way| (ahead * way.y + aside * way.x) * distance);
             // The ground nearest to a point may be cut off, so a straight run to just short of a wall is tried too.

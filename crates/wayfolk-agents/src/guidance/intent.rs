@@ -10,7 +10,7 @@ use super::pursuit::Quarry;
 use super::watch::SPAN;
 use crate::crowd::{Claim, Disc, Facing, Hindrance, Intent, STALL, Standing};
 use crate::event::Blocker;
-use crate::geometry::SAME_PLACE;
+use crate::geometry::{SAME_PLACE, level};
 use crate::walker::{Excursion, LinkTurn, Need, Settled};
 
 /// After this many seconds of stalling, it settles beside others with its goal.
@@ -115,7 +115,7 @@ impl<M: Map> Follower<'_, M> {
     pub fn intent(&mut self, turn: Option<Turn>, quarry: Option<Quarry>) -> (Intent, Option<Blocker>) {
         let mut is_waiting = false;
         let mut aim = match quarry {
-            Some(quarry) => self.pursue(quarry),
+            Some(quarry) => self.pursue(quarry).map(|aim| self.heed_doors(aim)),
             None => self.follow_route(turn, &mut is_waiting),
         };
         if self.ground.profile.is_vehicle() {
@@ -138,6 +138,7 @@ impl<M: Map> Follower<'_, M> {
         let is_resting = aim.is_none() && excursion.is_none();
         let mut intent = Intent {
             max_cost: self.cost_ceiling(),
+            is_shut_out: self.walker.is_shut_out(&self.ground, 2.0 * self.stride()),
             group: self.walker.goal,
             is_settled: is_resting && self.walker.settled != Settled::No,
             is_gathered: is_resting && self.walker.settled == Settled::AroundGoal,
@@ -167,6 +168,15 @@ impl<M: Map> Follower<'_, M> {
                 && !(is_waiting && self.disc.velocity == Vec2::ZERO);
         }
         (intent, blocker)
+    }
+
+    /// One that chases in a straight line has doors opened, and waits for them, as one on a route does.
+    fn heed_doors(&mut self, aim: Aim) -> Aim {
+        let (way, range) = (level(aim.velocity.normalize_or_zero()), self.stopping_range());
+        let range = min(range, f64::from(aim.offset.length()));
+        let Some(room) = self.walker.room_before_door_toward(&self.ground, way, range) else { return aim };
+        let velocity = aim.velocity.clamp_length_max(self.pace_to_stop_in(room) as f32);
+        Aim { velocity, stop_in: Some(room), ..aim }
     }
 
     /// `is_waiting` is set if it stands in a queue, or at a door.

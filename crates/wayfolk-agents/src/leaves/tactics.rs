@@ -11,8 +11,9 @@ use wayfolk_core::{DVec3, Map, Point as _, Target};
 use super::arguments::Arguments;
 use super::orders::{cancel, give, watch};
 use crate::agent::Agent;
+use crate::face::Face;
 use crate::formation::Formation;
-use crate::geometry::{facing, is_due};
+use crate::geometry::{facing, heading, is_due};
 use crate::order::{Order, Task};
 use crate::scene::Scene;
 use crate::search::{Measure, Query};
@@ -36,19 +37,29 @@ const WAITING: u64 = 0;
 
 type Tick<'a, 'b, M> = &'a mut Call<'b, Scene<M>>;
 
+/// Gives a query for a leaf's argument, and how much chance adds to a score.
+type Asking<M> = fn(&mut Agent, &Scene<M>, f64) -> Option<(Query, f64)>;
+
 /// A leaf that walks to the answer of a query.
 struct Tactic<M: Map> {
     name: &'static str,
     /// What its one argument is, and the default.
     parameter: (&'static [wayfolk_behavior::signature::Parameter], f64),
-    /// With a query comes how much chance adds to a score.
-    query: fn(&mut Agent, &Scene<M>, f64) -> Option<(Query, f64)>,
+    query: Asking<M>,
     /// Whether a place still does.
     suits: fn(&Agent, &Scene<M>, f64, DVec3) -> bool,
     /// It succeeds at once where it stands, if that suits it.
     may_stay: bool,
-    /// It faces its target, and goes on to another place when it arrives.
+    /// It goes on to another place when it arrives.
     strafes: bool,
+    faces: Faces,
+}
+
+#[derive(Clone, Copy)]
+enum Faces {
+    ItsWay,
+    TargetAtEnd,
+    Target,
 }
 
 pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
@@ -69,6 +80,7 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
         suits: is_at_distance,
         may_stay: false,
         strafes: false,
+        faces: Faces::TargetAtEnd,
     };
     let is_hidden = |agent: &Agent, scene: &Scene<M>, _, point| {
         agent.target().is_some_and(|threat| scene.is_hidden(agent, point, threat))
@@ -83,12 +95,13 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
             ..usual
         },
         Tactic { name: "Flank", ..usual },
-        Tactic { name: "Strafe", query: strafe, strafes: true, ..usual },
+        Tactic { name: "Strafe", query: strafe, strafes: true, faces: Faces::Target, ..usual },
         Tactic {
             name: "Search",
             parameter: (&[Number("radius")], SEARCH_RADIUS),
             query: search,
             suits: |_, _, _, _| true,
+            faces: Faces::ItsWay,
             ..usual
         },
     ] {
@@ -196,8 +209,13 @@ impl<M: Map> Tactic<M> {
             .note(agent.id, Question { query, time: scene.time, entry: None, from: agent.point(), best });
         // Or else one that has stopped beside the place would count as there.
         agent.walker.settled = crate::walker::Settled::No;
-        let order = Order::go_to(best?);
-        let order = if self.strafes { order.face(agent.target()?) } else { order };
+        let (best, target) = (best?, agent.target());
+        let face = match self.faces {
+            Faces::ItsWay => None,
+            Faces::TargetAtEnd => scene.position_of(target?).map(|at| Face::Heading(heading(xz(at - best)))),
+            Faces::Target => Some(Face::Target(target?)),
+        };
+        let order = face.into_iter().fold(Order::go_to(best), Order::face);
         Some(give(agent, call, Some(order)))
     }
 }

@@ -3,6 +3,8 @@
 //! 1. Straight distances give each candidate a score that it cannot exceed.
 //! 2. The candidate with the highest such bound takes its next step: it is put on the ground, or its cheapest measure is
 //!    taken. That lowers its bound, or rules it out.
+//!    Before a search, it is compared with the last few that had one. If a straight walk leads from it to one of those,
+//!    it cannot be much cheaper to reach than that was, which may lower its bound with no search.
 //! 3. One that is on top with all its measures taken has beaten the bounds of all the others, and so is the best.
 
 use std::collections::BinaryHeap;
@@ -18,6 +20,10 @@ use crate::geometry::{along_ground, distance_to_leg, path_length, place_for};
 
 /// What a step of a candidate counts as, in the map's units of work, beside any search.
 const STEP_WORK: u64 = 8;
+/// With how many searched candidates the next is compared.
+const RECALLED: usize = 8;
+/// A path over ground of several costs may be a little dearer than the cheapest, and one over a single cost is not.
+const TRUSTED: [f64; 2] = [0.9, 1.0 - 1e-6];
 
 /// A place that a [`Query`](crate::Query) has judged.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,14 +67,16 @@ pub(crate) struct Entrant {
     pub score: f64,
     /// How many tests it has passed.
     passed: usize,
+    /// The walk to it costs at least this.
+    least_walk: f64,
 }
 
 impl Entrant {
     /// One that is ruled out already.
-    pub const OUT: Self = Self { point: DVec3::ZERO, place: None, score: f64::NAN, passed: 0 };
+    pub const OUT: Self = Self { point: DVec3::ZERO, place: None, score: f64::NAN, passed: 0, least_walk: 0.0 };
 
     pub fn at(point: DVec3) -> Self {
-        Self { point, place: None, score: 0.0, passed: 0 }
+        Self { point, place: None, score: 0.0, passed: 0, least_walk: 0.0 }
     }
 
     pub fn on(place: Place) -> Self {
@@ -118,16 +126,44 @@ impl<M: Map> Judge<'_, M> {
         self.planning.work += entrants.len() as u64 / 2;
         let mut heap: BinaryHeap<_> =
             entrants.iter().enumerate().filter_map(|(index, entrant)| key(self, entrant, index)).collect();
+        let mut searched = Vec::new();
         while let Some((_, flipped)) = heap.pop() {
             let (index, entrant) = (!flipped, &mut entrants[!flipped]);
             if entrant.place.is_some() && entrant.passed == tests.len() {
                 return Some(Candidate { point: entrant.point, index, score: Some(entrant.score) });
             }
-            if self.advance(&tests, entrant).is_some() {
+            let due = entrant.place.filter(|_| tests[entrant.passed].0.measure == Measure::Walk);
+            let stands = match due.and_then(|place| self.least_walk(place, entrant.least_walk, &searched)) {
+                Some(least) => {
+                    entrant.least_walk = least;
+                    least < f64::INFINITY
+                }
+                None => {
+                    let stands = self.advance(&tests, entrant).is_some();
+                    searched.extend(due.map(|place| (place.point(), entrant.least_walk)));
+                    stands
+                }
+            };
+            if stands {
                 heap.extend(key(self, entrant, index));
             }
         }
         None
+    }
+
+    /// A higher bound than `known` on the cost of the walk to a place, from the costs of the walks to others.
+    fn least_walk(&mut self, place: Place, known: f64, searched: &[(DVec3, f64)]) -> Option<f64> {
+        let [least, most] = self.map.features().costs.map_or([1.0; 2], |costs| costs.range(self.traveler));
+        let known = max(known, self.cheapest()[0] * self.map.distance(self.from.point(), place.point()));
+        // On a grid or a surface a straight walk may cost more than its length, so only a lack of any way carries over.
+        let is_exact = self.map.normal(place).is_none() && self.map.features().wall_margin.is_none();
+        let trusted = if is_exact { TRUSTED[usize::from(least == most)] } else { f64::MIN_POSITIVE };
+        searched.iter().rev().take(RECALLED).find_map(|&(other, cost)| {
+            let apart = self.map.distance(place.point(), other);
+            let bound = trusted * cost - f64::from(most) * apart;
+            self.planning.work += u64::from(bound > known) * STEP_WORK;
+            (bound > known && self.map.is_clear(self.traveler, place, other)).then_some(bound)
+        })
     }
 
     /// Judges each in full. Those that are off the map are left out.
@@ -172,7 +208,7 @@ impl<M: Map> Judge<'_, M> {
             Measure::Room => [0.0, UNLIMITED],
             Measure::Exposure(_) | Measure::LineOfFire(_) => [0.0, 1.0],
             Measure::WalkFrom(_) => [length * least, UNLIMITED],
-            Measure::Walk => [cost * least, UNLIMITED],
+            Measure::Walk => [max(cost * least, entrant.least_walk), UNLIMITED],
             Measure::Berth(_) => {
                 [0.0, min(entrant.point.distance(*target) + slack, self.from.point().distance(*target))]
             }
@@ -199,7 +235,11 @@ impl<M: Map> Judge<'_, M> {
         };
         loop {
             let (test, target) = tests[entrant.passed];
-            let value = self.take(test, target, place).filter(|value| (test.least..=test.most).contains(value))?;
+            let value = self.take(test, target, place);
+            if test.measure == Measure::Walk {
+                entrant.least_walk = value.unwrap_or(f64::INFINITY);
+            }
+            let value = value.filter(|value| (test.least..=test.most).contains(value))?;
             entrant.score += test.weight * min(value, test.cap);
             entrant.passed += 1;
             // A berth is read off the path that has just been found.

@@ -210,7 +210,9 @@ impl Squad {
         if self.last_progress() - self.progress < front + rear {
             self.progress = self.last_progress();
         }
-        (self.rate, self.most_rate) = (0.0, f32::MAX.into());
+        // One that is under way keeps its pace, however often its goal is moved.
+        let velocity = roll.iter().map(|(agent, _)| agent.walker.pose.velocity.as_dvec2()).sum::<DVec2>();
+        (self.rate, self.most_rate) = (max(velocity.dot(first) / roll.len() as f64, 0.0), f32::MAX.into());
         self.assign(roll, first, |lane, progress, slot| lane.place(progress, slot));
         Some(())
     }

@@ -19,12 +19,13 @@ pub(crate) struct MarkSlot {
 /// `slots` is a point, a list of points, or how many stand in a row. `facing` is a direction, or a list with one for each.
 pub(crate) fn slots_of(map: &impl Map, mark: &Mark) -> impl Iterator<Item = MarkSlot> + Clone {
     let [slots, facings] = ["slots", "facing"].map(|name| mark.values().get(name));
-    let nth = |value: &Value, index: usize| match value {
-        Value::List(items) => items.get(index)?.as_vector(),
-        one => one.as_vector(),
+    // A list of numbers is one point.
+    let nth = |value: &Value, index: usize| match (value.as_vector(), value) {
+        (None, Value::List(items)) => items.get(index)?.as_vector(),
+        (one, _) => one,
     };
     let count = match slots {
-        Value::List(points) => points.len(),
+        Value::List(points) if slots.as_vector().is_none() => points.len(),
         other => other.as_number().map_or(1, |count| count as usize),
     };
     let pitch = PITCH * f64::from(map.default_body().radius);

@@ -15,7 +15,7 @@ use crate::agent::Lasting;
 /// The version that this release writes.
 const VERSION: u32 = 4;
 /// Names the layout and the meaning of the exact part. Raise the last number when either changes between releases.
-pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
+pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/5");
 
 /// Why a snapshot was refused. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

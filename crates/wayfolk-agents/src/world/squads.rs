@@ -1,6 +1,6 @@
 //! The phase in which squads take in their members, plan, and move their slots.
 
-use wayfolk_core::{AgentId, DVec3, Map};
+use wayfolk_core::{AgentId, DVec3, Map, Outcome, Shortfall};
 
 use super::state::World;
 use crate::agent::Duties;
@@ -23,13 +23,17 @@ impl<M: Map> World<M> {
         }
         let mut squads = std::mem::take(&mut self.squads);
         for (number, squad) in (0..).zip(&mut squads).filter(|(_, squad)| squad.posts.is_empty()) {
+            let is_reviewed = is_due(REVIEW_INTERVAL, number, self.time(), seconds);
+            if is_reviewed {
+                self.dismiss_those_cut_off(squad);
+            }
             let bodies = &self.scene.bodies;
             squad.keep_members(|(id, order)| {
                 bodies.owner(id).is_some_and(|agent| agent.orders_given == order && agent.is_marching())
             });
             if squad.members.is_empty() {
                 self.scene.tactics_mut().revision += 1;
-            } else if self.direct(squad, is_due(REVIEW_INTERVAL, number, self.time(), seconds)).is_none() {
+            } else if self.direct(squad, is_reviewed).is_none() {
                 // Each then goes as near as it can, and fails as a go-to does.
                 let goal = squad.order().0;
                 squad.members.drain(..).for_each(|(id, _)| self.send_to_post(id, goal, None));
@@ -46,7 +50,7 @@ impl<M: Map> World<M> {
         squads.retain(|squad| {
             let is_forgotten = !squad.posts.is_empty() && excess > 0;
             excess -= usize::from(is_forgotten);
-            !is_forgotten && !(squad.members.is_empty() && squad.posts.is_empty())
+            if squad.posts.is_empty() { !squad.members.is_empty() } else { !is_forgotten }
         });
         self.squads = squads;
     }
@@ -89,6 +93,29 @@ impl<M: Map> World<M> {
             };
             let heading = old.heading;
             posts.into_iter().for_each(|(id, post)| self.send_to_post(id, post, Some(heading)));
+        }
+    }
+
+    /// A member with no way to its slot or to the goal goes on by itself, and fails as a go-to does.
+    fn dismiss_those_cut_off(&mut self, squad: &Squad) {
+        let goal = squad.order().0;
+        for &(id, order) in &squad.members {
+            let Some(agent) = self.scene.bodies.owner(id).filter(|agent| agent.orders_given == order) else { continue };
+            let (map, walker) = (self.map(), &agent.walker);
+            let is_lost = agent.is_marching()
+                && !walker.chase().is_direct
+                && (walker.route.is_partial || walker.route.is_empty());
+            let Some(from) = agent.place().filter(|_| is_lost && walker.chase().planned_for.is_some()) else {
+                continue;
+            };
+            let outcome = self.scene.plan_for_leaf(|scratch, planning| {
+                let outcome = map.plan(scratch, agent.traveler(map), from, goal, &mut planning.path);
+                planning.work += map.work(scratch);
+                outcome
+            });
+            if !matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap)) {
+                self.send_to_post(id, goal, None);
+            }
         }
     }
 

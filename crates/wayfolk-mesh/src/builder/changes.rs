@@ -33,6 +33,9 @@ pub enum ChangeError {
     /// No more volumes or links can be added.
     #[error("the mesh has used all of its 2^32 - 1 ids")]
     OutOfIds,
+    /// The place of this index is not on the mesh.
+    #[error("`places[{0}]` is not on the map")]
+    PlaceOffMap(usize),
     /// The mesh does not serve the size that links were asked for.
     #[error(transparent)]
     Body(#[from] BodyError),

@@ -12,18 +12,20 @@ const REACH: f64 = 1.5;
 
 impl NavMesh {
     /// Whether, with this obstacle added, any of these places would lose its way to another, for a size that the mesh is
-    /// prepared for. One that it would cover has lost its way. Nothing changes.
+    /// prepared for. One that it would cover has lost its way, and one off the map is an error. Nothing changes.
     ///
     /// It takes a path for each place. Only if one of those passes the obstacle does it try it, on a copy of the mesh.
-    pub fn would_cut<'a>(
+    pub fn would_cut<'a, P: Point>(
         &self,
         obstacle: &Shape,
         traveler: impl Into<Traveler<'a>>,
-        places: &[impl Point],
+        places: &[P],
     ) -> Result<bool, ChangeError> {
         let traveler = traveler.into();
         let view = self.agent_view(traveler)?;
-        let places: Vec<_> = places.iter().filter_map(|place| view.locate(place.coordinates())).collect();
+        let stand =
+            |(index, place): (usize, &P)| view.locate(place.coordinates()).ok_or(ChangeError::PlaceOffMap(index));
+        let places = places.iter().enumerate().map(stand).collect::<Result<Vec<_>, _>>()?;
         let mut ways = ways_between(view, &places, self.links().next().is_some());
 
         let outline: Vec<DVec2> = obstacle.outline().into_iter().map(xz).collect();

@@ -163,6 +163,8 @@ fn a_flanker_goes_round_and_a_strafer_keeps_its_distance_and_its_aim() {
         assert!(ids.iter().all(|&id| at(&world, id).length() > 2.5));
     }
     assert!(ids.iter().all(|&id| at(&world, id).z < 0.0 && (at(&world, id).length() - 6.0).abs() < 1.0));
+    let aim = |&id: &AgentId| world.agent(id).unwrap().direction().as_dvec3().dot(-at(&world, id).normalize());
+    assert!(ids.iter().all(|id| aim(id) > 0.99));
 
     let (mut world, player, ids) = fight(&[], "root { action [Strafe, 6] }", &[[0.0, 15.0]]);
     world.order(player, Order::go_to([-15.0, 0.0])).unwrap();

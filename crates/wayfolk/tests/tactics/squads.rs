@@ -3,7 +3,8 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use wayfolk::{
-    AgentId, Avoidance, DVec3, EventKind, Formation, Grid, Link, LinkKind, Map, NavMesh, Order, Rng, Shape, World,
+    AgentId, Avoidance, DVec3, EventKind, Formation, Grid, Link, LinkKind, Map, NavMesh, OpensFor, Order, Rng, Shape,
+    VolumeId, World,
 };
 use wayfolk_core::math::{max, min};
 
@@ -163,7 +164,7 @@ fn the_ranks_close_when_members_leave_and_one_that_returns_has_a_place() {
 fn a_squad_goes_round_a_new_wall_through_a_door_and_over_a_link() {
     let mut mesh = field(GROUND, &[[30.0, -40.0, 31.0, -1.5], [30.0, 1.5, 31.0, 40.0], [50.0, -40.0, 53.0, 40.0]]);
     let door = mesh.add_door(Shape::cuboid([30.5, 0.0], [0.3, 2.0, 4.0], 0.0).unwrap(), false).unwrap();
-    mesh.set_door_opens_for(door, wayfolk::OpensFor::All).unwrap();
+    mesh.set_door_opens_for(door, OpensFor::All).unwrap();
     mesh.add_link(Link::new(LinkKind::Jump, [49.0, 0.0, 5.0], [54.0, 0.0, 5.0])).unwrap();
     let mut world = World::new(mesh);
     let ids = muster(&mut world, 16);
@@ -242,4 +243,68 @@ fn two_squads_take_turns_at_one_gate() {
     });
     passed.dedup_by_key(|id| squads[0].contains(id));
     assert!(passed.len() == 2 && seconds < 90.0, "{} turns in {seconds} s", passed.len());
+}
+
+/// A wall across the field, with a door at its middle.
+fn with_door(opens_for: OpensFor, is_open: bool) -> (World<NavMesh>, VolumeId) {
+    let mut mesh = field(GROUND, &[[15.0, -40.0, 17.0, -1.5], [15.0, 1.5, 17.0, 40.0]]);
+    let door = mesh.add_door(Shape::cuboid([16.0, 0.0], [0.3, 2.0, 4.0], 0.0).unwrap(), is_open).unwrap();
+    mesh.set_door_opens_for(door, opens_for).unwrap();
+    (World::new(mesh), door)
+}
+
+#[test]
+fn nobody_passes_a_door_before_it_is_open() {
+    let go = Order::go_to([30.0, 0.0]);
+    for order in [go.clone(), go.clone().formation(Formation::Box), go.formation(Formation::Column)] {
+        let (mut world, door) = with_door(OpensFor::All, false);
+        let spots = (0..20).map(|index| walker(1.2 * f64::from(index / 2), 1.2 * f64::from(index % 2)));
+        let ids: Vec<_> = spots.map(|walker| world.spawn(walker.host_opens_doors()).unwrap()).collect();
+        order_all(&mut world, &ids, &order);
+        run(&mut world, 30.0);
+        assert!(ids.iter().all(|&id| at(&world, id).x < 15.5), "{order:?}");
+        assert!(world.finish_opening(door));
+        for _ in 0..2400 {
+            world.step(TICK).unwrap();
+            let is_in_doorway = ids.iter().any(|&id| (at(&world, id).x - 16.0).abs() < 0.2);
+            assert!(!is_in_doorway || world.opened_doors().count() == 1);
+            world.finish_opening(door);
+        }
+        assert!(ids.iter().all(|&id| at(&world, id).x > 17.0), "{order:?}");
+    }
+}
+
+#[test]
+fn those_whom_a_door_cuts_off_fail_and_the_rest_go_on() {
+    let (mut world, door) = with_door(OpensFor::Nobody, true);
+    let ids = muster(&mut world, 30);
+    order_all(&mut world, &ids, &Order::go_to([40.0, 0.0]).formation(Formation::Box));
+    while ids.iter().filter(|&&id| at(&world, id).x > 16.0).count() < 18 {
+        world.step(TICK).unwrap();
+    }
+    world.edit_map(|mesh| mesh.set_door_open(door, false)).unwrap();
+    let mut failures = 0;
+    for _ in 0..1500 {
+        world.step(TICK).unwrap();
+        failures += world.events().iter().filter(|event| matches!(event.kind, EventKind::Failed(_))).count();
+    }
+    let beyond = ids.iter().filter(|&&id| at(&world, id).x > 35.0).count();
+    assert!(beyond >= 17 && beyond + failures == 30, "{beyond} {failures}");
+}
+
+#[test]
+fn a_squad_keeps_its_pace_when_its_goal_is_clicked_again_and_again() {
+    let [once, often] = [1000, 10].map(|interval| {
+        let mut world = World::new(field(GROUND, &[]));
+        let ids = muster(&mut world, 30);
+        for step in 0..600 {
+            if step % interval == 0 {
+                let goal = [100.0 + 0.1 * f64::from(step / interval % 2), 0.0];
+                order_all(&mut world, &ids, &Order::go_to(goal).formation(Formation::Box));
+            }
+            world.step(TICK).unwrap();
+        }
+        ids.iter().map(|&id| at(&world, id).x).sum::<f64>() / 30.0
+    });
+    assert!((often / once - 1.0).abs() < 0.12, "{often} for {once}");
 }

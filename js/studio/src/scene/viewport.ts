@@ -127,7 +127,9 @@ export class Viewport {
       edits.show([run, ground.revision, String(run.world.openedDoors)], () =>
         objectsOf(draw(run.world, { ...NOTHING, edits: true, marks: true })),
       ),
-      selected.show([run, run.tick, actor], () => objectsOf([...mind(), ...draw(run.world, { ...NOTHING, tactics: true })])),
+      selected.show([run, run.tick, actor], () =>
+        objectsOf([...mind(), ...draw(run.world, { ...NOTHING, tactics: true })]),
+      ),
       probe.show([path, desk.tab, desk.answer], () => this.drawProbe()),
       clicks.show([desk.clicks, desk.tool, isCursorShown && desk.cursor, doc.brush[desk.brush]], () =>
         this.drawClicks(),

@@ -23,7 +23,14 @@ import { PointFields } from "./thing-fields.js";
 import { ThingRow } from "./thing-row.js";
 import { counted } from "./words.js";
 
-const FORMATIONS: [string, string][] = [["", "none"], ["line", "Line"], ["column", "Column"], ["wedge", "Wedge"], ["box", "Box"], ["as_is", "As they stand"]];
+const FORMATIONS: [string, string][] = [
+  ["", "none"],
+  ["line", "Line"],
+  ["column", "Column"],
+  ["wedge", "Wedge"],
+  ["box", "Box"],
+  ["as_is", "As they stand"],
+];
 
 export function AgentsPanel({ studio }: { studio: Studio }) {
   const { doc, run } = studio;
@@ -76,7 +83,14 @@ export function AgentsPanel({ studio }: { studio: Studio }) {
             >
               <Button act={() => giveOrder(studio, "idle")}>Stop</Button>
             </Tools>
-            {desk.tool === "goTo" && <Choice label="Formation" value={desk.formation} options={FORMATIONS} onChange={(formation) => setDesk({ formation })} />}
+            {desk.tool === "goTo" && (
+              <Choice
+                label="Formation"
+                value={desk.formation}
+                options={FORMATIONS}
+                onChange={(formation) => setDesk({ formation })}
+              />
+            )}
             {desk.tool === "wander" && <DeskField label="Within" name="wanderRadius" />}
             {table.tree !== undefined && <p className="note">Its tree gives it orders too, and may replace yours.</p>}
           </Section>
