@@ -31,10 +31,18 @@ impl<M: Map + Explain> Inquiry<'_, M> {
         let [while_call, until_call, .., own] = tree.calls_of(node);
         let own = own.and_then(|call| self.call_failure(call));
         let mut below = runner.statuses().take(tree.end_of(node) as usize).skip(node as usize + 1);
-        if own.is_some() || below.any(|status| status == Some(Status::Failure)) {
-            return own;
-        }
         let site = |call: u32| &tree.calls()[call as usize];
+        let guard =
+            [("while", while_call), ("until", until_call)].into_iter().find_map(|(word, call)| Some((word, call?)));
+        match (own, guard) {
+            // The runner does not keep which of the two it was.
+            (Some(own), Some((word, call))) if !own.is_mistake => {
+                return answer(format!("either its guard `{word} {}` stopped it, or {}", site(call), own.text));
+            }
+            (Some(own), _) => return Some(own),
+            _ if below.any(|status| status == Some(Status::Failure)) => return None,
+            _ => {}
+        }
         if let Some((call, failure)) = while_call.and_then(|call| Some((call, self.call_failure(call)?))) {
             let text = format!("it runs only while `{}`, and {}", site(call), failure.text);
             return Some(LeafFailure { text, ..failure });

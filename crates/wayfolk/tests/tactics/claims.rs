@@ -172,6 +172,18 @@ fn one_who_idles_on_a_slot_makes_way_for_its_user() {
 }
 
 #[test]
+fn a_guarded_leaf_that_fails_does_not_blame_the_slots_alone() {
+    let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[]);
+    bench(&mut mesh, [0.0, 4.0], 1);
+    let mut world = World::new(mesh);
+    let id = world.spawn(walker(3.0, 8.0)).unwrap();
+    give_tree(&mut world, id, r#"root { action [Use, "bench"] while(IsUsing) }"#);
+    run(&mut world, 0.2);
+    let why = world.why(id, &Default::default()).unwrap();
+    assert!(why.sentence.contains("its guard `while IsUsing`"), "{why}");
+}
+
+#[test]
 fn a_slot_between_two_others_by_a_wall_is_reached_from_along_that_wall() {
     let mut mesh = field([-9.0, 0.0, 9.0, 9.0], &[]);
     let row = Value::List((0..5).map(|x| DVec3::new(1.33 * f64::from(x), 0.0, 0.8).into()).collect());
