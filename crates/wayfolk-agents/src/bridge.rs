@@ -8,6 +8,7 @@ use crate::agent::Agent;
 use crate::error::check_point;
 use crate::event::EventKind;
 use crate::geometry::SAME_PLACE;
+use crate::grounds::{GangwayId, deck_of};
 use crate::scene::Scene;
 use crate::search::{Ground, Permission};
 
@@ -85,7 +86,9 @@ impl Agent {
         let due = self.thinking.get().and_then(|thinking| thinking.link).filter(is_due);
         if let Some(([from, to], links)) = due.zip(map.features().links).filter(|_| self.walker.crossing().is_none()) {
             let is_open = links.can_cross(self.traveler(map), from, to);
-            if is_open && to.link().is_some_and(|link| !scene.board_for_leaf(link)) {
+            let gangway = to.link().and_then(GangwayId::of);
+            let is_shut = gangway.is_some_and(|id| !map.lets_on(id.link(), deck_of(from) != Some(id.deck)));
+            if is_open && (is_shut || to.link().is_some_and(|link| !scene.board_for_leaf(link))) {
                 return true;
             }
             self.thinking.or_default().link = None;

@@ -36,6 +36,7 @@ impl Crossing {
                 let falling = max(2.0 * share - 1.0, 0.0);
                 [share, way.y * falling * falling]
             }
+            LinkKind::Gangway => [share, way.y * share],
             _ => [share, LinkKind::jump_height(way, share)],
         };
         self.from + (way * along).with_y(up)

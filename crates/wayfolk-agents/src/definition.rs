@@ -70,6 +70,13 @@ impl AgentDef {
         self
     }
 
+    /// Makes it a ball that flies in its world's [airspace](crate::World::set_airspace). Its position is its centre, and with
+    /// any avoidance it keeps clear of others in three dimensions.
+    pub fn flies(mut self) -> Self {
+        self.profile.size.flies = true;
+        self
+    }
+
     /// The headroom it needs. The default is the map's.
     pub fn height(mut self, height: impl Into<f64>) -> Self {
         self.profile.size.height = Some(height.into() as f32);

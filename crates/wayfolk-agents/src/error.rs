@@ -7,6 +7,12 @@ use wayfolk_core::{AgentId, BodyError, DVec3, Filter, Map};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AgentError {
+    /// No platform of this world has this id.
+    #[error("the world has no platform {}; it may have been removed", .0.number())]
+    NoSuchPlatform(wayfolk_core::PlatformId),
+    /// A platform or its pose breaks this rule.
+    #[error("the platform is not valid: {0}")]
+    BadPlatform(&'static str),
     /// A speed, time or distance is negative or not finite.
     #[error("the {what} must be a finite number, 0 or more, but is {value:?}")]
     InvalidAmount {

@@ -1,7 +1,7 @@
 //! What agents report.
 
 use wayfolk_core::markup::MarkId;
-use wayfolk_core::{AgentId, LinkId, Outcome, VolumeId, stored};
+use wayfolk_core::{AgentId, LinkId, Outcome, PlatformId, VolumeId, stored};
 
 use crate::order::OrderId;
 
@@ -62,6 +62,13 @@ pub enum EventKind {
     OpeningDoor(VolumeId),
     /// A door has closed behind it.
     ClosedDoor(VolumeId),
+    /// It waits for a platform to come to a stop: there to board, or aboard to get off there.
+    Waiting {
+        /// The platform.
+        platform: PlatformId,
+        /// The index of the stop.
+        stop: u32,
+    },
 }
 
 /// What holds a crowd agent up.
@@ -114,6 +121,7 @@ impl EventKind {
             Self::Displaced => "displaced",
             Self::OpeningDoor(_) => "opening_door",
             Self::ClosedDoor(_) => "closed_door",
+            Self::Waiting { .. } => "waiting",
         }
     }
 
@@ -154,7 +162,7 @@ stored!(enum EventKind {
     4 => Reached { 0: index }, 5 => Skipped { 0: index }, 6 => EnteredLink { 0: link }, 7 => LeftLink { 0: link },
     8 => Blocked { 0: blocker }, 9 => Discovered { mark: mark, taken: taken }, 10 => Seen { 0: id },
     11 => LostSight { 0: id }, 12 => Heard { 0: id }, 13 => Displaced {}, 14 => OpeningDoor { 0: door },
-    15 => ClosedDoor { 0: door },
+    15 => ClosedDoor { 0: door }, 16 => Waiting { platform: platform, stop: stop },
 } else Self::Cancelled);
 stored!(enum Failure { 0 => NoPath { 0: outcome }, 1 => Stuck {}, 2 => Cornered {}, 3 => TargetGone {} } else Self::Stuck);
 stored!(enum Blocker { 0 => Agent { 0: id }, 1 => Wall {}, 2 => Planning {}, 3 => OwnSpeed {} } else Self::Wall);

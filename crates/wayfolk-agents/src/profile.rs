@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use wayfolk_core::stored::Stored;
+use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::{Body, BodyError, Filter, Map, stored};
 
 use crate::error::{AgentError, check_amount};
@@ -26,7 +28,18 @@ pub enum Avoidance {
 }
 
 stored!(enum Avoidance { 0 => None {}, 1 => Sidestep { 0: settings }, 2 => Crowd {} } else Self::None);
-stored!(struct Size { radius, height });
+
+/// Whether it flies is stored apart, since version 1 fixed this form.
+impl Stored for Size {
+    fn write(&self, out: &mut Writer) {
+        [self.radius, self.height].write(out);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Self {
+        let [radius, height] = Stored::read(input);
+        Self { radius, height, flies: false }
+    }
+}
 
 impl Avoidance {
     /// A sidestep with the default settings.
@@ -40,13 +53,15 @@ impl Avoidance {
 pub(crate) struct Size {
     pub radius: Option<f32>,
     pub height: Option<f32>,
+    pub flies: bool,
 }
 
 impl Size {
     #[inline]
     pub fn on(self, map: &impl Map) -> Body {
         let usual = map.default_body();
-        Body::new(self.radius.unwrap_or(usual.radius), self.height.unwrap_or(usual.height))
+        let radius = self.radius.unwrap_or(usual.radius);
+        if self.flies { Body::flying(radius) } else { Body::new(radius, self.height.unwrap_or(usual.height)) }
     }
 }
 
@@ -104,7 +119,7 @@ impl Default for Profile {
 impl Profile {
     #[inline]
     pub fn is_in_crowd(&self) -> bool {
-        matches!(self.avoidance, Avoidance::Crowd)
+        matches!(self.avoidance, Avoidance::Crowd) && !self.size.flies
     }
 
     #[inline]
@@ -114,7 +129,7 @@ impl Profile {
 
     /// Gives it the default eye height for a map, if it has none.
     pub fn on(mut self, map: &impl Map) -> Self {
-        self.eye_height.get_or_insert(EYE_LEVEL * f64::from(self.size.on(map).height));
+        self.eye_height.get_or_insert(if self.size.flies { 0.0 } else { EYE_LEVEL * f64::from(self.size.on(map).height) });
         self
     }
 
@@ -142,13 +157,14 @@ impl Profile {
             return Err(AgentError::NoSuchTeam(team));
         }
         match self.avoidance {
+            _ if self.moved_by_host && self.size.flies => return Err(AgentError::NotInCrowd),
             Avoidance::Crowd => {}
             _ if self.moved_by_host => return Err(AgentError::NotInCrowd),
             _ if self.is_vehicle() => return Err(AgentError::VehicleNotInCrowd),
             Avoidance::Sidestep(sidestep) => sidestep.check()?,
             Avoidance::None => {}
         }
-        let Size { radius, height } = self.size;
+        let Size { radius, height, .. } = self.size;
         let valid = radius.is_none_or(|radius| radius.is_finite() && radius >= 0.0)
             && height.is_none_or(|height| height.is_finite() && height > 0.0);
         if valid { Ok(()) } else { Err(BodyError::Invalid.into()) }

@@ -6,6 +6,7 @@ use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::{DVec3, LinkId, Map, Place, stored};
 
 use crate::geometry::path_length;
+use crate::grounds::GangwayId;
 use crate::lazy::make_room;
 
 /// A compact route's corners are rounded, and may have slipped into the walls that they touch. For a question to the
@@ -244,6 +245,29 @@ impl Route {
             entrance = exit.point();
         }
         None
+    }
+
+    /// The gangway that it ends by.
+    #[inline]
+    pub fn gangway(&self) -> Option<LinkId> {
+        self.end.link().filter(|&link| GangwayId::of(link).is_some())
+    }
+
+    /// Moves its corners with the platform that they are on, which is all before any gangway.
+    pub fn carry(&mut self, carry: impl Fn(DVec3) -> DVec3) {
+        let (aboard, before) = (self.len() - if self.gangway().is_some() { self.len().min(2) } else { 0 }, self.end.point());
+        let carried = |place: Place| Place::new(carry(place.point()), place.cell()).reached_by(place.link());
+        if aboard == self.len() && aboard > 0 {
+            self.end = carried(self.end);
+        }
+        match &mut self.corners {
+            Corners::Exact(places) => places[..aboard].iter_mut().for_each(|place| *place = carried(*place)),
+            Corners::Compact(corners) => {
+                for corner in &mut corners[..aboard] {
+                    corner.offset = (carry(before + DVec3::from(corner.offset.map(f64::from))) - self.end.point()).as_vec3().to_array();
+                }
+            }
+        }
     }
 
     /// The places ahead whose cells matter.

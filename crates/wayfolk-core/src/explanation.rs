@@ -55,6 +55,12 @@ pub enum Cause {
     Gap,
     /// This off-mesh link leads only in the other direction.
     OneWay(LinkId),
+    /// The point is outside the airspace.
+    OutsideAirspace,
+    /// No flight stays within the filter's band of height, or its box.
+    OutsideLimits,
+    /// The point's part of the airspace is closed off on all sides.
+    Enclosed,
 }
 
 impl Cause {
@@ -83,6 +89,9 @@ impl Cause {
             Self::TooNarrow => ("too_narrow", "the way is too narrow"),
             Self::StepTooHigh => ("step_too_high", "a step is too high"),
             Self::Gap => ("gap", "there is a wall or a gap"),
+            Self::OutsideAirspace => ("outside_airspace", "the airspace ends"),
+            Self::OutsideLimits => ("outside_limits", "a flight would leave its band of height or its box"),
+            Self::Enclosed => ("enclosed", "the air is closed off"),
             Self::OneWay(_) => ("one_way", "a link leads only the other way"),
         }
     }

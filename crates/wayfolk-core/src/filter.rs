@@ -1,12 +1,15 @@
 //! Where a character will go, and what the ground costs it.
 
+use glam::DVec3;
+
+use crate::space::Extent;
 use crate::stored::Stored;
 use crate::way::{Reader, Writer};
-use crate::{Blackboard, Body, stored};
+use crate::{Blackboard, Body, Point, stored};
 
 /// A query filter, like Detour's `dtQueryFilter`: which areas of a map a character keeps out of, and what the others
 /// cost it. On a surface it also says how the character takes slopes. The default takes the map as it is, and on a
-/// surface goes anywhere.
+/// surface goes anywhere. In flight it gives a band of height, or a box, to keep to.
 ///
 /// ```
 /// # use wayfolk_core::Filter;
@@ -25,7 +28,19 @@ pub struct Filter {
     keys: Vec<String>,
     /// Boxed, since every agent holds a filter and few are on surfaces.
     surface_filter: Option<Box<SurfaceFilter>>,
+    /// Not in the stored form either.
+    flight_filter: Option<Box<FlightFilter>>,
 }
+
+/// The part of a filter that only an airspace reads.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FlightFilter {
+    pub altitude: Option<[f64; 2]>,
+    pub inside: Option<[DVec3; 2]>,
+}
+
+stored!(struct FlightFilter { altitude, inside });
 
 /// The part of a filter that only surfaces read.
 #[doc(hidden)]
@@ -53,6 +68,7 @@ impl Filter {
             forbidden_flags: 0,
             keys: Vec::new(),
             surface_filter: None,
+            flight_filter: None,
         }
     }
 
@@ -111,6 +127,32 @@ impl Filter {
     pub fn rule(mut self, name: &str) -> Self {
         self.surface_filter.get_or_insert_default().rule = Some(name.into());
         self
+    }
+
+    /// In flight, keeps from `least` to `most` above whatever lies below.
+    pub fn altitude(mut self, least: impl Into<f64>, most: impl Into<f64>) -> Self {
+        let [a, b] = [least.into(), most.into()].map(|height| clamp_from_zero(height, f32::MAX.into()));
+        self.flight_filter.get_or_insert_default().altitude = Some(if a <= b { [a, b] } else { [b, a] });
+        self
+    }
+
+    /// In flight, keeps the body's centre inside the box with these opposite corners, as a swimmer does in a lake.
+    pub fn inside(mut self, corner: impl Point, opposite: impl Point) -> Self {
+        let finite = |point: DVec3| point.map(|at| at.signum() * clamp_from_zero(at.abs(), f32::MAX.into()));
+        let Extent { low, high } = Extent::of([corner.coordinates(), opposite.coordinates()].map(finite));
+        self.flight_filter.get_or_insert_default().inside = Some([low, high]);
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn flight_filter(&self) -> FlightFilter {
+        self.flight_filter.as_deref().copied().unwrap_or_default()
+    }
+
+    #[doc(hidden)]
+    pub fn with_flight_filter(self, FlightFilter { altitude, inside }: FlightFilter) -> Self {
+        let filter = altitude.into_iter().fold(self, |filter, [least, most]| filter.altitude(least, most));
+        inside.into_iter().fold(filter, |filter, [low, high]| filter.inside(low, high))
     }
 
     #[doc(hidden)]

@@ -49,3 +49,19 @@ impl VolumeId {
         self.0
     }
 }
+
+/// Names a moving platform of a world. They are numbered from 0, and a removed one's number is given out again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlatformId(u32);
+
+impl PlatformId {
+    /// The id with this number.
+    pub const fn from_number(number: u32) -> Self {
+        Self(number)
+    }
+
+    /// Its number.
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+}

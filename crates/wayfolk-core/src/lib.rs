@@ -40,12 +40,14 @@ pub mod way;
 
 pub use circle::Circle;
 pub use explanation::{Cause, Explain, Explanation};
+#[doc(hidden)]
+pub use filter::FlightFilter;
 pub use filter::{DoorRule, Filter, Traveler};
 pub use glam::{DVec2, DVec3, Vec2, Vec3};
 pub use hash::StableHasher;
 pub use heap::MinHeap;
 pub use heightfield::{Heightfield, HeightfieldError};
-pub use id::{AgentId, VolumeId};
+pub use id::{AgentId, PlatformId, VolumeId};
 pub use jobs::{JobSystem, Workers};
 #[doc(hidden)]
 pub use level::Terrain;

@@ -33,10 +33,12 @@ pub enum LinkKind {
     Ladder,
     /// At once.
     Teleporter,
+    /// Straight across, as from a quay to a ship. A world makes these where a moving platform meets other ground.
+    Gangway,
 }
 
 impl LinkKind {
-    /// Every kind, in the order of their numbers in a file.
+    /// Every kind that a map can hold, in the order of their numbers in a file.
     pub const ALL: &[Self] = &[Self::Jump, Self::Drop, Self::Ladder, Self::Teleporter];
 
     /// How far a jump is above its start, after a share of the way from there to `offset`.
@@ -45,13 +47,14 @@ impl LinkKind {
         offset.y * share + max(xz(offset).length(), 2.0 * offset.y.abs()) * share * (1.0 - share)
     }
 
-    /// The name used in JSON and scenarios: `jump`, `drop`, `ladder` or `teleporter`.
+    /// The name used in JSON and scenarios: `jump`, `drop`, `ladder`, `teleporter` or `gangway`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Jump => "jump",
             Self::Drop => "drop",
             Self::Ladder => "ladder",
             Self::Teleporter => "teleporter",
+            Self::Gangway => "gangway",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{AgentId, LinkId, VolumeId};
+use crate::{AgentId, LinkId, PlatformId, VolumeId};
 
 /// Names for sentences, captions and recordings. What has none goes by its number, as in `door 3`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,8 @@ pub struct Names {
     pub volumes: BTreeMap<VolumeId, String>,
     /// Of off-mesh links.
     pub links: BTreeMap<LinkId, String>,
+    /// Of moving platforms.
+    pub platforms: BTreeMap<PlatformId, String>,
     /// Of areas.
     pub areas: BTreeMap<u8, String>,
     /// Of brushes. A mark goes by the first of these that is among its values.
@@ -23,6 +25,11 @@ pub struct Names {
 }
 
 impl Names {
+    /// As in `the platform "ferry"`, or `platform 0`.
+    pub fn platform(&self, id: PlatformId) -> String {
+        called("platform", self.platforms.get(&id), id.number().into())
+    }
+
     /// An agent's name, or else `agent` and the index of its id.
     pub fn agent(&self, id: AgentId) -> String {
         self.agents.get(&id).cloned().unwrap_or_else(|| format!("agent {}", id.index()))

@@ -5,7 +5,7 @@
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::way::{Reader, Writer};
-use crate::{AgentId, Blackboard, LinkId, LinkKind, Outcome, Place, Rng, Shortfall, Target, Value, VolumeId};
+use crate::{AgentId, Blackboard, LinkId, LinkKind, Outcome, Place, PlatformId, Rng, Shortfall, Target, Value, VolumeId};
 
 /// The greatest magnitude that is read. Its square is still finite.
 const MAX_MAGNITUDE: f64 = 1e100;
@@ -94,6 +94,7 @@ stored_as! {
     Rng: Rng::state, Rng::new;
     AgentId: |id: &AgentId| [id.index(), id.generation()], |[index, age]: [u32; 2]| AgentId::from_parts(index, age);
     VolumeId: |id: &VolumeId| id.number(), VolumeId::from_number;
+    PlatformId: |id: &PlatformId| id.number(), PlatformId::from_number;
     LinkId: |id: &LinkId| id.number(), LinkId::from_number;
     // A cell's number depends on its map's history, so it is left out. Snapshots store `CellNames::name_of` separately.
     Place: |place: &Place| (place.point(), place.link()), |(point, link): (DVec3, _)| Place::new(point, 0).reached_by(link);
@@ -158,7 +159,7 @@ impl Stored for LinkKind {
     }
 
     fn read(input: &mut Reader<'_>) -> Self {
-        let kind = Self::ALL.get(usize::from(input.byte()));
+        let kind = Self::ALL.iter().chain(&[Self::Gangway]).nth(usize::from(input.byte()));
         input.require(kind.is_some(), UNKNOWN);
         kind.copied().unwrap_or(Self::Jump)
     }

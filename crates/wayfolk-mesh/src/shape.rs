@@ -1,6 +1,8 @@
 //! The space that a volume takes: a horizontal outline, between two heights.
 
 use glam::{DVec2, DVec3};
+use wayfolk_core::stored::Stored;
+use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::Point;
 use wayfolk_core::math::{min, nearest_on_segment, xz};
 
@@ -120,6 +122,22 @@ impl Shape {
     /// If it is a cylinder, the middle of its bottom and its radius.
     pub fn as_cylinder(&self) -> Option<(DVec3, f64)> {
         (self.radius > 0.0).then(|| (DVec3::new(self.corners[0].x, self.bottom, self.corners[0].y), self.radius))
+    }
+
+    /// For an airspace, whose obstacles are not on a navmesh's lattice.
+    #[doc(hidden)]
+    pub fn write_whole(&self, out: &mut Writer) {
+        self.corners.write(out);
+        [self.radius, self.bottom, self.top].write(out);
+    }
+
+    #[doc(hidden)]
+    pub fn read_whole(input: &mut Reader<'_>) -> Option<Self> {
+        let (corners, [radius, bottom, top]): (Vec<DVec2>, [f64; 3]) = Stored::read(input);
+        let has_corners = if radius > 0.0 { corners.len() == 1 } else { corners.len() >= 3 };
+        let shape = has_corners.then(|| Self { corners, radius, bottom, top }.checked().ok()).flatten();
+        input.require(shape.is_some(), "a shape is not valid");
+        shape
     }
 
     /// From its bottom to its top.

@@ -175,6 +175,41 @@ impl Bvh {
         self.any_below(0, &meets, test)
     }
 
+    /// Shows `visit` the triangles whose boxes are within `range` of a point. It answers with the range from then on.
+    pub fn nearest_first(&self, point: DVec3, range: f64, visit: &mut impl FnMut(Corners) -> f64) {
+        self.descend(0, point, &mut { range }, visit);
+    }
+
+    fn descend(&self, node: u32, point: DVec3, range: &mut f64, visit: &mut impl FnMut(Corners) -> f64) {
+        let here = &self.nodes[node as usize];
+        let mut squares = [0.0; 4];
+        for axis in 0..3 {
+            for (child, square) in squares.iter_mut().enumerate() {
+                let [low, high] = [0, 1].map(|side| f64::from(here.bounds[side][axis][child]));
+                let apart = max(max(low - point[axis], point[axis] - high), 0.0);
+                *square += apart * apart;
+            }
+        }
+        loop {
+            let child = (1..4).fold(0, |best, child| if squares[child] < squares[best] { child } else { best });
+            let square = std::mem::replace(&mut squares[child], f64::INFINITY);
+            if square == f64::INFINITY || square > *range * *range {
+                return;
+            }
+            let (first, count) = (here.first[child], usize::from(here.count[child]));
+            if count == 0 {
+                self.descend(first, point, range, visit);
+            } else {
+                self.triangles[first as usize..][..count].iter().for_each(|&corners| *range = visit(corners));
+            }
+        }
+    }
+
+    /// The bytes that it holds.
+    pub fn memory(&self) -> usize {
+        size_of_val(&self.nodes[..]) + size_of_val(&self.triangles[..])
+    }
+
     /// `meets` gives a bit for each child to look in.
     fn any_below(&self, mut node: u32, meets: &impl Fn(&Node) -> u32, test: &mut impl FnMut(Corners) -> bool) -> bool {
         'descent: loop {

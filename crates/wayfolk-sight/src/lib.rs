@@ -3,12 +3,15 @@
 //! This crate is an internal of `wayfolk`, which is the supported API.
 
 mod bvh;
+mod clearance;
 mod cone;
 mod envelope;
 mod index;
 mod obstacles;
 mod scenery;
 
+#[doc(hidden)]
+pub use clearance::Contact;
 pub use cone::Cone;
 pub use obstacles::{ObstacleError, ObstacleId, Obstacles};
 pub use scenery::Scenery;

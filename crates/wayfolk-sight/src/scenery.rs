@@ -45,7 +45,7 @@ impl Triangle {
 /// A level's triangles as they block sight, from both sides. A clone shares them.
 #[derive(Clone, Debug)]
 pub struct Scenery {
-    index: Arc<Bvh>,
+    pub(crate) index: Arc<Bvh>,
 }
 
 impl Scenery {

@@ -36,6 +36,7 @@
 //! | `bake` | The baker |
 //! | `grid` | Grids and their searches, and the turn-based helpers |
 //! | `surface` | Walking on walls, ceilings and planets |
+//! | `flight` | Airspaces, and flights through them |
 //! | `import` | Other programs' formats |
 //! | `sight` | Cones, and what blocks them |
 //! | `behavior` | Behaviour trees and steering |
@@ -64,7 +65,17 @@ pub use wayfolk_agents::{
     OrderId, OrderKind, Perception, PhaseChange, Planner, Query, Reason, Restored, Scene, Schedule, Snapshot,
     SnapshotError, Turn, Why, World, WorldSettings, sidestep,
 };
-pub use wayfolk_core::{AgentId, Blackboard, Target, Value};
+#[cfg(all(feature = "agents", feature = "navmesh"))]
+pub use wayfolk_agents::{Platform, PlatformPose, PlatformStatus};
+pub use wayfolk_core::{AgentId, Blackboard, PlatformId, Target, Value};
+
+/// Flight: the free space of a level in three dimensions, and paths through it.
+#[cfg(feature = "flight")]
+pub mod air {
+    pub use wayfolk_air::{AirError, AirSettings, Airspace, Flight, Searcher};
+}
+#[cfg(feature = "flight")]
+pub use wayfolk_air::Airspace;
 
 /// Behaviour trees, written in MDSL or built in code. A tree runs against any type of the host's, with or without a
 /// world.

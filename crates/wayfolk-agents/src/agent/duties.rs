@@ -5,6 +5,7 @@ use wayfolk_core::Target;
 
 use super::state::Agent;
 use crate::face::Face;
+use crate::grounds::deck_of;
 use crate::order::Task;
 use crate::walker::{Excursion, LinkTurn};
 
@@ -28,6 +29,9 @@ bitflags::bitflags! {
         const YIELDS = 1 << 9;
         /// It is to march, and is in no squad yet.
         const ENLISTS = 1 << 10;
+        const FLIES = 1 << 11;
+        /// It is on a platform, or is bound for a point of one.
+        const RIDES = 1 << 12;
     }
 }
 
@@ -47,11 +51,14 @@ impl Agent {
         duties.set(Duties::ASKS, self.walker.request.is_some_and(|request| !request.is_queued));
         duties.set(Duties::WATCHES, self.is_watching());
         duties.set(Duties::MAKES_NOISE, self.memory.get().is_some_and(|memory| memory.noise.is_some()));
-        duties.set(Duties::WALKS, !self.is_steered() && self.has_something_to_do());
+        duties.set(Duties::WALKS, !self.is_steered() && !self.flies() && self.has_something_to_do());
+        duties.set(Duties::FLIES, self.flies());
+        duties.set(Duties::RIDES, deck_of(self.walker.pose.place).is_some());
         duties.set(Duties::ENLISTS, matches!(self.task(), Some(Task::March { .. })) && !self.is_marching());
         if let Some(occasional) = self.walker.occasional.get() {
             duties.set(Duties::FOLLOWS, occasional.chase.ring.is_some() && self.profile.is_in_crowd());
             duties.set(Duties::AT_LINK, occasional.crossing.is_some() || occasional.link_turn != LinkTurn::None);
+            duties |= if occasional.anchor.is_some() || occasional.awaited.is_some() { Duties::RIDES } else { Duties::empty() };
             duties.set(Duties::AT_DOOR, occasional.door.is_some());
             duties.set(Duties::YIELDS, matches!(occasional.excursion, Some(Excursion::Yield(_))));
         }

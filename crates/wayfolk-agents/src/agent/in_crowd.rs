@@ -55,6 +55,7 @@ impl Agent {
             turn_rate: profile.turn_rate,
             turn_radius: profile.turn_radius,
             is_moved_by_host: profile.moved_by_host,
+            flies: profile.size.flies,
         }
     }
 

@@ -1,6 +1,7 @@
 //! One agent: plain data, with a standing order and a log of what became of its orders.
 
 mod duties;
+mod flying;
 mod in_crowd;
 mod knowledge;
 mod lone;

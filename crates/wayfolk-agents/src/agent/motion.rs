@@ -210,7 +210,7 @@ impl Agent {
     /// Its horizontal velocity in the last update. If the host moves it, this is the velocity that it wants.
     #[inline]
     pub fn velocity(&self) -> Vec3 {
-        level(self.walker.pose.velocity).as_vec3()
+        level(self.walker.pose.velocity).as_vec3().with_y(self.walker.occasional.get().map_or(0.0, |own| own.rise))
     }
 
     /// The corners of its route that it has yet to reach.

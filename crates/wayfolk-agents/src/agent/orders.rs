@@ -81,7 +81,7 @@ impl Agent {
         self.walker.settled = Settled::No;
         match self.walker.occasional.get_mut().and_then(|occasional| occasional.excursion.as_mut()) {
             Some(Excursion::Yield(yielding)) => yielding.post = None,
-            Some(Excursion::Return(_)) => self.walker.end_excursion(),
+            Some(Excursion::Return(_) | Excursion::Ride { .. }) => self.walker.end_excursion(),
             _ => {}
         }
         self.walker.ask(Need::FirstRoute);
@@ -129,6 +129,8 @@ impl Agent {
             let has_arrived = matches!(kind, EventKind::Arrived { .. });
             occasional.order_face.take_if(|face| !(has_arrived && matches!(face, Face::Heading(_))));
             occasional.chase.is_direct = false;
+            occasional.anchor = None;
+            occasional.awaited = None;
         }
         self.choose_turning();
         self.report(kind);

@@ -20,6 +20,8 @@ use crate::walker::{Footing, Need, Settled, Walker};
 
 /// The first version of a snapshot whose agents have their [`Additions`].
 const WITH_ADDITIONS: u32 = 3;
+/// The first with fliers.
+const WITH_FLIGHT: u32 = 5;
 
 /// The lasting part of an agent, laid out as version 1 fixed it.
 pub(crate) struct Lasting {
@@ -169,6 +171,7 @@ impl Lasting {
             order_face: occasional.and_then(|occasional| occasional.order_face),
         };
         (lasting, additions).write(out);
+        (profile.size.flies, profile.filter.flight_filter()).write(out);
     }
 
     /// `share` gives the profile that equal agents have in common.
@@ -180,10 +183,11 @@ impl Lasting {
             let acceleration = saved.acceleration.map(f64::from);
             Additions { goal: Walker::goal_hash(saved.goal), acceleration, ..Additions::default() }
         };
+        let (flies, limits) = if version >= WITH_FLIGHT { Stored::read(input) } else { Default::default() };
         let [sight_range, field_of_view, eye_height, hearing_range] = saved.senses;
         let profile = Profile {
-            size: saved.size,
-            filter: added.keys.iter().fold(saved.filter, |filter, key| filter.key(key)),
+            size: Size { flies, ..saved.size },
+            filter: added.keys.iter().fold(saved.filter, |filter, key| filter.key(key)).with_flight_filter(limits),
             avoidance: saved.avoidance,
             priority: saved.priority,
             acceleration: added.acceleration,

@@ -144,7 +144,7 @@ impl Agent {
     }
 
     pub(crate) fn redefine(&mut self, profile: Arc<Profile>, speed: f64) {
-        if profile.avoidance != self.profile.avoidance {
+        if profile.avoidance != self.profile.avoidance || profile.size.flies != self.profile.size.flies {
             self.walker.end_excursion();
             self.walker.drop_route();
             self.walker.route = Route::new(profile.is_in_crowd());
@@ -214,6 +214,12 @@ impl Agent {
     /// Its team, if it is on one.
     pub fn team(&self) -> Option<u8> {
         self.profile.team
+    }
+
+    /// Whether it [flies](AgentDef::flies).
+    #[inline]
+    pub fn flies(&self) -> bool {
+        self.profile.size.flies
     }
 
     /// Its speed in units a second.

@@ -89,10 +89,18 @@ impl Agent {
         let Some(Target::Agent(target)) = self.task().and_then(Task::target) else { return };
         let Some(other) = others.disc_of(target) else { return self.end_order(EventKind::Failed(Failure::TargetGone)) };
         let least_distance = self.least_distance(map, other);
+        let target = if self.flies() { self.aim_over(map, other) } else { other.at };
         let chase = self.walker.chase_mut();
-        chase.target = Some(other.at);
+        chase.target = Some(target);
         chase.velocity = other.velocity;
         chase.least_distance = least_distance;
+    }
+
+    /// Where a flier makes for, to be at another: within its own limits, and over a walker's head.
+    fn aim_over(&self, map: &impl Map, other: &Disc) -> DVec3 {
+        let traveler = self.traveler(map);
+        let above = other.at + DVec3::Y * if other.flies { 0.0 } else { f64::from(other.height + traveler.body.radius) };
+        map.nearest(traveler, above).map_or(above, |place| place.point())
     }
 
     /// An update of an agent that moves itself: one outside the crowd, or one on a link or off the map.

@@ -149,6 +149,28 @@ impl<T> Bodies<T> {
         }
     }
 
+    /// Moves each spot to where its owner is now going to be.
+    pub fn move_spots(&mut self, landing_of: impl Fn(&T) -> Option<DVec3>) {
+        if self.owners.len() == self.len() + self.vacant_rows.len() {
+            return;
+        }
+        for row in (0..self.owners.len()).filter(|&row| self.owners[row].is_none()) {
+            let disc = &self.shown.discs[row];
+            let owner = self.row_in(disc.slot as usize).filter(|_| disc.kind == Kind::Kinematic);
+            if let Some(at) = owner.and_then(|owner| landing_of(self.owners[owner].as_ref()?)) {
+                (self.shown.discs[row].at, self.next[row].at, self.is_indexed) = (at, at, false);
+            }
+        }
+    }
+
+    /// Moves a body with the ground under it, which to the body is no move at all.
+    pub fn carry(&mut self, row: usize, to: DVec3, turn: impl Fn(Vec2) -> Vec2) {
+        self.shown.discs[row].at = to;
+        self.states[row].turn(&mut self.shown.discs[row], turn);
+        self.activities[row] |= Activity::AWAKE;
+        self.is_indexed = false;
+    }
+
     fn take_row(&mut self, disc: Disc) -> usize {
         let row = self.vacant_rows.pop().map_or_else(|| self.push_row(), |row| row as usize);
         self.shown.discs[row] = disc;

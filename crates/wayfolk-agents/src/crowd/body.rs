@@ -28,6 +28,7 @@ pub(crate) struct Build {
     pub turn_radius: f64,
     /// The crowd chooses its velocity, but does not move it.
     pub is_moved_by_host: bool,
+    pub flies: bool,
 }
 
 /// Which way a body turns.
@@ -211,11 +212,18 @@ impl State {
         let has_changed = (disc.kind, disc.radius, disc.height, disc.speed, disc.at)
             != (build.kind, radius, height, speed, pose.point());
         self.note_shift(xz(pose.point() - disc.at));
-        *disc = Disc { at: pose.point(), kind: build.kind, radius, height, speed, ..*disc };
+        *disc = Disc { at: pose.point(), kind: build.kind, radius, height, speed, flies: build.flies, ..*disc };
         if build.kind != Kind::Kinematic {
             disc.velocity = pose.velocity;
         }
         has_changed
+    }
+
+    /// Turns all its directions, as its platform has turned.
+    pub(super) fn turn(&mut self, disc: &mut Disc, turn: impl Fn(Vec2) -> Vec2) {
+        let own = [&mut disc.velocity, &mut disc.wish, &mut self.turns_to].into_iter();
+        let target = (disc.kind != Kind::Vehicle).then_some(&mut self.target);
+        own.chain(target).chain(&mut self.spot).chain(self.post.as_mut().map(|post| &mut post.offset)).for_each(|it| *it = turn(*it));
     }
 
     fn note_shift(&mut self, shift: DVec2) {

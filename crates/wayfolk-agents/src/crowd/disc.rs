@@ -62,11 +62,13 @@ pub(crate) struct Disc {
     /// It has been held up for a while.
     pub is_stalled: bool,
     pub is_asleep: bool,
+    /// It is a ball round `at`.
+    pub flies: bool,
 }
 
 stored!(struct Disc {
     at, velocity, wish, claim, radius, height, speed, slot, group, heading, opposition, lane, deference, kind,
-    is_emerging, is_settled, is_gathered, is_stalled, is_asleep
+    is_emerging, is_settled, is_gathered, is_stalled, is_asleep, flies
 });
 
 impl Disc {

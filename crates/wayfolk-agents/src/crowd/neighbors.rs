@@ -148,6 +148,12 @@ impl Neighborhood {
         });
     }
 
+    /// The same for at least all whose reach meets a circle, at any height.
+    #[inline]
+    pub fn around(&self, center: DVec2, range: f32, mut visit: impl FnMut(usize, &Disc) -> bool) {
+        self.rows_around(center, range, |row| visit(row as usize, &self.discs[row as usize]));
+    }
+
     /// The same for all that a body notices, or that notice it, with the gap to each.
     pub(super) fn in_reach(&self, own: &Disc, mut visit: impl FnMut(usize, &Disc, f32) -> bool) {
         self.rows_around(own.center(), own.reach(), |row| {

@@ -6,6 +6,7 @@ use wayfolk_core::{DVec3, DoorRule, Map, Outcome, Place, Shortfall};
 use super::executor::Executor;
 
 use crate::geometry::room_along;
+use crate::grounds::deck_of;
 
 /// Furniture is no wider than this many times an agent's height.
 const FURNITURE: f64 = 1.5;
@@ -17,7 +18,7 @@ impl<M: Map> Executor<'_, M> {
     /// top of that, or on a scrap of floor inside it.
     pub(super) fn is_in_furniture(&self, goal: DVec3, outcome: Outcome) -> bool {
         let (map, traveler) = (self.ground.map, self.ground.traveler);
-        let is_cut_off = matches!(outcome, Outcome::Partial(Shortfall::Disconnected)) && self.ground.is_in_world();
+        let is_cut_off = matches!(outcome, Outcome::Partial(Shortfall::Disconnected)) && self.ground.is_in_world() && !traveler.body.flies;
         let Some(end) = self.ground.planning.path.last().filter(|_| is_cut_off).map(|end| end.point()) else {
             return false;
         };
@@ -42,6 +43,9 @@ impl<M: Map> Executor<'_, M> {
     /// whether what stops the agent may clear.
     pub(super) fn approach_obstruction(&mut self, goal: DVec3) -> bool {
         let (map, traveler) = (self.ground.map, self.ground.traveler);
+        if traveler.body.flies || self.walker.place().ok().and_then(deck_of).is_some() {
+            return false;
+        }
         if let Some(doors) = map.features().doors {
             let outcome = self.ground.plan_as(traveler.passing(DoorRule::All), self.walker.place(), goal);
             let is_whole = matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));

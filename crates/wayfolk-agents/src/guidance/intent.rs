@@ -46,7 +46,7 @@ impl<M: Map> Follower<'_, M> {
         }
         let feedback = &self.state.feedback;
         let may_be_there = self.walker.route.corners_left() == 1 || feedback.is_by_settled_fellow;
-        if matches!(self.walker.excursion(), Some(Excursion::Return(_))) && self.course.stalled_for > 2.0 * PATIENCE {
+        if matches!(self.walker.excursion(), Some(Excursion::Return(_) | Excursion::Ride { .. })) && self.course.stalled_for > 2.0 * PATIENCE {
             self.walker.route.is_done = true;
         } else if may_be_there {
             self.check_arrival();
@@ -247,7 +247,8 @@ impl<M: Map> Follower<'_, M> {
     fn note_progress(&mut self, aim: Option<Aim>, is_pursuing: bool) -> Option<Blocker> {
         let elapsed = self.elapsed() as f32;
         let is_manoeuvring = self.is_manoeuvring();
-        let is_diverted = self.purpose != Purpose::Rest && self.walker.excursion().is_some();
+        let is_riding = matches!(self.walker.excursion(), Some(Excursion::Ride { .. }));
+        let is_diverted = self.purpose != Purpose::Rest && self.walker.excursion().is_some() && !is_riding;
         let awaits_route =
             self.purpose != Purpose::Rest && self.walker.request.is_some_and(|request| !request.need.is_optional());
         let course = &mut *self.course;

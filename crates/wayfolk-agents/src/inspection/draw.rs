@@ -20,6 +20,7 @@ impl<M: Map + Draw> Draw for World<M> {
     fn draw_into(&self, options: &DrawOptions<'_>, parts: &mut Vec<Part>) {
         let first = parts.len();
         self.map().draw_into(options, parts);
+        self.grounds().layers().into_iter().flatten().for_each(|layer| layer.draw_into(options, parts));
         for part in parts[first..].iter_mut().filter(|part| part.kind == PartKind::ClosedDoor) {
             if self.opened_doors().any(|door| door == VolumeId::from_number(part.number)) {
                 let open = Part::new(PartKind::OpenDoor, part.number);
@@ -47,7 +48,7 @@ impl Agent {
 impl<M: Map> World<M> {
     fn draw_agent(&self, agent: &Agent, options: &DrawOptions<'_>, parts: &mut Vec<Part>) {
         let feet = agent.point();
-        let body = agent.body(self.map());
+        let body = agent.body(self.grounds());
         let radius = f64::from(max(body.radius, LEAST_RADIUS * body.height));
         let part = |kind| {
             let mut part = Part::new(kind, agent.id.index());

@@ -63,7 +63,7 @@ impl<M: Map> World<M> {
             edges.iter().for_each(|edge| lane.add_strip(edge));
             parts.push(lane);
         }
-        let (map, tactics) = (self.map(), self.scene().tactics());
+        let (map, tactics) = (self.grounds(), self.scene().tactics());
         let radius = f64::from(map.default_body().radius);
         for mark in map.features().all_marks() {
             let number = mark.id().number();
@@ -86,7 +86,7 @@ impl<M: Map> World<M> {
         let question = self.scene().tactics().questions.0.get(&id).filter(|own| own.entry.is_none())?.clone();
         let agent = self.agent(id).ok()?;
         let candidates = self.scene().judge_places_from(agent, &question.query, Some(question.from)).ok()?;
-        let mut parts = Candidate::draw(&candidates, agent.body(self.map()).height.into());
+        let mut parts = Candidate::draw(&candidates, agent.body(self.grounds()).height.into());
         parts.iter_mut().for_each(|part| part.number = id.index());
         Some(parts)
     }

@@ -153,7 +153,7 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             (Needs::Mark, _) => answer(format!("it finds no mark with {}", value_text(value(0), names))),
             (Needs::Slot, _) => {
                 let name = value(0).as_text()?;
-                if world.map().features().all_marks().iter().any(|mark| mark.has(name)) {
+                if world.grounds().features().all_marks().iter().any(|mark| mark.has(name)) {
                     answer(format!("no slot of {name:?} is free and within reach"))
                 } else {
                     mistake(format!("the map has no mark named {name:?}"))
@@ -182,7 +182,7 @@ impl<M: Map + Explain> Inquiry<'_, M> {
 
     /// The nearest closed door that a straight line from it passes through.
     fn door_toward(&self, offset: DVec3) -> Option<VolumeId> {
-        let (map, from) = (self.world.map(), self.agent.point());
+        let (map, from) = (self.world.grounds(), self.agent.point());
         let line = Traveler::from(Body::new(0.0, self.agent.body(map).height));
         let mut spans = Vec::new();
         map.features().doors?.along(line, from, from + offset, &mut |span| spans.push(span));

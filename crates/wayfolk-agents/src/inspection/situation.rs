@@ -1,13 +1,14 @@
 //! What an agent is about, read from its own state with no search.
 
 use wayfolk_core::markup::MarkId;
-use wayfolk_core::{AgentId, DVec3, LinkId, Map, Place, Target, VolumeId};
+use wayfolk_core::{AgentId, DVec3, LinkId, Map, Place, PlatformId, Target, VolumeId};
 
 use crate::agent::Agent;
 use crate::crowd::Hindrance;
 use crate::error::AgentError;
 use crate::event::{EventKind, Failure};
 use crate::execution::RouteEnd;
+use crate::grounds::{GangwayId, LIVE, deck_of};
 use crate::order::{OrderId, Task};
 use crate::tactics::{Claim, ClaimState};
 use crate::walker::{Excursion, LinkTurn};
@@ -62,6 +63,20 @@ pub enum Reason {
     Tree,
     /// It stands in its squad's formation, which waits for others.
     InFormation,
+    /// It waits to board a platform.
+    Waiting {
+        /// The platform.
+        platform: PlatformId,
+        /// The index of the stop that it waits at.
+        stop: u32,
+    },
+    /// It is on a platform, and waits to get off.
+    Riding {
+        /// The platform.
+        platform: PlatformId,
+        /// The index of the stop that it is bound for.
+        stop: u32,
+    },
     /// It uses a slot of this mark.
     Using(MarkId),
     /// It waits in line for this mark.
@@ -92,6 +107,8 @@ impl Reason {
             Self::OffMap => "off_map",
             Self::Tree => "tree",
             Self::InFormation => "in_formation",
+            Self::Waiting { .. } => "waiting",
+            Self::Riding { .. } => "riding",
             Self::Using(_) => "using",
             Self::InLine(_) => "in_line",
         }
@@ -141,8 +158,14 @@ impl<M: Map> World<M> {
             _ if is_moving && has_errand => return Reason::Moving,
             _ => {}
         }
-        if walker.place().is_err() && self.map().locate(agent.traveler(self.map()), walker.point()).is_none() {
+        if walker.place().is_err() && self.grounds().locate(agent.traveler(self.grounds()), walker.point()).is_none() {
             return Reason::OffMap;
+        }
+        if let Some(id) = occasional.and_then(|own| GangwayId::of(own.awaited?)).filter(|id| id.stop != LIVE) {
+            let (platform, stop, is_aboard) = (PlatformId::from_number(id.deck), id.stop, agent.place().and_then(deck_of) == Some(id.deck));
+            if !self.grounds().lets_on(id.link(), !is_aboard) {
+                return if is_aboard { Reason::Riding { platform, stop } } else { Reason::Waiting { platform, stop } };
+            }
         }
         if let Some(link) = walker.route.rest().find_map(Place::link).filter(|_| walker.link_turn() != LinkTurn::None) {
             return Reason::Queueing(link);

@@ -11,6 +11,7 @@ use super::words::{obstruction_text, point_text, target_text};
 use crate::agent::Agent;
 use crate::error::AgentError;
 use crate::event::{EventKind, Failure};
+use crate::grounds::{GangwayId, deck_of};
 use crate::order::Task;
 use crate::world::World;
 
@@ -100,6 +101,8 @@ impl<M: Map + Explain> World<M> {
             | Reason::Arrived
             | Reason::AtTarget
             | Reason::InFormation
+            | Reason::Waiting { .. }
+            | Reason::Riding { .. }
             | Reason::Using(_)
             | Reason::InLine(_) => (inquiry.predicate(reason, goal), false),
             _ => (inquiry.predicate(reason, goal), true),
@@ -107,6 +110,13 @@ impl<M: Map + Explain> World<M> {
         let sentence = format!("{} {predicate}.", names.agent(id));
         let goal = goal.and_then(|goal| self.scene().position_of(goal));
         Ok(Why { reason, sentence, is_stuck, goal, obstruction: inquiry.obstruction, branches, running })
+    }
+
+    /// Whether an agent or its goal is on a platform, or its route leads by one. The map alone then cannot explain it.
+    fn goes_by_platform(&self, agent: &Agent, goal: DVec3) -> bool {
+        let map = self.grounds();
+        let mut ends = agent.place().into_iter().chain(map.platforms.as_ref().and_then(|_| map.locate(agent.traveler(map), goal)));
+        agent.walker.route.gangway().is_some() || ends.any(|place| deck_of(place).is_some())
     }
 
     /// For recorders: how its last order ended, if that was short of what it was told.
@@ -154,7 +164,10 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             Reason::Blocked(other) => format!("is blocked by {} on its way to {goal_text}", names.agent(other)),
             Reason::Wall => format!("is held against a wall on its way to {goal_text}"),
             Reason::Yielding(other) => format!("makes way for {}", names.agent(other)),
+            Reason::Queueing(link) if GangwayId::of(link).is_some() => "waits for its turn on a gangway".into(),
             Reason::Queueing(link) => format!("waits for its turn on {}", names.link(link)),
+            Reason::Waiting { platform, stop } => format!("waits for {} at its stop {}", names.platform(platform), stop + 1),
+            Reason::Riding { platform, stop } => format!("rides {} to its stop {}", names.platform(platform), stop + 1),
             Reason::HostCrosses(link) => format!("waits for the game to take it across {}", names.link(link)),
             Reason::HostOpens(door) => format!("waits for the game to open {}", names.volume("door", door)),
             Reason::HostMoves => "is moved by the game, which has not moved it".into(),
@@ -174,6 +187,7 @@ impl<M: Map + Explain> Inquiry<'_, M> {
 
     fn movement(&self, goal: Option<&str>) -> String {
         match (self.agent.link(), self.agent.task(), goal) {
+            (Some((link, _)), ..) if GangwayId::of(link).is_some() => "is crossing a gangway".into(),
             (Some((link, _)), ..) => format!("is crossing {}", self.names.link(link)),
             (_, Some(&Task::Flee { threat, .. }), _) => format!("flees from {}", target_text(threat, self.names)),
             (_, Some(Task::Patrol { .. }), Some(goal)) => format!("is on patrol, bound for {goal}"),
@@ -187,9 +201,13 @@ impl<M: Map + Explain> Inquiry<'_, M> {
 
     /// A colon and what bars the way to a goal, or nothing if the map cannot tell.
     pub fn because_of_map(&mut self, goal: Option<Target>) -> String {
-        let map = self.world.map();
+        let (map, here) = (self.world.grounds(), self.agent.point());
         let goal = goal.and_then(|goal| self.world.scene().position_of(goal));
-        self.obstruction = goal.and_then(|goal| map.explain(self.agent.traveler(map), self.agent.point(), goal));
+        self.obstruction = goal.and_then(|goal| match &map.air {
+            Some(air) if self.agent.flies() => air.explain(self.agent.traveler(map), here, goal),
+            _ if self.world.goes_by_platform(self.agent, goal) => None,
+            _ => map.base.explain(self.agent.traveler(map), here, goal),
+        });
         self.obstruction.map(|why| format!(": {}", obstruction_text(&why, self.names))).unwrap_or_default()
     }
 
@@ -214,7 +232,7 @@ impl<M: Map + Explain> Inquiry<'_, M> {
     /// For a patrol or a wander that stands: what keeps it from all the places that it is to go to, if anything does.
     fn unreachable_round(&mut self) -> Option<String> {
         let here = self.agent.point();
-        let reach = f64::from(self.agent.body(self.world.map()).height);
+        let reach = f64::from(self.agent.body(self.world.grounds()).height);
         let (places, radius): (Vec<_>, _) = match self.agent.task()? {
             Task::Patrol { waypoints, .. } => (waypoints.iter().filter_map(|point| point.as_vector()).collect(), reach),
             &Task::Wander { center, radius, .. } => (vec![center], radius),

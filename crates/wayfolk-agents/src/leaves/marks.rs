@@ -27,7 +27,7 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
         agent.blackboard.remove(GOAL);
         Some(())
     });
-    add("Learn", &[], 0, |agent, call| agent.learn(call.shared().map()).then_some(()));
+    add("Learn", &[], 0, |agent, call| agent.learn(call.shared().grounds()).then_some(()));
     add("Write", &[Text("name")], 0, |agent, call| {
         let name = Arguments::of(agent, call).value()?.as_text()?;
         let values = Some(agent.known(&[name])).filter(|values| *values.get(name) != Value::Null)?;
@@ -41,7 +41,7 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
     leaves.condition("HasGoal", |agent, _| agent.goal().is_some()).check(signature(&[], 0));
     let is_marked = |agent: &mut Agent, call: &mut Call<Scene<M>>| {
         let mut values = Blackboard::new();
-        markup::values_at(call.shared().map(), agent.spot(), Element::Triangles, &mut values);
+        markup::values_at(call.shared().grounds(), agent.spot(), Element::Triangles, &mut values);
         let name = Arguments::of(agent, call).value().and_then(Value::as_text);
         name.is_some_and(|name| !matches!(values.get(name), Value::Null | Value::Bool(false)))
     };
@@ -51,11 +51,11 @@ pub(super) fn add<M: Map + 'static>(leaves: &mut Leaves<Agent, Scene<M>>) {
 fn set_goal_to_mark<M: Map>(agent: &mut Agent, call: &Call<Scene<M>>) -> Option<()> {
     let (scene, mut arguments) = (call.shared(), Arguments::of(agent, call));
     let (name, range) = (arguments.value()?.as_text()?, arguments.number_or(f64::INFINITY)?);
-    let traveler = agent.traveler(scene.map());
+    let traveler = agent.traveler(scene.grounds());
     let found = scene.plan_for_leaf(|scratch, planning| {
         let from = agent.walker.place();
-        let found = markup::find_marks(scene.map(), scratch, traveler, from, (range, 1), &|mark| mark.has(name)).pop();
-        planning.work += scene.map().work(scratch);
+        let found = markup::find_marks(scene.grounds(), scratch, traveler, from, (range, 1), &|mark| mark.has(name)).pop();
+        planning.work += scene.grounds().work(scratch);
         found
     })?;
     agent.blackboard.set(GOAL, found.place.point());

@@ -171,7 +171,7 @@ impl<M: Map> Tactic<M> {
     /// Gives none to fail.
     fn run(&self, agent: &mut Agent, call: Tick<M>) -> Option<Status> {
         let scene = call.shared();
-        let usual = self.parameter.1 * f64::from(agent.body(scene.map()).height);
+        let usual = self.parameter.1 * f64::from(agent.body(scene.grounds()).height);
         let reach = Arguments::of(agent, call).number_or(usual)?;
         if call.is_starting() {
             *call.memory() = WAITING;
@@ -195,7 +195,7 @@ impl<M: Map> Tactic<M> {
         }
         cancel(agent, call);
         let (query, chance) = (self.query)(agent, scene, reach)?;
-        let query = query.require(Measure::Room, ELBOW_ROOM * f64::from(agent.body(scene.map()).radius)..);
+        let query = query.require(Measure::Room, ELBOW_ROOM * f64::from(agent.body(scene.grounds()).radius)..);
         let mut random = agent.random.clone();
         let found = match chance {
             0.0 => scene.find_place(agent, &query),
@@ -222,14 +222,14 @@ impl<M: Map> Tactic<M> {
 
 /// The nearest hidden place, by a way that does not brush past the threat.
 fn cover<M: Map>(agent: &mut Agent, scene: &Scene<M>, range: f64) -> Option<(Query, f64)> {
-    let (threat, height) = (agent.target()?, f64::from(agent.body(scene.map()).height));
+    let (threat, height) = (agent.target()?, f64::from(agent.body(scene.grounds()).height));
     let query = Query::cover(range).hidden_from(threat).score(Measure::Walk, -1.0);
     Some((query.score_up_to(Measure::Berth(threat), 2.0, 2.0 * height), 0.0))
 }
 
 fn is_at_distance<M: Map>(agent: &Agent, scene: &Scene<M>, distance: f64, point: DVec3) -> bool {
     let target = agent.target().and_then(|target| scene.position_of(target));
-    target.is_some_and(|target| (scene.map().distance(target, point) - distance).abs() <= LEEWAY * distance)
+    target.is_some_and(|target| (scene.grounds().distance(target, point) - distance).abs() <= LEEWAY * distance)
 }
 
 /// Places at about a distance from the target that it can be shot from, by a way that goes round it.

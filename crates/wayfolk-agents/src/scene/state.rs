@@ -9,6 +9,7 @@ use wayfolk_core::{AgentId, Blackboard, DVec2, DVec3, LinkId, Map, Occluder, Pla
 use crate::agent::{Agent, Duties};
 use crate::crowd::Bodies;
 use crate::definition::AgentDef;
+use crate::grounds::{Grounds, Scratch};
 use crate::kd_tree::KdTree;
 use crate::open_doors::OpenDoors;
 use crate::order::Order;
@@ -30,7 +31,7 @@ pub(crate) struct ForLeaves<M: Map> {
     pub commands: Vec<Command<M>>,
     /// What they have written for the map's marks, and where.
     pub notes: Vec<(Place, Blackboard)>,
-    scratch: M::Scratch,
+    scratch: Scratch<M>,
     pub planning: Planning,
     /// The work that their searches may take in this step.
     pub budget: u64,
@@ -43,7 +44,7 @@ pub(crate) struct ForLeaves<M: Map> {
 
 /// The map, the other agents, and what blocks sight. A leaf gets it from `call.shared()`.
 pub struct Scene<M: Map> {
-    pub(crate) map: M,
+    pub(crate) map: Grounds<M>,
     pub(crate) bodies: Bodies<Agent>,
     /// How often the map has been edited.
     pub(crate) edits: u64,
@@ -80,7 +81,7 @@ impl<M: Map> Scene<M> {
             boarded: Vec::new(),
         };
         Self {
-            map,
+            map: Grounds::new(map),
             bodies: Bodies::default(),
             edits: 0,
             time: 0.0,
@@ -97,6 +98,12 @@ impl<M: Map> Scene<M> {
 
     /// The world's map.
     pub fn map(&self) -> &M {
+        &self.map.base
+    }
+
+    /// With the world's platforms and its air.
+    #[inline]
+    pub(crate) fn grounds(&self) -> &Grounds<M> {
         &self.map
     }
 
@@ -157,7 +164,7 @@ impl<M: Map> Scene<M> {
         is_its_turn && has_room
     }
 
-    pub(crate) fn plan_for_leaf<R>(&self, search: impl FnOnce(&mut M::Scratch, &mut Planning) -> R) -> R {
+    pub(crate) fn plan_for_leaf<R>(&self, search: impl FnOnce(&mut Scratch<M>, &mut Planning) -> R) -> R {
         let ForLeaves { scratch, planning, .. } = &mut *self.for_leaves();
         search(scratch, planning)
     }

@@ -83,7 +83,8 @@ impl Guide {
         self.is_fallback = outcome == Outcome::Partial(Shortfall::GoalOffMap);
         self.goal = goal;
         self.path.clear();
-        if self.is_fallback || outcome == Outcome::Complete {
+        // One that ends by a link may end by a gangway, and then is not the whole way.
+        if (self.is_fallback || outcome == Outcome::Complete) && path.last().is_some_and(|end| end.link().is_none()) {
             self.path.extend(path);
         }
     }

@@ -54,11 +54,12 @@ impl Occlusion {
         self.obstacles.blocks(from, to)
             || self.doors.as_ref().is_some_and(|doors| doors.blocks(from, to))
             || self.walls(map).is_some_and(|walls| walls.blocks(from, to))
+            || map.features().moving_scenery.is_some_and(|platforms| platforms.blocks(from, to))
     }
 
     pub fn outlines(&self, map: &impl Map, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
         self.obstacles.outlines(eye, range, add);
-        for occluder in self.doors.iter().map(|doors| doors as &dyn Occluder).chain(self.walls(map)) {
+        for occluder in self.doors.iter().map(|doors| doors as &dyn Occluder).chain(self.walls(map)).chain(map.features().moving_scenery) {
             occluder.outlines(eye, range, add);
         }
     }
@@ -89,13 +90,14 @@ pub(crate) struct View<'a, M> {
 
 impl<M: Map> View<'_, M> {
     fn traveler(&self) -> Traveler<'static> {
-        Traveler::from(self.body).passing(DoorRule::Openable)
+        // One that flies sees along any straight line.
+        Traveler::from(if self.body.flies { Body::flying(0.0) } else { self.body }).passing(DoorRule::Openable)
     }
 }
 
 impl<M: Map> Occluder for View<'_, M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
-        let can_walk = |place| self.map.is_clear(self.traveler(), place, to - DVec3::Y * self.raised);
+        let can_walk = |place| self.map.is_clear(self.traveler(), place, if self.body.flies { to } else { to - DVec3::Y * self.raised });
         self.occlusion.blocks(self.map, from, to)
             || (self.occlusion.walls(self.map).is_none() && !self.place.is_ok_and(can_walk))
     }

@@ -18,6 +18,7 @@ impl Walker {
         let occasional = self.occasional.or_default();
         occasional.crossing = Some(crossing);
         occasional.link_turn = LinkTurn::None;
+        occasional.awaited = None;
         Some(EventKind::EnteredLink(link))
     }
 
@@ -25,6 +26,10 @@ impl Walker {
     pub fn leave_link(&mut self) -> Option<EventKind> {
         let crossing = self.occasional.get_mut()?.crossing.take()?;
         self.stand_on(crossing.to);
+        // No route goes on beyond a gangway.
+        if crossing.kind == LinkKind::Gangway {
+            self.drop_route();
+        }
         Some(EventKind::LeftLink(crossing.link))
     }
 

@@ -1,6 +1,6 @@
 //! What only some agents have, some of the time.
 
-use wayfolk_core::{AgentId, DVec3, Target, Vec2, VolumeId, stored};
+use wayfolk_core::{AgentId, DVec3, LinkId, Target, Vec2, VolumeId, stored};
 
 use crate::crossing::Crossing;
 use crate::crowd::Claim;
@@ -68,9 +68,14 @@ pub(crate) enum Excursion {
     Return(DVec3),
     /// Off ground that its filter forbids, which it ignores meanwhile.
     Exit,
+    /// To a spot on its platform, where it waits until this gangway opens.
+    Ride { link: LinkId, spot: DVec3 },
 }
 
-stored!(enum Excursion { 0 => Yield { 0: yielding }, 1 => Return { 0: post }, 2 => Exit {} } else Self::Exit);
+stored!(enum Excursion {
+    0 => Yield { 0: yielding }, 1 => Return { 0: post }, 2 => Exit {},
+    3 => Ride { link: link, spot: spot }
+} else Self::Exit);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Occasional {
@@ -97,9 +102,14 @@ pub(crate) struct Occasional {
     pub missed_goal: Option<DVec3>,
     /// It uses a slot that it has claimed, and makes way for nobody.
     pub holds_ground: bool,
+    /// How fast it flies upward.
+    pub rise: f32,
+    /// The platform that its order's points are on, and the gangway that it waits for.
+    pub anchor: Option<u32>,
+    pub awaited: Option<LinkId>,
 }
 
 stored!(struct Occasional {
     crossing, link_order, link_turn, door, face, order_face, turns_to, chase, excursion, manoeuvre, held_for, unspent,
-    missed_goal, holds_ground
+    missed_goal, holds_ground, rise, anchor, awaited
 });

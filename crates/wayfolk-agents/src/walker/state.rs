@@ -179,7 +179,7 @@ impl Walker {
     pub fn finish_excursion(&mut self, is_there: bool) {
         self.drop_route();
         match self.excursion() {
-            Some(Excursion::Yield(_)) => {}
+            Some(Excursion::Yield(_) | Excursion::Ride { .. }) => {}
             _ if is_there => self.end_excursion(),
             _ => self.ask(Need::Excursion),
         }

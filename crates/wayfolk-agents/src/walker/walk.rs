@@ -70,7 +70,7 @@ impl Walker {
         stop: Option<Nearness>,
         report: &mut dyn FnMut(EventKind),
     ) -> Walk {
-        if !ground.profile.is_in_crowd() {
+        if !(ground.profile.is_in_crowd() || (ground.profile.size.flies && ground.is_in_world())) {
             return self.walk_exactly(ground, time, stop, report);
         }
         *time = 0.0;

@@ -9,6 +9,7 @@ use crate::crowd::Kind;
 use crate::definition::AgentDef;
 use crate::error::{AgentError, check_rule};
 use crate::event::EventKind;
+use crate::grounds::Grounds;
 use crate::lazy::make_room;
 use crate::order::{Order, OrderId};
 use crate::pose::Pose;
@@ -24,8 +25,8 @@ impl<M: Map> World<M> {
         }
         self.prepare_for(&definition)?;
         let (profile, position) = (&definition.profile, definition.position);
-        let traveler = Traveler::new(profile.size.on(self.map()), &profile.filter).knowing(&definition.blackboard);
-        let place = self.map().locate(traveler, position).ok_or(AgentError::OffMap(position))?;
+        let traveler = Traveler::new(profile.size.on(self.grounds()), &profile.filter).knowing(&definition.blackboard);
+        let place = self.grounds().locate(traveler, position).ok_or(AgentError::OffMap(position))?;
         definition.seed.get_or_insert(self.random.next_u64());
         let profile = self.profiles.share(std::mem::take(&mut definition.profile).on(&self.scene.map));
         self.counts.add(&profile, 1);
@@ -41,7 +42,7 @@ impl<M: Map> World<M> {
     }
 
     fn prepare_for(&mut self, definition: &AgentDef) -> Result<(), AgentError> {
-        check_rule(self.map(), &definition.profile.filter)?;
+        check_rule(self.grounds(), &definition.profile.filter)?;
         Ok(self.scene.map.prepare(definition.profile.size.on(&self.scene.map))?)
     }
 
@@ -68,7 +69,14 @@ impl<M: Map> World<M> {
         self.counts.add(&profile, 1);
         let old = self.agent(id)?.profile.clone();
         self.counts.add(&old, -1);
-        self.agent_mut(id)?.redefine(profile, definition.speed);
+        let agent = self.agent_mut(id)?;
+        agent.redefine(profile, definition.speed);
+        if agent.flies() != old.size.flies {
+            // It takes off, or comes down on the nearest ground.
+            agent.finish_link();
+            agent.walker.put_at(agent.point());
+            agent.walker.occasional.or_default().rise = 0.0;
+        }
         self.heed_new_filter(row);
         Ok(())
     }
@@ -100,7 +108,7 @@ impl<M: Map> World<M> {
     }
 
     #[inline]
-    pub(super) fn agent_on_map(&mut self, id: AgentId) -> Result<(&mut Agent, &M), AgentError> {
+    pub(super) fn agent_on_map(&mut self, id: AgentId) -> Result<(&mut Agent, &Grounds<M>), AgentError> {
         let row = self.row_of(id)?;
         self.touch(id, row);
         let Scene { map, bodies, .. } = &mut self.scene;

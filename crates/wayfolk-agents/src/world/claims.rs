@@ -98,7 +98,7 @@ impl<M: Map> World<M> {
     }
 
     pub(super) fn serve_claims(&mut self) {
-        let revision = Some((markup_revision(self.map()), self.scene.edits));
+        let revision = Some((markup_revision(self.grounds()), self.scene.edits));
         let has_changed = std::mem::replace(&mut self.claims_checked_at, revision) != revision;
         let mut due = std::mem::take(&mut self.scratch.claimants);
         let tactics = self.scene.tactics();
@@ -107,7 +107,7 @@ impl<M: Map> World<M> {
             let is_settled = match held.state {
                 ClaimState::Queueing(_) => false,
                 ClaimState::Going(_) => agent.order_id().is_some(),
-                ClaimState::Using(_) => agent.holds_ground() && is_within(self.map(), agent, held, IN_SLOT[1]),
+                ClaimState::Using(_) => agent.holds_ground() && is_within(self.grounds(), agent, held, IN_SLOT[1]),
             };
             has_changed || !is_settled || is_over(agent, held)
         };

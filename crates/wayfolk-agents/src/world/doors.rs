@@ -75,8 +75,8 @@ impl<M: Map> World<M> {
 
     fn is_occupied(&mut self, door: VolumeId, state: &DoorState) -> bool {
         self.scene.bodies.index();
-        let Some(doors) = self.map().features().doors.filter(|_| state.is_open) else { return false };
-        let height = self.map().default_body().height;
+        let Some(doors) = self.grounds().features().doors.filter(|_| state.is_open) else { return false };
+        let height = self.grounds().default_body().height;
         let mut is_occupied = false;
         let spot = Disc { at: state.used_from, height, slot: u32::MAX, ..Disc::default() };
         self.scene.bodies.shown.within(&spot, DOORWAY * height, |_, other| {

@@ -27,7 +27,7 @@ impl<M: Map> World<M> {
     /// route may have opened does so as the budget allows. On a navmesh an agent that is now covered is moved to a free
     /// spot at once; on a grid it walks out along its next path.
     pub fn edit_map<R>(&mut self, edit: impl FnOnce(&mut M) -> R) -> R {
-        let result = edit(&mut self.scene.map);
+        let result = edit(&mut self.scene.map.base);
         self.follow_map();
         result
     }
@@ -35,32 +35,32 @@ impl<M: Map> World<M> {
     /// For an adapter that keeps the map elsewhere between calls. The world notices changes at its next step.
     #[doc(hidden)]
     pub fn map_unnoticed(&mut self) -> &mut M {
-        &mut self.scene.map
+        &mut self.scene.map.base
     }
 
     /// Takes it that all agents know the map as it is.
     pub(super) fn catch_up_with_map(&mut self) {
-        self.revision = self.map().revision();
-        self.markup_revision = markup_revision(self.map());
-        self.cursor = self.map().features().edits.map(|edits| edits.log().cursor());
+        self.revision = self.grounds().revision();
+        self.markup_revision = markup_revision(self.grounds());
+        self.cursor = self.grounds().features().edits.map(|edits| edits.log().cursor());
         self.follow_doors();
     }
 
     pub(super) fn follow_map(&mut self) {
         self.follow_marks();
-        let log = self.map().features().edits.map(|edits| edits.log());
+        let log = self.grounds().features().edits.map(|edits| edits.log());
         let known = log.zip(self.cursor.as_ref()).and_then(|(log, cursor)| log.since(cursor));
         let may_be_other_map = known.is_none();
         let changes: Vec<Change> = known.map_or_else(|| vec![Change::EVERYWHERE], Iterator::collect);
         if changes.is_empty() {
-            self.revision = self.map().revision();
+            self.revision = self.grounds().revision();
             return;
         }
         self.scene.edits += 1;
         let mut displaced = Vec::new();
         for row in 0..self.scene.bodies.owners.len() {
             let Scene { map, bodies, .. } = &mut self.scene;
-            let Some(agent) = &mut bodies.owners[row] else { continue };
+            let Some(agent) = bodies.owners[row].as_mut().filter(|agent| !agent.flies()) else { continue };
             if may_be_other_map {
                 // An agent whose size a new map does not serve finds no footing, and its orders fail as off the map.
                 _ = map.prepare(agent.body(map));
@@ -114,11 +114,11 @@ impl<M: Map> World<M> {
             let mut taken = Vec::new();
             for &row in run {
                 let Some(mut agent) = self.scene.bodies.owners[row].take() else { continue };
-                if let Some(place) = agent.place() {
+                if let Some(place) = agent.place().filter(|_| !agent.flies()) {
                     let is_placed = |other: usize, _: &Disc| other < run[0] || rows.binary_search(&other).is_err();
                     let spot = self.free_spot(&agent, place, &taken, is_placed);
                     agent.walker.stand_on(spot);
-                    taken.push(Circle::new(spot, agent.body(self.map()).radius));
+                    taken.push(Circle::new(spot, agent.body(self.grounds()).radius));
                 }
                 self.scene.bodies.owners[row] = Some(agent);
             }

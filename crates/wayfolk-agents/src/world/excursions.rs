@@ -16,6 +16,7 @@ use crate::agent::{Agent, Duties};
 use crate::crowd::{Claim, Disc, Hindrance, Standing};
 use crate::face::Face;
 use crate::geometry::{mix, path_length, place_for};
+use crate::grounds::GangwayId;
 use crate::order::Task;
 use crate::search::{Lattice, Spread};
 use crate::walker::{Excursion, Need, Yielding};
@@ -250,7 +251,7 @@ impl<M: Map> World<M> {
             let is_moving_off = !agent.walker.route.is_empty() && agent.course.stalled_for < 0.5;
             let mut is_over = true;
             if let Some((other, disc)) = bodies.owner(yielding.to).zip(bodies.shown.disc_of(yielding.to)) {
-                let left = other.walker.route.remaining(world.map(), other.walker.point());
+                let left = other.walker.route.remaining(world.grounds(), other.walker.point());
                 let is_yielding = matches!(other.walker.excursion(), Some(Excursion::Yield(_)));
                 let has_got_on = left.is_some_and(|left| (left - yielding.least_left).abs() > f64::from(disc.radius));
                 yielding.least_left = if has_got_on { left.unwrap_or(0.0) } else { yielding.least_left };
@@ -300,6 +301,7 @@ impl<M: Map> World<M> {
                 }
                 ((!is_taken).then_some(post), traveler)
             }
+            Some(Excursion::Ride { spot, .. }) => (Some(spot), traveler),
             Some(Excursion::Exit) => {
                 let edge = map.features().edits.and_then(|edits| edits.move_clear(traveler, from.point()));
                 let edge = edge.or_else(|| place_for(map, traveler, from.point()));
@@ -315,8 +317,12 @@ impl<M: Map> World<M> {
         let Worker { scratch, planning, .. } = &mut self.threads.scratch[0];
         let outcome = goal.map(|goal| map.plan(scratch, traveler, from, goal, &mut planning.path));
         planning.work += map.work(scratch);
-        if outcome == Some(wayfolk_core::Outcome::Complete) {
+        let ends_by_gangway = planning.path.last().and_then(|end| GangwayId::of(end.link()?)).is_some();
+        if outcome == Some(wayfolk_core::Outcome::Complete) && !ends_by_gangway {
             walker.set_route(map, &planning.path);
+            return;
+        }
+        if matches!(walker.excursion(), Some(Excursion::Ride { .. })) {
             return;
         }
         let was_trespassing = walker.is_trespassing();

@@ -44,7 +44,7 @@ impl<M: Map> World<M> {
 
     /// Tells those that look out for marks, who always count as touched, of any change to them.
     pub(super) fn follow_marks(&mut self) {
-        let revision = markup_revision(self.map());
+        let revision = markup_revision(self.grounds());
         if std::mem::replace(&mut self.markup_revision, revision) != revision {
             self.for_each_with(Duties::TOUCHED, |world, row| {
                 _ = world.with_agent(row, |agent, map| agent.heed_markup(map))
@@ -55,7 +55,7 @@ impl<M: Map> World<M> {
     /// A mark may paint an area.
     fn follow_writing(&mut self) {
         self.follow_marks();
-        if self.map().revision() != self.revision {
+        if self.grounds().revision() != self.revision {
             self.follow_map();
         }
     }

@@ -8,6 +8,7 @@ use super::state::{AtLink, LinkDirection, Worker, World};
 use crate::agent::{Duties, Surroundings};
 use crate::crossing::Crossing;
 use crate::crowd::{Disc, STEERING_INTERVAL};
+use crate::grounds::GangwayId;
 use crate::search::Permission;
 use crate::walker::LinkTurn;
 
@@ -47,7 +48,7 @@ impl<M: Map> World<M> {
         self.link_directions.retain(|direction| all.binary_search_by_key(&direction.link, |at| at.link).is_ok());
         let mut landings = Vec::new();
         for queue in all.chunk_by(|a, b| a.link == b.link) {
-            if let Some(link) = self.map().features().links.and_then(|links| links.link(queue[0].link)) {
+            if let Some(link) = self.grounds().features().links.and_then(|links| links.link(queue[0].link)) {
                 self.serve_link(&link, queue, &mut landings, seconds);
             }
         }
@@ -89,14 +90,16 @@ impl<M: Map> World<M> {
                 });
                 self.link_directions.len() - 1
             });
+        let lets_on = [false, true].map(|is_forward| self.scene.map.lets_on(queue[0].link, is_forward));
+        let could_go = |is_forward: bool| lets_on[usize::from(is_forward)] && waiting(is_forward).next().is_some();
         let direction = &mut self.link_directions[position];
-        let is_spent = direction.run >= LONGEST_RUN || waiting(direction.is_forward).next().is_none();
-        if is_spent && waiting(!direction.is_forward).next().is_some() {
+        let is_spent = direction.run >= LONGEST_RUN || !could_go(direction.is_forward);
+        if is_spent && could_go(!direction.is_forward) {
             direction.is_forward = !direction.is_forward;
             direction.run = 0;
         }
         let direction = direction.is_forward;
-        let is_opposed = crossing().any(|at| at.is_forward != direction);
+        let is_opposed = crossing().any(|at| at.is_forward != direction) || !lets_on[usize::from(direction)];
 
         for is_forward in [direction, !direction] {
             // On a link with room for all and nobody to come the other way, there is no need to stand in line.
@@ -130,7 +133,7 @@ impl<M: Map> World<M> {
     /// Puts an agent on the link that it waits for, if it is at the entrance.
     fn let_on(&mut self, row: usize, landings: &mut Vec<Circle>, seconds: f64) -> bool {
         let Some(agent) = &self.scene.bodies.owners[row] else { return false };
-        let (map, is_in_crowd) = (self.map(), agent.profile.is_in_crowd());
+        let (map, is_in_crowd) = (self.grounds(), agent.profile.is_in_crowd());
         let Some(ahead) = agent.walker.route.link_ahead(map, agent.walker.point()) else { return false };
         let radius = f64::from(agent.body(map).radius);
         let reach =
@@ -138,16 +141,21 @@ impl<M: Map> World<M> {
         if ahead.distance > reach + crate::geometry::SAME_PLACE || agent.walker.route.is_broken {
             return false;
         }
-        let exit = if is_in_crowd { map.locate(agent.traveler(map), ahead.exit.point()) } else { Some(ahead.exit) };
+        let board = self.platform_phases.as_ref().map(|phases| phases.board).filter(|_| GangwayId::of(ahead.link).is_some());
+        let exit = match board {
+            Some(board) => board(self, row, ahead.link),
+            None if is_in_crowd => map.locate(agent.traveler(map), ahead.exit.point()),
+            None => Some(ahead.exit),
+        };
         let Some(mut exit) = exit else { return false };
         if is_in_crowd {
             self.scene.bodies.index();
         }
         let Some(mut agent) = self.scene.bodies.owners[row].take() else { return false };
-        let entered = agent.walker.enter_link(self.map(), exit.reached_by(Some(ahead.link)));
+        let entered = agent.walker.enter_link(self.grounds(), exit.reached_by(Some(ahead.link)));
         // On a ladder it can wait for the exit to clear. On any other link it needs a spot to land on.
         let is_ladder = agent.walker.crossing().is_some_and(|crossing| crossing.kind == LinkKind::Ladder);
-        if is_in_crowd {
+        if is_in_crowd && board.is_none() {
             let has_time = agent.walker.crossing().map_or(0.0, Crossing::length) > TIME_TO_CLEAR * agent.speed();
             let counts = |_, other: &Disc| if is_ladder { other.is_asleep } else { !(has_time && other.gives_way()) };
             exit = self.free_spot(&agent, exit, landings, counts);

@@ -1,16 +1,20 @@
 //! Many agents on one map, stepped together. `step` runs the phases, and most of the other modules are one of them.
 
 mod agents;
+mod boarding;
+mod carrying;
 mod claims;
 mod detours;
 mod doors;
 mod edits;
 mod excursions;
+mod flying;
 mod host;
 mod knowledge;
 mod library;
 mod links;
 mod planning;
+mod platforms;
 mod questions;
 mod queue;
 mod restore;
@@ -25,3 +29,4 @@ mod trees;
 pub use self::restore::{Displaced, Restored};
 pub use self::snapshot::{Snapshot, SnapshotError};
 pub use self::state::{World, WorldSettings};
+pub use self::platforms::PlatformStatus;

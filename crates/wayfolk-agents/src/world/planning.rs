@@ -52,6 +52,9 @@ impl<M: Map> World<M> {
     }
 
     fn enqueue(&mut self, row: usize) {
+        if let Some(phases) = &self.platform_phases {
+            (phases.anchor)(self, row);
+        }
         let steps = self.steps.max(1);
         let ticket = self.with_agent(row, |agent, map| {
             let Request { need, since, .. } = agent.walker.request?;

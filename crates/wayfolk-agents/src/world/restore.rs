@@ -25,6 +25,8 @@ use crate::tactics::Tactics;
 /// The first version that holds trees' names and open doors, and the first with claims and queries.
 const WITH_NAMES: u32 = 3;
 const WITH_TACTICS: u32 = 4;
+/// The first with platforms and an airspace.
+const WITH_LAYERS: u32 = 5;
 
 /// What [`World::restore_patched`] could not restore as it was.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -130,6 +132,7 @@ impl<M: Map> World<M> {
         if snapshot.version >= WITH_TACTICS {
             tactics.read(input);
         }
+        let layers: [Option<Vec<u8>>; 2] = if snapshot.version >= WITH_LAYERS { Stored::read(input) } else { [None, None] };
         input.require(setting.edits < 1 << 63 && input.is_at_end(), "a section has the wrong length");
         input.check()?;
         if needs_same_level {
@@ -160,12 +163,19 @@ impl<M: Map> World<M> {
         }
         let map = &mut self.scene.map;
         bodies.owners.iter().flatten().try_for_each(|agent| map.prepare(agent.body(map)))?;
+        let [platforms, air] = [0, 1].map(|at| {
+            let restored = |saved: &Vec<u8>| map.layers()[at].and_then(|layer| layer.restored(saved));
+            layers[at].as_ref().map(|saved| restored(saved).ok_or(SnapshotError::OtherPlatforms)).transpose()
+        });
+        let (platforms, air) = (platforms?, air?);
         if is_same_base {
-            map.restore_changes(&snapshot.map_changes)?;
+            map.base.restore_changes(&snapshot.map_changes)?;
         } else {
             // The snapshot has passed its checksum, so changes that cannot be read are those of another kind of map.
-            map.carry_over_changes(&snapshot.map_changes).map_err(|_| SnapshotError::OtherMap)?;
+            map.base.carry_over_changes(&snapshot.map_changes).map_err(|_| SnapshotError::OtherMap)?;
         }
+        map.platforms = platforms.or(map.platforms.take());
+        map.air = air.or(map.air.take());
 
         for (id, names) in names {
             let agent = bodies.shown.row_of(id).and_then(|row| bodies.owners[row].as_mut());

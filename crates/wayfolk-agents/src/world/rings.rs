@@ -192,7 +192,7 @@ impl<M: Map> World<M> {
 
     /// Where a follower could stand at `distance` from its target.
     fn open_arcs(&self, row: usize, distance: f64) -> Option<Arcs> {
-        let (map, agent) = (self.map(), self.scene.bodies.owners[row].as_ref()?);
+        let (map, agent) = (self.grounds(), self.scene.bodies.owners[row].as_ref()?);
         let (center, velocity) = self.target_of(row)?;
         let traveler = agent.traveler(map);
         let from = map.locate(traveler, center)?;

@@ -33,7 +33,7 @@ impl<M: Map> World<M> {
     ///
     /// With no scenery, the map's walls are outlined by 256 rays. See [`Cone::polygon`](wayfolk_sight::Cone::polygon).
     pub fn visibility_polygon(&self, id: AgentId) -> Result<Vec<DVec3>, AgentError> {
-        Ok(self.agent(id)?.visibility_polygon(self.map(), &self.scene.occlusion))
+        Ok(self.agent(id)?.visibility_polygon(self.grounds(), &self.scene.occlusion))
     }
 
     /// Makes a noise that carries `range`. Agents hear it in the next step.

@@ -13,9 +13,9 @@ use super::state::World;
 use crate::agent::Lasting;
 
 /// The version that this release writes.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 /// Names the layout and the meaning of the exact part. Raise the last number when either changes between releases.
-pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/5");
+pub(super) const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), "/6");
 
 /// Why a snapshot was refused. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -33,6 +33,9 @@ pub enum SnapshotError {
     /// The world's map has another base. [`World::restore_patched`] takes that, unless it is another kind of map.
     #[error("the snapshot was taken on another map")]
     OtherMap,
+    /// The world lacks the snapshot's airspace, or its platforms are not the snapshot's.
+    #[error("the snapshot has other platforms than the world, or an airspace that it lacks; add the same ones first")]
+    OtherPlatforms,
     /// This agent's tree is not among those given.
     #[error(
         "agent {0} runs a tree that is not among the `trees` given, or whose nodes have changed; a patched restore starts a changed tree afresh"
@@ -165,6 +168,7 @@ impl<M: Map> World<M> {
         }
         self.scene.open_doors.write(out);
         self.scene.tactics().write(out);
+        self.grounds().layers().map(|layer| layer.map(|layer| layer.save())).write(out);
         std::mem::take(&mut out.bytes)
     }
 
@@ -173,7 +177,7 @@ impl<M: Map> World<M> {
         (self.steps, (self.debts, self.scene.for_leaves().first_slot)).write(out);
         write_list(&self.link_directions, out);
         write_list(&self.squads, out);
-        self.agents().for_each(|agent| agent.write_exact(self.map(), out));
+        self.agents().for_each(|agent| agent.write_exact(self.grounds(), out));
         self.scene.bodies.write(out);
         std::mem::take(&mut out.bytes)
     }

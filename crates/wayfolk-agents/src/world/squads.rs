@@ -101,7 +101,7 @@ impl<M: Map> World<M> {
         let goal = squad.order().0;
         for &(id, order) in &squad.members {
             let Some(agent) = self.scene.bodies.owner(id).filter(|agent| agent.orders_given == order) else { continue };
-            let (map, walker) = (self.map(), &agent.walker);
+            let (map, walker) = (self.grounds(), &agent.walker);
             let is_lost = agent.is_marching()
                 && !walker.chase().is_direct
                 && (walker.route.is_partial || walker.route.is_empty());

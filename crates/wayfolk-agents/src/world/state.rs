@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use wayfolk_behavior::{ExternalCall, Runner};
 use wayfolk_core::map::ChangeCursor;
-use wayfolk_core::{AgentId, Circle, LinkId, Map, Rng, Workers, stored};
+use wayfolk_core::{AgentId, Circle, LinkId, Map, Place, Rng, Workers, stored};
 
 use super::queue::Queue;
 use crate::agent::{Agent, Duties};
 use crate::crowd::Workspace;
 use crate::error::AgentError;
 use crate::event::Event;
+use crate::flight::Aloft;
+use crate::grounds::{self, Grounds};
+use crate::platforms::Motion;
 use crate::profile::{Avoidance, Profile};
 use crate::scene::Scene;
 use crate::search::{Lattice, Manoeuvres, Planning};
@@ -54,9 +57,17 @@ pub(super) type ExternalLeaves<M> = fn(&mut World<M>, AgentId, &mut ExternalCall
 /// Is shown the world after each step, with the step's seconds, and says whether it wants the next.
 pub(super) type Observer<M> = Box<dyn FnMut(&World<M>, f64) -> bool + Send + Sync>;
 
+/// What a step does for platforms. A world gets these with its first, so a game that has none does not link them.
+pub(super) struct PlatformPhases<M: Map> {
+    pub survey: fn(&mut World<M>),
+    pub anchor: fn(&mut World<M>, usize),
+    pub board: fn(&mut World<M>, usize, LinkId) -> Option<Place>,
+    pub carry: fn(&mut World<M>, f64),
+}
+
 /// The scratch memory of one worker.
 pub(super) struct Worker<M: Map> {
-    pub scratch: M::Scratch,
+    pub scratch: grounds::Scratch<M>,
     pub planning: Planning,
     pub crowd: Workspace,
     pub circles: Vec<Circle>,
@@ -84,6 +95,10 @@ pub(super) struct Scratch {
     pub turns: Vec<usize>,
     pub at_links: Vec<AtLink>,
     pub claimants: Vec<AgentId>,
+    /// By row.
+    pub aloft: Vec<Aloft>,
+    /// By platform.
+    pub motions: Vec<Option<Motion>>,
     pub in_rings: Vec<InRing>,
     /// Runs of followers that stand shoulder to shoulder: the sum of where each would have the run begin, and how many.
     pub runs: Vec<(f64, usize)>,
@@ -131,6 +146,7 @@ stored!(struct LinkDirection { link, is_forward, run });
 pub(super) struct Counts {
     pub avoiding: u32,
     pub in_crowd: u32,
+    pub flying: u32,
     pub with_trees: u32,
 }
 
@@ -138,6 +154,7 @@ impl Counts {
     pub fn add(&mut self, profile: &Profile, change: i32) {
         self.avoiding = self.avoiding.wrapping_add_signed(change * i32::from(profile.avoidance != Avoidance::None));
         self.in_crowd = self.in_crowd.wrapping_add_signed(change * i32::from(profile.is_in_crowd()));
+        self.flying = self.flying.wrapping_add_signed(change * i32::from(profile.size.flies));
     }
 }
 
@@ -176,6 +193,9 @@ pub struct World<M: Map> {
     pub(super) runners: Vec<Option<TreeRunner<M>>>,
     pub(super) external_leaves: Option<ExternalLeaves<M>>,
     pub(super) observers: Vec<Observer<M>>,
+    pub(super) platform_phases: Option<PlatformPhases<M>>,
+    /// The phase for fliers, likewise.
+    pub(super) flying: Option<fn(&mut Self, f64)>,
     pub(super) max_agents: u32,
     pub(super) planning_budget: Option<u64>,
     pub(super) random: Rng,
@@ -200,7 +220,7 @@ pub struct World<M: Map> {
     pub(super) cursor: Option<ChangeCursor>,
     pub(super) counts: Counts,
     pub(super) profiles: Profiles,
-    pub(super) threads: Threads<M, Worker<M>>,
+    pub(super) threads: Threads<Grounds<M>, Worker<M>>,
     pub(super) scratch: Scratch,
 }
 
@@ -223,6 +243,8 @@ impl<M: Map> World<M> {
             runners: Vec::new(),
             external_leaves: None,
             observers: Vec::new(),
+            platform_phases: None,
+            flying: None,
             max_agents: settings.max_agents,
             planning_budget: settings.planning_budget,
             random: Rng::new(settings.seed),
@@ -308,6 +330,12 @@ impl<M: Map> World<M> {
 
     /// The map.
     pub fn map(&self) -> &M {
+        &self.scene.map.base
+    }
+
+    /// With its platforms and its air.
+    #[inline]
+    pub(crate) fn grounds(&self) -> &Grounds<M> {
         &self.scene.map
     }
 
@@ -340,7 +368,7 @@ impl<M: Map> World<M> {
     }
 
     /// Changes the agent of a row during a step, and notes its new duties.
-    pub(super) fn with_agent<R>(&mut self, row: usize, change: impl FnOnce(&mut Agent, &M) -> R) -> Option<R> {
+    pub(super) fn with_agent<R>(&mut self, row: usize, change: impl FnOnce(&mut Agent, &Grounds<M>) -> R) -> Option<R> {
         let Scene { map, bodies, .. } = &mut self.scene;
         let agent = bodies.owners[row].as_mut()?;
         let result = change(agent, map);

@@ -29,7 +29,7 @@ impl<M: Map> World<M> {
         self.for_each_with(Duties::HAS_EVENTS, |world, row| {
             _ = world.with_agent(row, |agent, _| agent.drop_published_events())
         });
-        if self.map().revision() != self.revision {
+        if self.grounds().revision() != self.revision {
             self.follow_map();
         }
         self.take_in_touches();
@@ -40,7 +40,7 @@ impl<M: Map> World<M> {
         self.answer_questions();
 
         // A crowd cannot move in long strides. The others get the time that it drops.
-        let (parts, part) = if self.counts.in_crowd > 0 { Bodies::<Agent>::parts_of(seconds) } else { (1, seconds) };
+        let (parts, part) = if self.counts.in_crowd + self.counts.flying > 0 { Bodies::<Agent>::parts_of(seconds) } else { (1, seconds) };
         self.scratch.was_divided = parts > 1;
         let began = self.time();
         for number in 1..=parts {
@@ -49,6 +49,9 @@ impl<M: Map> World<M> {
             self.scene.time += part;
         }
         self.scene.time = began + seconds;
+        if let Some(phases) = &self.platform_phases {
+            (phases.carry)(self, seconds);
+        }
         self.write_notes();
         self.publish_events();
         self.scene.forget_index();
@@ -69,11 +72,17 @@ impl<M: Map> World<M> {
         if self.counts.avoiding > 0 {
             self.scene.bodies.prepare(for_crowd as f32);
         }
+        if let Some(phases) = &self.platform_phases {
+            (phases.survey)(self);
+        }
         self.serve_doors();
         self.march(for_crowd);
         self.assign_stations(for_crowd);
         self.review_yields(for_crowd);
         self.walk(for_others);
+        if let Some(fly) = self.flying {
+            fly(self, for_crowd);
+        }
         self.plan();
         self.serve_links(for_crowd);
         self.move_crowd(for_crowd);

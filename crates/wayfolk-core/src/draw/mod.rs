@@ -30,7 +30,7 @@ pub trait Draw {
     }
 }
 
-/// What to draw. The default is everything.
+/// What to draw. The default is everything but `airways`.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct DrawOptions<'a> {
@@ -50,6 +50,12 @@ pub struct DrawOptions<'a> {
     pub tactics: bool,
     /// With an `agent`, the candidates of its last query. They are all judged again, which takes a search for each.
     pub queries: bool,
+    /// Moving platforms, their stops and their gangways.
+    pub platforms: bool,
+    /// An airspace's bounds and its obstacles.
+    pub airspace: bool,
+    /// Its roadmap. It fills the view, so it is not in the default.
+    pub airways: bool,
     /// Leaves out all agents but this one.
     pub agent: Option<AgentId>,
     /// Whose ground to draw: a size that the map is prepared for. The default is the map's own.
@@ -71,6 +77,9 @@ impl DrawOptions<'_> {
         cones: false,
         tactics: false,
         queries: false,
+        platforms: false,
+        airspace: false,
+        airways: false,
         agent: None,
         body: None,
         filter: None,
@@ -89,6 +98,8 @@ impl Default for DrawOptions<'_> {
             cones: true,
             tactics: true,
             queries: true,
+            platforms: true,
+            airspace: true,
             ..Self::NONE
         }
     }
@@ -138,6 +149,16 @@ pub enum PartKind {
     Candidates,
     /// Those that it has ruled out.
     Rejected,
+    /// A moving platform, where it now is.
+    Platform,
+    /// Its outline at each of its stops.
+    Stops,
+    /// Where it is joined to other ground.
+    Gangways,
+    /// The bounds of an airspace.
+    Airspace,
+    /// The roadmap that flights are searched on.
+    Airways,
 }
 
 impl PartKind {
@@ -148,7 +169,7 @@ impl PartKind {
 
     /// Whether its triangles are a body that stands on the ground, and not a tint that lies on it.
     pub fn is_solid(self) -> bool {
-        matches!(self, Self::Obstacle | Self::OpenDoor | Self::ClosedDoor)
+        matches!(self, Self::Obstacle | Self::OpenDoor | Self::ClosedDoor | Self::Platform)
     }
 
     /// An open door is always green, so that it is told from a closed one of any colour.
@@ -179,6 +200,11 @@ impl PartKind {
             Self::HeldSlots => ("held_slots", 0xe0552f, 1.0),
             Self::Candidates => ("candidates", 0x12a150, 1.0),
             Self::Rejected => ("rejected", 0xb5322a, 1.0),
+            Self::Platform => ("platform", 0xb98a52, 1.0),
+            Self::Stops => ("stops", 0xb98a52, 1.0),
+            Self::Gangways => ("gangways", 0x2fb86b, 1.0),
+            Self::Airspace => ("airspace", 0x5aa9e6, 1.0),
+            Self::Airways => ("airways", 0x5aa9e6, 1.0),
         }
     }
 }

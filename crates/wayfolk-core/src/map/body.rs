@@ -8,12 +8,19 @@ pub struct Body {
     pub radius: f32,
     /// The headroom it needs.
     pub height: f32,
+    /// It is a ball that flies, whose position is its centre. A world then asks its airspace, and not its map.
+    pub flies: bool,
 }
 
 impl Body {
     /// A body of this radius and height.
     pub const fn new(radius: f32, height: f32) -> Self {
-        Self { radius, height }
+        Self { radius, height, flies: false }
+    }
+
+    /// A ball of this radius that flies.
+    pub const fn flying(radius: f32) -> Self {
+        Self { radius, height: 2.0 * radius, flies: true }
     }
 
     /// A body of this radius, with the default height. A radius from 0.1 to 3, or of 0, is taken to be in metres, and
@@ -73,4 +80,7 @@ pub enum BodyError {
     /// The map could serve this size, but holds nothing for it yet.
     #[error("the map is not prepared for this body size; call `prepare` first")]
     NotPrepared,
+    /// The body flies, and its world has no airspace.
+    #[error("an agent that flies needs an airspace; give the world one first")]
+    NoAirspace,
 }

@@ -28,6 +28,9 @@ pub struct Features<'a> {
     pub cell_names: Option<&'a dyn CellNames>,
     /// The walls that block sight. Without this, whatever stops a straight walk does.
     pub occluder: Option<&'a dyn Occluder>,
+    /// That of a world's moving platforms, which blocks sight beside all else.
+    #[doc(hidden)]
+    pub moving_scenery: Option<&'a dyn Occluder>,
 }
 
 impl<'a> Features<'a> {

@@ -146,6 +146,10 @@ impl<'a> Reader<'a> {
         self.slice(length.into())
     }
 
+    pub(super) fn offset(&self) -> usize {
+        self.offset
+    }
+
     /// Whether a section of this kind comes next.
     pub fn is_at(&self, kind: u32) -> bool {
         self.bytes.get(self.offset).is_some_and(|&byte| u32::from(byte) == kind)

@@ -9,7 +9,9 @@ pub use self::bytes::{Reader, Writer, checksum};
 /// As in PNG, these bytes show a file that was passed through a text conversion.
 const MAGIC: [u8; 8] = *b"\x89WAY\r\n\x1a\n";
 /// The newest version. A file has the oldest that can hold its contents, so that earlier releases open what they can.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
+/// The first that can hold an airspace.
+pub const WITH_AIRSPACE: u32 = 4;
 /// The magic, the version, the length of the whole file, and the checksum of what follows.
 const HEADER_LENGTH: usize = 24;
 
@@ -32,6 +34,7 @@ pub mod section {
     pub const GENERATED_LINKS: u32 = 14;
     pub const FRAME: u32 = 15;
     pub const ACCESS: u32 = 16;
+    pub const AIRSPACE: u32 = 17;
 }
 
 /// A kind of map that a file can hold.
@@ -52,6 +55,8 @@ pub enum MapKind {
     Surface,
     /// No map, but a brush to mark one with.
     Brush,
+    /// An airspace alone. One may also follow a map of another kind.
+    Airspace,
 }
 
 impl MapKind {
@@ -66,6 +71,7 @@ impl MapKind {
             section::SNAPSHOT => Ok(Self::Snapshot),
             section::SURFACE => Ok(Self::Surface),
             section::BRUSH => Ok(Self::Brush),
+            section::AIRSPACE => Ok(Self::Airspace),
             _ => Err(LoadError::Invalid { offset: HEADER_LENGTH as u64, what: "a section is missing or unknown" }),
         }
     }
@@ -81,6 +87,7 @@ impl fmt::Display for MapKind {
             Self::Snapshot => "snapshot",
             Self::Surface => "surface",
             Self::Brush => "brush",
+            Self::Airspace => "airspace",
         })
     }
 }
@@ -132,8 +139,29 @@ pub enum LoadError {
 
 /// Checks a file that should hold a map of the `wanted` kind, and gives a reader at its first section.
 pub fn open(bytes: &[u8], wanted: MapKind) -> Result<Reader<'_>, LoadError> {
-    let found = MapKind::of(bytes)?;
-    if found == wanted { Ok(Reader::new(bytes, HEADER_LENGTH)) } else { Err(LoadError::OtherKind { found, wanted }) }
+    let (found, airspace) = (MapKind::of(bytes)?, start_of_airspace(bytes));
+    match wanted {
+        MapKind::Airspace if airspace < bytes.len() => Ok(Reader::new(bytes, airspace)),
+        _ if found == wanted => Ok(Reader::new(&bytes[..airspace], HEADER_LENGTH)),
+        _ => Err(LoadError::OtherKind { found, wanted }),
+    }
+}
+
+/// An airspace is a file's last section. If there is none, it is the file's end.
+fn start_of_airspace(bytes: &[u8]) -> usize {
+    let mut reader = Reader::new(bytes, HEADER_LENGTH);
+    while reader.is_sound() && !reader.is_at_end() && !reader.is_at(section::AIRSPACE) {
+        reader.unsigned();
+        reader.counted_bytes();
+    }
+    if reader.is_sound() { reader.offset() } else { bytes.len() }
+}
+
+/// A file's map, with this section of an airspace after it in place of any other.
+pub fn with_airspace(file: &[u8], airspace: &Writer) -> Result<Vec<u8>, LoadError> {
+    check_header(file)?;
+    let bytes = [&file[HEADER_LENGTH..start_of_airspace(file)], &airspace.bytes].concat();
+    Ok(seal_as(WITH_AIRSPACE, Writer { bytes }))
 }
 
 /// The whole file that holds these sections, which use nothing that came after version 1.

@@ -1,0 +1,62 @@
+//! The step of an agent that flies in a world.
+
+use wayfolk_core::math::max;
+use wayfolk_core::{Map, Traveler};
+
+use super::state::Agent;
+use super::update::Surroundings;
+use crate::crowd::{Disc, Hindrance};
+use crate::event::{Blocker, EventKind};
+use crate::flight::{Aloft, Leg, Near, Pilot};
+use crate::order::Task;
+use crate::profile::Avoidance;
+use crate::walker::Settled;
+
+/// The seconds of stalling between two reports that it is blocked.
+const BLOCKED_AFTER: f32 = 4.5;
+
+impl Agent {
+    pub(crate) fn aloft(&self) -> Aloft {
+        let is_settled = self.walker.settled != Settled::No && self.walker.route.is_empty();
+        Aloft { rise: self.walker.occasional.get().map_or(0.0, |own| own.rise), settled_at: is_settled.then_some(self.walker.goal) }
+    }
+
+    /// `aloft` is by row, and `clock` is the world's time and the length of this step.
+    #[inline]
+    pub(crate) fn fly<M: Map>(&mut self, around: &mut Surroundings<'_, M>, disc: &Disc, aloft: &[Aloft], (time, seconds): (f64, f64)) {
+        let Some((others, _)) = around.world else { return };
+        self.let_memories_fade(seconds);
+        // A steering leaf has moved it already.
+        if let Some(thinking) = self.thinking.get_mut().filter(|thinking| thinking.steered > 0.0) {
+            thinking.steered = max(thinking.steered - seconds, 0.0);
+            return;
+        }
+        self.track_target(around.map, others);
+        self.execute(around, None, &mut { seconds });
+        if self.place().is_none() {
+            return;
+        }
+
+        let mut near = Near::default();
+        if self.profile.avoidance != Avoidance::None {
+            near.find(&Disc { at: self.walker.point(), ..*disc }, others, aloft, seconds);
+        }
+        let leg = match self.task() {
+            Some(&Task::Follow { distance, .. }) => Leg::Target(max(distance, self.walker.chase().least_distance)),
+            Some(Task::March { .. }) => Leg::Target(0.0),
+            Some(Task::Patrol { .. } | Task::Wander { .. } | Task::Flee { .. }) => Leg::Waypoint,
+            _ => Leg::Goal,
+        };
+        let (told, stalled_for) = (self.told_facing(Some(others)), self.course.stalled_for);
+        let (map, profile) = (around.map, &*self.profile);
+        let traveler = Traveler::new(profile.size.on(map), &profile.filter);
+        let (walker, course) = (&mut self.walker, &mut self.course);
+        Pilot { walker, course, profile, map, traveler, near: &near, leg, told, slot: disc.slot, time, seconds }.step();
+
+        if (self.course.stalled_for / BLOCKED_AFTER) as u32 > (stalled_for / BLOCKED_AFTER) as u32 {
+            let other = if let Hindrance::Body(slot) = self.course.hindrance { others.id_in(slot) } else { None };
+            self.walker.route.is_astray = !self.walker.route.is_empty();
+            self.report(EventKind::Blocked(other.map_or(Blocker::Wall, Blocker::Agent)));
+        }
+    }
+}

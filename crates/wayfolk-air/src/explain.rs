@@ -1,0 +1,62 @@
+//! Why there is no flight.
+
+use wayfolk_core::{Body, Cause, DVec3, Explain, Explanation, Map, Outcome, Shortfall, Traveler, VolumeId};
+
+use crate::airspace::Airspace;
+use crate::search::Searcher;
+
+/// The radius that would do is found by halving this many times.
+const BISECTIONS: u32 = 10;
+
+impl Explain for Airspace {
+    /// It takes the limits away, then the obstacles, and then shrinks the body, until a flight gets through.
+    fn explain(&self, traveler: Traveler<'_>, from: DVec3, to: DVec3) -> Option<Explanation> {
+        let mut searcher = Searcher::default();
+        let mut fly = |air: &Self, traveler: Traveler<'_>| searcher.path(air, traveler, from, to).clone();
+        let flight = fly(self, traveler);
+        let end = flight.points.last().copied().unwrap_or(from);
+        let obstacle_at = |point: DVec3| self.obstacles.around(point).map(|(id, _)| VolumeId::from_number(id));
+        match flight.outcome {
+            Outcome::Complete => return None,
+            Outcome::StartOffMap | Outcome::Partial(Shortfall::GoalOffMap) => {
+                let point = if flight.outcome == Outcome::StartOffMap { from } else { to };
+                let cause = match obstacle_at(point) {
+                    _ if self.bounds.distance(point) > 0.0 => Cause::OutsideAirspace,
+                    Some(id) => Cause::Obstacle(id),
+                    None if self.space(traveler).bounds.distance(point) > 0.0 => Cause::OutsideLimits,
+                    None => Cause::TooNearWall,
+                };
+                return Some(Explanation::new(cause, point));
+            }
+            _ => {}
+        }
+
+        let arrives = |outcome| matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
+        let unlimited = Traveler::from(traveler.body);
+        if arrives(fly(self, unlimited).outcome) {
+            return Some(Explanation::new(Cause::OutsideLimits, end));
+        }
+        let bare = Self { obstacles: Default::default(), ..self.clone() };
+        let open = fly(&bare, unlimited);
+        if let Some(obstacles) = self.obstacles.scenery(self).filter(|_| arrives(open.outcome)) {
+            let radius = traveler.body.radius.into();
+            let met = open.points.windows(2).find_map(|leg| obstacles.tightest(leg[0], leg[1], radius))?.theirs;
+            let distance = |shape: &wayfolk_mesh::Shape| shape.horizontal_distance(met);
+            let (id, _) = self.obstacles().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))?;
+            return Some(Explanation::new(Cause::Obstacle(id), met));
+        }
+
+        let (mut fits, mut too_wide, mut best) = (0.0, traveler.body.radius, None);
+        for _ in 0..BISECTIONS {
+            let radius = Explanation::round_for_display(f64::from(fits + too_wide) / 2.0, false);
+            let narrower = fly(&bare, Body::flying(radius).into());
+            *if arrives(narrower.outcome) { &mut fits } else { &mut too_wide } = radius;
+            best = Some(narrower).filter(|flight| arrives(flight.outcome)).or(best);
+        }
+        let Some(narrower) = best else { return Some(Explanation::new(Cause::Enclosed, to)) };
+        // A taut flight touches every corner, so the narrow place is the first that the whole body cannot be moved clear at.
+        let samples = narrower.points.windows(2).flat_map(|leg| (0..=16).map(|part| leg[0].lerp(leg[1], f64::from(part) / 16.0)));
+        let narrow = samples.into_iter().find(|&point| bare.locate(unlimited, point).is_none());
+        Some(Explanation::new(Cause::TooNarrow, narrow.unwrap_or(end)).with_size(Some(fits), None))
+    }
+}
