@@ -134,8 +134,28 @@ test("a server that is killed while it saves leaves whole files, and the next on
     const next = await startServer([folder, "--port", new URL(url).port]);
     context.after(next.stop);
     await user.page.goto(url);
+    await user.press("Place");
+    await user.reads("On the map", /(obstacle[^]*){4}/);
     await user.settled();
     assert.equal(parse(read("night.toml")).obstacle.length, 4);
     assert(user.errors.splice(0).every((error) => /net::ERR_/.test(error)));
+  }, url);
+});
+
+test("work that a server never answered is taken up by another tab when its own closes", async (context) => {
+  const { url, read } = await serveFolder(context, FILES);
+  await asUser(async (first) => {
+    await first.page.route("**/file?*", () => {});
+    await first.press("Place", "Cylinder");
+    await first.enter([3, 1, 3], [3, 1, 6]);
+    await first.reads("On the map", /(obstacle[^]*){2}/);
+    const second = await first.secondTab();
+    await second.press("Place");
+    assert.equal(read("night.toml"), SCENARIO);
+
+    await first.page.close();
+    await second.reads("On the map", /(obstacle[^]*){2}/);
+    await second.settled();
+    assert.equal(parse(read("night.toml")).obstacle.length, 2);
   }, url);
 });

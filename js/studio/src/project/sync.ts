@@ -1,6 +1,6 @@
 // Keeps the open files and their store alike. A file is only ever replaced by one who has seen its latest version.
 
-import { delMany, get, keys, set } from "idb-keyval";
+import { delMany, get, keys, promisifyRequest } from "idb-keyval";
 import { notices } from "../notices.js";
 import { database } from "./browser-store.js";
 import { type Files, differing, freshFileName, isSame, randomId, stemOf, withFile } from "./files.js";
@@ -48,10 +48,10 @@ export class Sync {
     await sync.takeIn();
     const left = (await keys<string>(database).catch(() => [])).filter((key) => key.startsWith(`unsaved ${store.id} `));
     const held = (await navigator.locks?.query())?.held?.map(({ name }) => name) ?? [];
-    for (const key of left.filter((key) => !held.includes(key))) {
-      for (const change of (await get<Unsaved[]>(key, database)) ?? [])
-        sync.join(change, sync.current.get(change.name));
-      sync.adoptedKeys.push(key);
+    for (const key of left) {
+      if (!held.includes(key)) await sync.adopt(key);
+      // A page that is closing may still hold its lock.
+      else void navigator.locks.request(key, () => (sync.round = sync.round.then(() => sync.adopt(key))));
     }
     // While this page lives, no other takes up its unsaved work.
     void navigator.locks?.request(sync.unsavedKey, () => new Promise<void>((release) => (sync.release = release)));
@@ -61,12 +61,21 @@ export class Sync {
 
   private release = (): void => {};
 
+  private async adopt(key: string): Promise<void> {
+    const changes = await get<Unsaved[]>(key, database).catch(() => undefined);
+    if (!changes || this.isClosed) return;
+    for (const change of changes) this.join(change, this.current.get(change.name));
+    this.adoptedKeys.push(key);
+    this.onChange();
+  }
+
   get files(): Files {
     return this.current;
   }
 
   set files(files: Files) {
     this.current = files;
+    this.keepUnsaved().catch(notices.fail);
     this.schedule(0);
   }
 
@@ -176,17 +185,21 @@ export class Sync {
     );
   }
 
-  /** What the store has not taken waits in the browser, for the next page that opens this project. */
+  /** What the store has not taken yet waits in the browser, for the next page that opens this project. */
   private async keepUnsaved(): Promise<void> {
     const unsaved = this.unsavedNames().map((name) => this.changeTo(name));
-    if (this.failure && unsaved.length > 0 && this.store.place === "folder") {
-      await set(this.unsavedKey, unsaved, database);
-      this.hasUnsavedRecord = true;
-    } else if (unsaved.length > 0) return;
-    const done = this.adoptedKeys
-      .splice(0)
-      .concat(this.hasUnsavedRecord && unsaved.length === 0 ? [this.unsavedKey] : []);
-    this.hasUnsavedRecord &&= unsaved.length > 0;
+    if (unsaved.length > 0 && this.store.place !== "folder") return;
+    const done = this.adoptedKeys.splice(0);
+    if (unsaved.length === 0 && this.hasUnsavedRecord) done.push(this.unsavedKey);
+    this.hasUnsavedRecord = unsaved.length > 0;
+    if (this.hasUnsavedRecord) {
+      await database("readwrite", (records) => {
+        records.put(unsaved, this.unsavedKey);
+        // Left to commit by itself, it would be lost if the page closed before the database answered.
+        records.transaction.commit();
+        return promisifyRequest(records.transaction);
+      });
+    }
     if (done.length > 0) await delMany(done, database);
   }
 }
