@@ -129,7 +129,11 @@ impl Profile {
 
     /// Gives it the default eye height for a map, if it has none.
     pub fn on(mut self, map: &impl Map) -> Self {
-        self.eye_height.get_or_insert(if self.size.flies { 0.0 } else { EYE_LEVEL * f64::from(self.size.on(map).height) });
+        self.eye_height.get_or_insert(if self.size.flies {
+            0.0
+        } else {
+            EYE_LEVEL * f64::from(self.size.on(map).height)
+        });
         self
     }
 

@@ -255,7 +255,8 @@ impl Route {
 
     /// Moves its corners with the platform that they are on, which is all before any gangway.
     pub fn carry(&mut self, carry: impl Fn(DVec3) -> DVec3) {
-        let (aboard, before) = (self.len() - if self.gangway().is_some() { self.len().min(2) } else { 0 }, self.end.point());
+        let (aboard, before) =
+            (self.len() - if self.gangway().is_some() { self.len().min(2) } else { 0 }, self.end.point());
         let carried = |place: Place| Place::new(carry(place.point()), place.cell()).reached_by(place.link());
         if aboard == self.len() && aboard > 0 {
             self.end = carried(self.end);
@@ -264,7 +265,9 @@ impl Route {
             Corners::Exact(places) => places[..aboard].iter_mut().for_each(|place| *place = carried(*place)),
             Corners::Compact(corners) => {
                 for corner in &mut corners[..aboard] {
-                    corner.offset = (carry(before + DVec3::from(corner.offset.map(f64::from))) - self.end.point()).as_vec3().to_array();
+                    corner.offset = (carry(before + DVec3::from(corner.offset.map(f64::from))) - self.end.point())
+                        .as_vec3()
+                        .to_array();
                 }
             }
         }

@@ -11,7 +11,9 @@ impl Draw for Airspace {
     fn draw_into(&self, options: &DrawOptions<'_>, parts: &mut Vec<Part>) {
         if options.airspace {
             let (mut part, Extent { low, high }) = (Part::new(PartKind::Airspace, 0), self.bounds);
-            let corners = |y| [[low.x, low.z], [high.x, low.z], [high.x, high.z], [low.x, high.z]].map(|[x, z]| DVec3::new(x, y, z));
+            let corners = |y| {
+                [[low.x, low.z], [high.x, low.z], [high.x, high.z], [low.x, high.z]].map(|[x, z]| DVec3::new(x, y, z))
+            };
             [low.y, high.y].into_iter().for_each(|y| part.add_loop(&corners(y)));
             corners(low.y).into_iter().for_each(|foot| part.add_strip(&[foot, foot.with_y(high.y)]));
             for (_, shape) in self.obstacles() {
@@ -22,7 +24,8 @@ impl Draw for Airspace {
             parts.push(part);
         }
         if options.airways {
-            let (mut part, radius) = (Part::new(PartKind::Airways, 0), options.body.map_or(self.radius, |body| body.radius));
+            let (mut part, radius) =
+                (Part::new(PartKind::Airways, 0), options.body.map_or(self.radius, |body| body.radius));
             for edge in self.roadmap.edges().filter(|edge| edge.clearance >= radius) {
                 part.add_strip(&edge.ends.map(|end| self.roadmap.point(end)));
             }

@@ -55,7 +55,8 @@ impl Explain for Airspace {
         }
         let Some(narrower) = best else { return Some(Explanation::new(Cause::Enclosed, to)) };
         // A taut flight touches every corner, so the narrow place is the first that the whole body cannot be moved clear at.
-        let samples = narrower.points.windows(2).flat_map(|leg| (0..=16).map(|part| leg[0].lerp(leg[1], f64::from(part) / 16.0)));
+        let samples =
+            narrower.points.windows(2).flat_map(|leg| (0..=16).map(|part| leg[0].lerp(leg[1], f64::from(part) / 16.0)));
         let narrow = samples.into_iter().find(|&point| bare.locate(unlimited, point).is_none());
         Some(Explanation::new(Cause::TooNarrow, narrow.unwrap_or(end)).with_size(Some(fits), None))
     }

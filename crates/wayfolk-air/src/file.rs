@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use wayfolk_core::DVec3;
 use wayfolk_core::space::Extent;
 use wayfolk_core::stored::{Stored, write_list};
 use wayfolk_core::way::{self, LoadError, MapKind, Writer, section};
-use wayfolk_core::DVec3;
 use wayfolk_sight::Scenery;
 
 use crate::airspace::Airspace;
@@ -45,7 +45,9 @@ impl Airspace {
             let ([low, high], (cell, radius)): ([DVec3; 2], (f64, f32)) = Stored::read(input);
             let (triangles, (nodes, edges)): (Vec<[[f32; 3]; 3]>, (Vec<Node>, Vec<Edge>)) = Stored::read(input);
             input.require(low.cmple(high).all() && cell > 0.0 && radius > 0.0, "the airspace has no size");
-            let is_sound = |edge: &Edge| edge.ends[0] < edge.ends[1] && (edge.ends[1] as usize) < nodes.len() && edge.clearance >= 0.0;
+            let is_sound = |edge: &Edge| {
+                edge.ends[0] < edge.ends[1] && (edge.ends[1] as usize) < nodes.len() && edge.clearance >= 0.0
+            };
             input.require(edges.iter().all(is_sound), "an edge of the airspace is not valid");
             (Extent { low, high }, cell, radius, triangles, nodes, edges, Obstacles::read(input))
         })?;

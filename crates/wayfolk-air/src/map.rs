@@ -28,7 +28,14 @@ impl Map for Airspace {
         self.space(traveler).settle_in_band(point).map(|at| Place::new(at, 0))
     }
 
-    fn plan(&self, searcher: &mut Searcher, traveler: Traveler<'_>, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(
+        &self,
+        searcher: &mut Searcher,
+        traveler: Traveler<'_>,
+        from: Place,
+        to: DVec3,
+        route: &mut Vec<Place>,
+    ) -> Outcome {
         let flight = searcher.path(self, traveler, from, to);
         route.clear();
         route.extend(flight.points.iter().map(|&point| Place::new(point, 0)));

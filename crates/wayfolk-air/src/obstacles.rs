@@ -70,7 +70,8 @@ impl Obstacles {
     }
 
     fn build_index(&self, air: &Airspace) -> Index {
-        let (mut triangles, mut nodes, mut edges, mut extents, mut found) = (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut triangles, mut nodes, mut edges, mut extents, mut found) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for shape in self.shapes.values() {
             let (outline, up) = (outline_of(shape), DVec3::Y * shape.height());
             for (&a, &b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
@@ -101,13 +102,15 @@ impl Obstacles {
             }
         }
         edges.compact_sort_unstable();
-        let scenery = Scenery::of_triangles(triangles.into_iter().map(|corners| corners.map(|it| it.as_vec3().to_array())));
+        let scenery =
+            Scenery::of_triangles(triangles.into_iter().map(|corners| corners.map(|it| it.as_vec3().to_array())));
         Index { scenery, extents, nodes, edges }
     }
 
     /// The obstacle that a point is inside.
     pub fn around(&self, point: DVec3) -> Option<(u32, &Shape)> {
-        let boxed = self.shapes.iter().zip(&self.index.get()?.extents).filter(|(_, extent)| extent.distance(point) == 0.0);
+        let boxed =
+            self.shapes.iter().zip(&self.index.get()?.extents).filter(|(_, extent)| extent.distance(point) == 0.0);
         boxed.map(|((&id, shape), _)| (id, shape)).find(|(_, shape)| shape.horizontal_distance(point) == 0.0)
     }
 
@@ -164,7 +167,8 @@ impl Airspace {
     /// Replaces its obstacles with a navmesh's obstacles and closed doors, under the same ids.
     pub fn copy_obstacles(&mut self, mesh: &wayfolk_mesh::NavMesh) {
         use wayfolk_mesh::Role;
-        let solid = mesh.volumes().filter(|volume| matches!(volume.role, Role::Obstacle | Role::Door { is_open: false }));
+        let solid =
+            mesh.volumes().filter(|volume| matches!(volume.role, Role::Obstacle | Role::Door { is_open: false }));
         let shapes: BTreeMap<_, _> = solid.map(|volume| (volume.id.number(), volume.shape.clone())).collect();
         if shapes != self.obstacles.shapes {
             self.obstacles.next = shapes.keys().next_back().map_or(0, |last| last.wrapping_add(1));

@@ -77,7 +77,9 @@ impl Searcher {
 
     /// The bytes that it holds.
     pub fn memory(&self) -> usize {
-        size_of::<Visit>() * self.visits.capacity() + size_of::<DVec3>() * self.points.capacity() + 28 * self.offers.capacity()
+        size_of::<Visit>() * self.visits.capacity()
+            + size_of::<DVec3>() * self.points.capacity()
+            + 28 * self.offers.capacity()
     }
 
     fn find(&mut self, space: Space<'_>, from: DVec3, to: DVec3) -> Outcome {
@@ -187,7 +189,12 @@ impl Searcher {
         self.ends[which].clear();
         let mut found = std::mem::take(&mut self.found);
         for (most, tried) in TRIED.into_iter().zip([0, TRIED[0]]) {
-            roadmap.nearest(end, most, |node| f64::from(roadmap.nodes[node as usize].clearance) >= space.radius, &mut found);
+            roadmap.nearest(
+                end,
+                most,
+                |node| f64::from(roadmap.nodes[node as usize].clearance) >= space.radius,
+                &mut found,
+            );
             for &(_, node) in found.iter().skip(tried) {
                 let point = self.point(space, node);
                 if self.ends[which].len() < KEPT && point.is_finite() {
@@ -196,7 +203,8 @@ impl Searcher {
                 }
             }
             // A node that leads nowhere at this size is no use alone.
-            let leads_on = |&node: &u32| roadmap.neighbors(node).first().is_some_and(|edge| f64::from(edge.1) >= space.radius);
+            let leads_on =
+                |&node: &u32| roadmap.neighbors(node).first().is_some_and(|edge| f64::from(edge.1) >= space.radius);
             if self.ends[which].iter().any(leads_on) {
                 self.ends[which].retain(leads_on);
                 break;
@@ -212,7 +220,8 @@ impl Searcher {
         let at_goal = self.ends[1].first().map_or([0.0; LANDMARKS], |&node| roadmap.landmarks[node as usize]);
         let slack = self.ends[1].first().map_or(0.0, |&node| roadmap.point(node).distance(goal));
         let heuristic = |node: u32, point: DVec3| {
-            let apart = |from: &[f32; LANDMARKS]| (0..LANDMARKS).map(|it| (from[it] - at_goal[it]).abs()).fold(0.0, max);
+            let apart =
+                |from: &[f32; LANDMARKS]| (0..LANDMARKS).map(|it| (from[it] - at_goal[it]).abs()).fold(0.0, max);
             let by_landmarks = roadmap.landmarks.get(node as usize).filter(|_| !space.has_limits).map_or(0.0, apart);
             HASTE * max(point.distance(goal), f64::from(by_landmarks) - slack)
         };
@@ -278,10 +287,15 @@ fn moved(space: &Space<'_>, node: u32) -> Option<DVec3> {
     let (air, count) = (space.air, space.air.roadmap.nodes.len());
     let (point, clearance) = match air.roadmap.nodes.get(node as usize) {
         Some(own) => (own.at.coordinates(), f64::from(own.clearance)),
-        None => air.obstacles.index(air).map(|index| index.nodes[node as usize - count]).map(|[at, out]| (at + out * space.radius, 0.0))?,
+        None => air
+            .obstacles
+            .index(air)
+            .map(|index| index.nodes[node as usize - count])
+            .map(|[at, out]| (at + out * space.radius, 0.0))?,
     };
     let inside = within(space.bounds, point);
     let inside = within(space.bounds, inside.with_y(space.height_in_band(inside, MARGIN)));
-    let farthest = clearance + FARTHEST_MOVE * air.cell + space.altitude.map_or(0.0, |[least, most]| MARGIN * (most - least));
+    let farthest =
+        clearance + FARTHEST_MOVE * air.cell + space.altitude.map_or(0.0, |[least, most]| MARGIN * (most - least));
     (inside.distance(point) <= farthest).then_some(inside)
 }

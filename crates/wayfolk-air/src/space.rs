@@ -30,8 +30,10 @@ pub(crate) struct Space<'a> {
 
 impl<'a> Space<'a> {
     pub fn new(air: &'a Airspace, traveler: Traveler<'_>) -> Self {
-        let (limits, radius) = (traveler.filter.flight_filter(), max(LEAST_RADIUS * air.cell, traveler.body.radius.into()));
-        let bounds = limits.inside.map_or(air.bounds, |corners| Extent::of(corners.map(|corner| within(air.bounds, corner))));
+        let (limits, radius) =
+            (traveler.filter.flight_filter(), max(LEAST_RADIUS * air.cell, traveler.body.radius.into()));
+        let bounds =
+            limits.inside.map_or(air.bounds, |corners| Extent::of(corners.map(|corner| within(air.bounds, corner))));
         // A band with no depth could not be kept to over any slope.
         let altitude = limits.altitude.map(|[least, most]| {
             let least = max(least, CLEAR * radius);

@@ -5,7 +5,9 @@
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::way::{Reader, Writer};
-use crate::{AgentId, Blackboard, LinkId, LinkKind, Outcome, Place, PlatformId, Rng, Shortfall, Target, Value, VolumeId};
+use crate::{
+    AgentId, Blackboard, LinkId, LinkKind, Outcome, Place, PlatformId, Rng, Shortfall, Target, Value, VolumeId,
+};
 
 /// The greatest magnitude that is read. Its square is still finite.
 const MAX_MAGNITUDE: f64 = 1e100;

@@ -1,10 +1,10 @@
 //! The space that a volume takes: a horizontal outline, between two heights.
 
 use glam::{DVec2, DVec3};
-use wayfolk_core::stored::Stored;
-use wayfolk_core::way::{Reader, Writer};
 use wayfolk_core::Point;
 use wayfolk_core::math::{min, nearest_on_segment, xz};
+use wayfolk_core::stored::Stored;
+use wayfolk_core::way::{Reader, Writer};
 
 /// No measure of a shape is greater than this, so that none of the arithmetic on it overflows.
 const LARGEST: f64 = 1e12;

@@ -77,7 +77,8 @@ impl Scenery {
 
     /// Whether a ball that moves along a segment touches nothing.
     pub fn is_clear(&self, from: DVec3, to: DVec3, radius: f64) -> bool {
-        let touches = &mut |corners: [[f32; 3]; 3]| contact([from, to], corners.map(Point::coordinates), radius).is_some();
+        let touches =
+            &mut |corners: [[f32; 3]; 3]| contact([from, to], corners.map(Point::coordinates), radius).is_some();
         !self.index.any_along(from, to, radius, touches)
     }
 

@@ -58,7 +58,11 @@ impl Agent {
         if let Some(occasional) = self.walker.occasional.get() {
             duties.set(Duties::FOLLOWS, occasional.chase.ring.is_some() && self.profile.is_in_crowd());
             duties.set(Duties::AT_LINK, occasional.crossing.is_some() || occasional.link_turn != LinkTurn::None);
-            duties |= if occasional.anchor.is_some() || occasional.awaited.is_some() { Duties::RIDES } else { Duties::empty() };
+            duties |= if occasional.anchor.is_some() || occasional.awaited.is_some() {
+                Duties::RIDES
+            } else {
+                Duties::empty()
+            };
             duties.set(Duties::AT_DOOR, occasional.door.is_some());
             duties.set(Duties::YIELDS, matches!(occasional.excursion, Some(Excursion::Yield(_))));
         }

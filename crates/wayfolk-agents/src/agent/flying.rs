@@ -18,12 +18,21 @@ const BLOCKED_AFTER: f32 = 4.5;
 impl Agent {
     pub(crate) fn aloft(&self) -> Aloft {
         let is_settled = self.walker.settled != Settled::No && self.walker.route.is_empty();
-        Aloft { rise: self.walker.occasional.get().map_or(0.0, |own| own.rise), settled_at: is_settled.then_some(self.walker.goal) }
+        Aloft {
+            rise: self.walker.occasional.get().map_or(0.0, |own| own.rise),
+            settled_at: is_settled.then_some(self.walker.goal),
+        }
     }
 
     /// `aloft` is by row, and `clock` is the world's time and the length of this step.
     #[inline]
-    pub(crate) fn fly<M: Map>(&mut self, around: &mut Surroundings<'_, M>, disc: &Disc, aloft: &[Aloft], (time, seconds): (f64, f64)) {
+    pub(crate) fn fly<M: Map>(
+        &mut self,
+        around: &mut Surroundings<'_, M>,
+        disc: &Disc,
+        aloft: &[Aloft],
+        (time, seconds): (f64, f64),
+    ) {
         let Some((others, _)) = around.world else { return };
         self.let_memories_fade(seconds);
         // A steering leaf has moved it already.

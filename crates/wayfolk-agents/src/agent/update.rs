@@ -99,7 +99,8 @@ impl Agent {
     /// Where a flier makes for, to be at another: within its own limits, and over a walker's head.
     fn aim_over(&self, map: &impl Map, other: &Disc) -> DVec3 {
         let traveler = self.traveler(map);
-        let above = other.at + DVec3::Y * if other.flies { 0.0 } else { f64::from(other.height + traveler.body.radius) };
+        let above =
+            other.at + DVec3::Y * if other.flies { 0.0 } else { f64::from(other.height + traveler.body.radius) };
         map.nearest(traveler, above).map_or(above, |place| place.point())
     }
 

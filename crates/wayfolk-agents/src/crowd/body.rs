@@ -223,7 +223,10 @@ impl State {
     pub(super) fn turn(&mut self, disc: &mut Disc, turn: impl Fn(Vec2) -> Vec2) {
         let own = [&mut disc.velocity, &mut disc.wish, &mut self.turns_to].into_iter();
         let target = (disc.kind != Kind::Vehicle).then_some(&mut self.target);
-        own.chain(target).chain(&mut self.spot).chain(self.post.as_mut().map(|post| &mut post.offset)).for_each(|it| *it = turn(*it));
+        own.chain(target)
+            .chain(&mut self.spot)
+            .chain(self.post.as_mut().map(|post| &mut post.offset))
+            .for_each(|it| *it = turn(*it));
     }
 
     fn note_shift(&mut self, shift: DVec2) {

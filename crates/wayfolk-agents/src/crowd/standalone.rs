@@ -112,6 +112,7 @@ impl<M: Map> Crowd<M> {
         let pose = Pose::new(place, wayfolk_core::DVec2::Y);
         let build = Build {
             kind: Kind::Walker,
+            flies: false,
             radius: body.radius,
             height: body.height,
             speed,

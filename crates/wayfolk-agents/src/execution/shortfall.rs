@@ -18,7 +18,9 @@ impl<M: Map> Executor<'_, M> {
     /// top of that, or on a scrap of floor inside it.
     pub(super) fn is_in_furniture(&self, goal: DVec3, outcome: Outcome) -> bool {
         let (map, traveler) = (self.ground.map, self.ground.traveler);
-        let is_cut_off = matches!(outcome, Outcome::Partial(Shortfall::Disconnected)) && self.ground.is_in_world() && !traveler.body.flies;
+        let is_cut_off = matches!(outcome, Outcome::Partial(Shortfall::Disconnected))
+            && self.ground.is_in_world()
+            && !traveler.body.flies;
         let Some(end) = self.ground.planning.path.last().filter(|_| is_cut_off).map(|end| end.point()) else {
             return false;
         };

@@ -71,7 +71,8 @@ impl Near {
     pub fn swerve(&self, wish: DVec3, aside: impl Fn() -> DVec3) -> DVec3 {
         let swerves = self.0.iter().map(|other| {
             let closing = wish - other.velocity;
-            let time = clamp(other.offset.dot(closing) / max(closing.length_squared(), f64::MIN_POSITIVE), 0.0, HORIZON);
+            let time =
+                clamp(other.offset.dot(closing) / max(closing.length_squared(), f64::MIN_POSITIVE), 0.0, HORIZON);
             let closest = other.offset - closing * time;
             let room = ROOM[usize::from(time == 0.0)] * other.radii;
             if closest.length_squared() >= room * room {

@@ -29,7 +29,14 @@ impl<M: Map> Layer<M> for Airspace {
         Map::nearest(self, traveler, point).map(in_air)
     }
 
-    fn plan(&self, _: &M, scratch: &mut Scratch<M>, traveler: Traveler<'_>, (from, to): (Place, DVec3), route: &mut Vec<Place>) -> Outcome {
+    fn plan(
+        &self,
+        _: &M,
+        scratch: &mut Scratch<M>,
+        traveler: Traveler<'_>,
+        (from, to): (Place, DVec3),
+        route: &mut Vec<Place>,
+    ) -> Outcome {
         let (_, searcher) = scratch.split::<Searcher>();
         let outcome = Map::plan(self, searcher, traveler, from, to, route);
         route.iter_mut().for_each(|place| *place = in_air(*place));

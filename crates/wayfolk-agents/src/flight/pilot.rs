@@ -67,7 +67,8 @@ impl<M: Map> Pilot<'_, M> {
         let before = level(self.walker.pose.velocity).with_y(self.walker.occasional.or_default().rise.into());
         self.pass_corners();
         let wish = self.wish();
-        let own_way = || facing(f64::from(phase_of(self.slot)) / 4_294_967_296.0 * TAU).coordinates().with_y(0.5).normalize();
+        let own_way =
+            || facing(f64::from(phase_of(self.slot)) / 4_294_967_296.0 * TAU).coordinates().with_y(0.5).normalize();
         let mut wanted = wish + self.near.swerve(wish, own_way);
         if self.course.stalled_for > PATIENCE[1] && self.near.nearest().is_some() {
             wanted += own_way() * wish.length();
@@ -158,15 +159,19 @@ impl<M: Map> Pilot<'_, M> {
         let course = xz(wanted + wish).try_normalize().filter(|_| xz(wish).length() > 0.05 * self.walker.speed);
         pose.turn_rate = if self.told.or(course).is_some() { pose.turn_rate } else { 0.0 };
         if !self.profile.is_vehicle() {
-            if let Some(direction) = self.told.or(course).filter(|&direction| direction != pose.facing || pose.turn_rate != 0.0) {
+            if let Some(direction) =
+                self.told.or(course).filter(|&direction| direction != pose.facing || pose.turn_rate != 0.0)
+            {
                 pose.ease_toward(direction, rate, self.seconds);
             }
             let alignment = course.filter(|_| self.told.is_none()).map_or(1.0, |course| course.dot(pose.facing));
             return (wanted * clamp(0.7 + alignment, WHILE_TURNING, 1.0)).with_y(wanted.y);
         }
         // A corner inside its turning circle can be reached only by first flying on.
-        let (turn_radius, offset) = (self.profile.turn_radius, self.walker.route.ahead(0).map(|next| xz(next.point() - pose.point())));
-        let is_inside = offset.is_some_and(|offset| offset.length_squared() < 1.98 * turn_radius * pose.facing.perp_dot(offset).abs());
+        let (turn_radius, offset) =
+            (self.profile.turn_radius, self.walker.route.ahead(0).map(|next| xz(next.point() - pose.point())));
+        let is_inside = offset
+            .is_some_and(|offset| offset.length_squared() < 1.98 * turn_radius * pose.facing.perp_dot(offset).abs());
         let rate = if is_inside { 0.0 } else { min(rate, f64::from(pose.velocity.length()) / turn_radius) };
         course.into_iter().for_each(|course| pose.turn_toward(course, rate, self.seconds));
         (pose.facing * xz(wanted).length()).coordinates().with_y(wanted.y)
@@ -175,7 +180,8 @@ impl<M: Map> Pilot<'_, M> {
     #[inline]
     fn check_arrival(&mut self) {
         let Some(end) = self.walker.route.end().filter(|_| !matches!(self.leg, Leg::Target(_))) else { return };
-        let (distance, radius, stalled_for) = (end.point().distance(self.walker.point()), self.radius(), self.course.stalled_for);
+        let (distance, radius, stalled_for) =
+            (end.point().distance(self.walker.point()), self.radius(), self.course.stalled_for);
         let tolerance = match self.leg {
             _ if stalled_for > 2.0 * PATIENCE[1] && self.near.nearest().is_some() => 4.0 * radius,
             Leg::Waypoint => max(2.0 * radius, self.walker.speed * self.seconds),
@@ -185,7 +191,9 @@ impl<M: Map> Pilot<'_, M> {
         };
         if distance <= tolerance && self.walker.route.corners_left() == 1 {
             self.walker.route.is_done = true;
-        } else if self.near.touches_one_at(self.walker.goal) && (self.walker.route.corners_left() == 1 || stalled_for > PATIENCE[0]) {
+        } else if self.near.touches_one_at(self.walker.goal)
+            && (self.walker.route.corners_left() == 1 || stalled_for > PATIENCE[0])
+        {
             self.walker.route.is_done = true;
             self.walker.settled = Settled::AroundGoal;
         }

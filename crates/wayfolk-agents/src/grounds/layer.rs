@@ -35,7 +35,14 @@ pub(crate) trait Layer<M: Map>: Send + Sync {
     fn as_any_mut(&mut self) -> &mut dyn Any;
     fn locate(&self, base: &M, traveler: Traveler<'_>, point: DVec3) -> Option<Place>;
     fn nearest(&self, base: &M, traveler: Traveler<'_>, point: DVec3) -> Option<Place>;
-    fn plan(&self, base: &M, scratch: &mut Scratch<M>, traveler: Traveler<'_>, ends: (Place, DVec3), route: &mut Vec<Place>) -> Outcome;
+    fn plan(
+        &self,
+        base: &M,
+        scratch: &mut Scratch<M>,
+        traveler: Traveler<'_>,
+        ends: (Place, DVec3),
+        route: &mut Vec<Place>,
+    ) -> Outcome;
     fn slide(&self, traveler: Traveler<'_>, from: Place, displacement: DVec3) -> Place;
     fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool;
     fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3;

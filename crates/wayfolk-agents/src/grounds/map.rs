@@ -85,7 +85,14 @@ impl<M: Map> Map for Grounds<M> {
         }
     }
 
-    fn plan(&self, scratch: &mut Scratch<M>, traveler: Traveler<'_>, from: Place, to: DVec3, route: &mut Vec<Place>) -> Outcome {
+    fn plan(
+        &self,
+        scratch: &mut Scratch<M>,
+        traveler: Traveler<'_>,
+        from: Place,
+        to: DVec3,
+        route: &mut Vec<Place>,
+    ) -> Outcome {
         scratch.last_plan = None;
         match self.layer_for(traveler.body) {
             None => self.base.plan(&mut scratch.base, traveler, from, to, route),
@@ -126,7 +133,14 @@ impl<M: Map> Map for Grounds<M> {
     }
 
     #[inline]
-    fn walls_near(&self, scratch: &mut Scratch<M>, traveler: Traveler<'_>, place: Place, range: f64, walls: &mut Vec<[DVec2; 2]>) {
+    fn walls_near(
+        &self,
+        scratch: &mut Scratch<M>,
+        traveler: Traveler<'_>,
+        place: Place,
+        range: f64,
+        walls: &mut Vec<[DVec2; 2]>,
+    ) {
         match self.layer_at(place) {
             None => self.base.walls_near(&mut scratch.base, traveler, place, range, walls),
             Some(layer) => layer.walls_near(scratch, traveler, place, range, walls),

@@ -8,4 +8,6 @@ mod numbers;
 
 pub(crate) use self::layer::{Layer, Scratch};
 pub(crate) use self::map::Grounds;
-pub(crate) use self::numbers::{AIR, GangwayId, LIVE, MOST_CELLS, MOST_HATCHES, MOST_PLATFORMS, deck_link, deck_of, link_of_deck, on_deck, own_cell};
+pub(crate) use self::numbers::{
+    AIR, GangwayId, LIVE, MOST_CELLS, MOST_HATCHES, MOST_PLATFORMS, deck_link, deck_of, link_of_deck, on_deck, own_cell,
+};

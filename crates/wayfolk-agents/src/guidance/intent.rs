@@ -46,7 +46,9 @@ impl<M: Map> Follower<'_, M> {
         }
         let feedback = &self.state.feedback;
         let may_be_there = self.walker.route.corners_left() == 1 || feedback.is_by_settled_fellow;
-        if matches!(self.walker.excursion(), Some(Excursion::Return(_) | Excursion::Ride { .. })) && self.course.stalled_for > 2.0 * PATIENCE {
+        if matches!(self.walker.excursion(), Some(Excursion::Return(_) | Excursion::Ride { .. }))
+            && self.course.stalled_for > 2.0 * PATIENCE
+        {
             self.walker.route.is_done = true;
         } else if may_be_there {
             self.check_arrival();

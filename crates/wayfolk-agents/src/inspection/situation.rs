@@ -162,7 +162,8 @@ impl<M: Map> World<M> {
             return Reason::OffMap;
         }
         if let Some(id) = occasional.and_then(|own| GangwayId::of(own.awaited?)).filter(|id| id.stop != LIVE) {
-            let (platform, stop, is_aboard) = (PlatformId::from_number(id.deck), id.stop, agent.place().and_then(deck_of) == Some(id.deck));
+            let (platform, stop, is_aboard) =
+                (PlatformId::from_number(id.deck), id.stop, agent.place().and_then(deck_of) == Some(id.deck));
             if !self.grounds().lets_on(id.link(), !is_aboard) {
                 return if is_aboard { Reason::Riding { platform, stop } } else { Reason::Waiting { platform, stop } };
             }

@@ -115,7 +115,8 @@ impl<M: Map + Explain> World<M> {
     /// Whether an agent or its goal is on a platform, or its route leads by one. The map alone then cannot explain it.
     fn goes_by_platform(&self, agent: &Agent, goal: DVec3) -> bool {
         let map = self.grounds();
-        let mut ends = agent.place().into_iter().chain(map.platforms.as_ref().and_then(|_| map.locate(agent.traveler(map), goal)));
+        let mut ends =
+            agent.place().into_iter().chain(map.platforms.as_ref().and_then(|_| map.locate(agent.traveler(map), goal)));
         agent.walker.route.gangway().is_some() || ends.any(|place| deck_of(place).is_some())
     }
 
@@ -166,7 +167,9 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             Reason::Yielding(other) => format!("makes way for {}", names.agent(other)),
             Reason::Queueing(link) if GangwayId::of(link).is_some() => "waits for its turn on a gangway".into(),
             Reason::Queueing(link) => format!("waits for its turn on {}", names.link(link)),
-            Reason::Waiting { platform, stop } => format!("waits for {} at its stop {}", names.platform(platform), stop + 1),
+            Reason::Waiting { platform, stop } => {
+                format!("waits for {} at its stop {}", names.platform(platform), stop + 1)
+            }
             Reason::Riding { platform, stop } => format!("rides {} to its stop {}", names.platform(platform), stop + 1),
             Reason::HostCrosses(link) => format!("waits for the game to take it across {}", names.link(link)),
             Reason::HostOpens(door) => format!("waits for the game to open {}", names.volume("door", door)),

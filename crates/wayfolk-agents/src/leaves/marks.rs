@@ -54,7 +54,8 @@ fn set_goal_to_mark<M: Map>(agent: &mut Agent, call: &Call<Scene<M>>) -> Option<
     let traveler = agent.traveler(scene.grounds());
     let found = scene.plan_for_leaf(|scratch, planning| {
         let from = agent.walker.place();
-        let found = markup::find_marks(scene.grounds(), scratch, traveler, from, (range, 1), &|mark| mark.has(name)).pop();
+        let found =
+            markup::find_marks(scene.grounds(), scratch, traveler, from, (range, 1), &|mark| mark.has(name)).pop();
         planning.work += scene.grounds().work(scratch);
         found
     })?;

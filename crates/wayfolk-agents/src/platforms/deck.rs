@@ -83,9 +83,13 @@ impl Deck {
         if view.polygon_count() >= MOST_CELLS as usize / 2 {
             return fault("its navmesh may have up to 131,000 polygons");
         }
-        let Some(outline) = Outline::new(view, definition.scenery.as_ref()) else { return fault("its navmesh has no ground") };
-        let berths = vec![Berth { shores: vec![None; outline.hatches.len()], joins: Vec::new() }; definition.stops.len() + 1];
-        let state = State { pose, previous: pose, target: pose, unswept: outline.hatches.len() as u32, ..State::default() };
+        let Some(outline) = Outline::new(view, definition.scenery.as_ref()) else {
+            return fault("its navmesh has no ground");
+        };
+        let berths =
+            vec![Berth { shores: vec![None; outline.hatches.len()], joins: Vec::new() }; definition.stops.len() + 1];
+        let state =
+            State { pose, previous: pose, target: pose, unswept: outline.hatches.len() as u32, ..State::default() };
         let mut deck = Self { number, definition, outline: outline.into(), state, berths };
         deck.state.room = deck.capacity();
         Ok(deck)

@@ -30,16 +30,31 @@ impl Deck {
     }
 
     /// The ground across from a hatch, with the platform at a pose.
-    fn probe<M: Map>(&self, pose: &PlatformPose, hatch: &Hatch, other: Result<&Deck, &M>, walls: Option<&Scenery>) -> Option<Shore> {
+    fn probe<M: Map>(
+        &self,
+        pose: &PlatformPose,
+        hatch: &Hatch,
+        other: Result<&Deck, &M>,
+        walls: Option<&Scenery>,
+    ) -> Option<Shore> {
         let (body, from) = (self.outline.body, pose.to_world(hatch.at));
         let out = pose.rotate(hatch.out).with_y(0.0).normalize();
-        let (beyond, back) = (from + out * (2.0 * f64::from(body.radius) + body.step_height()), out * -body.step_height());
+        let (beyond, back) =
+            (from + out * (2.0 * f64::from(body.radius) + body.step_height()), out * -body.step_height());
         let to = match other {
-            Ok(deck) => deck.locate(deck.outline.body.into(), beyond).map(|at| deck.cast(deck.outline.body.into(), at, at.point() + back)),
-            Err(base) => base.locate(base.default_body().into(), beyond).map(|at| base.cast(base.default_body().into(), at, at.point() + back)),
+            Ok(deck) => deck
+                .locate(deck.outline.body.into(), beyond)
+                .map(|at| deck.cast(deck.outline.body.into(), at, at.point() + back)),
+            Err(base) => base
+                .locate(base.default_body().into(), beyond)
+                .map(|at| base.cast(base.default_body().into(), at, at.point() + back)),
         }?;
-        let is_clear = walls.is_none_or(|walls| is_open(walls, body, [from, to])) && other.ok().is_none_or(|deck| is_open(deck, body, [from, to]));
-        let shore = Shore { deck: other.ok().map(|deck| deck.number), at: other.map_or(to, |deck| deck.state.pose.to_local(to)) };
+        let is_clear = walls.is_none_or(|walls| is_open(walls, body, [from, to]))
+            && other.ok().is_none_or(|deck| is_open(deck, body, [from, to]));
+        let shore = Shore {
+            deck: other.ok().map(|deck| deck.number),
+            at: other.map_or(to, |deck| deck.state.pose.to_local(to)),
+        };
         (is_clear && self.can_span(to - from, out, 1.0)).then_some(shore)
     }
 
@@ -56,7 +71,8 @@ impl Deck {
         for (index, shore) in shores.iter().enumerate().filter_map(|(index, shore)| Some((index, (*shore)?))) {
             let is_beside = |before: usize| {
                 let apart = outline.hatches[before].at.distance(outline.hatches[index].at);
-                apart < 6.0 * f64::from(outline.body.radius) && shores[before].is_some_and(|other| other.deck == shore.deck)
+                apart < 6.0 * f64::from(outline.body.radius)
+                    && shores[before].is_some_and(|other| other.deck == shore.deck)
             };
             match joins.last_mut() {
                 Some(join) if join.end as usize == index && is_beside(index - 1) => join.end += 1,
@@ -86,7 +102,8 @@ impl Platforms {
 
     fn spans(&self, id: GangwayId, stretch: f64) -> bool {
         self.gangway(id).is_some_and(|(deck, hatch, shore)| {
-            let (from, out) = (deck.state.pose.to_world(hatch.at), deck.state.pose.rotate(hatch.out).with_y(0.0).normalize());
+            let (from, out) =
+                (deck.state.pose.to_world(hatch.at), deck.state.pose.rotate(hatch.out).with_y(0.0).normalize());
             self.shore_point(shore).is_some_and(|to| deck.can_span(to - from, out, stretch))
         })
     }
@@ -131,7 +148,9 @@ impl Platforms {
     pub fn stop_of(&self, deck: &Deck) -> Option<u32> {
         (0..deck.definition.stops.len() as u32).find(|&stop| {
             let mut joins = deck.berths[stop as usize].joins.iter();
-            joins.any(|join| self.is_joined(GangwayId { deck: deck.number, stop, hatch: join.start.midpoint(join.end - 1) }))
+            joins.any(|join| {
+                self.is_joined(GangwayId { deck: deck.number, stop, hatch: join.start.midpoint(join.end - 1) })
+            })
         })
     }
 
@@ -141,13 +160,16 @@ impl Platforms {
         let (count, center) = (deck.outline.hatches.len() as u32, deck.state.pose.to_world(deck.outline.center));
         // Of two platforms, the later one looks for the earlier.
         let others = self.decks().take_while(|other| other.number < number);
-        let near: smallvec::SmallVec<[_; 4]> = others.filter(|other| other.is_near(center, deck.outline.radius)).collect();
-        let unswept = if near.iter().any(|other| other.state.pose != other.state.previous) { count } else { deck.state.unswept };
+        let near: smallvec::SmallVec<[_; 4]> =
+            others.filter(|other| other.is_near(center, deck.outline.radius)).collect();
+        let unswept =
+            if near.iter().any(|other| other.state.pose != other.state.previous) { count } else { deck.state.unswept };
         let (stop, todo) = (self.stop_of(deck).filter(|_| unswept > 0), unswept.min(most.unwrap_or(SWEEP)));
 
         let (mut changes, mut overhangs) = (smallvec::SmallVec::<[_; SWEEP as usize]>::new(), deck.state.overhangs);
         for index in (0..todo).map(|step| (deck.state.cursor + step) % count) {
-            let (id, hatch) = (GangwayId { deck: number, stop: LIVE, hatch: index }, &deck.outline.hatches[index as usize]);
+            let (id, hatch) =
+                (GangwayId { deck: number, stop: LIVE, hatch: index }, &deck.outline.hatches[index as usize]);
             let below = deck.state.pose.to_world(hatch.at) - DVec3::Y * deck.outline.body.step_height();
             let is_over_ground = place_at(base, base.default_body().into(), below).is_some();
             overhangs = if is_over_ground { count } else { overhangs.saturating_sub(1) };
@@ -179,7 +201,11 @@ impl Platforms {
 impl Occluder for Deck {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
         let (pose, center) = (&self.state.pose, self.state.pose.to_world(self.outline.center));
-        let scenery = self.definition.scenery.as_ref().filter(|_| crate::geometry::distance_to_leg(center, from, to) <= self.outline.radius);
+        let scenery = self
+            .definition
+            .scenery
+            .as_ref()
+            .filter(|_| crate::geometry::distance_to_leg(center, from, to) <= self.outline.radius);
         scenery.is_some_and(|scenery| scenery.blocks(pose.to_local(from), pose.to_local(to)))
     }
 

@@ -67,8 +67,11 @@ impl Platforms {
         let changes: Vec<_> = since.map_or_else(|| vec![Change::EVERYWHERE], Iterator::collect);
         for deck in self.decks.iter_mut().flatten() {
             for stop in 0..deck.definition.stops.len() {
-                let (center, radius) = (xz(deck.definition.stops[stop].to_world(deck.outline.center)), deck.outline.radius);
-                let is_near = |&Change { ground: [low, high], .. }: &Change| (center + radius).cmpge(low).all() && (center - radius).cmple(high).all();
+                let (center, radius) =
+                    (xz(deck.definition.stops[stop].to_world(deck.outline.center)), deck.outline.radius);
+                let is_near = |&Change { ground: [low, high], .. }: &Change| {
+                    (center + radius).cmpge(low).all() && (center - radius).cmple(high).all()
+                };
                 if changes.iter().any(is_near) {
                     deck.survey(stop, base, walls);
                 }
@@ -106,7 +109,8 @@ impl<M: Map> Layer<M> for Platforms {
     }
 
     fn locate(&self, base: &M, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
-        let aboard = self.decks().filter(|deck| deck.is_near(point, 0.0)).filter_map(|deck| deck.locate(traveler, point));
+        let aboard =
+            self.decks().filter(|deck| deck.is_near(point, 0.0)).filter_map(|deck| deck.locate(traveler, point));
         nearest_of(point, aboard.chain(base.locate(traveler, point)))
     }
 
@@ -114,12 +118,21 @@ impl<M: Map> Layer<M> for Platforms {
         self.locate(base, traveler, point).or_else(|| {
             let ashore = base.nearest(traveler, point);
             let range = ashore.map_or(f64::INFINITY, |place| place.point().distance(point));
-            let on = |deck: &Deck| Some(deck.to_world(deck.definition.mesh.nearest(traveler, deck.state.pose.to_local(point))?));
+            let on = |deck: &Deck| {
+                Some(deck.to_world(deck.definition.mesh.nearest(traveler, deck.state.pose.to_local(point))?))
+            };
             nearest_of(point, self.decks().filter(|deck| deck.is_near(point, range)).filter_map(on).chain(ashore))
         })
     }
 
-    fn plan(&self, base: &M, scratch: &mut Scratch<M>, traveler: Traveler<'_>, (from, to): (Place, DVec3), route: &mut Vec<Place>) -> Outcome {
+    fn plan(
+        &self,
+        base: &M,
+        scratch: &mut Scratch<M>,
+        traveler: Traveler<'_>,
+        (from, to): (Place, DVec3),
+        route: &mut Vec<Place>,
+    ) -> Outcome {
         let (of_base, memory) = scratch.split();
         let mut routing = Routing { platforms: self, base, of_base, memory, traveler, work: 0 };
         let (outcome, cost) = routing.plan(from, to, route);
@@ -132,14 +145,23 @@ impl<M: Map> Layer<M> for Platforms {
     }
 
     fn is_clear(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> bool {
-        self.under(from).is_some_and(|deck| deck.definition.mesh.is_clear(traveler, deck.to_local(from), deck.state.pose.to_local(to)))
+        self.under(from).is_some_and(|deck| {
+            deck.definition.mesh.is_clear(traveler, deck.to_local(from), deck.state.pose.to_local(to))
+        })
     }
 
     fn cast(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> DVec3 {
         self.under(from).map_or(from.point(), |deck| deck.cast(traveler, from, to))
     }
 
-    fn walls_near(&self, scratch: &mut Scratch<M>, traveler: Traveler<'_>, place: Place, range: f64, walls: &mut Vec<[DVec2; 2]>) {
+    fn walls_near(
+        &self,
+        scratch: &mut Scratch<M>,
+        traveler: Traveler<'_>,
+        place: Place,
+        range: f64,
+        walls: &mut Vec<[DVec2; 2]>,
+    ) {
         let Some(deck) = self.under(place) else { return };
         let (first, local) = (walls.len(), deck.to_local(place));
         let searcher = scratch.split::<super::routing::Memory>().1.searcher(deck.number);
@@ -150,7 +172,13 @@ impl<M: Map> Layer<M> for Platforms {
     }
 
     fn highest_cost(&self, traveler: Traveler<'_>, from: Place, to: DVec3) -> f32 {
-        let highest = |deck: &Deck| Some(deck.definition.mesh.features().costs?.highest(traveler, deck.to_local(from), deck.state.pose.to_local(to)));
+        let highest = |deck: &Deck| {
+            Some(deck.definition.mesh.features().costs?.highest(
+                traveler,
+                deck.to_local(from),
+                deck.state.pose.to_local(to),
+            ))
+        };
         self.under(from).and_then(highest).unwrap_or(1.0)
     }
 

@@ -16,5 +16,5 @@ mod routing;
 pub(crate) use self::deck::Deck;
 pub use self::definition::Platform;
 pub(crate) use self::layer::Platforms;
-pub use self::pose::PlatformPose;
 pub(crate) use self::pose::Motion;
+pub use self::pose::PlatformPose;

@@ -58,7 +58,7 @@ impl Outline {
 }
 
 /// The walls of a view, each followed by the one that begins where it ends, with the ground on their `perp` side.
-fn walls_in_order(view: View<'_>) -> Vec<[DVec3; 2]> {
+pub(super) fn walls_in_order(view: View<'_>) -> Vec<[DVec3; 2]> {
     let key = |point: DVec3| point.as_vec3().to_array().map(f32::to_bits);
     let mut walls = BTreeMap::new();
     for polygon in view.polygons() {
@@ -73,7 +73,8 @@ fn walls_in_order(view: View<'_>) -> Vec<[DVec3; 2]> {
     let mut ordered: Vec<[DVec3; 2]> = Vec::new();
     while let Some((&first, _)) = walls.first_key_value() {
         let onward = ordered.last().map(|last| key(last[1]));
-        let next = onward.and_then(|end| walls.range((end, [0; 3])..=(end, [u32::MAX; 3])).next()).map(|(&next, _)| next);
+        let next =
+            onward.and_then(|end| walls.range((end, [0; 3])..=(end, [u32::MAX; 3])).next()).map(|(&next, _)| next);
         ordered.extend(walls.remove(&next.unwrap_or(first)));
     }
     ordered
@@ -103,7 +104,9 @@ fn find_hatches(view: View<'_>, body: Body, scenery: Option<&Scenery>) -> Vec<Ha
         while ahead < length {
             let at = a.lerp(b, ahead / length);
             ahead += scan;
-            let goes_on = |run: &&mut Vec<(DVec3, DVec3)>| run[run.len() - 1].0.distance(at) < 1.5 * scan && run[0].1.dot(out) > STRAIGHT;
+            let goes_on = |run: &&mut Vec<(DVec3, DVec3)>| {
+                run[run.len() - 1].0.distance(at) < 1.5 * scan && run[0].1.dot(out) > STRAIGHT
+            };
             match runs.last_mut().filter(goes_on) {
                 _ if !has_room(at, out, 1.0) => {}
                 Some(run) => run.push((at, out)),

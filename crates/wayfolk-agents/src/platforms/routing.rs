@@ -86,7 +86,10 @@ impl<M: Map> Routing<'_, M> {
         {
             let link = route[route.len() - 1].link();
             route.push(goal.reached_by(link));
-            return (if located.is_some() { Outcome::Complete } else { Outcome::Partial(Shortfall::GoalOffMap) }, Some(cost));
+            return (
+                if located.is_some() { Outcome::Complete } else { Outcome::Partial(Shortfall::GoalOffMap) },
+                Some(cost),
+            );
         }
         let (outcome, cost) = direct.unwrap_or_else(|| self.walk(from, self.spot_of(start.0, to).1, route));
         let is_elsewhere = start.0 != end.0 && !route.is_empty();
@@ -113,7 +116,8 @@ impl<M: Map> Routing<'_, M> {
 
     /// Forward, if the traveler fits.
     fn transfer(&self, id: GangwayId, hatches: [u32; 2]) -> Option<Transfer> {
-        let (_, hatch, shore) = self.platforms.gangway(id).filter(|(_, hatch, _)| self.traveler.body.radius <= hatch.widest)?;
+        let (_, hatch, shore) =
+            self.platforms.gangway(id).filter(|(_, hatch, _)| self.traveler.body.radius <= hatch.widest)?;
         let link = self.platforms.gangway_link(id).filter(|_| id.stop != LIVE || self.platforms.is_joined(id))?;
         let spots = [(shore.deck, shore.at), (Some(id.deck), hatch.at)];
         Some(Transfer { id, hatches, is_forward: true, spots, points: [link.from, link.to], reached: None })
@@ -134,7 +138,9 @@ impl<M: Map> Routing<'_, M> {
             true => 0.0,
             false => features.costs.map_or(1.0, |costs| min(costs.range(self.traveler)[0], 1.0).into()),
         };
-        let beyond = |transfer: &Transfer| transfer.points[0].distance(transfer.points[1]) + cheapest * transfer.points[1].distance(goal);
+        let beyond = |transfer: &Transfer| {
+            transfer.points[0].distance(transfer.points[1]) + cheapest * transfer.points[1].distance(goal)
+        };
         self.memory.offers.clear();
         self.memory.open.clear();
         self.offer_from(START, (start, 0.0), end, (cheapest, &beyond));
@@ -148,10 +154,18 @@ impl<M: Map> Routing<'_, M> {
             }
             if !offer.is_searched {
                 searches = searches.checked_sub(1)?;
-                let Some(origin) = (if offer.from == START { Some(from) } else { self.stand_at(self.memory.transfers[offer.from].spots[1]) }) else { continue };
+                let Some(origin) = (if offer.from == START {
+                    Some(from)
+                } else {
+                    self.stand_at(self.memory.transfers[offer.from].spots[1])
+                }) else {
+                    continue;
+                };
                 let (outcome, cost) = self.walk(origin, transfer.map_or(end, |transfer| transfer.spots[0]).1, route);
                 *direct = (offer.from == START && offer.to.is_none()).then_some((outcome, cost));
-                if outcome == Outcome::Complete || (offer.to.is_none() && outcome == Outcome::Partial(Shortfall::GoalOffMap)) {
+                if outcome == Outcome::Complete
+                    || (offer.to.is_none() && outcome == Outcome::Partial(Shortfall::GoalOffMap))
+                {
                     self.memory.offers[index as usize] = Offer { cost: offer.cost + cost, is_searched: true, ..offer };
                     self.memory.open.push(offer.cost + cost + transfer.as_ref().map_or(0.0, beyond), index);
                 }
@@ -159,7 +173,9 @@ impl<M: Map> Routing<'_, M> {
             }
             let Some((to, transfer)) = offer.to.zip(transfer) else {
                 let (mut first, mut next) = (offer.from, None);
-                while let Some((before, _)) = self.memory.transfers.get(first).and_then(|it| it.reached).filter(|it| it.0 != START) {
+                while let Some((before, _)) =
+                    self.memory.transfers.get(first).and_then(|it| it.reached).filter(|it| it.0 != START)
+                {
                     (first, next) = (before, Some(self.memory.transfers[first].points[0]));
                 }
                 return Some(((first != START).then_some((first, next)), offer.cost));
@@ -171,7 +187,13 @@ impl<M: Map> Routing<'_, M> {
         None
     }
 
-    fn offer_from(&mut self, from: usize, (here, cost): (Spot, f64), end: Spot, (cheapest, beyond): (f64, &dyn Fn(&Transfer) -> f64)) {
+    fn offer_from(
+        &mut self,
+        from: usize,
+        (here, cost): (Spot, f64),
+        end: Spot,
+        (cheapest, beyond): (f64, &dyn Fn(&Transfer) -> f64),
+    ) {
         let Memory { transfers, offers, open, .. } = &mut *self.memory;
         let mut offer = |to, there: DVec3, cost: f64, rest: f64| {
             open.push(cost + cheapest * here.1.distance(there) + rest, offers.len() as u32);
@@ -186,12 +208,15 @@ impl<M: Map> Routing<'_, M> {
         let stop_by = |transfer: &Transfer| Some(transfer.id.stop).filter(|&stop| stop != LIVE).unwrap_or(present);
         let boarded = transfers.get(from).map_or(present, stop_by);
         let wait = WAIT * f64::from(self.traveler.body.height);
-        for (to, transfer) in transfers.iter().enumerate().filter(|(_, it)| it.reached.is_none() && it.spots[0].0 == here.0) {
+        for (to, transfer) in
+            transfers.iter().enumerate().filter(|(_, it)| it.reached.is_none() && it.spots[0].0 == here.0)
+        {
             let ride = match aboard {
                 Some(_) if stop_by(transfer) == boarded => 0.0,
                 Some(_) if transfer.id.stop == LIVE => continue,
                 Some(deck) => {
-                    let [first, last] = [boarded, transfer.id.stop].map(|stop| deck.pose_at(stop).to_world(transfer.spots[0].1));
+                    let [first, last] =
+                        [boarded, transfer.id.stop].map(|stop| deck.pose_at(stop).to_world(transfer.spots[0].1));
                     first.distance(last) + if from == START { 0.0 } else { wait }
                 }
                 None => wait * f64::from(!self.platforms.is_joined(transfer.id)),
@@ -224,13 +249,18 @@ impl<M: Map> Routing<'_, M> {
     /// Fills `route` with the walk to a gangway of a transfer, and the crossing.
     fn route_by(&mut self, from: Place, transfer: usize, next: DVec3, route: &mut Vec<Place>) -> Option<()> {
         let middle = self.memory.transfers[transfer];
-        let (here, seed) = (self.spot_of(deck_of(from), from.point()).1, mix(from.point().to_array().map(f64::to_bits)));
+        let (here, seed) =
+            (self.spot_of(deck_of(from), from.point()).1, mix(from.point().to_array().map(f64::to_bits)));
         let cost = |it: &Transfer| {
             let chance = (mix([seed, it.id.hatch.into()]) >> 40) as f64 / f64::from(1 << 24);
-            here.distance(it.spots[0].1) + it.points[1].distance(next) + SPREAD * chance * f64::from(self.traveler.body.radius)
+            here.distance(it.spots[0].1)
+                + it.points[1].distance(next)
+                + SPREAD * chance * f64::from(self.traveler.body.radius)
         };
-        let all = (middle.hatches[0]..middle.hatches[1]).filter_map(|hatch| self.transfer(GangwayId { hatch, ..middle.id }, middle.hatches));
-        let best = all.map(|it| if middle.is_forward { it } else { it.reversed() }).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let all = (middle.hatches[0]..middle.hatches[1])
+            .filter_map(|hatch| self.transfer(GangwayId { hatch, ..middle.id }, middle.hatches));
+        let best =
+            all.map(|it| if middle.is_forward { it } else { it.reversed() }).min_by(|a, b| cost(a).total_cmp(&cost(b)));
         let taken = best.into_iter().chain([middle]).find(|it| {
             self.stand_at(it.spots[1]).is_some() && self.walk(from, it.spots[0].1, route).0 == Outcome::Complete
         })?;

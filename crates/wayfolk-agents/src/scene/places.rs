@@ -7,6 +7,7 @@ use super::state::Scene;
 use crate::agent::Agent;
 use crate::error::AgentError;
 use crate::geometry::{distance_to_leg, place_for};
+use crate::grounds::Grounds;
 use crate::search::{Candidate, Entrant, Judge, Measure, Query, Source, UNLIMITED, Witness, stand_near};
 use crate::senses::View;
 
@@ -64,7 +65,7 @@ impl<M: Map> Scene<M> {
         query: &Query,
         from: Option<DVec3>,
         own_score: Option<&mut dyn FnMut(DVec3) -> Option<f64>>,
-        decide: impl FnOnce(&mut Judge<'_, M>, &mut [Entrant]) -> R,
+        decide: impl FnOnce(&mut Judge<'_, Grounds<M>>, &mut [Entrant]) -> R,
     ) -> Result<Option<R>, AgentError> {
         self.check_query(query)?;
         let (map, traveler) = (&self.map, agent.traveler(&self.map));
@@ -102,7 +103,7 @@ impl<M: Map> Scene<M> {
         query: &Query,
         from: Place,
         snap: f64,
-        decide: impl FnOnce(&mut Judge<'_, M>) -> R,
+        decide: impl FnOnce(&mut Judge<'_, Grounds<M>>) -> R,
     ) -> R {
         let witness =
             &Onlooker { scene: self, agent, eye_height: query.eye_height.unwrap_or(agent.profile.eye_height()) };

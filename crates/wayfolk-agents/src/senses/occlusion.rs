@@ -59,7 +59,13 @@ impl Occlusion {
 
     pub fn outlines(&self, map: &impl Map, eye: DVec3, range: f64, add: &mut dyn FnMut([DVec2; 2])) {
         self.obstacles.outlines(eye, range, add);
-        for occluder in self.doors.iter().map(|doors| doors as &dyn Occluder).chain(self.walls(map)).chain(map.features().moving_scenery) {
+        for occluder in self
+            .doors
+            .iter()
+            .map(|doors| doors as &dyn Occluder)
+            .chain(self.walls(map))
+            .chain(map.features().moving_scenery)
+        {
             occluder.outlines(eye, range, add);
         }
     }
@@ -97,7 +103,9 @@ impl<M: Map> View<'_, M> {
 
 impl<M: Map> Occluder for View<'_, M> {
     fn blocks(&self, from: DVec3, to: DVec3) -> bool {
-        let can_walk = |place| self.map.is_clear(self.traveler(), place, if self.body.flies { to } else { to - DVec3::Y * self.raised });
+        let can_walk = |place| {
+            self.map.is_clear(self.traveler(), place, if self.body.flies { to } else { to - DVec3::Y * self.raised })
+        };
         self.occlusion.blocks(self.map, from, to)
             || (self.occlusion.walls(self.map).is_none() && !self.place.is_ok_and(can_walk))
     }

@@ -69,7 +69,10 @@ pub(crate) enum Excursion {
     /// Off ground that its filter forbids, which it ignores meanwhile.
     Exit,
     /// To a spot on its platform, where it waits until this gangway opens.
-    Ride { link: LinkId, spot: DVec3 },
+    Ride {
+        link: LinkId,
+        spot: DVec3,
+    },
 }
 
 stored!(enum Excursion {

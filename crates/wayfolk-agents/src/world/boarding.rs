@@ -20,7 +20,10 @@ const FARTHEST_SPOT: f64 = 30.0;
 const STEP_BACK: f64 = 4.0;
 
 impl<M: Map> World<M> {
-    pub(super) fn with_decks<R>(&mut self, change: impl FnOnce(&mut Platforms, &M, Option<&Scenery>) -> R) -> Option<R> {
+    pub(super) fn with_decks<R>(
+        &mut self,
+        change: impl FnOnce(&mut Platforms, &M, Option<&Scenery>) -> R,
+    ) -> Option<R> {
         let (map, walls) = (&mut self.scene.map, self.scene.occlusion.scenery.as_ref());
         Some(change(map.platforms.as_mut()?.as_any_mut().downcast_mut()?, &map.base, walls))
     }
@@ -33,7 +36,8 @@ impl<M: Map> World<M> {
     pub(super) fn note_new_join(&mut self, number: u32) {
         let Some(deck) = self.decks().and_then(|decks| decks.deck(number)) else { return };
         let (center, radius) = (xz(deck.state.pose.to_world(deck.outline.center)), deck.outline.radius);
-        let change = Change { ground: [center - radius, center + radius], renumbered: Change::NOWHERE, may_shorten: true };
+        let change =
+            Change { ground: [center - radius, center + radius], renumbered: Change::NOWHERE, may_shorten: true };
         for row in 0..self.scene.bodies.owners.len() {
             self.with_agent(row, |agent, map| {
                 if !agent.flies() && agent.walker.route.gangway().is_none() && agent.walker.excursion().is_none() {
@@ -49,17 +53,24 @@ impl<M: Map> World<M> {
         let (decks, id, bodies) = (self.decks()?, GangwayId::of(link)?, &self.scene.bodies);
         let (agent, own) = (bodies.owners[row].as_ref()?, &bodies.shown.discs[row]);
         let is_forward = deck_of(agent.place()?) != Some(id.deck);
-        let exit = decks.landing(self.map(), agent.traveler(self.map()), id, is_forward).filter(|_| self.scene.map.lets_on(link, is_forward))?;
+        let exit = decks
+            .landing(self.map(), agent.traveler(self.map()), id, is_forward)
+            .filter(|_| self.scene.map.lets_on(link, is_forward))?;
         let (from, to, boarded) = (agent.point(), exit.point(), decks.destination(id, is_forward));
 
         let mut in_way = Vec::new();
         if agent.profile.is_in_crowd() {
-            bodies.shown.within(&Disc { at: from.midpoint(to), ..*own }, own.radius + from.distance(to) as f32, |other_row, other| {
-                let is_ahead = (other.at - from).dot(to - from) > 0.0;
-                let is_close = distance_to_leg(other.at.with_y(to.y), from.with_y(to.y), to) < f64::from(own.radius + other.radius);
-                in_way.extend((is_ahead && is_close).then_some(other_row));
-                true
-            });
+            bodies.shown.within(
+                &Disc { at: from.midpoint(to), ..*own },
+                own.radius + from.distance(to) as f32,
+                |other_row, other| {
+                    let is_ahead = (other.at - from).dot(to - from) > 0.0;
+                    let is_close = distance_to_leg(other.at.with_y(to.y), from.with_y(to.y), to)
+                        < f64::from(own.radius + other.radius);
+                    in_way.extend((is_ahead && is_close).then_some(other_row));
+                    true
+                },
+            );
         }
         for &other in &in_way {
             self.with_agent(other, |other, map| step_back(other, map, exit, (to - from).normalize_or_zero()));
@@ -96,14 +107,20 @@ impl<M: Map> World<M> {
         let is_near = aboard.is_some() || walker.link_turn() != LinkTurn::None;
         let wanted = riding.or(walker.route.gangway().filter(|_| is_near && walker.crossing().is_none()));
         let gangway = wanted.and_then(GangwayId::of);
-        let is_gone = gangway.is_some_and(|id| decks.gangway(id).is_none() || (id.stop == LIVE && !decks.is_joined(id)));
+        let is_gone =
+            gangway.is_some_and(|id| decks.gangway(id).is_none() || (id.stop == LIVE && !decks.is_joined(id)));
         let is_open = gangway.is_some_and(|id| decks.is_open(id));
-        let is_stranded = walker.crossing().and_then(|crossing| GangwayId::of(crossing.link)).is_some_and(|id| !decks.holds(id));
+        let is_stranded =
+            walker.crossing().and_then(|crossing| GangwayId::of(crossing.link)).is_some_and(|id| !decks.holds(id));
 
         let awaited = walker.occasional.get().and_then(|own| own.awaited);
-        let is_getting_off = awaited.and_then(GangwayId::of).is_some_and(|id| Some(id.deck) == aboard && decks.is_open(id));
-        let must_ride = gangway.is_some_and(|id| Some(id.deck) == aboard && !decks.is_joined(id)) && !is_gone && walker.excursion().is_none();
-        let spot = aboard.and_then(|deck| decks.deck(deck)).filter(|_| must_ride).map(|deck| self.spot_for(agent, deck, rows));
+        let is_getting_off =
+            awaited.and_then(GangwayId::of).is_some_and(|id| Some(id.deck) == aboard && decks.is_open(id));
+        let must_ride = gangway.is_some_and(|id| Some(id.deck) == aboard && !decks.is_joined(id))
+            && !is_gone
+            && walker.excursion().is_none();
+        let spot =
+            aboard.and_then(|deck| decks.deck(deck)).filter(|_| must_ride).map(|deck| self.spot_for(agent, deck, rows));
         if let Some(deck) = aboard.and_then(|deck| decks.deck_mut(deck)) {
             deck.state.room = deck.state.room.saturating_sub(1);
             deck.state.lets_off |= is_getting_off && agent.speed() > 0.0;
@@ -112,13 +129,20 @@ impl<M: Map> World<M> {
         let is_changed = self.with_agent(row, |agent, _| {
             let has_order = agent.order_id().is_some();
             // While it plans again it still waits, and once it has waited it goes on calling until it is across.
-            let is_planning = has_order && wanted.is_none() && agent.walker.crossing().is_none() && (agent.walker.route.is_empty() || agent.walker.excursion().is_some());
-            let waits = gangway.is_some_and(|id| !is_gone && has_order && (awaited.is_some() || !decks.is_joined(id) || aboard.is_none()));
+            let is_planning = has_order
+                && wanted.is_none()
+                && agent.walker.crossing().is_none()
+                && (agent.walker.route.is_empty() || agent.walker.excursion().is_some());
+            let waits = gangway.is_some_and(|id| {
+                !is_gone && has_order && (awaited.is_some() || !decks.is_joined(id) || aboard.is_none())
+            });
             let now = if is_planning { awaited } else { wanted.filter(|_| waits) };
             if now != awaited {
                 agent.walker.occasional.or_default().awaited = now;
                 let stop_of = |link: Option<LinkId>| link.and_then(GangwayId::of).map(|id| (id.deck, id.stop));
-                if let Some((deck, stop)) = stop_of(now).filter(|&call| Some(call) != stop_of(awaited) && call.1 != LIVE && !is_open) {
+                if let Some((deck, stop)) =
+                    stop_of(now).filter(|&call| Some(call) != stop_of(awaited) && call.1 != LIVE && !is_open)
+                {
                     agent.report(EventKind::Waiting { platform: PlatformId::from_number(deck), stop });
                 }
             }
@@ -143,19 +167,26 @@ impl<M: Map> World<M> {
 
     /// The farthest free spot within a short walk, so that those who come after need not pass it. With none it stays.
     fn spot_for(&self, agent: &Agent, deck: &Deck, rows: &[u32]) -> DVec3 {
-        let (Some(here), traveler) = (agent.place().map(|place| deck.to_local(place)), agent.traveler(self.map())) else { return agent.point() };
+        let (Some(here), traveler) = (agent.place().map(|place| deck.to_local(place)), agent.traveler(self.map()))
+        else {
+            return agent.point();
+        };
         let others = rows.iter().filter_map(|&row| self.scene.bodies.owners[row as usize].as_ref());
-        let held = others.filter(|other| other.id != agent.id && other.place().and_then(deck_of) == Some(deck.number)).filter_map(|other| {
-            match other.walker.excursion() {
+        let held = others
+            .filter(|other| other.id != agent.id && other.place().and_then(deck_of) == Some(deck.number))
+            .filter_map(|other| match other.walker.excursion() {
                 Some(Excursion::Ride { spot, .. }) => Some(spot),
                 _ => other.order_id().is_none().then(|| other.point()),
-            }
-        });
+            });
         let held: Vec<_> = held.map(|spot| deck.state.pose.to_local(spot)).collect();
         let (radius, view) = (f64::from(traveler.body.radius), deck.definition.mesh.view());
-        let is_free = |spot: &&Place| held.iter().all(|other| other.distance(spot.point()) > 2.0 * radius + SAME_PLACE) && view.is_reachable(view.locate(here).unwrap_or(**spot), **spot);
+        let is_free = |spot: &&Place| {
+            held.iter().all(|other| other.distance(spot.point()) > 2.0 * radius + SAME_PLACE)
+                && view.is_reachable(view.locate(here).unwrap_or(**spot), **spot)
+        };
         // One that is out at sea already stays near where it is.
-        let is_boarding = deck.state.pose == deck.state.previous || agent.walker.occasional.get().is_some_and(|own| own.awaited.is_none());
+        let is_boarding = deck.state.pose == deck.state.previous
+            || agent.walker.occasional.get().is_some_and(|own| own.awaited.is_none());
         let wanted = if is_boarding { FARTHEST_SPOT * radius } else { 0.0 };
         let misfit = |spot: &Place| (spot.point().distance(here.point()) - wanted).abs();
         let mut best: Option<&Place> = None;
@@ -169,8 +200,11 @@ impl<M: Map> World<M> {
 }
 
 fn step_back(agent: &mut Agent, map: &impl Map, exit: Place, inward: DVec3) {
-    let is_standing = f64::from(agent.velocity().length()) < 0.1 * agent.speed() && agent.walker.link_turn() != LinkTurn::Called;
-    let place = agent.place().filter(|&place| deck_of(place) == deck_of(exit) && is_standing && agent.is_steered() && !agent.holds_ground());
+    let is_standing =
+        f64::from(agent.velocity().length()) < 0.1 * agent.speed() && agent.walker.link_turn() != LinkTurn::Called;
+    let place = agent
+        .place()
+        .filter(|&place| deck_of(place) == deck_of(exit) && is_standing && agent.is_steered() && !agent.holds_ground());
     let Some(place) = place else { return };
     let to = map.slide(agent.traveler(map), place, inward * (STEP_BACK * f64::from(agent.body(map).radius))).point();
     match &mut agent.walker.occasional.or_default().excursion {

@@ -24,7 +24,9 @@ impl<M: Map> World<M> {
             let under = |point| map.locate(agent.traveler(map), point).and_then(deck_of);
             let is_anchored = agent.walker.occasional.get().is_some_and(|own| own.anchor.is_some());
             let deck = match agent.task().filter(|_| !is_anchored && !agent.flies())? {
-                &(Task::GoTo { goal: point } | Task::March { goal: point, .. } | Task::Wander { center: point, .. }) => under(point)?,
+                &(Task::GoTo { goal: point }
+                | Task::March { goal: point, .. }
+                | Task::Wander { center: point, .. }) => under(point)?,
                 Task::Patrol { waypoints, .. } => {
                     let mut decks = waypoints.iter().map(|point| under(point.as_vector()?));
                     decks.next()?.filter(|&first| decks.all(|deck| deck == Some(first)))?
@@ -86,8 +88,11 @@ impl<M: Map> World<M> {
             crossing.from = motion_of(left).map_or(crossing.from, |motion| motion.carry(crossing.from));
             crossing.to = motion.map_or(crossing.to, |motion| carried(crossing.to, &motion));
             crossing.done = if share.is_finite() { share * crossing.length() } else { crossing.done };
-            let here = if agent.profile.host_crosses_links || !share.is_finite() { None } else { Some(crossing.point()) };
-            here.or(motion.map(|motion| motion.carry(agent.point()))).into_iter().for_each(|here| agent.walker.hover_at(here));
+            let here =
+                if agent.profile.host_crosses_links || !share.is_finite() { None } else { Some(crossing.point()) };
+            here.or(motion.map(|motion| motion.carry(agent.point())))
+                .into_iter()
+                .for_each(|here| agent.walker.hover_at(here));
         } else if let Some(motion) = &motion {
             agent.walker.pose.place = carried(agent.walker.pose.place, motion);
         }
@@ -110,13 +115,16 @@ impl<M: Map> World<M> {
         let (bodies, map, pose) = (&self.scene.bodies, self.map(), &deck.state.pose);
         let mut moves = Vec::new();
         bodies.shown.around(xz(pose.to_world(deck.outline.center)), deck.outline.radius as f32, |row, _| {
-            let below = bodies.owners[row].as_ref().filter(|agent| !agent.flies() && agent.place().is_some_and(|place| deck_of(place).is_none()));
+            let below = bodies.owners[row]
+                .as_ref()
+                .filter(|agent| !agent.flies() && agent.place().is_some_and(|place| deck_of(place).is_none()));
             moves.extend(below.and_then(|agent| {
                 let (traveler, here) = (agent.traveler(map), pose.to_local(agent.point()));
                 let reach = Reach { sideways: traveler.body.radius, up: traveler.body.height, down: 0.0 };
                 let above = deck.definition.mesh.agent_view(traveler).ok()?.locate_within(here, reach)?;
                 let is_step = above.point().y - here.y <= traveler.body.step_height();
-                let nearest = deck.outline.hatches.iter().min_by(|a, b| a.at.distance(here).total_cmp(&b.at.distance(here)));
+                let nearest =
+                    deck.outline.hatches.iter().min_by(|a, b| a.at.distance(here).total_cmp(&b.at.distance(here)));
                 let beside = nearest.filter(|_| !is_step).and_then(|hatch| {
                     let outside = pose.to_world(hatch.at + hatch.out * (2.5 * f64::from(traveler.body.radius)));
                     let aside = map.slide(traveler, agent.place()?, outside - agent.point());
@@ -171,7 +179,12 @@ fn carry_plans(agent: &mut Agent, motion: &Motion) {
     if let Some(Face::Heading(angle)) = &mut own.order_face {
         *angle = heading(motion.turn(facing(*angle)));
     }
-    if let Some(Excursion::Ride { spot: point, .. } | Excursion::Return(point) | Excursion::Yield(Yielding { post: Some(point), .. })) = &mut own.excursion {
+    if let Some(
+        Excursion::Ride { spot: point, .. }
+        | Excursion::Return(point)
+        | Excursion::Yield(Yielding { post: Some(point), .. }),
+    ) = &mut own.excursion
+    {
         *point = motion.carry(point.coordinates());
     }
 }

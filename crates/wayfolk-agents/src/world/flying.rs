@@ -1,8 +1,8 @@
 //! A world's airspace, and the phase in which fliers move.
 
 use wayfolk_air::Airspace;
-use wayfolk_core::map::Change;
 use wayfolk_core::Map;
+use wayfolk_core::map::Change;
 
 use super::state::{Worker, World};
 use crate::agent::{Duties, Surroundings};
@@ -60,16 +60,19 @@ impl<M: Map> World<M> {
         self.scratch.aloft.resize(self.scene.bodies.owners.len(), Aloft::default());
         self.for_each_with(Duties::FLIES, |world, row| {
             world.scene.bodies.wake(row);
-            world.scratch.aloft[row] = world.scene.bodies.owners[row].as_ref().map(|agent| agent.aloft()).unwrap_or_default();
+            world.scratch.aloft[row] =
+                world.scene.bodies.owners[row].as_ref().map(|agent| agent.aloft()).unwrap_or_default();
         });
         if self.counts.avoiding > 0 {
             self.scene.bodies.index();
         }
         let Scene { map, bodies, open_doors, time, .. } = &mut self.scene;
         let (world, aloft, clock) = (Some((&bodies.shown, &*open_doors)), &self.scratch.aloft, (*time, seconds));
-        let batches = bodies.owners.chunks_mut(BATCH).zip(bodies.tags.chunks_mut(BATCH)).zip(bodies.shown.discs.chunks(BATCH));
+        let batches =
+            bodies.owners.chunks_mut(BATCH).zip(bodies.tags.chunks_mut(BATCH)).zip(bodies.shown.discs.chunks(BATCH));
         self.threads.for_each(map, batches, |map, Worker { scratch, planning, .. }, ((agents, tags), discs)| {
-            let mut around = Surroundings { map, scratch, planning, permission: Permission::Deferred, circles: &[], world };
+            let mut around =
+                Surroundings { map, scratch, planning, permission: Permission::Deferred, circles: &[], world };
             for ((agent, tag), disc) in agents.iter_mut().zip(tags).zip(discs) {
                 if let Some(agent) = agent.as_mut().filter(|_| *tag & Duties::FLIES.bits() != 0) {
                     agent.fly(&mut around, disc, aloft, clock);

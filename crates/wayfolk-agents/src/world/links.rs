@@ -141,7 +141,8 @@ impl<M: Map> World<M> {
         if ahead.distance > reach + crate::geometry::SAME_PLACE || agent.walker.route.is_broken {
             return false;
         }
-        let board = self.platform_phases.as_ref().map(|phases| phases.board).filter(|_| GangwayId::of(ahead.link).is_some());
+        let board =
+            self.platform_phases.as_ref().map(|phases| phases.board).filter(|_| GangwayId::of(ahead.link).is_some());
         let exit = match board {
             Some(board) => board(self, row, ahead.link),
             None if is_in_crowd => map.locate(agent.traveler(map), ahead.exit.point()),

@@ -26,7 +26,7 @@ mod state;
 mod step;
 mod trees;
 
+pub use self::platforms::PlatformStatus;
 pub use self::restore::{Displaced, Restored};
 pub use self::snapshot::{Snapshot, SnapshotError};
 pub use self::state::{World, WorldSettings};
-pub use self::platforms::PlatformStatus;

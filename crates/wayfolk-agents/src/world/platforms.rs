@@ -42,7 +42,8 @@ impl<M: Map> World<M> {
     /// Adds ground that moves. Agents can be spawned on it, and are carried.
     pub fn add_platform(&mut self, platform: Platform) -> Result<PlatformId, AgentError> {
         let is_free = |&number: &u32| self.decks().is_none_or(|decks| decks.deck(number).is_none());
-        let number = (0..MOST_PLATFORMS).find(is_free).ok_or(AgentError::BadPlatform("a world may have up to 1,022"))?;
+        let number =
+            (0..MOST_PLATFORMS).find(is_free).ok_or(AgentError::BadPlatform("a world may have up to 1,022"))?;
         let mut deck = Deck::new(number, platform)?;
         let mut alone = Platforms::default();
         alone.decks.push(Some(deck));
@@ -52,7 +53,12 @@ impl<M: Map> World<M> {
         deck = alone.decks.swap_remove(0).expect("it was just put there");
 
         self.scene.map.platforms.get_or_insert_with(|| Box::<Platforms>::default());
-        self.platform_phases = Some(PlatformPhases { survey: Self::survey_stops, anchor: Self::anchor_order, board: Self::board, carry: Self::carry });
+        self.platform_phases = Some(PlatformPhases {
+            survey: Self::survey_stops,
+            anchor: Self::anchor_order,
+            board: Self::board,
+            carry: Self::carry,
+        });
         self.survey_stops();
         self.with_decks(|decks, base, walls| decks.add(deck, base, walls));
         self.note_new_join(number);
@@ -66,7 +72,12 @@ impl<M: Map> World<M> {
         let mut displaced = Vec::new();
         for row in 0..self.scene.bodies.owners.len() {
             let moved = self.with_agent(row, |agent, map| {
-                agent.walker.occasional.get_mut().into_iter().for_each(|own| _ = own.anchor.take_if(|deck| *deck == id.number()));
+                agent
+                    .walker
+                    .occasional
+                    .get_mut()
+                    .into_iter()
+                    .for_each(|own| _ = own.anchor.take_if(|deck| *deck == id.number()));
                 agent.walker.place().ok().filter(|&place| deck_of(place) == Some(id.number()))?;
                 agent.finish_link();
                 agent.walker.put_at(agent.point());
@@ -96,20 +107,37 @@ impl<M: Map> World<M> {
 
     /// Every platform, with its pose.
     pub fn platforms(&self) -> impl Iterator<Item = (PlatformId, PlatformPose)> {
-        self.decks().into_iter().flat_map(Platforms::decks).map(|deck| (PlatformId::from_number(deck.number), deck.state.pose))
+        self.decks()
+            .into_iter()
+            .flat_map(Platforms::decks)
+            .map(|deck| (PlatformId::from_number(deck.number), deck.state.pose))
     }
 
     /// Where a platform is, and who wants it.
     pub fn platform(&self, id: PlatformId) -> Result<PlatformStatus, AgentError> {
-        let (decks, deck) = self.decks().and_then(|decks| Some((decks, decks.deck(id.number())?))).ok_or(AgentError::NoSuchPlatform(id))?;
-        let mut status = PlatformStatus { pose: deck.state.pose, stop: decks.stop_of(deck), riders: 0, calls: 0, is_busy: false };
+        let (decks, deck) = self
+            .decks()
+            .and_then(|decks| Some((decks, decks.deck(id.number())?)))
+            .ok_or(AgentError::NoSuchPlatform(id))?;
+        let mut status =
+            PlatformStatus { pose: deck.state.pose, stop: decks.stop_of(deck), riders: 0, calls: 0, is_busy: false };
         let bodies = &self.scene.bodies;
-        let concerned = bodies.tags.iter().zip(&bodies.owners).filter(|(tag, _)| **tag & (Duties::RIDES | Duties::AT_LINK | Duties::TOUCHED).bits() != 0);
+        let concerned = bodies
+            .tags
+            .iter()
+            .zip(&bodies.owners)
+            .filter(|(tag, _)| **tag & (Duties::RIDES | Duties::AT_LINK | Duties::TOUCHED).bits() != 0);
         for agent in concerned.filter_map(|(_, agent)| agent.as_ref()) {
             let is_aboard = agent.walker.place().ok().and_then(deck_of) == Some(deck.number);
             status.riders += u32::from(is_aboard);
-            let wanted = agent.walker.crossing().map(|crossing| crossing.link).or(agent.walker.occasional.get().and_then(|own| own.awaited));
-            let Some(gangway) = wanted.and_then(GangwayId::of).filter(|gangway| gangway.deck == deck.number) else { continue };
+            let wanted = agent.walker.crossing().map(|crossing| crossing.link).or(agent
+                .walker
+                .occasional
+                .get()
+                .and_then(|own| own.awaited));
+            let Some(gangway) = wanted.and_then(GangwayId::of).filter(|gangway| gangway.deck == deck.number) else {
+                continue;
+            };
             let is_crossing = agent.walker.crossing().is_some();
             status.calls |= u64::from(gangway.stop != LIVE && !is_crossing) << gangway.stop;
             status.is_busy |= is_crossing || (decks.is_open(gangway) && (is_aboard || deck.state.room > 0));

@@ -132,7 +132,8 @@ impl<M: Map> World<M> {
         if snapshot.version >= WITH_TACTICS {
             tactics.read(input);
         }
-        let layers: [Option<Vec<u8>>; 2] = if snapshot.version >= WITH_LAYERS { Stored::read(input) } else { [None, None] };
+        let layers: [Option<Vec<u8>>; 2] =
+            if snapshot.version >= WITH_LAYERS { Stored::read(input) } else { [None, None] };
         input.require(setting.edits < 1 << 63 && input.is_at_end(), "a section has the wrong length");
         input.check()?;
         if needs_same_level {

@@ -40,7 +40,11 @@ impl<M: Map> World<M> {
         self.answer_questions();
 
         // A crowd cannot move in long strides. The others get the time that it drops.
-        let (parts, part) = if self.counts.in_crowd + self.counts.flying > 0 { Bodies::<Agent>::parts_of(seconds) } else { (1, seconds) };
+        let (parts, part) = if self.counts.in_crowd + self.counts.flying > 0 {
+            Bodies::<Agent>::parts_of(seconds)
+        } else {
+            (1, seconds)
+        };
         self.scratch.was_divided = parts > 1;
         let began = self.time();
         for number in 1..=parts {

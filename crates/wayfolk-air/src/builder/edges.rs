@@ -41,7 +41,8 @@ impl Graph {
 
     fn leads(&self, [from, to]: [u32; 2], clearance: f64, hops: u32) -> bool {
         let mut wide = self.neighbors[from as usize].iter().filter(|edge| edge.1 >= clearance);
-        wide.clone().any(|edge| edge.0 == to) || (hops > 1 && wide.any(|edge| self.leads([edge.0, to], clearance, hops - 1)))
+        wide.clone().any(|edge| edge.0 == to)
+            || (hops > 1 && wide.any(|edge| self.leads([edge.0, to], clearance, hops - 1)))
     }
 }
 
@@ -107,7 +108,9 @@ fn widen(ground: Ground<'_>, mut line: Vec<Ball>, wanted: f64) -> (Vec<Ball>, f6
     for _ in 0..MOST_BENDS {
         let Some((leg, contact)) = tightest(&line) else { break };
         // It takes the place of the bends that are near, and is otherwise a new one.
-        let is_near = |bend: usize| (1..line.len() - 1).contains(&bend) && line[bend].at.distance(contact.ours) < ground.cell / 2.0;
+        let is_near = |bend: usize| {
+            (1..line.len() - 1).contains(&bend) && line[bend].at.distance(contact.ours) < ground.cell / 2.0
+        };
         let (before, after) = (leg - usize::from(is_near(leg)), leg + 1 + usize::from(is_near(leg + 1)));
         let along: DVec3 = (line[after].at - line[before].at).normalize_or_zero();
         let bend = ground.climb(contact.ours, along);
@@ -119,7 +122,8 @@ fn widen(ground: Ground<'_>, mut line: Vec<Ball>, wanted: f64) -> (Vec<Ball>, f6
     }
     let clearance = tightest(&line).map_or(wanted, |(_, contact)| contact.distance);
     for bend in (1..line.len() - 1).rev() {
-        if ground.scenery.is_clear(line[bend - 1].at, line[bend + 1].at, max(clearance, LEAST_CLEARANCE * ground.cell)) {
+        if ground.scenery.is_clear(line[bend - 1].at, line[bend + 1].at, max(clearance, LEAST_CLEARANCE * ground.cell))
+        {
             line.remove(bend);
         }
     }

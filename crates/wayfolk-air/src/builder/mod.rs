@@ -75,8 +75,10 @@ impl Airspace {
         let check = |name, size: f64| (size > 0.0 && size < 1e30).then_some(size).ok_or(AirError::Setting(name));
         let radius = check("radius", settings.radius.into())?;
         let scenery = Scenery::new(level);
-        let area: f64 = level.triangles().iter().map(|&it| area_normal(level.corners(it).map(Point::coordinates)).length()).sum();
-        let cell = check("cell", settings.cell.unwrap_or(max(CELL_RADII * radius, (area / 2.0 / MOST_CELLS_OF_AREA).sqrt())))?;
+        let area: f64 =
+            level.triangles().iter().map(|&it| area_normal(level.corners(it).map(Point::coordinates)).length()).sum();
+        let cell =
+            check("cell", settings.cell.unwrap_or(max(CELL_RADII * radius, (area / 2.0 / MOST_CELLS_OF_AREA).sqrt())))?;
         let bounds = match settings.bounds {
             Some(corners) => {
                 (0..3).try_for_each(|axis| check("bounds", (corners[1] - corners[0])[axis].abs()).map(drop))?;

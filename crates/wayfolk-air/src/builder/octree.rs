@@ -94,7 +94,9 @@ impl Octree {
                 cell[axis] = corner[axis].wrapping_add_signed(step);
                 let other = self.leaf_at(cell, level).filter(|_| cell[axis] >> self.depth == 0);
                 // Of two of one size, only the first lists the pair.
-                let Some(other) = other.filter(|&other| step > 0 || self.places[other as usize].1 > level) else { continue };
+                let Some(other) = other.filter(|&other| step > 0 || self.places[other as usize].1 > level) else {
+                    continue;
+                };
                 let [a, b] = [leaf, other].map(|leaf| self.leaves[leaf as usize]);
                 let do_overlap = a.clearance + b.clearance > 1.01 * a.at.distance(b.at);
                 if do_overlap || scenery.is_clear(a.at, b.at, 0.5 * LEAST_CLEARANCE * self.cell) {

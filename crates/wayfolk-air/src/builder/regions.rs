@@ -51,7 +51,8 @@ impl Regions {
             let joined = offers.iter().find(|&&(distance, region)| {
                 let seed = regions.seeds[region as usize];
                 let room = ROOM * min(seed.clearance, own.clearance);
-                distance + 2.0 * room <= seed.clearance + own.clearance || ground.scenery.is_clear(seed.at, own.at, room)
+                distance + 2.0 * room <= seed.clearance + own.clearance
+                    || ground.scenery.is_clear(seed.at, own.at, room)
             });
             regions.of_leaves[leaf] = joined.map_or(regions.seeds.len() as u32, |offer| offer.1);
             if joined.is_none() {
