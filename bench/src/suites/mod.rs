@@ -5,6 +5,7 @@ mod bake;
 mod changes;
 mod crowds;
 mod direct;
+mod flight;
 mod furnished;
 mod grids;
 mod growth;
@@ -62,6 +63,7 @@ pub const ALL: &[Suite] = &[
     Suite { name: "agreement", about: "our meshes against Recast's, at the same settings", run: agreement::run },
     Suite { name: "crowds", about: "at 30 Hz, on one thread unless stated; mean time of a step", run: crowds::run },
     Suite { name: "tactics", about: "one thread; spatial queries, fleeing and squads", run: tactics::run },
+    Suite { name: "flight", about: "one thread; flights, fliers and moving platforms", run: flight::run },
     Suite { name: "surfaces", about: "one thread; building, and paths beside our navmesh's", run: surfaces::run },
     Suite {
         name: "trees",

@@ -1,12 +1,15 @@
 //! Why there is no flight.
 
-use wayfolk_core::{Body, Cause, DVec3, Explain, Explanation, Map, Outcome, Shortfall, Traveler, VolumeId};
+use wayfolk_core::math::clamp;
+use wayfolk_core::{Body, Cause, DVec3, Explain, Explanation, Outcome, Shortfall, Traveler, VolumeId};
 
 use crate::airspace::Airspace;
 use crate::search::Searcher;
 
 /// The radius that would do is found by halving this many times.
 const BISECTIONS: u32 = 10;
+/// The narrow place is sought at no more points than this of each leg.
+const MOST_SAMPLES: f64 = 256.0;
 
 impl Explain for Airspace {
     /// It takes the limits away, then the obstacles, and then shrinks the body, until a flight gets through.
@@ -54,10 +57,14 @@ impl Explain for Airspace {
             best = Some(narrower).filter(|flight| arrives(flight.outcome)).or(best);
         }
         let Some(narrower) = best else { return Some(Explanation::new(Cause::Enclosed, to)) };
-        // A taut flight touches every corner, so the narrow place is the first that the whole body cannot be moved clear at.
-        let samples =
-            narrower.points.windows(2).flat_map(|leg| (0..=16).map(|part| leg[0].lerp(leg[1], f64::from(part) / 16.0)));
-        let narrow = samples.into_iter().find(|&point| bare.locate(unlimited, point).is_none());
+        // A taut flight touches every corner, so the narrow place is where the whole body must move farthest to be clear.
+        let space = bare.space(unlimited);
+        let parts = |leg: &[DVec3]| clamp(2.0 * leg[0].distance(leg[1]) / space.radius, 1.0, MOST_SAMPLES) as u32;
+        let samples = narrower.points.windows(2).flat_map(|leg| {
+            (0..parts(leg)).map(move |part| leg[0].lerp(leg[1], f64::from(part) / f64::from(parts(leg))))
+        });
+        let shifts = samples.map(|point| (space.settle(point).map_or(f64::INFINITY, |at| at.distance(point)), point));
+        let narrow = shifts.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, point)| point);
         Some(Explanation::new(Cause::TooNarrow, narrow.unwrap_or(end)).with_size(Some(fits), None))
     }
 }

@@ -13,10 +13,10 @@ use crate::space::{Space, within};
 use crate::tighten::tighten;
 
 /// An end is tried against this many of the nearest nodes, and against this many if that fails. So many are kept.
-const TRIED: [usize; 2] = [6, 96];
-const KEPT: usize = 3;
+const TRIED: [usize; 2] = [4, 96];
+const KEPT: usize = 2;
 /// The landmarks' distances are along the roadmap, and a little haste saves much of a search.
-const HASTE: f64 = 1.05;
+const HASTE: f64 = 1.3;
 /// A goal that has moved by no more than this many radii, or straight into the band, counts as reached.
 const NEAR_GOAL: f64 = 2.5;
 /// In a band, nodes keep this share of its depth from its edges. None is moved farther than its clearance and so many cells.

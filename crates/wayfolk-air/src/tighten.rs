@@ -10,7 +10,7 @@ use crate::space::Space;
 const MOST_ROUNDS: u32 = 6;
 /// A corner is left alone if its cosine is above this, and cutting it away could gain less than this share of the flight.
 const GENTLE: f64 = 0.85;
-const SLIGHT: f64 = 0.002;
+const SLIGHT: f64 = 0.004;
 /// A cut's depth is halved up to this many times.
 const HALVINGS: u32 = 6;
 

@@ -1,8 +1,8 @@
 //! Exact distances from points and segments to scenery, for bodies that fly.
 
-use wayfolk_core::math::{max, min};
+use wayfolk_core::math::{clamp, max, min};
 use wayfolk_core::space::{area_normal, between_segments, is_over, on_triangle, piercing, sides};
-use wayfolk_core::{DVec3, Point};
+use wayfolk_core::{DVec2, DVec3, Point};
 
 use crate::Scenery;
 
@@ -17,8 +17,55 @@ pub struct Contact {
     pub normal: DVec3,
 }
 
+/// A segment's own frame: it runs from the origin along z.
+struct Ray {
+    from: DVec3,
+    axes: [DVec3; 3],
+    length: f64,
+}
+
+impl Ray {
+    fn new(from: DVec3, to: DVec3) -> Self {
+        let along = (to - from).normalize_or(DVec3::Z);
+        let (x, y) = along.any_orthonormal_pair();
+        Self { from, axes: [x, y, along], length: from.distance(to) }
+    }
+
+    /// Whether a triangle comes within `radius`, where looking along the ray settles that. It mostly does.
+    #[inline]
+    fn touches(&self, corners: [DVec3; 3], radius: f64) -> Option<bool> {
+        let offsets = corners.map(|corner| corner - self.from);
+        let across = |offset: DVec3| DVec2::new(offset.dot(self.axes[0]), offset.dot(self.axes[1]));
+        let [a, b, c] = [across(offsets[0]), across(offsets[1]), across(offsets[2])];
+        let [least, most] = [a.min(b).min(c), a.max(b).max(c)];
+        if least.cmpge(DVec2::splat(radius)).any() || most.cmple(DVec2::splat(-radius)).any() {
+            return Some(false);
+        }
+        let depths = offsets.map(|offset| offset.dot(self.axes[2]));
+        let (flat, mut turns, mut is_near) = ([a, b, c], [0.0; 3], false);
+        for (this, next) in [(0, 1), (1, 2), (2, 0)] {
+            let side = flat[next] - flat[this];
+            let share = clamp(-flat[this].dot(side) / max(side.length_squared(), f64::MIN_POSITIVE), 0.0, 1.0);
+            turns[this] = flat[this].perp_dot(flat[next]);
+            if (flat[this] + side * share).length_squared() < radius * radius {
+                if (0.0..=self.length).contains(&(depths[this] + (depths[next] - depths[this]) * share)) {
+                    return Some(true);
+                }
+                is_near = true;
+            }
+        }
+        if turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0) {
+            let depth =
+                (turns[1] * depths[0] + turns[2] * depths[1] + turns[0] * depths[2]) / turns.iter().sum::<f64>();
+            return (0.0..=self.length).contains(&depth).then_some(true);
+        }
+        let is_beyond =
+            depths.iter().all(|&depth| depth < -radius) || depths.iter().all(|&depth| depth > self.length + radius);
+        (!is_near || is_beyond).then_some(false)
+    }
+}
+
 /// The nearest points of a segment and a triangle, if they are less than `limit` apart.
-#[inline]
 fn contact([from, to]: [DVec3; 2], corners: [DVec3; 3], limit: f64) -> Option<Contact> {
     let normal = area_normal(corners);
     let [start, end] = [from, to].map(|point| (point - corners[0]).dot(normal));
@@ -26,14 +73,6 @@ fn contact([from, to]: [DVec3; 2], corners: [DVec3; 3], limit: f64) -> Option<Co
     if least > 0.0 && least * least >= limit * limit * normal.length_squared() {
         return None;
     }
-    // Most triangles are passed by, and the plane through the segment and across their normal shows that cheaply.
-    let aside = (to - from).cross(normal);
-    let [a, b, c] = corners.map(|corner| (corner - from).dot(aside));
-    let least = max(min(min(a, b), c), -max(max(a, b), c));
-    if least > 0.0 && least * least >= limit * limit * aside.length_squared() {
-        return None;
-    }
-
     if let Some(point) = piercing([from, to], corners) {
         return Some(Contact { ours: point, theirs: point, distance: 0.0, normal });
     }
@@ -77,17 +116,24 @@ impl Scenery {
 
     /// Whether a ball that moves along a segment touches nothing.
     pub fn is_clear(&self, from: DVec3, to: DVec3, radius: f64) -> bool {
-        let touches =
-            &mut |corners: [[f32; 3]; 3]| contact([from, to], corners.map(Point::coordinates), radius).is_some();
-        !self.index.any_along(from, to, radius, touches)
+        // Most short moves meet no box.
+        let mut ray = None;
+        !self.index.any_along(from, to, radius, &mut |corners| {
+            let corners = corners.map(Point::coordinates);
+            let touches = ray.get_or_insert_with(|| Ray::new(from, to)).touches(corners, radius);
+            touches.unwrap_or_else(|| contact([from, to], corners, radius).is_some())
+        })
     }
 
     /// Where a segment comes nearest to it, if that is less than `limit`.
     pub fn tightest(&self, from: DVec3, to: DVec3, limit: f64) -> Option<Contact> {
-        let mut best: Option<Contact> = None;
+        let (mut best, ray): (Option<Contact>, _) = (None, Ray::new(from, to));
         self.index.any_along(from, to, limit, &mut |corners| {
             let limit = best.map_or(limit, |best| best.distance);
-            best = contact([from, to], corners.map(Point::coordinates), limit).or(best);
+            let corners = corners.map(Point::coordinates);
+            if ray.touches(corners, limit) != Some(false) {
+                best = contact([from, to], corners, limit).or(best);
+            }
             limit == 0.0
         });
         best

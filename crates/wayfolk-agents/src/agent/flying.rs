@@ -17,11 +17,11 @@ const BLOCKED_AFTER: f32 = 4.5;
 
 impl Agent {
     pub(crate) fn aloft(&self) -> Aloft {
-        let is_settled = self.walker.settled != Settled::No && self.walker.route.is_empty();
-        Aloft {
-            rise: self.walker.occasional.get().map_or(0.0, |own| own.rise),
-            settled_at: is_settled.then_some(self.walker.goal),
-        }
+        let (walker, route) = (&self.walker, &self.walker.route);
+        let is_settled = walker.settled != Settled::No && route.is_empty();
+        let left = route.ahead(0).map_or(f64::INFINITY, |next| next.point().distance(walker.point()) + route.beyond());
+        let rise = walker.occasional.get().map_or(0.0, |own| own.rise);
+        Aloft { rise, left: left as f32, goal: walker.goal, is_settled }
     }
 
     /// `aloft` is by row, and `clock` is the world's time and the length of this step.
@@ -48,7 +48,7 @@ impl Agent {
 
         let mut near = Near::default();
         if self.profile.avoidance != Avoidance::None {
-            near.find(&Disc { at: self.walker.point(), ..*disc }, others, aloft, seconds);
+            near.find(&Disc { at: self.walker.point(), ..*disc }, self.aloft(), others, aloft, seconds);
         }
         let leg = match self.task() {
             Some(&Task::Follow { distance, .. }) => Leg::Target(max(distance, self.walker.chase().least_distance)),

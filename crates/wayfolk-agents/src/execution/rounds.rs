@@ -78,9 +78,9 @@ impl<M: Map> Executor<'_, M> {
         let draw = self.draw();
         let distance = self.random.distance_in_disc(draw) * radius;
         let mut offset = DVec3::new(libm::cos(angle), 0.0, libm::sin(angle)) * distance;
-        let is_upright = self.normal().is_none();
+        let is_upright = self.normal().is_none() && !self.ground.traveler.body.flies;
         if !is_upright {
-            // On a surface the disc is a ball, so that walls and ceilings have their share.
+            // On a surface or in the air the disc is a ball, so that every height has its share.
             let height = 2.0 * self.draw() - 1.0;
             offset = offset * (1.0 - height * height).sqrt() + DVec3::Y * (height * distance);
             let Some(place) = place_for(self.ground.map, self.ground.traveler, center + offset) else { return false };

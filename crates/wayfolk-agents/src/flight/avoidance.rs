@@ -2,6 +2,9 @@
 //!
 //! It looks ahead to its closest approach to each, and swerves by what that lacks. Then, as in a crowd, it closes no more
 //! than half of any gap in a step, which rules out overlap.
+//!
+//! Of two that are close, the one with farther to go gives way. That one is pushed back and has farther still, so two
+//! streams that meet in a window take turns.
 
 use smallvec::SmallVec;
 use wayfolk_core::DVec3;
@@ -19,14 +22,21 @@ const ROOM: [f64; 2] = [1.25, 1.04];
 const SOONEST: f64 = 0.2;
 /// It heeds no more than so many, unless they could touch it.
 const MOST: usize = 24;
+/// One that gives way keeps this share of their summed radii as the gap.
+const BERTH: f64 = 0.4;
+/// Swerves take away no more than this share of its speed.
+const MOST_BRAKING: f64 = 0.5;
 const PROJECTIONS: u32 = 3;
 
 /// What the others see of a flier, beside its disc.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Aloft {
     pub rise: f32,
-    /// The hash of the goal that it has settled at.
-    pub settled_at: Option<u32>,
+    /// The length of the rest of its route.
+    pub left: f32,
+    /// The hash of its goal, and whether it has settled there.
+    pub goal: u32,
+    pub is_settled: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +47,8 @@ struct Other {
     radii: f64,
     gap: f64,
     slot: u32,
-    settled_at: Option<u32>,
+    goes_first: bool,
+    is_settled_fellow: bool,
 }
 
 /// The bodies round a flier.
@@ -46,7 +57,7 @@ pub(crate) struct Near(SmallVec<[Other; 8]>);
 
 impl Near {
     #[inline]
-    pub fn find(&mut self, own: &Disc, others: &Neighborhood, aloft: &[Aloft], seconds: f64) {
+    pub fn find(&mut self, own: &Disc, flier: Aloft, others: &Neighborhood, aloft: &[Aloft], seconds: f64) {
         let (radius, speed) = (f64::from(own.radius), f64::from(own.speed));
         let range = max(min(HORIZON * speed, FARTHEST * radius), 2.0 * speed * seconds);
         others.around(own.center(), (radius + max(range / 2.0, 2.0 * speed * seconds)) as f32, |row, other| {
@@ -56,10 +67,22 @@ impl Near {
             }
             let (offset, radii) = (at - own.at, radius + f64::from(other.radius));
             if offset.length_squared() < (radii + range) * (radii + range) && other.slot != own.slot {
-                let Aloft { rise, settled_at } = aloft.get(row).copied().filter(|_| other.flies).unwrap_or_default();
+                let Aloft { rise, left, goal, is_settled } =
+                    aloft.get(row).copied().filter(|_| other.flies).unwrap_or_default();
                 let (gap, velocity) = (offset.length() - radii, level(other.velocity).with_y(rise.into()));
                 if self.0.len() < MOST || (gap < 2.0 * speed * seconds && self.0.len() < 2 * MOST) {
-                    self.0.push(Other { offset, velocity, radii, gap, slot: other.slot, settled_at });
+                    let goes_first = other.flies && left.is_finite() && (left, other.slot) < (flier.left, own.slot);
+                    let (goes_first, is_settled_fellow) =
+                        (goes_first && !(flier.is_settled && goal == flier.goal), is_settled && goal == flier.goal);
+                    self.0.push(Other {
+                        offset,
+                        velocity,
+                        radii,
+                        gap,
+                        slot: other.slot,
+                        goes_first,
+                        is_settled_fellow,
+                    });
                 }
             }
             self.0.len() < 2 * MOST
@@ -69,7 +92,7 @@ impl Near {
     /// What to add to the velocity that it wishes for. `aside` is its own unit direction, for when no other is better.
     #[inline]
     pub fn swerve(&self, wish: DVec3, aside: impl Fn() -> DVec3) -> DVec3 {
-        let swerves = self.0.iter().map(|other| {
+        let swerves = self.0.iter().filter(|other| wish != DVec3::ZERO || !other.is_settled_fellow).map(|other| {
             let closing = wish - other.velocity;
             let time =
                 clamp(other.offset.dot(closing) / max(closing.length_squared(), f64::MIN_POSITIVE), 0.0, HORIZON);
@@ -83,7 +106,20 @@ impl Near {
             let away = (right * (0.05 * other.radii) - closest).normalize_or(right);
             away * ((room - closest.length()) / max(time, SOONEST))
         });
-        swerves.sum()
+        // It must not come to rest between several.
+        let (swerve, (ahead, pace)): (DVec3, _) = (swerves.sum(), wish.normalize_and_length());
+        swerve + ahead * max(-swerve.dot(ahead) - MOST_BRAKING * pace, 0.0)
+    }
+
+    /// The nearest velocity to `wanted` that backs off from those that go first.
+    #[inline]
+    pub fn give_way(&self, mut wanted: DVec3, speed: f64) -> DVec3 {
+        for other in self.0.iter().filter(|other| other.goes_first && other.gap < BERTH * other.radii) {
+            let toward = other.offset.normalize_or_zero();
+            let most = other.velocity.dot(toward) - speed * (1.0 - other.gap / (BERTH * other.radii));
+            wanted -= toward * max(wanted.dot(toward) - most, 0.0);
+        }
+        wanted
     }
 
     /// The nearest move to `step` that closes no more than half of any gap.
@@ -107,9 +143,9 @@ impl Near {
         self.0.iter().all(|other| step.dot(other.offset) <= slack(other))
     }
 
-    /// Whether it is up against one that has settled at a goal.
-    pub fn touches_one_at(&self, goal: u32) -> bool {
-        self.0.iter().any(|other| other.settled_at == Some(goal) && other.gap < 0.5 * other.radii)
+    /// Whether it is up against one that has settled at its own goal.
+    pub fn touches_fellow(&self) -> bool {
+        self.0.iter().any(|other| other.is_settled_fellow && other.gap < 0.5 * other.radii)
     }
 
     /// The slot of the nearest, if that is close.

@@ -74,7 +74,16 @@ impl<M: Map> Pilot<'_, M> {
             wanted += own_way() * wish.length();
         }
         let wanted = self.turn(wanted.clamp_length_max(self.walker.speed), wish);
+        let wanted = self.near.give_way(wanted, self.walker.speed).clamp_length_max(self.walker.speed);
         let mut velocity = before.move_towards(wanted, self.acceleration() * self.seconds);
+        // Its last step ends on its goal, whatever little speed it has left.
+        let last = self.walker.route.end().filter(|_| self.leg == Leg::Goal && self.walker.route.corners_left() == 1);
+        if let Some(rest) = last.map(|end| (end.point() - self.walker.point()) / self.seconds)
+            && rest.length() <= self.acceleration() * self.seconds
+            && rest.distance(before) <= 2.0 * self.acceleration() * self.seconds
+        {
+            velocity = rest;
+        }
         if self.profile.is_vehicle() {
             velocity = (self.walker.pose.facing * xz(velocity).length()).coordinates().with_y(velocity.y);
         }
@@ -140,14 +149,17 @@ impl<M: Map> Pilot<'_, M> {
             (from, flown, left) = (corner.point(), flown + length, left - 1);
         }
         let (pace, rest) = (squared.sqrt(), max(flown - short, 0.0));
+        // The speed from which it can stop in whole steps.
+        let half_step = braking * self.seconds / 4.0;
+        let stopping = (braking * rest + half_step * half_step).sqrt() - half_step;
         match self.leg {
             _ if left > 0 => way * pace,
             Leg::Waypoint => way * pace,
-            Leg::Goal => way * min(min(pace, (braking * rest).sqrt()), rest / self.seconds),
+            Leg::Goal => way * min(min(pace, stopping), rest / self.seconds),
             Leg::Target(_) => {
                 let chase = self.walker.chase();
                 let drift = if chase.is_direct && rest > 0.0 { level(chase.velocity) } else { DVec3::ZERO };
-                (drift + way * min(min(pace, (braking * rest).sqrt()), GAIN * rest)).clamp_length_max(speed)
+                (drift + way * min(min(pace, stopping), GAIN * rest)).clamp_length_max(speed)
             }
         }
     }
@@ -191,9 +203,7 @@ impl<M: Map> Pilot<'_, M> {
         };
         if distance <= tolerance && self.walker.route.corners_left() == 1 {
             self.walker.route.is_done = true;
-        } else if self.near.touches_one_at(self.walker.goal)
-            && (self.walker.route.corners_left() == 1 || stalled_for > PATIENCE[0])
-        {
+        } else if stalled_for > PATIENCE[0] && self.near.touches_fellow() {
             self.walker.route.is_done = true;
             self.walker.settled = Settled::AroundGoal;
         }

@@ -209,6 +209,14 @@ impl<M: Map> Follower<'_, M> {
             aim.velocity = aim.offset.normalize_or_zero() * aim.velocity.length();
             aim.climb = 0.0;
         }
+        if let Some(halt) =
+            halt.filter(|&halt| halt < -0.5 * self.ground.radius() && self.walker.route.gangway().is_some())
+            && let Some(link) = self.walker.route.link_ahead(self.ground.map, self.walker.point())
+        {
+            // Gangways lie side by side, so it backs away from them all.
+            let inland = xz(link.entrance - link.exit.point()).normalize_or_zero();
+            aim.velocity = (inland * min(-2.0 * halt, 0.5 * self.walker.speed)).as_vec2();
+        }
         Some(aim)
     }
 

@@ -168,9 +168,9 @@ impl<M: Map + Explain> Inquiry<'_, M> {
             Reason::Queueing(link) if GangwayId::of(link).is_some() => "waits for its turn on a gangway".into(),
             Reason::Queueing(link) => format!("waits for its turn on {}", names.link(link)),
             Reason::Waiting { platform, stop } => {
-                format!("waits for {} at its stop {}", names.platform(platform), stop + 1)
+                format!("waits for {} at its stop {}", names.platform(platform), stop)
             }
-            Reason::Riding { platform, stop } => format!("rides {} to its stop {}", names.platform(platform), stop + 1),
+            Reason::Riding { platform, stop } => format!("rides {} to its stop {}", names.platform(platform), stop),
             Reason::HostCrosses(link) => format!("waits for the game to take it across {}", names.link(link)),
             Reason::HostOpens(door) => format!("waits for the game to open {}", names.volume("door", door)),
             Reason::HostMoves => "is moved by the game, which has not moved it".into(),

@@ -16,8 +16,8 @@ use crate::walker::{Excursion, LinkTurn, Need};
 
 /// A rider goes up to this many of its radii to a spot.
 const FARTHEST_SPOT: f64 = 30.0;
-/// One who stands where another is to land goes this many radii farther in.
-const STEP_BACK: f64 = 4.0;
+/// A gangway is clear if nobody is within this share of their summed radii of it.
+const SNUG: f64 = 0.98;
 
 impl<M: Map> World<M> {
     pub(super) fn with_decks<R>(
@@ -47,7 +47,8 @@ impl<M: Map> World<M> {
         }
     }
 
-    /// Gives where the agent of a row lands, if it can take a gangway now. If others stand there, they are sent farther in.
+    /// Gives where the agent of a row lands, if it can take a gangway now. If others stand there, it reserves the
+    /// spot for this step, which moves them off it.
     pub(super) fn board(&mut self, row: usize, link: LinkId) -> Option<Place> {
         self.scene.bodies.index();
         let (decks, id, bodies) = (self.decks()?, GangwayId::of(link)?, &self.scene.bodies);
@@ -58,25 +59,20 @@ impl<M: Map> World<M> {
             .filter(|_| self.scene.map.lets_on(link, is_forward))?;
         let (from, to, boarded) = (agent.point(), exit.point(), decks.destination(id, is_forward));
 
-        let mut in_way = Vec::new();
+        let mut is_clear = true;
         if agent.profile.is_in_crowd() {
-            bodies.shown.within(
-                &Disc { at: from.midpoint(to), ..*own },
-                own.radius + from.distance(to) as f32,
-                |other_row, other| {
-                    let is_ahead = (other.at - from).dot(to - from) > 0.0;
-                    let is_close = distance_to_leg(other.at.with_y(to.y), from.with_y(to.y), to)
-                        < f64::from(own.radius + other.radius);
-                    in_way.extend((is_ahead && is_close).then_some(other_row));
-                    true
-                },
-            );
+            let around = Disc { at: from.midpoint(to), ..*own };
+            bodies.shown.within(&around, own.radius + from.distance(to) as f32, |_, other| {
+                let apart = distance_to_leg(other.at.with_y(to.y), from.with_y(to.y), to);
+                is_clear =
+                    (other.at - from).dot(to - from) <= 0.0 || apart >= SNUG * f64::from(own.radius + other.radius);
+                is_clear
+            });
         }
-        for &other in &in_way {
-            self.with_agent(other, |other, map| step_back(other, map, exit, (to - from).normalize_or_zero()));
-            self.scene.bodies.wake(other);
+        if !is_clear {
+            self.scene.bodies.reserve_spot(row, to);
+            return None;
         }
-        in_way.is_empty().then_some(())?;
         if let Some(deck) = boarded.and_then(|deck| self.decks_mut()?.deck_mut(deck)) {
             deck.state.room -= 1;
         }
@@ -197,21 +193,4 @@ impl<M: Map> World<M> {
         }
         best.map_or(agent.point(), |&spot| deck.state.pose.to_world(spot))
     }
-}
-
-fn step_back(agent: &mut Agent, map: &impl Map, exit: Place, inward: DVec3) {
-    let is_standing =
-        f64::from(agent.velocity().length()) < 0.1 * agent.speed() && agent.walker.link_turn() != LinkTurn::Called;
-    let place = agent
-        .place()
-        .filter(|&place| deck_of(place) == deck_of(exit) && is_standing && agent.is_steered() && !agent.holds_ground());
-    let Some(place) = place else { return };
-    let to = map.slide(agent.traveler(map), place, inward * (STEP_BACK * f64::from(agent.body(map).radius))).point();
-    match &mut agent.walker.occasional.or_default().excursion {
-        Some(Excursion::Ride { spot, .. }) if spot.distance(exit.point()) < to.distance(exit.point()) => *spot = to,
-        none @ None => *none = Some(Excursion::Return(to)),
-        _ => return,
-    }
-    agent.walker.drop_route();
-    agent.walker.ask(Need::Excursion);
 }

@@ -43,6 +43,7 @@ impl<M: Map> World<M> {
     }
 
     pub(super) fn carry(&mut self, seconds: f64) {
+        self.release_spots();
         let mut motions = std::mem::take(&mut self.scratch.motions);
         motions.clear();
         for deck in self.decks_mut().into_iter().flat_map(|decks| &mut decks.decks) {

@@ -34,11 +34,16 @@ impl<M: Map> World<M> {
         });
     }
 
-    pub(super) fn serve_links(&mut self, seconds: f64) {
+    /// Frees all spots but those that agents on links will land on.
+    pub(super) fn release_spots(&mut self) {
         self.scene.bodies.release_spots(|bodies, spot| {
             let owner = bodies.row_in(spot.slot as usize).and_then(|row| bodies.owners[row].as_ref());
             owner.and_then(|agent| agent.walker.crossing()).is_some_and(|crossing| crossing.to.point() == spot.at)
         });
+    }
+
+    pub(super) fn serve_links(&mut self, seconds: f64) {
+        self.release_spots();
         let mut all = std::mem::take(&mut self.scratch.at_links);
         all.clear();
         self.for_each_with(Duties::AT_LINK, |world, row| all.extend(world.at_link(row)));

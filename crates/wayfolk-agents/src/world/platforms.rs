@@ -22,6 +22,8 @@ pub struct PlatformStatus {
     pub riders: u32,
     /// A bit for each stop at which somebody waits to board, or that a rider is bound for.
     pub calls: u64,
+    /// What [`World::close_platform`] last set.
+    pub is_closed: bool,
     /// Somebody is on a gangway, or is about to get on or off here. A lift would hold its door.
     pub is_busy: bool,
 }
@@ -119,8 +121,14 @@ impl<M: Map> World<M> {
             .decks()
             .and_then(|decks| Some((decks, decks.deck(id.number())?)))
             .ok_or(AgentError::NoSuchPlatform(id))?;
-        let mut status =
-            PlatformStatus { pose: deck.state.pose, stop: decks.stop_of(deck), riders: 0, calls: 0, is_busy: false };
+        let mut status = PlatformStatus {
+            pose: deck.state.pose,
+            stop: decks.stop_of(deck),
+            riders: 0,
+            calls: 0,
+            is_closed: deck.state.is_closed,
+            is_busy: false,
+        };
         let bodies = &self.scene.bodies;
         let concerned = bodies
             .tags
@@ -140,7 +148,8 @@ impl<M: Map> World<M> {
             };
             let is_crossing = agent.walker.crossing().is_some();
             status.calls |= u64::from(gangway.stop != LIVE && !is_crossing) << gangway.stop;
-            status.is_busy |= is_crossing || (decks.is_open(gangway) && (is_aboard || deck.state.room > 0));
+            status.is_busy |=
+                is_crossing || (!status.is_closed && decks.is_joined(gangway) && (is_aboard || deck.state.room > 0));
         }
         Ok(status)
     }

@@ -16,7 +16,7 @@ const LEAST_CLEARANCE: f64 = 0.1;
 const ENOUGH: f64 = 0.97;
 /// Such a way may have this many edges. A wide passage, of over this many cells, needs only this share.
 const MOST_HOPS: u32 = 3;
-const WIDE: (f64, f64) = (3.0, 0.75);
+const WIDE: (f64, f64) = (8.0, 0.85);
 const MOST_BENDS: u32 = 8;
 /// A stored clearance is this much less than the true one, for its rounding.
 const ROUNDING: f64 = 1.0 - 1e-6;

@@ -1,0 +1,98 @@
+//! Routes that go by a platform's stops.
+
+use wayfolk::{AgentDef, Avoidance, DVec3, EventKind, NavMesh, Order, Platform, PlatformId, Snapshot, World};
+
+use super::{TICK, assert_apart, at, banks, deck, run, walker};
+
+const FLOORS: [DVec3; 2] = [DVec3::new(2.0, 0.0, 0.0), DVec3::new(2.0, 8.0, 0.0)];
+
+fn tower(capacity: u32) -> (World<NavMesh>, PlatformId) {
+    let mut world = banks(4.0, 8.0);
+    let lift =
+        world.add_platform(Platform::new(deck(3.9, 3.9)).stops(FLOORS).at(FLOORS[1]).capacity(capacity)).unwrap();
+    (world, lift)
+}
+
+/// A lift as a game would drive it. It moves only when it is called, and keeps no state but which way it goes.
+fn drive(world: &mut World<NavMesh>, lift: PlatformId, bound_for: &mut usize) {
+    let status = world.platform(lift).unwrap();
+    let is_there = status.pose.position() == FLOORS[*bound_for];
+    if is_there && !status.is_closed && !status.is_busy && status.calls & 1 << (1 - *bound_for) != 0 {
+        *bound_for = 1 - *bound_for;
+    }
+    world.close_platform(lift, status.pose.position() != FLOORS[*bound_for]).unwrap();
+    world.move_platform(lift, status.pose.position().move_towards(FLOORS[*bound_for], 3.0 * TICK)).unwrap();
+    world.step(TICK).unwrap();
+}
+
+#[test]
+fn an_agent_calls_a_lift_waits_rides_and_gets_off() {
+    for avoidance in [Avoidance::None, Avoidance::Crowd] {
+        let (mut world, lift) = tower(4);
+        let id = world.spawn(AgentDef::at([-6.0, 0.0, 3.0]).speed(2).avoid(avoidance)).unwrap();
+        world.order(id, Order::go_to([12.0, 8.0, 5.0])).unwrap();
+        let (mut bound_for, mut events, mut reasons) = (1, Vec::new(), Vec::new());
+        while world.agent(id).unwrap().order_id().is_some() && world.time() < 25.0 {
+            drive(&mut world, lift, &mut bound_for);
+            events.extend(world.events().iter().map(|event| event.kind));
+            reasons.push(world.why(id, &Default::default()).unwrap().to_string());
+        }
+        reasons.dedup();
+        let calls: Vec<_> = events.iter().filter(|kind| matches!(kind, EventKind::Waiting { .. })).copied().collect();
+        assert_eq!(calls, [0, 1].map(|stop| EventKind::Waiting { platform: lift, stop }), "{reasons:#?}");
+        assert_eq!(events.last(), Some(&EventKind::Arrived { fallback: false }), "{reasons:#?}");
+        assert!(at(&world, id).distance(DVec3::new(12.0, 8.0, 5.0)) < 0.01);
+        assert!(
+            ["waits for platform 0", "rides platform 0"].iter().all(|it| reasons.iter().any(|why| why.contains(it))),
+            "{reasons:#?}"
+        );
+    }
+}
+
+#[test]
+fn two_crowds_share_a_small_lift_in_turns_and_a_restore_plays_the_same() {
+    let (mut world, lift) = tower(4);
+    for nth in 0..20 {
+        let ends =
+            [[-8 - nth / 5, 0, 2 * (nth % 5) - 4], [14 + nth / 5, 8, 2 * (nth % 5) - 4]].map(|end| end.map(f64::from));
+        let id = world.spawn(walker(ends[nth as usize % 2])).unwrap();
+        world.order(id, Order::go_to(ends[1 - nth as usize % 2])).unwrap();
+    }
+    let (mut bound_for, mut saved, mut steps, mut most) = (1, Vec::new(), 0, 0);
+    while world.agents().any(|agent| agent.order_id().is_some()) {
+        saved.extend((steps % 100 == 50).then(|| (world.snapshot().to_bytes(), bound_for, steps)));
+        drive(&mut world, lift, &mut bound_for);
+        assert_apart(&world);
+        assert!(!world.events().iter().any(|event| matches!(event.kind, EventKind::Failed(_))), "{:?}", world.events());
+        (most, steps) = (most.max(world.platform(lift).unwrap().riders), steps + 1);
+        let why = |agent: &wayfolk::Agent| {
+            format!("{:.1} {}", agent.pose().0, world.why(agent.id(), &Default::default()).unwrap())
+        };
+        assert!(world.time() < 120.0, "{:#?}", world.agents().map(why).collect::<Vec<_>>());
+    }
+    println!("{:.0} s", world.time());
+    assert!(most == 4 && world.agents().all(|agent| (agent.pose().0.y > 4.0) == (agent.id().index() % 2 == 0)));
+
+    let hash = world.state_hash();
+    for (bytes, mut bound_for, step) in saved {
+        let (mut other, lift) = tower(4);
+        other.restore(&Snapshot::from_bytes(&bytes).unwrap(), &[]).unwrap();
+        (step..steps).for_each(|_| drive(&mut other, lift, &mut bound_for));
+        assert_eq!(other.state_hash(), hash, "from step {step}");
+    }
+}
+
+#[test]
+fn nobody_boards_a_closed_lift_or_takes_one_that_is_no_use() {
+    let (mut world, lift) = tower(4);
+    world.move_platform(lift, FLOORS[0]).unwrap();
+    world.close_platform(lift, true).unwrap();
+    let [rider, passer] = [[-4.0, 0.0, 0.0], [-2.0, 0.0, -8.0]].map(|at| world.spawn(walker(at)).unwrap());
+    world.order(rider, Order::go_to([12.0, 8.0, 5.0])).unwrap();
+    world.order(passer, Order::go_to([-2.0, 0.0, 8.0])).unwrap();
+    run(&mut world, 10.0);
+    assert!(at(&world, passer).z > 7.9 && world.platform(lift).unwrap().riders == 0);
+    world.close_platform(lift, false).unwrap();
+    run(&mut world, 3.0);
+    assert_eq!(world.platform_of(rider), Some(lift));
+}
