@@ -21,6 +21,9 @@ impl Explain for Airspace {
         let obstacle_at = |point: DVec3| self.obstacles.around(point).map(|(id, _)| VolumeId::from_number(id));
         match flight.outcome {
             Outcome::Complete => return None,
+            Outcome::Partial(_) if self.bounds.distance(to) > 0.0 => {
+                return Some(Explanation::new(Cause::OutsideAirspace, to));
+            }
             Outcome::StartOffMap | Outcome::Partial(Shortfall::GoalOffMap) => {
                 let point = if flight.outcome == Outcome::StartOffMap { from } else { to };
                 let cause = match obstacle_at(point) {

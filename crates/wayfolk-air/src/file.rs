@@ -38,6 +38,11 @@ impl Airspace {
         file
     }
 
+    /// Whether a `.way` file holds one.
+    pub fn is_in(file: &[u8]) -> bool {
+        way::open(file, MapKind::Airspace).is_ok()
+    }
+
     /// Reads the airspace of a `.way` file, which may hold another map too.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let mut file = way::open(bytes, MapKind::Airspace)?;

@@ -154,6 +154,7 @@ fn event_text(event: &Event, names: &Names) -> Option<String> {
         EventKind::Heard(None) => "heard a noise".to_owned(),
         EventKind::OpeningDoor(door) => format!("opened {}", names.volume("door", door)),
         EventKind::ClosedDoor(door) => format!("closed {}", names.volume("door", door)),
+        EventKind::Waiting { platform, stop } => format!("called {} to its stop {stop}", names.platform(platform)),
         other => other.name().to_owned(),
     })
 }

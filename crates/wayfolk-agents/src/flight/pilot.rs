@@ -71,7 +71,7 @@ impl<M: Map> Pilot<'_, M> {
             || facing(f64::from(phase_of(self.slot)) / 4_294_967_296.0 * TAU).coordinates().with_y(0.5).normalize();
         let mut wanted = wish + self.near.swerve(wish, own_way);
         if self.course.stalled_for > PATIENCE[1] && self.near.nearest().is_some() {
-            wanted += own_way() * wish.length();
+            wanted += own_way().cross(wish);
         }
         let wanted = self.turn(wanted.clamp_length_max(self.walker.speed), wish);
         let wanted = self.near.give_way(wanted, self.walker.speed).clamp_length_max(self.walker.speed);

@@ -81,6 +81,18 @@ impl<M: Map> World<M> {
         Ok(())
     }
 
+    /// For scenarios: the nearest point to `point` at which an agent could be, if it can get there from where it is.
+    #[doc(hidden)]
+    pub fn reachable_near(&mut self, id: AgentId, point: wayfolk_core::DVec3) -> Option<wayfolk_core::DVec3> {
+        let (map, agent) = (&self.scene.map, self.scene.agent(id)?);
+        let (traveler, scratch) = (agent.traveler(map), &mut self.threads.scratch[0].scratch);
+        let (spot, mut route) = (map.nearest(traveler, point)?.point(), Vec::new());
+        let is_reached =
+            map.plan(scratch, traveler, agent.place()?, spot, &mut route) == wayfolk_core::Outcome::Complete;
+        let is_by_gangway = route.iter().any(|place| place.link().and_then(crate::grounds::GangwayId::of).is_some());
+        (is_reached && !is_by_gangway).then_some(spot)
+    }
+
     /// Removes an agent. Its running leaves are halted, and its order is cancelled.
     pub fn despawn(&mut self, id: AgentId) -> Result<(), AgentError> {
         self.remove_tree(id)?;

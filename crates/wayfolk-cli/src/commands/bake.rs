@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use wayfolk::import::{Format, GridFormat, HeightmapFormat};
 use wayfolk::markup::Markable;
-use wayfolk::{MapKind, TileRange};
+use wayfolk::{Airspace, MapKind, TileRange};
 
 use super::indexing::Indexing;
 use super::info::Summary;
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Write only this range of a navmesh's tiles, to merge or to stream: the least x and z, then the greatest
     #[arg(long, value_name = "X,Z,X,Z", value_parser = tile_range, allow_hyphen_values = true, conflicts_with = "index")]
     tiles: Option<TileRange>,
+    /// Store the level's airspace too, for those that fly
+    #[arg(long, conflicts_with = "tiles")]
+    fly: bool,
     /// Leave out the notes that `why` reads
     #[arg(long)]
     strip: bool,
@@ -59,7 +62,7 @@ struct RangeReport {
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
-    let Arguments { output, map, tiles, strip, markup, discard_marks, indexing } = arguments;
+    let Arguments { output, map, tiles, fly, strip, markup, discard_marks, indexing } = arguments;
     check_output(output)?;
     if !map::is_way_file(&map.file) || tiles.is_some() {
         output::check_distinct(&map.file, output)?;
@@ -85,7 +88,13 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         (_, markup) => ensure!(markup.is_none(), WrongUsage("only a navmesh or a surface holds markup".to_owned())),
     }
     indexing.apply(&mut map)?;
-    write(&map, output, json)
+    let MapArguments { file, options } = &arguments.map;
+    let airspace = with_loader(|loader| match fly {
+        true => map::load_airspace(loader, file, options).map(Some),
+        false => map::stored_airspace(loader, file),
+    })?;
+    map::warn_of_unused(&if *fly { Vec::new() } else { options.given_for_air() }, "a bake with no --fly");
+    write(&map, airspace.as_ref(), output, json)
 }
 
 pub fn check_output(output: &Path) -> Result<()> {
@@ -95,14 +104,15 @@ pub fn check_output(output: &Path) -> Result<()> {
     output::check_folder(output)
 }
 
-pub fn write(map: &LoadedMap, output: &Path, json: bool) -> Result<ExitCode> {
+pub fn write(map: &LoadedMap, airspace: Option<&Airspace>, output: &Path, json: bool) -> Result<ExitCode> {
     let bytes = match map {
         LoadedMap::Mesh(loaded) => loaded.mesh.to_bytes(),
         LoadedMap::Surface(loaded) => loaded.surface.to_bytes(),
         LoadedMap::Grid(loaded) => loaded.grid.to_bytes(),
         LoadedMap::Voxels(voxels) => voxels.to_bytes(),
     };
-    let summary = Summary::of(map)?;
+    let bytes = airspace.map(|airspace| airspace.added_to(&bytes)).transpose()?.unwrap_or(bytes);
+    let summary = Summary::of(map, airspace)?;
     output::write_file(output, &bytes)?;
 
     let report = Report { output: output.display().to_string(), bytes: bytes.len(), summary };

@@ -54,5 +54,5 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
     radius.iter().try_for_each(|&radius| mesh.prepare(Body::new(radius, body.height)))?;
     let mut map = LoadedMap::Mesh(LoadedMesh { mesh, body, origin: Origin::WayFile });
     indexing.apply(&mut map)?;
-    bake::write(&map, output, json)
+    bake::write(&map, None, output, json)
 }

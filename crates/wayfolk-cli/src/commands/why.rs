@@ -7,11 +7,13 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use wayfolk::export::{self, Picture};
 use wayfolk::{
-    BakeSettings, Cause, DVec2, DVec3, Diagnosis, Explanation, Level, PathOptions, Point, Searcher, View, grid,
+    BakeSettings, Cause, DVec2, DVec3, Diagnosis, Explain, Explanation, Level, PathOptions, Point, Searcher, View, grid,
 };
 
 use super::info::brief;
-use crate::map::{FilterArguments, Heights, LoadedGrid, LoadedMap, MapArguments, Origin, warn_of_unused};
+use crate::map::{
+    FilterArguments, Flier, FlightArguments, Heights, LoadedGrid, LoadedMap, MapArguments, Origin, warn_of_unused,
+};
 use crate::output;
 use crate::queries::GivenPoint;
 
@@ -32,6 +34,8 @@ pub struct Arguments {
     svg: Option<PathBuf>,
     #[command(flatten)]
     filter: FilterArguments,
+    #[command(flatten)]
+    flight: FlightArguments,
     #[command(flatten)]
     map: MapArguments,
 }
@@ -67,6 +71,28 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         (None, Some(from), Some(to)) => Question::Between([from, to]),
         _ => unreachable!("the argument parser asks for --at or for both points"),
     };
+    let report = match arguments.flight.load(&arguments.map)? {
+        Some(flier) => ask_air(&flier, question)?,
+        None => ask_ground(arguments, question)?,
+    };
+    if json { output::print_json(&report) } else { output::print(&report.message) }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn ask_air(flier: &Flier, question: Question) -> Result<Report> {
+    let [from, to] = match question {
+        Question::At(at) => [Flier::point(at).context("--at")?; 2],
+        Question::Between([from, to]) => [Flier::point(from).context("--from")?, Flier::point(to).context("--to")?],
+    };
+    let explanation = flier.air.explain(flier.traveler(), from, to);
+    let mut report = Report::new(question, explanation, None);
+    if explanation.is_none() && matches!(question, Question::At(_)) {
+        "clear".clone_into(&mut report.message);
+    }
+    Ok(report)
+}
+
+fn ask_ground(arguments: &Arguments, question: Question) -> Result<Report> {
     let map = arguments.map.load()?;
     let filter = arguments.filter.filter();
     let name = arguments.map.name();
@@ -94,9 +120,7 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         LoadedMap::Surface(_) => bail!("{name}: `why` answers on navmeshes and flat grids, and this is a surface"),
         LoadedMap::Voxels(_) => bail!("{name}: `why` answers on navmeshes and flat grids, and this is a voxel grid"),
     };
-    let report = Report::new(question, explanation, diagnosis);
-    if json { output::print_json(&report) } else { output::print(&report.message) }?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Report::new(question, explanation, diagnosis))
 }
 
 /// The answer, with as much of the path as can be walked. With the level and the settings that the mesh was baked

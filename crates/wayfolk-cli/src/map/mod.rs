@@ -1,6 +1,7 @@
 //! The arguments that name a map, and points and areas on it.
 
 mod filter;
+mod flight;
 mod heights;
 
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use anyhow::{Result, ensure};
 pub use wayfolk_tools::map::*;
 
 pub use self::filter::FilterArguments;
+pub use self::flight::{Flier, FlightArguments};
 pub use self::heights::Heights;
 use crate::loading::{loader, with_loader};
 use crate::usage::WrongUsage;

@@ -1,8 +1,10 @@
 //! Grids and voxels as triangles.
 
+use std::collections::BTreeSet;
+
 use wayfolk_core::{DVec2, Level, LevelError};
 use wayfolk_grid::rectangles::rectangles;
-use wayfolk_grid::turns::{Terrain, Voxels};
+use wayfolk_grid::turns::{Position, Terrain, Voxels};
 use wayfolk_grid::{Cell, Grid};
 
 use super::cell_kinds::Ground;
@@ -36,23 +38,34 @@ pub fn grid_level(grid: &Grid) -> Result<Level, LevelError> {
 
 /// The surface of the solid voxels, as the one object `solid`. Voxel (x, y, z) spans one unit from those coordinates.
 pub fn voxel_level(voxels: &Voxels) -> Result<Level, LevelError> {
-    // Each side of each solid voxel: the axis that it faces along, and 1 if it is the high side or 0 if the low.
-    let sides = voxels.solids().flat_map(|at| (0..6).map(move |side| (at, side / 2, side as i32 % 2)));
-    let faces = sides.filter_map(|(at, axis, high)| {
-        let mut beyond = at;
-        beyond[axis] += 2 * high - 1;
-        let mut quad = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[u, v]| {
-            let mut offset = [high, u, v];
-            offset.rotate_right(axis);
-            [0, 1, 2].map(|axis| (at[axis] + offset[axis]) as f32)
-        });
-        if high == 0 {
-            quad.reverse();
+    let moved = |mut at: Position, axis: usize, by: i32| {
+        at[axis] += by;
+        at
+    };
+    let mut faces = Vec::new();
+    for (axis, high) in (0..6).map(|side| (side / 2, side as i32 % 2)) {
+        let is_open = |&at: &Position| {
+            let beyond = moved(at, axis, 2 * high - 1);
+            !(voxels.contains(beyond) && voxels.is_solid(beyond))
+        };
+        // Faces that lie side by side are merged into rectangles.
+        let (u, v, mut open) =
+            ((axis + 1) % 3, (axis + 2) % 3, voxels.solids().filter(is_open).collect::<BTreeSet<_>>());
+        while let Some(&first) = open.first() {
+            let width = (0..).take_while(|&step| open.contains(&moved(first, u, step))).count() as i32;
+            let row = |rise| (0..width).map(move |step| moved(moved(first, u, step), v, rise));
+            let height = (0..).take_while(|&rise| row(rise).all(|at| open.contains(&at))).count() as i32;
+            (0..height).flat_map(row).for_each(|at| _ = open.remove(&at));
+            let corner = |[a, b]: [i32; 2]| moved(moved(moved(first, axis, high), u, a), v, b).map(|at| at as f32);
+            let mut quad = [[0, 0], [width, 0], [width, height], [0, height]].map(corner);
+            if high == 0 {
+                quad.reverse();
+            }
+            faces.push(quad);
         }
-        (!(voxels.contains(beyond) && voxels.is_solid(beyond))).then_some(quad)
-    });
+    }
     let mut level = Level::new();
-    add_quads(&mut level, "solid", faces).map(|()| level)
+    add_quads(&mut level, "solid", faces.into_iter()).map(|()| level)
 }
 
 /// A rectangle of cells that faces up, at a height in cells.

@@ -222,5 +222,5 @@ fn the_surface_of_voxels_faces_outward() {
         let [a, b, c] = level.corners(triangle).map(Vec3::from);
         a.dot(b.cross(c))
     };
-    assert_eq!((level.triangles().len(), level.triangles().iter().map(volume).sum::<f32>()), (32, 18.0));
+    assert_eq!((level.triangles().len(), level.triangles().iter().map(volume).sum::<f32>()), (24, 18.0));
 }

@@ -1,5 +1,6 @@
 //! Loads a map of any kind.
 
+mod air;
 #[cfg(feature = "clap")]
 mod flags;
 mod grid;
@@ -15,6 +16,7 @@ use wayfolk::grid::turns::Voxels;
 use wayfolk::import::HeightmapFormat;
 use wayfolk::{Level, MapKind, export, import};
 
+pub use self::air::{load_airspace, stored_airspace};
 #[cfg(feature = "clap")]
 pub use self::flags::not_negative;
 pub use self::grid::LoadedGrid;
@@ -65,6 +67,9 @@ pub fn load(loader: &Loader, file: &Path, options: &MapOptions) -> Result<Loaded
         MapKind::Surface => LoadedMap::Surface(surface::load(loader, file, options)?),
         MapKind::Grid => LoadedMap::Grid(grid::load(loader, file, options)?),
         MapKind::Voxels => LoadedMap::Voxels(grid::load_voxels(loader, file, options)?),
+        MapKind::Airspace => {
+            bail!("{}: it holds only an airspace, which `path` and `why` take with --fly", file.display())
+        }
         other => bail!("{}: this program cannot use a {other}", file.display()),
     })
 }

@@ -122,6 +122,12 @@ pub struct MapOptions {
     /// Let those jumps rise by as much as this
     #[cfg_attr(feature = "clap", arg(long, value_name = "HEIGHT", value_parser = not_negative, allow_negative_numbers = true))]
     pub rise: Option<f32>,
+    /// The size of an airspace's finest cells [default: 1.25 radii]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "SIZE", value_parser = positive, allow_negative_numbers = true))]
+    pub air_cell: Option<f32>,
+    /// Two opposite corners of an airspace [default: the level's, with room above it]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "X,Y,Z", num_args = 2, value_parser = point, allow_hyphen_values = true))]
+    pub air_bounds: Vec<[f32; 3]>,
     /// The most triangles to read [default: 50000000], and for a surface to have [default: 20000000]
     #[cfg_attr(feature = "clap", arg(long, value_name = "COUNT"))]
     pub max_triangles: Option<u64>,
@@ -234,6 +240,16 @@ impl MapOptions {
 
     pub(super) fn given_for_surfaces(&self) -> Vec<&'static str> {
         given([("tolerance", self.tolerance.is_some()), ("planet", self.planet.is_some())])
+    }
+
+    pub fn given_for_air(&self) -> Vec<&'static str> {
+        given([("air-cell", self.air_cell.is_some()), ("air-bounds", !self.air_bounds.is_empty())])
+    }
+
+    /// A platform's file is in the same units as the map's, and serves the same characters.
+    pub(crate) fn for_platform(&self) -> Self {
+        let Self { height, climb, slope, up, scale, threads, max_radius, .. } = *self;
+        Self { radius: self.radius.clone(), height, climb, slope, up, scale, threads, max_radius, ..Self::default() }
     }
 
     pub(super) fn survey_settings(&self) -> Survey {

@@ -256,6 +256,7 @@ impl Actors {
                 "name": name,
                 "radius": actor.body.radius,
                 "height": actor.body.height,
+                "flies": actor.body.flies,
                 "firstFrame": actor.first_frame,
                 "until": actor.until,
                 "poses": floats(actor.poses.iter().flat_map(|(pose, _)| *pose)),

@@ -8,6 +8,7 @@ mod geometry;
 mod overlays;
 mod packing;
 mod page;
+mod platforms;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -19,6 +20,7 @@ use self::cones::Cones;
 use self::geometry::Geometry;
 use self::overlays::Overlays;
 pub use self::page::replay_page;
+use self::platforms::Platforms;
 use crate::{KnownMap, Scenario};
 
 /// That of the JSON.
@@ -40,6 +42,7 @@ struct Recorder {
     cones: Cones,
     geometry: Geometry,
     overlays: Overlays,
+    platforms: Platforms,
     phases: Vec<(f64, String)>,
 }
 
@@ -108,7 +111,7 @@ impl Recording {
     /// The replay so far: a page for any browser, which the studio opens too.
     pub fn to_html(&self) -> String {
         let recorder = self.lock();
-        let Recorder { title, names, time, actors, cones, geometry, overlays, phases, .. } = &*recorder;
+        let Recorder { title, names, time, actors, cones, geometry, overlays, platforms, phases, .. } = &*recorder;
         let mut recording = actors.to_json(names);
         recording["version"] = json!(VERSION);
         recording["title"] = json!(title);
@@ -118,6 +121,7 @@ impl Recording {
         recording["levels"] = json!(geometry.levels);
         recording["navmeshes"] = json!(geometry.navmeshes);
         recording["overlays"] = overlays.to_json(names);
+        recording["platforms"] = platforms.to_json(names);
         replay_page(&recording.to_string())
     }
 }
@@ -141,6 +145,7 @@ impl Recorder {
         self.geometry.record(world, &self.names, began);
         self.overlays.record(world, &self.names, began);
         self.actors.record(world, &self.names, time, seconds.is_some());
+        self.platforms.record(world, time);
         self.cones.record(world, &self.actors, self.geometry.extent, time);
     }
 }

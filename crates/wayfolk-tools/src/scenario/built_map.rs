@@ -4,23 +4,29 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail, ensure};
+use wayfolk::air::{AirError, AirSettings};
 use wayfolk::sight::Scenery;
-use wayfolk::{AnyMap, Level, MapKind};
+use wayfolk::{Airspace, AnyMap, Level, MapKind};
 
 use super::source::Source;
 use super::spec::MapSpec;
 use crate::map::{self, LoadedMap, LoadedMesh, LoadedSurface, Origin};
 use crate::{Loader, ScenarioError};
 
-/// A level's triangles, and their index for sight, which is made once.
+/// A level's triangles, with their index for sight and their airspace, which are made once.
 pub(super) struct SeenLevel {
     pub level: Arc<Level>,
     scenery: OnceLock<Scenery>,
+    airspace: OnceLock<Result<Airspace, AirError>>,
 }
 
 impl SeenLevel {
     pub fn new(level: Level) -> Arc<Self> {
-        Arc::new(Self { level: level.into(), scenery: OnceLock::new() })
+        Arc::new(Self { level: level.into(), scenery: OnceLock::new(), airspace: OnceLock::new() })
+    }
+
+    pub fn airspace(&self, settings: &AirSettings) -> Result<Airspace, AirError> {
+        self.airspace.get_or_init(|| Airspace::new(&self.level, settings)).clone()
     }
 
     pub fn scenery(&self) -> Scenery {

@@ -144,7 +144,7 @@ fn read_edit(subject: Field, table: &Table, Declared { prop_defs, areas, .. }: &
     })
 }
 
-fn read_corners(field: Field) -> Result<[DVec3; 2]> {
+pub fn read_corners(field: Field) -> Result<[DVec3; 2]> {
     match field.items().as_deref() {
         Some(&[corner, opposite]) if corner.items().is_some() => Ok([corner.point()?, opposite.point()?]),
         _ => Err(field.must_be("two opposite corners: [point, point]")),

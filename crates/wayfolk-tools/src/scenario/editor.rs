@@ -128,12 +128,21 @@ impl Editor {
             }
             touched.try_for_each(|index| self.props[index].block_sight(world.sight_obstacles_mut()))?;
         }
+        self.copy_obstacles(world);
         if let Some(mesh) = world.map().mesh() {
             for prop in &mut self.props {
                 prop.check_usable(mesh, &self.bodies);
             }
         }
         Ok(())
+    }
+
+    /// Makes the mesh's obstacles and closed doors those of the airspace too.
+    pub fn copy_obstacles(&self, world: &mut World<impl ScenarioMap>) {
+        if let Some((mut airspace, mesh)) = world.airspace().cloned().zip(world.map().mesh()) {
+            airspace.copy_obstacles(mesh);
+            world.edit_airspace(|own| *own = airspace);
+        }
     }
 
     /// Lets its present level block sight.

@@ -7,6 +7,7 @@ use wayfolk::{
 };
 
 use super::areas::Areas;
+use super::changes::read_corners;
 use super::fields::{Fault, Field, Result, Span, Table, with};
 use super::marks::read_discovery;
 use super::orders::{read_face, read_order};
@@ -51,6 +52,9 @@ const KEYS: &[&str] = &[
     "slope",
     "slope_penalty",
     "discover",
+    "flies",
+    "altitude",
+    "inside",
 ];
 
 /// An `[[agent]]` table. What names other agents is read once they exist.
@@ -68,6 +72,7 @@ pub struct Group<'a> {
     discovery: Option<Discovery>,
     /// The fields of its `discover` that name marks' values.
     pub sought: Vec<Field<'a>>,
+    pub flies: bool,
     pub name: String,
     /// Where to point if the name is at fault.
     pub span: Span,
@@ -99,6 +104,16 @@ impl<'a> Group<'a> {
         let (discovery, sought) = table.optional("discover", read_discovery)?.unzip();
         let mut filter = with(areas.filter(&table)?, table.optional("slope", read_slope)?, Filter::max_slope);
         filter = with(filter, table.optional("slope_penalty", Field::amount)?, Filter::slope_penalty);
+        let flies = table.optional("flies", Field::flag)?.unwrap_or(false);
+        if let Some(field) = table.get("altitude").or(table.get("inside")).filter(|_| !flies) {
+            return Err(Fault::new(&field.span(), format!("`{}` needs `flies = true`", field.key)));
+        }
+        if let Some([least, most]) = table.optional("altitude", read_band)? {
+            filter = filter.altitude(least, most);
+        }
+        if let Some([corner, opposite]) = table.optional("inside", read_corners)? {
+            filter = filter.inside(corner, opposite);
+        }
         let watches = table.get("watches").into_iter().flat_map(Field::one_or_more);
         let group = Self {
             own_keys: Vec::new(),
@@ -106,6 +121,7 @@ impl<'a> Group<'a> {
             watches: watches.map(|team| teams.find(team)).collect::<Result<_>>()?,
             avoidance: Avoidance::Crowd,
             discovery,
+            flies,
             sought: sought.unwrap_or_default(),
             name: table.optional("name", Field::text)?.map_or_else(|| format!("agent {number}"), str::to_owned),
             span: table.get("name").unwrap_or(field).span(),
@@ -199,6 +215,7 @@ impl<'a> Group<'a> {
         let own_keys = self.own_keys.iter().filter(|(holder, _)| *holder == number);
         let filter = own_keys.fold(self.filter.clone(), |filter, (_, key)| filter.key(key));
         let mut agent = AgentDef::at(at).filter(filter);
+        agent = if self.flies { agent.flies() } else { agent };
         agent = agent.avoid(match table.optional("avoid", |avoid| avoid.one_of(&["crowd", "sidestep", "none"]))? {
             Some("none") => Avoidance::None,
             Some("sidestep") => Avoidance::sidestep(),
@@ -250,6 +267,13 @@ impl<'a> Group<'a> {
     /// The first order, with its place. `find` gives the agent that a field names.
     pub fn order(&self, find: impl Fn(Field) -> Result<Target>) -> Result<Option<(Order, Span)>> {
         self.table.optional("order", |field| Ok((read_order(field, &find)?, field.span())))
+    }
+}
+
+fn read_band(field: Field) -> Result<[f64; 2]> {
+    match field.items().as_deref() {
+        Some(&[least, most]) if least.amount()? <= most.amount()? => Ok([least.amount()?, most.amount()?]),
+        _ => Err(field.must_be("the least height above the ground and the most, as in [2, 6]")),
     }
 }
 

@@ -49,7 +49,9 @@ impl Loader<'_> {
         let levels = [spec.file].into_iter().chain(spec.scenery).map(|name| source.sibling(name));
         let mut of_map: Vec<_> = levels.flat_map(|level| self.with_companions(level, &spec)).collect();
         of_map.extend(spec.options.terrain_files().map(|file| file.clone()));
-        let changed_levels = under("change", "rebake").flat_map(|level| self.with_companions(level, &spec));
+        let changed_levels = under("change", "rebake")
+            .chain(under("platform", "file"))
+            .flat_map(|level| self.with_companions(level, &spec));
         Ok([of_map, changed_levels.chain(under("agent", "tree")).chain(under("subtrees", "")).collect()])
     }
 

@@ -11,6 +11,7 @@ mod groups;
 mod inputs;
 mod marks;
 mod orders;
+mod platforms;
 mod prop_defs;
 mod props;
 mod requirements;

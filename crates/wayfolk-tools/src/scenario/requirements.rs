@@ -46,6 +46,7 @@ pub fn of(top: &Table, groups: &[Group], changes: &[Change], areas: &Areas) -> V
         .chain(tables.chain(in_groups(&["forbid", "costs", "discover"])).map(key(EITHER)))
         .chain(in_groups(&["slope", "slope_penalty"]).map(key(SURFACE)))
         .chain(filled("cells").map(key(GRID)))
+        .chain(filled("platform").map(key(&[MapKind::NavMesh, MapKind::Grid])))
         .chain(paints)
         .chain(edits.map(|change| Requirement {
             span: change.span.clone(),

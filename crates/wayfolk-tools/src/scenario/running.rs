@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use wayfolk::{Level, Names, Restored, Snapshot, SnapshotError, World};
+use wayfolk::{Level, Names, PlatformId, Restored, Snapshot, SnapshotError, World};
 
 use super::editor::Editor;
+use super::platforms::PlatformDef;
 use super::source::Source;
 use super::spawning::Actor;
 use super::timeline::Timeline;
@@ -16,6 +17,7 @@ pub(super) struct Facts {
     pub ticks: u32,
     pub tick_rate: f64,
     pub actors: Vec<Actor>,
+    pub platforms: Vec<(PlatformId, PlatformDef)>,
     pub source: Source,
 }
 
@@ -80,6 +82,9 @@ impl Scenario {
     pub fn begin_tick<M: ScenarioMap>(&mut self, world: &mut World<M>) -> Result<(), ScenarioError> {
         self.apply(world, self.tick)?;
         self.tick = self.tick.saturating_add(1);
+        for (id, platform) in &self.facts.platforms {
+            platform.drive(world, *id, f64::from(self.tick) / self.tick_rate()).map_err(anyhow::Error::from)?;
+        }
         Ok(())
     }
 

@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use wayfolk::behavior::{Leaves, Tree};
-use wayfolk::{Agent, AnyMap, MapKind, Names, Scene, World};
+use wayfolk::{Agent, Airspace, AnyMap, MapKind, Names, Scene, World};
 
 use super::built_map::{self, BuiltMap};
 use super::changes::{Change, Edit};
 use super::editor::Editor;
 use super::fields::Fault;
+use super::platforms::PlatformDef;
 use super::running::{Facts, Scenario};
 use super::source::Source;
 use super::spawning::{self, Cast};
@@ -45,6 +46,14 @@ impl Loader<'_> {
         let trees = read_trees(self, &source, &spec)?;
         let (map, mut editor) = self.furnish(&source, &mut spec, built)?;
         let mut world = World::with_settings(M::from_any(map), &spec.settings);
+        if spec.groups.iter().any(|group| group.flies) {
+            world.set_airspace(self.airspace(&source, &spec, &editor)?);
+            editor.copy_obstacles(&mut world);
+        }
+        // Gangways do not go through the level's walls.
+        editor.show_level(&mut world);
+        let add = |platform: &PlatformDef| platform.add_to(&mut world, self, &source, &spec.map.options);
+        let ids = spec.platforms.iter().map(add).collect::<Result<Vec<_>>>()?;
         let cast = self.populate(&mut world, &source, &spec, &trees, &editor, add_leaves)?;
         editor.begin(&mut world).map_err(|fault| source.error(fault))?;
 
@@ -55,12 +64,29 @@ impl Loader<'_> {
         }
         let mut names = Names::default();
         names.agents = cast.actors.iter().map(|actor| (actor.id, actor.name.clone())).collect();
+        let platforms: Vec<_> = ids.into_iter().zip(spec.platforms).collect();
+        names.platforms = platforms.iter().filter_map(|(id, platform)| Some((*id, platform.name.clone()?))).collect();
         names.colors = spec.colors;
         names.colors.extend(cast.actors.iter().map(|actor| (actor.name.clone(), actor.color)));
         editor.name_things(&mut names);
         let timeline = Timeline::new(spec.changes, cast.schedules, cast.timed_orders);
-        let facts = Facts { ticks: spec.ticks, tick_rate: spec.tick_rate, actors: cast.actors, source: source.clone() };
+        let facts = Facts {
+            ticks: spec.ticks,
+            tick_rate: spec.tick_rate,
+            actors: cast.actors,
+            platforms,
+            source: source.clone(),
+        };
         Ok((world, Scenario { facts: Arc::new(facts), tick: 0, names: Arc::new(names), timeline, editor }))
+    }
+
+    fn airspace(&self, source: &Source, spec: &Spec, editor: &Editor) -> Result<Airspace> {
+        let (file, options) = (source.sibling(spec.map.file), &spec.map.options);
+        match (map::stored_airspace(self, &file)?, &editor.tiles.level) {
+            (Some(airspace), _) => Ok(airspace),
+            (_, Some(level)) => level.airspace(&options.air_settings()?).with_context(|| file.display().to_string()),
+            _ => map::load_airspace(self, &file, options),
+        }
     }
 
     /// The map with its areas, props, cells and marks. What the kind of map cannot take is refused before any bake.
@@ -127,9 +153,11 @@ impl Loader<'_> {
         let marked = editor.value_names(world.map());
         let mut cast = spawning::populate(self, world, spec, &bound, &marked).map_err(|fault| source.error(fault))?;
 
+        let own_names: Vec<_> =
+            spec.platforms.iter().flat_map(|it| it.name.as_deref()).chain(spec.brushes.clone()).collect();
         let is_unknown =
             |name: &&String| editor.tiles.level.is_some() && !editor.knows(name) && !marked.contains(*name);
-        for name in spec.colors.keys().filter(is_unknown).filter(|name| !spec.brushes.contains(&name.as_str())) {
+        for name in spec.colors.keys().filter(is_unknown).filter(|name| !own_names.contains(&name.as_str())) {
             self.warn(&format!("`[colors]` names `{name}`, but the level has no such object"));
         }
         // An agent that looks for a value which no mark has, and no agent can write, will never find it.

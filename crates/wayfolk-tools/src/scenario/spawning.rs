@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfolk::behavior::BoundTree;
-use wayfolk::{Agent, AgentError, AgentId, DVec3, Outcome, Rng, Scene, Schedule, Target, Traveler, Value, World};
+use wayfolk::{Agent, AgentError, AgentId, DVec3, Rng, Scene, Schedule, Target, Value, World};
 
 use super::fields::{Fault, Field, Result};
 use super::groups::Group;
@@ -169,7 +169,12 @@ fn spawn_at<M: ScenarioMap>(
         Ok(id) => return Ok((id, at)),
         Err(error) => error,
     };
-    let why = world.map().mesh().and_then(|mesh| group.why_unplaced(mesh, at)).map(|why| format!(": {why}"));
+    let why = world
+        .map()
+        .mesh()
+        .filter(|_| !group.flies)
+        .and_then(|mesh| group.why_unplaced(mesh, at))
+        .map(|why| format!(": {why}"));
     let fault =
         Fault::new(&group.at_span, format!("`{}` cannot be placed: {error}{}", group.name, why.unwrap_or_default()));
     let ground = matches!(error, AgentError::OffMap(_)).then(|| group.any_ground(world.map(), at)).flatten();
@@ -191,26 +196,19 @@ fn spawn<M: ScenarioMap>(
     let placed =
         starts.map(|start| spawn_at(world, group, start, warnings.as_deref_mut())).collect::<Result<Vec<_>>>()?;
     let (first, at) = placed[0];
-    let leader = world.agent(first).map_err(fault)?;
-    let place = leader.place();
-    let filter = leader.filter().clone();
-    let traveler = Traveler::new(leader.body(world.map()), &filter);
     let mut members: Vec<_> = placed.iter().map(|&(id, _)| id).collect();
-    let mut scratch = M::Scratch::default();
-    let mut route = Vec::new();
     for number in members.len() as u32 + 1..=group.count.unwrap_or(1) {
         let spot = (0..SPOTS_TRIED).find_map(|_| {
             let mut offset = DVec3::new(random.between(-1.0, 1.0), 0.0, random.between(-1.0, 1.0));
-            if matches!(world.map().known(), Some(MapRef::Surface(_))) {
+            if group.flies || matches!(world.map().known(), Some(MapRef::Surface(_))) {
                 offset.y = random.between(-1.0, 1.0);
             }
             if offset.length() > 1.0 {
                 return None;
             }
-            let spot = world.map().nearest(traveler, at + offset * group.spread)?.point();
-            let is_reachable = world.map().distance(spot, at) <= group.spread
-                && world.map().plan(&mut scratch, traveler, place?, spot, &mut route) == Outcome::Complete;
-            is_reachable.then_some(spot)
+            world
+                .reachable_near(first, at + offset * group.spread)
+                .filter(|&spot| world.map().distance(spot, at) <= group.spread)
         });
         members.push(world.spawn(group.definition(number, spot.unwrap_or(at))?).map_err(fault)?);
     }

@@ -10,11 +10,12 @@ use wayfolk::behavior::{Tree, TreeSettings};
 
 use super::areas::Areas;
 use super::cells::CellEdit;
-use super::changes::{self, Change, Declared, OrderFields};
+use super::changes::{self, Change, Declared, Edit, OrderFields};
 use super::door_keys;
 use super::fields::{self, Fault, Field, Table};
 use super::groups::Group;
 use super::marks::{MarkDef, read_palette_brush};
+use super::platforms::PlatformDef;
 use super::prop_defs::PropDefs;
 use super::requirements::{self, Requirement};
 use super::source::Source;
@@ -32,6 +33,7 @@ const KEYS: &[&str] = &[
     "max_nodes",
     "map",
     "agent",
+    "platform",
     "obstacle",
     "door",
     "area",
@@ -53,6 +55,7 @@ pub struct Spec<'a> {
     pub settings: WorldSettings,
     pub map: MapSpec<'a>,
     pub groups: Vec<Group<'a>>,
+    pub platforms: Vec<PlatformDef>,
     pub areas: Areas,
     pub prop_defs: PropDefs,
     pub changes: Vec<Change>,
@@ -113,6 +116,14 @@ impl<'a> Spec<'a> {
             &Declared { phases, prop_defs: &prop_defs, areas: &areas, marks: &marks },
             &mut timed_orders,
         )?;
+        if let Some(change) = changes.iter().find(|change| matches!(change.edit(), Some(Edit::Rebake { .. })))
+            && groups.iter().any(|group| group.flies)
+        {
+            return Err(Fault::new(
+                &change.span,
+                "`rebake` does not go with agents that fly, whose airspace is found once",
+            ));
+        }
         let requirements = requirements::of(&top, &groups, &changes, &areas);
 
         let (tree_settings, subtrees) = read_tree_settings(&top)?;
@@ -127,6 +138,7 @@ impl<'a> Spec<'a> {
             timed_orders,
             brushes: top.tables("brush")?.into_iter().map(read_palette_brush).collect::<fields::Result<_>>()?,
             cells: top.tables("cells")?.into_iter().map(CellEdit::read).collect::<fields::Result<_>>()?,
+            platforms: top.tables("platform")?.into_iter().map(PlatformDef::read).collect::<fields::Result<_>>()?,
             stand_ins: StandIns::read(&top)?,
             groups,
             areas,

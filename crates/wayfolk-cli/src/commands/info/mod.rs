@@ -9,11 +9,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
+use wayfolk::Airspace;
 
 use self::grid::{GridSummary, VoxelSummary};
 use self::navmesh::MeshSummary;
 use self::surface::SurfaceSummary;
-use crate::map::{LoadedMap, MapArguments};
+use crate::loading::loader;
+use crate::map::{LoadedMap, MapArguments, stored_airspace};
 use crate::output;
 
 /// How many islands are listed for people. The JSON has them all.
@@ -26,14 +28,29 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
-    let summary = Summary::of(&arguments.map.load()?)?;
+    let summary = Summary::of(&arguments.map.load()?, stored_airspace(&loader(), &arguments.map.file)?.as_ref())?;
     if json { output::print_json(&summary) } else { output::print(&summary.to_string()) }?;
     Ok(ExitCode::SUCCESS)
 }
 
 #[derive(Serialize)]
+pub struct Summary {
+    #[serde(flatten)]
+    map: MapSummary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    airspace: Option<AirSummary>,
+}
+
+#[derive(Serialize)]
+struct AirSummary {
+    bounds: [[f64; 3]; 2],
+    cell: f64,
+    bytes: usize,
+}
+
+#[derive(Serialize)]
 #[serde(untagged)]
-pub enum Summary {
+enum MapSummary {
     Mesh(MeshSummary),
     Surface(SurfaceSummary),
     Grid(GridSummary),
@@ -41,24 +58,31 @@ pub enum Summary {
 }
 
 impl Summary {
-    pub fn of(map: &LoadedMap) -> Result<Self> {
-        Ok(match map {
-            LoadedMap::Mesh(mesh) => Self::Mesh(MeshSummary::of(mesh)?),
-            LoadedMap::Surface(surface) => Self::Surface(SurfaceSummary::of(surface)),
-            LoadedMap::Grid(grid) => Self::Grid(GridSummary::of(grid)?),
-            LoadedMap::Voxels(voxels) => Self::Voxels(VoxelSummary::of(voxels)),
-        })
+    pub fn of(map: &LoadedMap, airspace: Option<&Airspace>) -> Result<Self> {
+        let map = match map {
+            LoadedMap::Mesh(mesh) => MapSummary::Mesh(MeshSummary::of(mesh)?),
+            LoadedMap::Surface(surface) => MapSummary::Surface(SurfaceSummary::of(surface)),
+            LoadedMap::Grid(grid) => MapSummary::Grid(GridSummary::of(grid)?),
+            LoadedMap::Voxels(voxels) => MapSummary::Voxels(VoxelSummary::of(voxels)),
+        };
+        let of_air =
+            |air: &Airspace| AirSummary { bounds: air.bounds().map(Into::into), cell: air.cell(), bytes: air.memory() };
+        Ok(Self { map, airspace: airspace.map(of_air) })
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Mesh(summary) => summary.fmt(out),
-            Self::Surface(summary) => summary.fmt(out),
-            Self::Grid(summary) => summary.fmt(out),
-            Self::Voxels(summary) => summary.fmt(out),
-        }
+        match &self.map {
+            MapSummary::Mesh(summary) => summary.fmt(out),
+            MapSummary::Surface(summary) => summary.fmt(out),
+            MapSummary::Grid(summary) => summary.fmt(out),
+            MapSummary::Voxels(summary) => summary.fmt(out),
+        }?;
+        self.airspace.iter().try_for_each(|&AirSummary { bounds, cell, bytes }| {
+            let ([low, high], megabytes) = (bounds.map(brief_point), brief(bytes as f64 / 1e6));
+            write!(out, "\nAirspace   {low} to {high}, cell {}, {megabytes} MB in memory", brief(cell))
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! `wayfolk path`: one path, or one for each line of a file.
 
+mod air;
 mod grid;
 mod navmesh;
 mod report;
@@ -18,7 +19,7 @@ use self::navmesh::OnMesh;
 use self::report::Report;
 use self::surface::OnSurface;
 use self::voxels::InVoxels;
-use crate::map::{FilterArguments, LoadedMap, MapArguments, given, not_negative, warn_of_unused};
+use crate::map::{FilterArguments, FlightArguments, LoadedMap, MapArguments, given, not_negative, warn_of_unused};
 use crate::queries::{self, GivenPoint, Query};
 use crate::usage::WrongUsage;
 use crate::{output, progress, status};
@@ -63,6 +64,8 @@ pub struct Arguments {
     no_smooth: bool,
     #[command(flatten)]
     filter: FilterArguments,
+    #[command(flatten)]
+    flight: FlightArguments,
     #[command(flatten)]
     grid: GridArguments,
     #[command(flatten)]
@@ -118,6 +121,12 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
         output::check_distinct(&arguments.map.file, svg)?;
     }
     let queries = arguments.queries.as_deref().map(queries::read).transpose()?.unwrap_or_default();
+    if let Some(flier) = arguments.flight.load(&arguments.map)? {
+        let unused =
+            given([("method", arguments.method.is_some()), ("slope-penalty", arguments.slope_penalty.is_some())]);
+        warn_of_unused(&[unused, arguments.given_for_navmeshes(), arguments.grid.given()].concat(), "a flight");
+        return answer(&flier, arguments, &queries, json);
+    }
     let map = arguments.map.load()?;
     let is_unused = arguments.slope_penalty.is_some() && !matches!(map, LoadedMap::Surface(_));
     warn_of_unused(&given([("slope-penalty", is_unused)]), "a map that is not taken as a surface");

@@ -26,6 +26,7 @@
  * @property {string} color
  * @property {number} radius
  * @property {number} height
+ * @property {boolean} flies Its position is then its centre.
  * @property {number} firstFrame
  * @property {number | null} until When it was despawned.
  * @property {string} poses For each of its frames: x, y, z and heading.
@@ -59,6 +60,14 @@
  * @property {string} lines Base64 of 32-bit floats, six for each.
  * @property {string} triangles Likewise, nine for each.
  */
+/**
+ * @typedef {object} PackedPlatform
+ * @property {string} color
+ * @property {string} triangles Base64 of 32-bit floats, nine for each, in its own frame.
+ * @property {number[]} times
+ * @property {string} poses For each of those: its position, its y axis and its z axis.
+ * @property {number | null} until When it was removed.
+ */
 /** @typedef {{ parent: number | null, label: string, hooks: string[], branch: string | null }} TreeNode */
 /**
  * @typedef {object} Recording
@@ -73,6 +82,7 @@
  * @property {PackedLevel[]} levels
  * @property {{ time: number, mesh: PackedMesh }[]} navmeshes
  * @property {Overlay[]} overlays
+ * @property {PackedPlatform[]} platforms
  */
 
 export const VERSION = 1;
@@ -148,6 +158,33 @@ const NO_NOTE = { time: 0, doing: "", branch: null, why: "", stuck: false, goal:
  */
 export function noteAt({ notes }, time) {
   return entrySince(notes, time) ?? NO_NOTE;
+}
+
+/** Where a platform is, between its poses too. */
+export class Voyage {
+  /** @param {PackedPlatform} platform */
+  constructor({ color, triangles, times, poses, until }) {
+    const vertices = new Float32Array(unpack(triangles));
+    this.shape = { vertices, triangles: new Uint32Array(vertices.length / 3).map((_, index) => index) };
+    this.paint = [...channels(color), 1];
+    this.times = times;
+    this.poses = new Float32Array(unpack(poses));
+    this.until = until ?? Infinity;
+  }
+
+  /**
+   * As the renderer's instance. It is empty while the platform is not there.
+   * @param {number} time
+   */
+  at(time) {
+    const { times, poses } = this;
+    if (time < times[0] || time >= this.until) return [];
+    const frame = indexAt(times.length, (index) => times[index], time);
+    const next = Math.min(frame + 1, times.length - 1);
+    const share = times[next] > times[frame] ? (time - times[frame]) / (times[next] - times[frame]) : 0;
+    const pose = poses.subarray(9 * frame, 9 * frame + 9).map((part, at) => part + (poses[9 * next + at] - part) * share);
+    return [...pose, 1, 1, ...this.paint];
+  }
 }
 
 /** Where everyone is, between frames too. */

@@ -3,7 +3,7 @@
 // One program draws everything, as instances. A character that something hides shows through it, faintly.
 
 import { Camera } from "./camera.js";
-import { footprint, pawn } from "./shapes.js";
+import { bird, footprint, pawn } from "./shapes.js";
 import { channels, unpackMesh } from "./recording.js";
 
 /** @typedef {{ array: WebGLVertexArrayObject, corners: WebGLBuffer, indices: number }} Mesh */
@@ -86,6 +86,9 @@ export class Renderer {
     this.overlays = [];
     this.navmeshLift = isSurface ? 0 : bodyHeight * 0.06;
     this.pawn = this.upload(pawn());
+    this.bird = this.upload(bird());
+    /** @type {Map<import("./shapes.js").Shape, Mesh>} */
+    this.platforms = new Map();
     this.footprint = this.upload(footprint());
     this.cone = this.upload(footprint());
     this.sun = new Camera(vertices, -0.55, 0.95);
@@ -120,9 +123,9 @@ export class Renderer {
 
   /**
    * @param {Camera} camera
-   * @param {{ pawns: number[], footprints: number[], cones: Layer[], cut: number, showNavmesh: boolean }} frame
+   * @param {{ pawns: number[], birds: number[], platforms: { shape: import("./shapes.js").Shape, instance: number[] }[], footprints: number[], cones: Layer[], cut: number, showNavmesh: boolean }} frame
    */
-  draw(camera, { pawns, footprints, cones, cut, showNavmesh }) {
+  draw(camera, { pawns, birds, platforms, footprints, cones, cut, showNavmesh }) {
     const { gl } = this;
     gl.depthMask(true);
     gl.uniform1f(this.uniform("cut"), cut);
@@ -132,6 +135,11 @@ export class Renderer {
       this.drawLevel(this.shadowTarget, this.sun, SHADOW_SIZE, SHADOW_SIZE);
     }
     this.drawLevel(null, camera, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    for (const { shape, instance } of platforms) {
+      const mesh = this.platforms.get(shape) ?? this.upload(shape);
+      this.platforms.set(shape, mesh);
+      this.drawMesh(mesh, instance);
+    }
     gl.depthMask(false);
     const { solids = [], decals = [] } = this.staticScene?.overlays ?? {};
     if (this.isSurface) {
@@ -154,10 +162,12 @@ export class Renderer {
     gl.uniform1f(this.uniform("opacity"), 0.35);
     gl.depthFunc(gl.GREATER);
     this.drawMesh(this.pawn, pawns);
+    this.drawMesh(this.bird, birds);
     gl.uniform1f(this.uniform("opacity"), 1);
     gl.depthFunc(gl.LESS);
     gl.depthMask(true);
     this.drawMesh(this.pawn, pawns);
+    this.drawMesh(this.bird, birds);
   }
 
   /**

@@ -33,6 +33,13 @@ export function pawn() {
   return { vertices: new Float32Array(vertices), triangles: new Uint32Array(triangles) };
 }
 
+/** @returns {Shape} A dart with wings, round its centre. */
+export function bird() {
+  const vertices = [0, 0, 1.5, 1.9, 0.2, -0.7, 0, 0, -0.6, -1.9, 0.2, -0.7, 0, 0.25, 0, 0, -0.25, 0];
+  const triangles = [0, 1, 2, 3].flatMap((corner) => [4, corner, (corner + 1) % 4, 5, (corner + 1) % 4, corner]);
+  return { vertices: new Float32Array(vertices), triangles: new Uint32Array(triangles) };
+}
+
 /** @returns {Shape} A low cone, for the dots of a trail. */
 export function footprint() {
   const { vertices, triangles } = lathe([[1, 0.6], [0, 1]]);

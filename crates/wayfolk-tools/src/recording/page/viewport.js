@@ -3,7 +3,7 @@
 
 import { Camera } from "./camera.js";
 import { Overlays } from "./overlays.js";
-import { Poses, channels, entryAt, entrySince, fanAt, noteAt, unpackMesh } from "./recording.js";
+import { Poses, Voyage, channels, entryAt, entrySince, fanAt, noteAt, unpackMesh } from "./recording.js";
 import { Renderer } from "./renderer.js";
 
 /** With more characters than this, only the chosen one has a name and a trail. */
@@ -44,6 +44,7 @@ export class Viewport {
     this.top = heights.reduce((a, b) => Math.max(a, b));
     this.actors = recording.actors;
     this.cones = recording.cones;
+    this.voyages = recording.platforms.map((platform) => new Voyage(platform));
     this.isSurface = recording.actors.some(({ stances }) => stances !== null);
     this.camera = new Camera(vertices, 0.42, 0.66);
     if (this.isSurface) this.camera.minPitch = -Math.PI / 2;
@@ -71,9 +72,11 @@ export class Viewport {
     const overlays = this.overlays.at(time);
     this.renderer.set({ level: entryAt(this.levels, time), navmesh: entryAt(this.navmeshes, time).mesh, overlays });
     this.renderer.draw(this.camera, {
-      pawns: everyone.flatMap((index) => this.pawn(index, time)),
+      pawns: everyone.flatMap((index) => (this.actors[index].flies ? [] : this.pawn(index, time))),
+      birds: everyone.flatMap((index) => (this.actors[index].flies ? this.pawn(index, time) : [])),
+      platforms: this.voyages.map((voyage) => ({ shape: voyage.shape, instance: voyage.at(time) })),
       footprints: labelled.flatMap((index) => this.trail(index, time)),
-      cones: watchers.map((watcher) => this.cone(watcher, time)),
+      cones: watchers.map((watcher) => this.cone(watcher, time, watchers.length)),
       cut: cut < 1 ? this.bottom + (this.top - this.bottom) * cut : Infinity,
       showNavmesh,
     });
@@ -163,13 +166,14 @@ export class Viewport {
   }
 
   /**
-   * A cone is stronger while its owner sees its target.
+   * A cone is stronger while its owner sees its target, and fainter among many, which overlap.
    * @param {import("./recording.js").PackedCones} watcher
    * @param {number} time
+   * @param {number} count
    */
-  cone(watcher, time) {
+  cone(watcher, time, count) {
     const actor = this.actors[watcher.actor];
-    const opacity = noteAt(actor, time).sees === null ? 0.3 : 0.55;
+    const opacity = (noteAt(actor, time).sees === null ? 0.3 : 0.55) * Math.max(0.25, Math.min(1, 2 / count));
     return { shape: fanAt(watcher, this.poses, time), paint: [...channels(actor.color), opacity] };
   }
 
