@@ -15,7 +15,7 @@ pub struct WayfolkGizmosPlugin;
 #[derive(GizmoConfigGroup, Reflect, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct WayfolkGizmos {
-    /// The ground's walls and edges, with its obstacles, doors, links and marks.
+    /// The ground's walls and edges, with its obstacles, doors, links, marks, platforms and airspace.
     pub map: bool,
     /// What is left of each agent's route, the lanes of squads, and the slots of marks.
     pub paths: bool,
@@ -66,7 +66,7 @@ fn draw(
     let mut options = DrawOptions::NONE;
     (options.edits, options.routes, options.cones) = (shown.map, shown.paths, shown.cones);
 
-    options.tactics = shown.paths;
+    (options.tactics, options.platforms, options.airspace) = (shown.paths, shown.map, shown.map);
 
     // So that lines lie over the ground, and not in it.
     let lift = plane.from_core([0.0, map.default_body().height / 40.0, 0.0]);

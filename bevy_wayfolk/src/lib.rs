@@ -44,10 +44,10 @@ pub use wayfolk_tools;
 pub use crate::agents::animations::{AnimatesDoors, AnimatesLinks, Crossing, Opening};
 pub use crate::agents::blackboard::{Blackboard, Value};
 pub use crate::agents::definition::{
-    Agent, AreaFilter, Avoidance, Intervals, Restored, Senses, Team, Turning, Watches,
+    Agent, AreaFilter, Avoidance, Flies, Intervals, Restored, Senses, Team, Turning, Watches,
 };
 pub use crate::agents::events::{
-    Arrived, Blocked, ClosedDoor, Displaced, EnteredLink, Failed, Heard, LeftLink, OpeningDoor, Reached,
+    Arrived, Blocked, ClosedDoor, Displaced, EnteredLink, Failed, Heard, LeftLink, OpeningDoor, Reached, Waiting,
 };
 pub use crate::agents::facing::Face;
 pub use crate::agents::motion::{Motion, Turn};
@@ -57,9 +57,11 @@ pub use crate::agents::sight::{LostSight, Sighted, Targets};
 #[cfg(feature = "gizmos")]
 pub use crate::gizmos::{WayfolkGizmos, WayfolkGizmosPlugin};
 pub use crate::inspector::Inspector;
+pub use crate::maps::air::AirSource;
 pub use crate::maps::geometry::LevelGeometry;
 pub use crate::maps::links::{Link, LinkCapacity, LinkKind};
 pub use crate::maps::obstacles::{CostLayer, Door, Obstacle, OpensFor};
+pub use crate::maps::platforms::{Platform, PlatformState};
 pub use crate::maps::source::{MapAsset, MapChanged, MapSource};
 pub use crate::paths::{Path, Paths};
 pub use crate::plane::Plane;
@@ -77,8 +79,8 @@ pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::WayfolkGizmosPlugin;
     pub use crate::{
-        AddLeaves, Agent, AgentState, Arrived, Avoidance, Behavior, Blackboard, DesiredVelocity, Door, Failed, Leaf,
-        LevelGeometry, Link, LinkKind, LostSight, MapChanged, MapSource, Obstacle, Order, Paths, Reached, Senses,
+        AddLeaves, Agent, AgentState, Arrived, Avoidance, Behavior, Blackboard, DesiredVelocity, Door, Failed, Flies, Leaf,
+        LevelGeometry, Link, LinkKind, LostSight, MapChanged, MapSource, Obstacle, Order, Paths, Platform, PlatformState, Reached, Senses,
         Sighted, Started, Targets, WayfolkPlugin, WayfolkSystems,
     };
 }

@@ -59,6 +59,7 @@ const TARGETS: &[Target] = &[
     target("scenario", texts::scenario, Vec::new),
     target("way-mesh", stored::mesh, samples::meshes),
     target("way-grid", stored::grid, samples::grids),
+    target("way-airspace", stored::airspace, samples::airspaces),
     target("way-surface", stored::surface, samples::surfaces),
     target("snapshot", stored::snapshot, samples::snapshots),
     target("runner", stored::runner, samples::runners),

@@ -116,6 +116,14 @@ pub fn surfaces() -> Vec<Vec<u8>> {
     bodies([marked.to_bytes(), brush().to_bytes()])
 }
 
+pub fn airspaces() -> Vec<Vec<u8>> {
+    let mut settings = wayfolk::air::AirSettings::default();
+    settings.cell = Some(3.0);
+    let mut air = wayfolk::Airspace::new(&level(), &settings).unwrap();
+    air.add_obstacle(Shape::cylinder([2.0, 0.0, 2.0], 0.5, 3.0).unwrap());
+    bodies([air.to_bytes(), air.added_to(&mesh().to_bytes()).unwrap()])
+}
+
 pub fn snapshots() -> Vec<Vec<u8>> {
     bodies([
         busy(mesh(), furnish),

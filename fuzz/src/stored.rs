@@ -35,6 +35,14 @@ pub fn grid(input: &[u8]) {
     Voxels::from_bytes(&file).into_iter().for_each(exercise::voxels);
 }
 
+pub fn airspace(input: &[u8]) {
+    let Ok(air) = wayfolk::Airspace::from_bytes(&sealed(input)) else { return };
+    let ([low, high], band) = (air.bounds(), wayfolk::Filter::new().altitude(1, 2));
+    air.path(low, high);
+    wayfolk::Explain::explain(&air, wayfolk::Traveler::new(air.body(), &band), high, low);
+    wayfolk::Airspace::from_bytes(&air.to_bytes()).expect("what was saved loads");
+}
+
 pub fn surface(input: &[u8]) {
     let file = sealed(input);
     Surface::from_bytes(&file).into_iter().for_each(exercise::surface);

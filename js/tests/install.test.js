@@ -83,7 +83,7 @@ test("each entry holds only the WebAssembly that it needs, and none but two need
   );
   assert.equal(
     all,
-    "agents,base,files,grid,hierarchy,leaves,markup,navmesh,runs,steering,surface,tactics,trees,turns,world",
+    "agents,air,base,files,fliers,grid,hierarchy,leaves,markup,navmesh,platforms,runs,steering,surface,tactics,trees,turns,world",
   );
   assert.deepEqual(others, [
     "",

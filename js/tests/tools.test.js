@@ -10,7 +10,7 @@ import { ROOT, near, wayfolk, yard } from "./support/levels.js";
 
 const filesOf = (folder) => new Map(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]));
 
-for (const name of ["stealth", "chase", "village", "spiders"])
+for (const name of ["stealth", "chase", "village", "spiders", "harbour"])
   test(`the ${name} example reaches the hash of the program, also after a rewind`, () => {
     const folder = join(ROOT, "examples", name);
     const { hash, ticks } = JSON.parse(wayfolk(folder, "run", `${name}.toml`, "--json"));

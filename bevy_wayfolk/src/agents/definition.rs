@@ -63,6 +63,12 @@ pub enum Avoidance {
     Crowd,
 }
 
+/// Makes an agent fly, as a ball round its origin. An [`AreaFilter`] can hold it to a band of height or to a box. Spawn it
+/// with this: an agent cannot take off or land.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct Flies;
+
 /// The limits of an agent's senses. By default there are none.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
@@ -141,6 +147,7 @@ pub struct AgentQuery {
     team: Option<&'static Team>,
     watches: Option<&'static Watches>,
     intervals: Option<&'static Intervals>,
+    flies: Has<Flies>,
     animates_links: Has<AnimatesLinks>,
     animates_doors: Has<AnimatesDoors>,
     is_moved_by_game: Has<DesiredVelocity>,
@@ -199,6 +206,9 @@ impl AgentQueryItem<'_, '_> {
         if let Some(&Intervals { think, sense }) = self.intervals {
             definition = definition.think_interval(think).sense_interval(sense);
         }
+        if self.flies {
+            definition = definition.flies();
+        }
         if self.animates_links {
             definition = definition.host_crosses_links();
         }
@@ -226,6 +236,10 @@ pub fn register(
             warned.remove(&entity);
             continue;
         };
+        if item.flies && simulation.airspace().is_none() {
+            later.push(entity);
+            continue;
+        }
         let own = finder.plane.to_core(item.transform.translation);
         if finder.point(entity).is_some_and(|global| global.distance(own) > 1e-3) {
             warn_once!("the agent {entity} has a parent that moves it, but its own transform is taken for its place");

@@ -7,6 +7,7 @@ use super::animations::{AnimatesLinks, Crossing, Opening};
 use super::poses::Poses;
 use super::registry::Registry;
 use crate::maps::MapEdits;
+use crate::maps::platforms::Platforms;
 use crate::{AgentState, Order, Plane, Simulation};
 
 /// An agent is at its goal, or has got away.
@@ -93,6 +94,18 @@ pub struct ClosedDoor {
     pub door: Option<Entity>,
 }
 
+/// An agent waits for a [`Platform`](crate::Platform) at a stop, or rides it and is bound for one.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waiting {
+    /// The agent.
+    pub entity: Entity,
+    /// The platform, unless it came with a scenario.
+    pub platform: Option<Entity>,
+    /// The index of the stop.
+    pub stop: usize,
+}
+
 /// An agent has heard a noise.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -121,6 +134,7 @@ pub struct Displaced {
 pub fn report(
     (orders, states): (Query<&Order>, Query<(&AgentState, Has<AnimatesLinks>)>),
     (simulation, edits, poses, plane): (Res<Simulation>, Res<MapEdits>, Res<Poses>, Res<Plane>),
+    platforms: Res<Platforms>,
     mut registry: ResMut<Registry>,
     mut commands: Commands,
 ) {
@@ -159,6 +173,9 @@ pub fn report(
             EventKind::LeftLink(link) => commands.trigger(LeftLink { entity, link: edits.entity_of_link(link) }),
             EventKind::OpeningDoor(door) => {
                 commands.trigger(OpeningDoor { entity, door: edits.entity_of_door(door), opening: Opening(door) })
+            }
+            EventKind::Waiting { platform, stop } => {
+                commands.trigger(Waiting { entity, platform: platforms.entity_of(platform), stop: stop as usize })
             }
             EventKind::Heard(by) => {
                 let position = agent.last_heard().map_or(state.position(), |noise| plane.from_core(noise.position));

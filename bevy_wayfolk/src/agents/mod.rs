@@ -13,6 +13,7 @@ pub mod sight;
 
 use bevy::prelude::*;
 
+use crate::maps::platforms;
 use crate::sequence::in_sequence;
 use crate::{Agent, AgentState, AreaFilter, Blackboard, DesiredVelocity, Order, Senses, Targets, WayfolkSystems};
 
@@ -21,6 +22,7 @@ pub fn plugin(app: &mut App) {
         registry::find_changes,
         definition::register,
         poses::take_moves,
+        platforms::take_moves,
         animations::finish,
         facing::push,
         orders::give,
@@ -28,7 +30,7 @@ pub fn plugin(app: &mut App) {
         blackboard::push_all,
         sight::push_targets,
     );
-    let report = (poses::gather, poses::report, motion::report, blackboard::pull_all, sight::report, events::report);
+    let report = (poses::gather, poses::report, motion::report, blackboard::pull_all, sight::report, platforms::report, events::report);
     app.init_resource::<registry::Registry>()
         .init_resource::<registry::Touched>()
         .init_resource::<poses::Poses>()
@@ -44,6 +46,7 @@ pub fn plugin(app: &mut App) {
         .register_type::<Targets>()
         .register_type::<animations::AnimatesDoors>()
         .register_type::<animations::AnimatesLinks>()
+        .register_type::<definition::Flies>()
         .register_type::<definition::Intervals>()
         .register_type::<definition::Team>()
         .register_type::<definition::Turning>()

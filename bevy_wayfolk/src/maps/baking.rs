@@ -128,7 +128,7 @@ fn name_of(kind: LevelGeometry) -> String {
     format!("{kind:?}")
 }
 
-fn level_of(pieces: &[Piece]) -> Result<Level> {
+pub fn level_of(pieces: &[Piece]) -> Result<Level> {
     let mut level = Level::new();
     for Piece { model, transform, kind } in pieces {
         let is_mirrored = transform.matrix3.determinant() < 0.0;

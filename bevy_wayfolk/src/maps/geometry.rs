@@ -10,11 +10,11 @@ use bevy::mesh::{Indices, MeshAccessError, MeshTrianglesError, PrimitiveTopology
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
-use crate::{Agent, Obstacle, Plane};
+use crate::{Agent, Obstacle, Plane, Platform, PlatformState};
 
 /// Makes the meshes of an entity and of its descendants part of the level: `Mesh3d`, or in 2D, `Mesh2d`.
 ///
-/// The nearest such ancestor counts. Agents, obstacles and what is under them are left out. In 3D the level also
+/// The nearest such ancestor counts. Agents, obstacles, platforms and what is under them are left out. In 3D the level also
 /// blocks sight, whatever the map's source.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
@@ -55,6 +55,10 @@ pub struct Pieces {
     pub by_entity: BTreeMap<Entity, Piece>,
     /// The boxes that have changed since the last bake began, with Y up.
     pub changes: Vec<Aabb3d>,
+    /// It grows with each change to them.
+    pub revision: u64,
+    /// By platform that is not yet in the simulation, its pieces in its own space.
+    pub of_platforms: BTreeMap<Entity, Vec<Piece>>,
     /// A mesh of the level is still loading.
     pub is_loading: bool,
     /// In this frame the last of the old pieces has gone.
@@ -66,16 +70,16 @@ pub struct Pieces {
 
 #[derive(SystemParam)]
 pub struct Scan<'w, 's> {
-    roots: Query<'w, 's, (Entity, &'static LevelGeometry)>,
+    roots: Query<'w, 's, (Entity, &'static LevelGeometry), Without<Platform>>,
+    platforms: Query<'w, 's, (Entity, &'static PlatformState, &'static GlobalTransform), With<Platform>>,
     children: Query<'w, 's, &'static Children>,
-    joins_parent: Query<'w, 's, (), (Without<LevelGeometry>, Without<Agent>, Without<Obstacle>)>,
+    joins_parent: Query<'w, 's, (), (Without<LevelGeometry>, Without<Agent>, Without<Obstacle>, Without<Platform>)>,
     shapes: Query<'w, 's, (&'static GlobalTransform, AnyOf<(&'static Mesh3d, &'static Mesh2d)>)>,
     plane: Res<'w, Plane>,
 }
 
 impl Scan<'_, '_> {
-    fn visit(&self, mut visit: impl FnMut(Entity, LevelGeometry, AssetId<Mesh>, Affine3A)) {
-        let mut waiting: Vec<_> = self.roots.iter().collect();
+    fn visit(&self, mut waiting: Vec<(Entity, &LevelGeometry)>, mut visit: impl FnMut(Entity, LevelGeometry, AssetId<Mesh>, Affine3A)) {
         while let Some((entity, kind)) = waiting.pop() {
             let children = self.children.relationship_sources(entity);
             waiting.extend(children.filter(|&child| self.joins_parent.contains(child)).map(|child| (child, kind)));
@@ -95,7 +99,7 @@ pub fn track(
     pieces: ResMut<Pieces>,
 ) {
     let (Some(meshes), Some(mut mesh_changes)) = (meshes, mesh_changes) else { return };
-    let Pieces { by_entity, changes, is_loading, is_replaced, is_unreadable, models } = pieces.into_inner();
+    let Pieces { by_entity, changes, revision, of_platforms, is_loading, is_replaced, is_unreadable, models } = pieces.into_inner();
     for change in mesh_changes.read() {
         if let AssetEvent::Modified { id } | AssetEvent::Unused { id } = change {
             models.remove(id);
@@ -106,13 +110,26 @@ pub fn track(
     let mut found = Vec::with_capacity(by_entity.len());
     *is_loading = false;
     *is_unreadable = false;
-    scan.visit(|entity, kind, mesh, transform| {
+    let mut model_of = |entity, mesh| {
         if let Some(data) = meshes.get(mesh) {
             models.entry(mesh).or_insert_with(|| Reading::of(data, entity, *scan.plane));
         }
         *is_loading |= !models.contains_key(&mesh) && server.load_state(mesh).is_loading();
         *is_unreadable |= matches!(models.get(&mesh), Some(Reading::Unreadable));
-        let Some(Reading::Triangles(model)) = models.get(&mesh).filter(|_| transform.is_finite()) else { return };
+        if let Some(Reading::Triangles(model)) = models.get(&mesh) { Some(model.clone()) } else { None }
+    };
+    of_platforms.clear();
+    for (platform, _, global) in scan.platforms.iter().filter(|(_, state, _)| state.status().is_none()) {
+        let (_, rotation, translation) = global.to_scale_rotation_translation();
+        let to_own = Affine3A::from_rotation_translation(rotation, translation).inverse();
+        scan.visit(vec![(platform, &LevelGeometry::Walkable)], |entity, kind, mesh, transform| {
+            let Some(model) = model_of(entity, mesh).filter(|_| transform.is_finite()) else { return };
+            of_platforms.entry(platform).or_default().push(Piece { model, transform: to_own * transform, kind });
+        });
+    }
+    let known_changes = changes.len();
+    scan.visit(scan.roots.iter().collect(), |entity, kind, mesh, transform| {
+        let Some(model) = &model_of(entity, mesh).filter(|_| transform.is_finite()) else { return };
         found.push(entity);
         let is_same = |old: &Piece| Arc::ptr_eq(&old.model, model) && old.transform == transform && old.kind == kind;
         if !by_entity.get(&entity).is_some_and(is_same) {
@@ -128,6 +145,7 @@ pub fn track(
         let gone = by_entity.extract_if(.., |entity, _| found.binary_search(entity).is_err());
         changes.extend(gone.map(|(_, piece)| piece.bounds(*scan.plane)));
     }
+    *revision += u64::from(changes.len() > known_changes);
 }
 
 impl Reading {

@@ -1,11 +1,13 @@
 //! Where the map comes from, and the run-time edits to it.
 
+pub mod air;
 mod baking;
 mod edits;
 mod flat;
 pub mod geometry;
 pub mod links;
 pub mod obstacles;
+pub mod platforms;
 pub mod source;
 
 use bevy::prelude::*;
@@ -22,7 +24,7 @@ use crate::{
 pub struct IsChanged(bool);
 
 pub fn plugin(app: &mut App) {
-    let systems = (source::follow, geometry::track, baking::start, baking::finish, edits::apply, announce);
+    let systems = (source::follow, geometry::track, baking::start, baking::finish, edits::apply, platforms::add, air::follow, announce);
     app.init_asset::<MapAsset>()
         .register_asset_loader(source::WayLoader)
         .init_resource::<MapSource>()
@@ -30,6 +32,9 @@ pub fn plugin(app: &mut App) {
         .init_resource::<geometry::Pieces>()
         .init_resource::<baking::Baker>()
         .init_resource::<MapEdits>()
+        .init_resource::<air::AirSource>()
+        .init_resource::<platforms::Platforms>()
+        .register_type::<platforms::Platform>()
         .register_type::<Plane>()
         .register_type::<LevelGeometry>()
         .register_type::<Obstacle>()

@@ -7,6 +7,7 @@ mod characters;
 mod gizmos;
 mod maps;
 mod obstacles;
+mod platforms;
 mod support;
 #[cfg(feature = "tools")]
 mod tools;

@@ -3,6 +3,7 @@
 
 mod changes;
 mod grid;
+mod harbour;
 mod level;
 mod surface;
 mod tactics;
@@ -55,6 +56,7 @@ pub extern "C" fn hash_of_everything(threads: usize) -> u64 {
     hash_queries(changed.view().with_filter(&Filter::new().cost(1, 3.0).cost(2, 0.5)), &mut hasher);
     grid::hash_queries(&mut hasher);
     surface::hash_walks(&mut hasher);
+    harbour::hash_voyage(&mut hasher);
     hasher.finish()
 }
 

@@ -9,7 +9,7 @@ use wayfolk_core::{DVec3, MinHeap, Outcome, Point, Shortfall, Traveler};
 use crate::airspace::{Airspace, Flight};
 use crate::obstacles::Index;
 use crate::roadmap::LANDMARKS;
-use crate::space::{Space, within};
+use crate::space::{DEEP, Space, within};
 use crate::tighten::tighten;
 
 /// An end is tried against this many of the nearest nodes, and against this many if that fails. So many are kept.
@@ -295,7 +295,8 @@ fn moved(space: &Space<'_>, node: u32) -> Option<DVec3> {
     };
     let inside = within(space.bounds, point);
     let inside = within(space.bounds, inside.with_y(space.height_in_band(inside, MARGIN)));
-    let farthest =
-        clearance + FARTHEST_MOVE * air.cell + space.altitude.map_or(0.0, |[least, most]| MARGIN * (most - least));
+    let farthest = clearance
+        + FARTHEST_MOVE * air.cell
+        + space.altitude.map_or(0.0, |[least, most]| MARGIN * min(most - least, DEEP * air.cell));
     (inside.distance(point) <= farthest).then_some(inside)
 }

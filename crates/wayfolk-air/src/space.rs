@@ -15,6 +15,8 @@ const MOST_PUSHES: u32 = 12;
 const MOST_SLIDES: u32 = 3;
 /// A flight's altitude is checked at no more points than this, for each leg.
 const MOST_SAMPLES: f64 = 512.0;
+/// A band counts as no deeper than this many cells, for the margin that is kept from its edges.
+pub(crate) const DEEP: f64 = 12.0;
 const CAST_BISECTIONS: u32 = 12;
 
 #[derive(Clone, Copy)]
@@ -83,7 +85,7 @@ impl<'a> Space<'a> {
     /// The nearest height that is in the band, and within that by a share of its depth.
     pub fn height_in_band(&self, point: DVec3, margin: f64) -> f64 {
         let Some([least, most]) = self.altitude else { return point.y };
-        let (ground, margin) = (self.ground_below(point), margin * (most - least));
+        let (ground, margin) = (self.ground_below(point), margin * min(most - least, DEEP * self.air.cell));
         clamp(point.y, ground + least + margin, ground + most - margin)
     }
 

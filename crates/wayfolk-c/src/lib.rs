@@ -4,6 +4,7 @@
 //! points and the TypeScript, and `cbindgen` the header. Their doc comments are the header's.
 
 mod agents;
+mod air;
 #[allow(unsafe_code)]
 mod boundary;
 mod files;

@@ -153,12 +153,46 @@ static void a_world_outlives_the_id_of_its_map(WayfolkMapId map) {
     OK(wayfolk_world_destroy(world));
 }
 
+static void a_platform_carries_a_rider_and_a_flier_hovers(WayfolkMapId map) {
+    WayfolkWorldId world = world_on(map);
+    WayfolkPlatformPose pose = wayfolk_platform_pose_default();
+    pose.position = (WayfolkVec3){100, 0, 0};
+    WayfolkPlatformDef def = wayfolk_platform_def_default();
+    def.stops = (WayfolkSlicePlatformPose){&pose, 1};
+    WayfolkNumber raft;
+    OK(wayfolk_world_add_platform(world, map, &def, &raft));
+    WayfolkAgentId rider = spawn_at(world, 102, 0), bird;
+
+    WayfolkMapId air;
+    OK(wayfolk_airspace_build(FLOOR, NULL, &air));
+    OK(wayfolk_world_set_airspace(world, air));
+    WayfolkAgentDef flier = wayfolk_agent_def_default();
+    flier.position = (WayfolkPoint){0, 1, 0};
+    flier.flies = true;
+    OK(wayfolk_world_spawn(world, &flier, &bird));
+    WayfolkFlight flight;
+    OK(wayfolk_airspace_find_path(air, flier.position, (WayfolkVec3){3, 5, 0}, NULL, NULL, &flight));
+    CLOSE(flight.length, 5, 1e-9);
+
+    pose.position.y = 3;
+    OK(wayfolk_world_move_platform(world, raft, &pose));
+    play(world, 1);
+    WayfolkPlatformStatus status;
+    OK(wayfolk_world_platform_status(world, raft, NULL, &status));
+    EXPECT(status.riders == 1 && position_of(world, bird).y == 1);
+    CLOSE(position_of(world, rider).y, 3, 1e-3);
+    FAILS(INVALID_ARGUMENT, "platform", wayfolk_world_close_platform(world, raft + 1, true));
+    OK(wayfolk_map_destroy(air));
+    OK(wayfolk_world_destroy(world));
+}
+
 void test_worlds(void) {
     WayfolkMapId map = bake_floor(), surface;
     poses_are_kept_up_to_date_in_place(map);
     a_stuck_agent_is_explained_drawn_and_recorded(map);
     a_squad_marches_and_a_query_finds_a_hidden_place(map);
     a_crowd_passes_without_overlap(map);
+    a_platform_carries_a_rider_and_a_flier_hovers(map);
     another_world_goes_on_from_a_snapshot();
     a_world_outlives_the_id_of_its_map(map);
     a_world_outlives_the_id_of_its_map(open_grid());

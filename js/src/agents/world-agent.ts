@@ -201,6 +201,11 @@ export class WorldAgent<P = Vec3> {
     return abi.agentPosture(this.handle, this).body;
   }
 
+  /** Whether it was spawned with `flies`. Its position is then its centre. */
+  get flies(): boolean {
+    return abi.agentPosture(this.handle, this).flies;
+  }
+
   /** The corners that it has yet to reach. */
   get route(): P[] {
     return abi.agentRoute(this.handle, this) as P[];

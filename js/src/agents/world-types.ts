@@ -36,6 +36,8 @@ export interface SpawnOptions {
   radius?: number;
   /** The headroom that it needs. The default is the map's. */
   height?: number;
+  /** It flies, as a ball round its position. The world needs an airspace: see `setAirspace`. */
+  flies?: boolean;
   /** Its own costs and forbidden ground. By default it takes the map as it is. */
   filter?: Filter;
   /** The default is none. */
@@ -106,6 +108,7 @@ export type WorldEvent<P = Vec3> = {
   | { type: "heard"; by: WorldAgent<P> | null }
   | { type: "displaced" }
   | { type: "opening_door" | "closed_door"; door: number }
+  | { type: "waiting"; platform: number; stop: number }
 );
 
 /** An agent that had to move, since the map has changed under the place where it was saved. */

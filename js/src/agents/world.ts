@@ -30,6 +30,7 @@ const NUMBERS: Record<string, string | undefined> = {
   discovered: "mark",
   opening_door: "door",
   closed_door: "door",
+  waiting: "platform",
 };
 
 /** It notices changes to its map by itself. On a 2D map its points are `{x, y}`. */
@@ -101,10 +102,11 @@ export class World<M extends WorldMap = NavGrid | NavMesh | Surface | null, P = 
 
   /** What happened in the last step, and in the calls before it. */
   get events(): WorldEvent<P>[] {
-    return abi.worldEvents(this.handle).map(({ kind: type, agent, order, reason, other, number, flag }) => {
+    return abi.worldEvents(this.handle).map(({ kind: type, agent, order, reason, other, number, stop, flag }) => {
       const event: Record<string, unknown> = { type, agent, order };
       const numbered = NUMBERS[type];
       if (numbered) event[numbered] = number;
+      if (type === "waiting") event.stop = stop;
       if (reason !== "none") event.reason = reason;
       if (type === "arrived" || type === "discovered") event[type === "arrived" ? "fallback" : "taken"] = flag;
       if (type === "seen" || type === "lost_sight") event.target = other;

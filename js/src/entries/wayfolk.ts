@@ -12,6 +12,7 @@ export {
   stepAgent,
   tickTreeWithAgent,
 } from "../agents/code-tree.js";
+export { setAirspace } from "../agents/fliers.js";
 export {
   action,
   alwaysSucceed,
@@ -33,6 +34,7 @@ export {
 } from "../agents/nodes.js";
 export type { BehaviorContext, BehaviorNode, BehaviorStatus, BTNode } from "../agents/code-tree.js";
 export type * from "../agents/orders.js";
+export * from "../agents/platform.js";
 export * from "../agents/schedule.js";
 export * from "../agents/sidestep.js";
 export {
@@ -53,6 +55,7 @@ export type * from "../agents/world-types.js";
 export { type CompileTreeOptions, type WorldTree, compileTree } from "../agents/world-tree.js";
 export * from "../agents/world.js";
 export * from "../behavior/index.js";
+export * from "../maps/airspace.js";
 export { NavGrid, collidersToObstacles, createNavGrid, createNavGridFromCells } from "../grids/nav-grid.js";
 export type {
   Bounds,

@@ -3,7 +3,7 @@
 import type { Vec3 } from "../points.js";
 import type { QueryOptions } from "./types.js";
 
-/** What to draw. By default all is. `radius`, `height` and `filter` say whose ground it is. */
+/** What to draw. By default all is but the airways. `radius`, `height` and `filter` say whose ground it is. */
 export interface DrawOptions extends Pick<QueryOptions, "radius" | "height" | "filter"> {
   /** The walkable ground, its walls, and the edges within it. */
   ground?: boolean;
@@ -21,6 +21,12 @@ export interface DrawOptions extends Pick<QueryOptions, "radius" | "height" | "f
   tactics?: boolean;
   /** For one agent, the candidates of its last query. They are all judged again, which takes a search for each. */
   queries?: boolean;
+  /** A world's moving platforms, with their stops and their gangways. */
+  platforms?: boolean;
+  /** The bounds and the obstacles of a world's airspace. */
+  airspace?: boolean;
+  /** The graph that its flights are searched on. */
+  airways?: boolean;
 }
 
 /** `forbidden` is ground that the filter or a closed door shuts off, and `area` the floor that one shape paints. */
@@ -44,7 +50,12 @@ export type PartKind =
   | "free_slots"
   | "held_slots"
   | "candidates"
-  | "rejected";
+  | "rejected"
+  | "platform"
+  | "stops"
+  | "gangways"
+  | "airspace"
+  | "airways";
 
 /** One thing in a drawing. Its lines and triangles have y up, on a 2D map too. */
 export interface DrawnPart {

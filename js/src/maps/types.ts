@@ -26,6 +26,12 @@ export interface Filter {
   slopePenalty?: number;
   /** On a surface, the name of a rule that it was given. */
   rule?: string;
+  /** In the air, the least height above the ground. */
+  minAltitude?: number;
+  /** In the air, the most. */
+  maxAltitude?: number;
+  /** In the air, it keeps to the box round these points, as a swimmer keeps to its water. */
+  inside?: readonly PointLike[];
 }
 
 /** Who asks. The size is by default the map's own, and another is prepared when it is first used. */
@@ -123,7 +129,10 @@ export type Cause =
   | "too_narrow"
   | "step_too_high"
   | "gap"
-  | "one_way";
+  | "one_way"
+  | "outside_airspace"
+  | "outside_limits"
+  | "enclosed";
 
 /** What is in the way, and the sizes or bake settings that would do. */
 export interface Explanation<P = Vec3> {

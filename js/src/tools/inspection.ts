@@ -34,7 +34,9 @@ export type Reason =
   | "tree"
   | "in_formation"
   | "using"
-  | "in_line";
+  | "in_line"
+  | "waiting"
+  | "riding";
 
 /** What an agent is doing, and why it stands still if it does. */
 export interface Why<P = Vec3> {

@@ -8,12 +8,15 @@ use super::update::Surroundings;
 use crate::crowd::{Disc, Hindrance};
 use crate::event::{Blocker, EventKind};
 use crate::flight::{Aloft, Leg, Near, Pilot};
+use crate::grounds::Grounds;
 use crate::order::Task;
 use crate::profile::Avoidance;
 use crate::walker::Settled;
 
 /// The seconds of stalling between two reports that it is blocked.
 const BLOCKED_AFTER: f32 = 4.5;
+/// It looks this many seconds ahead for platforms, which no airspace holds.
+const PLATFORM_HORIZON: f64 = 0.5;
 
 impl Agent {
     pub(crate) fn aloft(&self) -> Aloft {
@@ -28,7 +31,7 @@ impl Agent {
     #[inline]
     pub(crate) fn fly<M: Map>(
         &mut self,
-        around: &mut Surroundings<'_, M>,
+        around: &mut Surroundings<'_, Grounds<M>>,
         disc: &Disc,
         aloft: &[Aloft],
         (time, seconds): (f64, f64),
@@ -50,6 +53,14 @@ impl Agent {
         if self.profile.avoidance != Avoidance::None {
             near.find(&Disc { at: self.walker.point(), ..*disc }, self.aloft(), others, aloft, seconds);
         }
+        let (here, radius) = (self.walker.point(), f64::from(disc.radius));
+        let mut too_low = 0.0;
+        if let Some(platforms) = &around.map.platforms {
+            let range = 2.0 * radius + PLATFORM_HORIZON * self.walker.speed;
+            platforms.solids_near(here, range, &mut |at, velocity| near.add_solid(at - here, velocity, radius));
+            let least = self.profile.filter.flight_filter().altitude.map(|[least, _]| least);
+            too_low = least.and_then(|least| Some(least - platforms.drop_to_solid(here, least)?)).unwrap_or(0.0);
+        }
         let leg = match self.task() {
             Some(&Task::Follow { distance, .. }) => Leg::Target(max(distance, self.walker.chase().least_distance)),
             Some(Task::March { .. }) => Leg::Target(0.0),
@@ -60,7 +71,21 @@ impl Agent {
         let (map, profile) = (around.map, &*self.profile);
         let traveler = Traveler::new(profile.size.on(map), &profile.filter);
         let (walker, course) = (&mut self.walker, &mut self.course);
-        Pilot { walker, course, profile, map, traveler, near: &near, leg, told, slot: disc.slot, time, seconds }.step();
+        Pilot {
+            walker,
+            course,
+            profile,
+            map,
+            traveler,
+            near: &near,
+            too_low,
+            leg,
+            told,
+            slot: disc.slot,
+            time,
+            seconds,
+        }
+        .step();
 
         if (self.course.stalled_for / BLOCKED_AFTER) as u32 > (stalled_for / BLOCKED_AFTER) as u32 {
             let other = if let Hindrance::Body(slot) = self.course.hindrance { others.id_in(slot) } else { None };

@@ -89,6 +89,12 @@ impl Near {
         });
     }
 
+    /// Adds the nearest point of something that makes no way. It is kept off as a body of its own size would be.
+    pub fn add_solid(&mut self, offset: DVec3, velocity: DVec3, radius: f64) {
+        let (radii, gap) = (2.0 * radius, offset.length() - 2.0 * radius);
+        self.0.push(Other { offset, velocity, radii, gap, slot: u32::MAX, goes_first: true, is_settled_fellow: false });
+    }
+
     /// What to add to the velocity that it wishes for. `aside` is its own unit direction, for when no other is better.
     #[inline]
     pub fn swerve(&self, wish: DVec3, aside: impl Fn() -> DVec3) -> DVec3 {
@@ -146,6 +152,11 @@ impl Near {
     /// Whether it is up against one that has settled at its own goal.
     pub fn touches_fellow(&self) -> bool {
         self.0.iter().any(|other| other.is_settled_fellow && other.gap < 0.5 * other.radii)
+    }
+
+    /// Whether it is close to another flier that goes first.
+    pub fn is_in_line(&self) -> bool {
+        self.0.iter().any(|other| other.goes_first && other.gap < other.radii)
     }
 
     /// The slot of the nearest, if that is close.

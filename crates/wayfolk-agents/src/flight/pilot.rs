@@ -23,6 +23,8 @@ const RECHECK: (f64, f32) = (0.5, 0.6);
 /// A follower heads for this share of its distance, and closes this share of a small gap each second.
 const INSIDE: f64 = 0.9;
 const GAIN: f64 = 3.0;
+/// Behind another follower it is content to be this many radii farther off.
+const IN_LINE: f64 = 5.0;
 /// After so many seconds of stalling it settles beside others with its goal, and tries a way of its own round others.
 const PATIENCE: [f32; 2] = [0.3, 1.0];
 /// The share of its speed at which it flies while it faces away from its course.
@@ -45,6 +47,8 @@ pub(crate) struct Pilot<'a, M> {
     pub map: &'a M,
     pub traveler: Traveler<'a>,
     pub near: &'a Near,
+    /// How far it is below its band, as measured from a platform.
+    pub too_low: f64,
     pub leg: Leg,
     /// What it has been told to face.
     pub told: Option<DVec2>,
@@ -66,7 +70,8 @@ impl<M: Map> Pilot<'_, M> {
     pub fn step(&mut self) {
         let before = level(self.walker.pose.velocity).with_y(self.walker.occasional.or_default().rise.into());
         self.pass_corners();
-        let wish = self.wish();
+        let mut wish = self.wish();
+        wish.y = if self.too_low > 0.0 { max(wish.y, GAIN * self.too_low) } else { wish.y };
         let own_way =
             || facing(f64::from(phase_of(self.slot)) / 4_294_967_296.0 * TAU).coordinates().with_y(0.5).normalize();
         let mut wanted = wish + self.near.swerve(wish, own_way);
@@ -135,7 +140,11 @@ impl<M: Map> Pilot<'_, M> {
         let Some(next) = route.ahead(0).filter(|_| !route.is_done) else { return DVec3::ZERO };
         let (way, mut flown) = (next.point() - here).normalize_and_length();
         let braking = 2.0 * BRAKING * self.acceleration();
-        let short = if let Leg::Target(distance) = self.leg { INSIDE * distance } else { 0.0 };
+        let short = if let Leg::Target(distance) = self.leg {
+            INSIDE * distance + if self.near.is_in_line() { IN_LINE * self.radius() } else { 0.0 }
+        } else {
+            0.0
+        };
 
         // It must be able to brake for each turn that is near, so as to stray by no more than its radius.
         let (mut squared, mut from, mut left) = (speed * speed, next.point(), route.corners_left() - 1);

@@ -77,6 +77,14 @@ pub(crate) trait Layer<M: Map>: Send + Sync {
         None
     }
 
+    /// Shows `visit` the nearest point of each of its moving solids within `range`, with that point's velocity.
+    fn solids_near(&self, _point: DVec3, _range: f64, _visit: &mut dyn FnMut(DVec3, DVec3)) {}
+
+    /// How far below a point the nearest of those is, within `range`.
+    fn drop_to_solid(&self, _point: DVec3, _range: f64) -> Option<f64> {
+        None
+    }
+
     fn explain(&self, _: Traveler<'_>, _from: DVec3, _to: DVec3) -> Option<Explanation> {
         None
     }

@@ -134,14 +134,43 @@ impl Platforms {
         if is_forward { Some(id.deck) } else { self.gangway(id)?.2.deck }
     }
 
-    /// Where one who takes a gangway now would land.
-    pub fn landing<M: Map>(&self, base: &M, traveler: Traveler<'_>, id: GangwayId, is_forward: bool) -> Option<Place> {
+    /// Where a gangway is now entered in a direction, and left.
+    pub fn ends(&self, id: GangwayId, is_forward: bool) -> Option<[DVec3; 2]> {
         let (deck, hatch, shore) = self.gangway(id)?;
-        let point = if is_forward { deck.state.pose.to_world(hatch.at) } else { self.shore_point(shore)? };
-        match self.destination(id, is_forward) {
-            Some(deck) => self.deck(deck)?.locate(traveler, point),
-            None => base.locate(traveler, point),
-        }
+        let (ashore, aboard) = (self.shore_point(shore)?, deck.state.pose.to_world(hatch.at));
+        Some(if is_forward { [ashore, aboard] } else { [aboard, ashore] })
+    }
+
+    /// Where one who takes a gangway from a point beside its entrance would land: straight across, if it can.
+    pub fn landing<M: Map>(
+        &self,
+        base: &M,
+        traveler: Traveler<'_>,
+        (id, is_forward): (GangwayId, bool),
+        from: DVec3,
+    ) -> Option<Place> {
+        let [entrance, exit] = self.ends(id, is_forward)?;
+        let aside = (from - entrance).with_y(0.0).reject_from((exit - entrance).with_y(0.0));
+        let aside = if aside.is_finite() { aside } else { DVec3::ZERO };
+        let landing = match self.destination(id, is_forward) {
+            Some(deck) => {
+                self.deck(deck).and_then(|deck| Some(deck.slide(traveler, deck.locate(traveler, exit)?, aside)))
+            }
+            None => Some(base.slide(traveler, base.locate(traveler, exit)?, aside)),
+        };
+        landing.filter(|landing| {
+            xz(exit + aside - landing.point()).reject_from(xz(exit - entrance)).length()
+                <= 0.6 * f64::from(traveler.body.radius)
+        })
+    }
+
+    /// The gangways that lie side by side with one, up to so many to each side.
+    pub fn beside(&self, id: GangwayId, most: u32) -> impl Iterator<Item = GangwayId> {
+        let mut joins =
+            self.deck(id.deck).and_then(|deck| deck.berth(id.stop)).into_iter().flat_map(|berth| &berth.joins);
+        let join = joins.find(|join| join.contains(&id.hatch)).cloned().unwrap_or_default();
+        (join.start.max(id.hatch.saturating_sub(most))..join.end.min(id.hatch + most + 1))
+            .map(move |hatch| GangwayId { hatch, ..id })
     }
 
     /// The stop that a platform is joined to the ground at.

@@ -201,6 +201,26 @@ impl<M: Map> Layer<M> for Platforms {
         Some(self)
     }
 
+    fn solids_near(&self, point: DVec3, range: f64, visit: &mut dyn FnMut(DVec3, DVec3)) {
+        for Deck { definition, state, .. } in self.decks().filter(|deck| deck.is_near(point, range)) {
+            let contact = definition.scenery.as_ref().and_then(|it| it.nearest(state.pose.to_local(point), range));
+            let Some([now, before]) =
+                contact.map(|it| [state.pose, state.previous].map(|pose| pose.to_world(it.theirs)))
+            else {
+                continue;
+            };
+            visit(now, if state.seconds > 0.0 { (now - before) / state.seconds } else { DVec3::ZERO });
+        }
+    }
+
+    fn drop_to_solid(&self, point: DVec3, range: f64) -> Option<f64> {
+        let drops = self.decks().filter(|deck| deck.is_near(point, range)).filter_map(|deck| {
+            let local = deck.state.pose.to_local(point);
+            Some(local.y - deck.definition.scenery.as_ref()?.height_below(local, local.y - range)?)
+        });
+        drops.min_by(f64::total_cmp)
+    }
+
     fn draw_into(&self, options: &DrawOptions<'_>, parts: &mut Vec<Part>) {
         self.decks().filter(|_| options.platforms).for_each(|deck| self.draw_deck(deck, options, parts));
     }

@@ -1,7 +1,7 @@
 //! Waiting for a platform, getting on and off it, and where its riders stand.
 
 use wayfolk_core::map::Change;
-use wayfolk_core::math::xz;
+use wayfolk_core::math::{min, xz};
 use wayfolk_core::{DVec3, LinkId, Map, Place, PlatformId};
 use wayfolk_sight::Scenery;
 
@@ -18,6 +18,11 @@ use crate::walker::{Excursion, LinkTurn, Need};
 const FARTHEST_SPOT: f64 = 30.0;
 /// A gangway is clear if nobody is within this share of their summed radii of it.
 const SNUG: f64 = 0.98;
+/// An agent changes to one of so many gangways to each side of its own, if that is within this many radii.
+const NEIGHBORS: u32 = 12;
+const SWITCH_WITHIN: f64 = 6.0;
+/// A rider that is held up for this many seconds on the way to its spot stays where it is.
+const PATIENCE: f32 = 1.0;
 
 impl<M: Map> World<M> {
     pub(super) fn with_decks<R>(
@@ -55,7 +60,7 @@ impl<M: Map> World<M> {
         let (agent, own) = (bodies.owners[row].as_ref()?, &bodies.shown.discs[row]);
         let is_forward = deck_of(agent.place()?) != Some(id.deck);
         let exit = decks
-            .landing(self.map(), agent.traveler(self.map()), id, is_forward)
+            .landing(self.map(), agent.traveler(self.map()), (id, is_forward), agent.point())
             .filter(|_| self.scene.map.lets_on(link, is_forward))?;
         let (from, to, boarded) = (agent.point(), exit.point(), decks.destination(id, is_forward));
 
@@ -84,6 +89,7 @@ impl<M: Map> World<M> {
         let mut rows = std::mem::take(&mut self.scratch.rows);
         rows.clear();
         self.for_each_with(Duties::RIDES | Duties::AT_LINK, |_, row| rows.push(row as u32));
+        rows.iter().for_each(|&row| _ = self.take_nearest_gangway(row as usize));
         let Some(mut layer) = self.scene.map.platforms.take() else { return };
         if let Some(decks) = layer.as_any_mut().downcast_mut::<Platforms>() {
             for deck in decks.decks.iter_mut().flatten() {
@@ -93,6 +99,28 @@ impl<M: Map> World<M> {
         }
         self.scene.map.platforms = Some(layer);
         self.scratch.rows = rows;
+    }
+
+    /// A crowd takes a join as one wide door, so whoever is jostled along it changes to the gangway that is nearest.
+    fn take_nearest_gangway(&mut self, row: usize) -> Option<()> {
+        let (agent, decks, map) = (self.scene.bodies.owners[row].as_ref()?, self.decks()?, self.grounds());
+        let id = GangwayId::of(agent.walker.route.gangway()?).filter(|_| agent.walker.link_turn() != LinkTurn::None)?;
+        let here = agent.place().filter(|_| agent.profile.is_in_crowd() && agent.walker.excursion().is_none())?;
+        let (traveler, is_forward) = (agent.traveler(map), deck_of(here) != Some(id.deck));
+        let (radius, ahead) = (f64::from(traveler.body.radius), agent.walker.route.link_ahead(map, here.point())?);
+        let ends = decks.beside(id, NEIGHBORS).filter_map(|other| Some((other, decks.ends(other, is_forward)?)));
+        let distance = |(_, [entrance, _]): &(_, [DVec3; 2])| entrance.distance(here.point());
+        let (nearest, [entrance, exit]) = ends.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        let is_better = nearest != id
+            && entrance.distance(here.point()) < min(ahead.distance - radius / 2.0, SWITCH_WITHIN * radius)
+            && decks.is_joined(nearest)
+            && decks.gangway(nearest)?.1.widest >= traveler.body.radius;
+        let entrance = is_better
+            .then(|| map.slide(traveler, here, entrance - here.point()))
+            .filter(|end| end.point().distance(entrance) < radius / 4.0)?;
+        let [exit, goal] = [Place::new(exit, ahead.exit.cell()), agent.walker.route.end()?];
+        let route = [here, entrance, exit.reached_by(Some(nearest.link())), goal.reached_by(Some(nearest.link()))];
+        self.with_agent(row, |agent, map| agent.walker.route.set(map, &route))
     }
 
     /// `rows` are those of all the passengers.
@@ -117,6 +145,8 @@ impl<M: Map> World<M> {
             && walker.excursion().is_none();
         let spot =
             aboard.and_then(|deck| decks.deck(deck)).filter(|_| must_ride).map(|deck| self.spot_for(agent, deck, rows));
+        let gives_up = riding.is_some() && !is_open && agent.course.stalled_for > PATIENCE;
+        let spot = spot.or(gives_up.then(|| agent.point()));
         if let Some(deck) = aboard.and_then(|deck| decks.deck_mut(deck)) {
             deck.state.room = deck.state.room.saturating_sub(1);
             deck.state.lets_off |= is_getting_off && agent.speed() > 0.0;
@@ -145,6 +175,7 @@ impl<M: Map> World<M> {
             match spot.zip(wanted) {
                 Some((spot, link)) => {
                     agent.walker.drop_route();
+                    agent.course.rest();
                     agent.walker.occasional.or_default().excursion = Some(Excursion::Ride { link, spot });
                     agent.walker.ask(Need::Excursion);
                 }

@@ -126,7 +126,10 @@ impl<M: Map> World<M> {
                 let is_step = above.point().y - here.y <= traveler.body.step_height();
                 let nearest =
                     deck.outline.hatches.iter().min_by(|a, b| a.at.distance(here).total_cmp(&b.at.distance(here)));
-                let beside = nearest.filter(|_| !is_step).and_then(|hatch| {
+                // One that waits for it would only be pressed back under it by those behind.
+                let is_passenger =
+                    agent.walker.route.gangway().and_then(GangwayId::of).is_some_and(|id| id.deck == number);
+                let beside = nearest.filter(|_| !is_step && !is_passenger).and_then(|hatch| {
                     let outside = pose.to_world(hatch.at + hatch.out * (2.5 * f64::from(traveler.body.radius)));
                     let aside = map.slide(traveler, agent.place()?, outside - agent.point());
                     (xz(aside.point() - outside).length() < traveler.body.radius.into()).then_some(aside)

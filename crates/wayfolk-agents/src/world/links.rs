@@ -23,6 +23,8 @@ const TIME_TO_CLEAR: f64 = 0.7;
 const SPACING: f64 = 1.5;
 /// The agent that has been called keeps its turn against any that is less than this many radii nearer.
 const INCUMBENCY: f64 = 2.0;
+/// A gangway is taken from this many radii away, which is anywhere along its join.
+const GANGWAY_REACH: f64 = 1.5;
 
 impl<M: Map> World<M> {
     /// Tells the steering leaves, which do not queue, who is on the links.
@@ -108,7 +110,8 @@ impl<M: Map> World<M> {
 
         for is_forward in [direction, !direction] {
             // On a link with room for all and nobody to come the other way, there is no need to stand in line.
-            let is_free = link.agents_at_once().is_none() && waiting(!direction).next().is_none();
+            let is_wide = link.agents_at_once().is_none() || link.kind == LinkKind::Gangway;
+            let is_free = is_wide && waiting(!direction).next().is_none();
             let called = if is_forward != direction || is_opposed { 0 } else { if is_free { usize::MAX } else { 1 } };
             for (place, at) in waiting(is_forward).enumerate() {
                 let radius = self.scene.bodies.shown.discs[at.row].radius;
@@ -141,8 +144,8 @@ impl<M: Map> World<M> {
         let (map, is_in_crowd) = (self.grounds(), agent.profile.is_in_crowd());
         let Some(ahead) = agent.walker.route.link_ahead(map, agent.walker.point()) else { return false };
         let radius = f64::from(agent.body(map).radius);
-        let reach =
-            if is_in_crowd { max(radius / 2.0, agent.speed() * f64::from(STEERING_INTERVAL) / 2.0) } else { 0.0 };
+        let least = radius * if GangwayId::of(ahead.link).is_some() { GANGWAY_REACH } else { 0.5 };
+        let reach = if is_in_crowd { max(least, agent.speed() * f64::from(STEERING_INTERVAL) / 2.0) } else { 0.0 };
         if ahead.distance > reach + crate::geometry::SAME_PLACE || agent.walker.route.is_broken {
             return false;
         }

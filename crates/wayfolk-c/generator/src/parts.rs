@@ -38,8 +38,11 @@ pub const PARTS: &[Part] = &[
     Part { name: "navmesh", needs: &["markup"], paths: &["navmesh"] },
     Part { name: "zones", needs: &["navmesh"], paths: &["zones"] },
     Part { name: "surface", needs: &["markup"], paths: &["surface"] },
+    Part { name: "air", needs: &["markup"], paths: &["air"] },
+    Part { name: "fliers", needs: &["air", "world"], paths: &["air::world_set_airspace"] },
+    Part { name: "platforms", needs: &["navmesh", "world"], paths: &["world::platforms"] },
     Part { name: "files", needs: &["grid", "navmesh", "trees"], paths: &["files"] },
-    Part { name: TOOLS, needs: &["leaves", "files", "surface", "drawing"], paths: &["tools"] },
+    Part { name: TOOLS, needs: &["leaves", "files", "surface", "drawing", "fliers", "platforms"], paths: &["tools"] },
 ];
 
 impl Part {

@@ -62,6 +62,8 @@ pub struct AgentDef {
     /// By default the map's.
     pub radius: Optional<f64>,
     pub height: Optional<f64>,
+    /// It flies in its world's airspace, as a ball round its position.
+    pub flies: bool,
     pub filter: Filter,
     pub avoid: Avoidance,
     pub sidestep: SidestepDef,
@@ -111,6 +113,7 @@ impl Default for AgentDef {
             heading: 0.0,
             radius: Optional::default(),
             height: Optional::default(),
+            flies: false,
             filter: Filter::default(),
             avoid: Avoidance::None,
             sidestep: SidestepDef::default(),
@@ -149,6 +152,7 @@ impl AgentDef {
         def = self.turn_rate.apply(def, Def::turn_rate);
         def = self.turn_radius.apply(def, Def::turn_radius);
         def = self.face.face(stand).into_iter().fold(def, Def::face);
+        def = if self.flies { def.flies() } else { def };
         def = if self.moved_by_host { def.moved_by_host() } else { def };
         def = if self.host_crosses_links { def.host_crosses_links() } else { def };
         def = if self.host_opens_doors { def.host_opens_doors() } else { def };

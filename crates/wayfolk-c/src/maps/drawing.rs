@@ -7,7 +7,7 @@ use super::query::Filter;
 use super::shared::MapId;
 use crate::boundary::{Number, Optional, Out, Result, Slice, Text, Vec3, same_variant};
 
-/// What to draw. By default all is.
+/// What to draw. By default all is but the airways.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct DrawDef {
@@ -26,6 +26,12 @@ pub struct DrawDef {
     pub tactics: bool,
     /// For one agent, the candidates of its last query.
     pub queries: bool,
+    /// Moving platforms, with their stops and their gangways.
+    pub platforms: bool,
+    /// An airspace's bounds and obstacles.
+    pub airspace: bool,
+    /// The graph that flights are searched on.
+    pub airways: bool,
     /// The size whose ground is drawn, which the map must be prepared for. By default it is the map's own.
     pub radius: Optional<f64>,
     pub height: Optional<f64>,
@@ -35,10 +41,37 @@ pub struct DrawDef {
 
 impl Default for DrawDef {
     fn default() -> Self {
-        let draw::DrawOptions { ground, edits, marks, bodies, routes, cones, tactics, queries, .. } =
-            Default::default();
+        let draw::DrawOptions {
+            ground,
+            edits,
+            marks,
+            bodies,
+            routes,
+            cones,
+            tactics,
+            queries,
+            platforms,
+            airspace,
+            airways,
+            ..
+        } = Default::default();
         let (radius, height, filter) = Default::default();
-        Self { ground, edits, marks, bodies, routes, cones, tactics, queries, radius, height, filter }
+        Self {
+            ground,
+            edits,
+            marks,
+            bodies,
+            routes,
+            cones,
+            tactics,
+            queries,
+            platforms,
+            airspace,
+            airways,
+            radius,
+            height,
+            filter,
+        }
     }
 }
 
@@ -68,6 +101,11 @@ pub enum PartKind {
     HeldSlots,
     Candidates,
     Rejected,
+    Platform,
+    Stops,
+    Gangways,
+    Airspace,
+    Airways,
 }
 
 /// One thing in a drawing.
@@ -116,6 +154,7 @@ impl DrawDef {
         (options.ground, options.edits, options.marks) = (self.ground, self.edits, self.marks);
         (options.bodies, options.routes, options.cones) = (self.bodies, self.routes, self.cones);
         (options.tactics, options.queries) = (self.tactics, self.queries);
+        (options.platforms, options.airspace, options.airways) = (self.platforms, self.airspace, self.airways);
         (options.filter, options.names, options.agent) = (Some(&filter), names, agent);
         let body = wayfolk::Body::new(
             self.radius.float().unwrap_or(usual.radius),
@@ -124,7 +163,8 @@ impl DrawDef {
         options.body = (self.radius.is_set || self.height.is_set).then_some(body);
         out.each(subject.draw(&options), |out, part| DrawnPart {
             kind: same_variant!(part.kind, draw::PartKind => PartKind: Forbidden, Walls, Edges, Area, CostLayer, Obstacle,
-                OpenDoor, ClosedDoor, Link, Mark, Body, Route, Goal, Cone, Lane, FreeSlots, HeldSlots, Candidates, Rejected; Ground),
+                OpenDoor, ClosedDoor, Link, Mark, Body, Route, Goal, Cone, Lane, FreeSlots, HeldSlots, Candidates, Rejected,
+                Platform, Stops, Gangways, Airspace, Airways; Ground),
             number: part.number,
             name: out.text(&part.name),
             color: part.color,

@@ -23,6 +23,9 @@ pub enum Cause {
     StepTooHigh,
     Gap,
     OneWay,
+    OutsideAirspace,
+    OutsideLimits,
+    Enclosed,
 }
 
 /// What is in the way, and the sizes or bake settings that would do.
@@ -60,7 +63,7 @@ impl Explanation {
         Self {
             cause: same_variant!(why.cause, wayfolk::Cause => Cause: NoGround, TooSteep, FacesDown, TooLow, TooNearWall,
                 InsideSolid, Obstacle, ClosedDoor, Filtered, Unwalkable, Pruned, NotLoaded, TooNarrow, StepTooHigh, Gap,
-                OneWay; Unknown),
+                OneWay, OutsideAirspace, OutsideLimits, Enclosed; Unknown),
             message: out.text(message),
             at: why.at.into(),
             beyond: why.beyond.into(),

@@ -1,6 +1,8 @@
 //! Who asks a map, and how a search ends.
 
-use crate::boundary::{Amount, Byte, Entry, Limit, Optional, Slice, Text, same_variant};
+use wayfolk_core::space::Extent;
+
+use crate::boundary::{Amount, Byte, Entry, Limit, Optional, Slice, Text, Vec3, same_variant};
 use crate::value::Value;
 
 /// A character's size, as an upright cylinder.
@@ -35,6 +37,11 @@ pub struct Filter {
     pub slope_penalty: Optional<Amount>,
     /// On a surface, the name of a rule that it was given.
     pub rule: Text,
+    /// In the air, the least height above the ground, and the most.
+    pub min_altitude: Optional<Amount>,
+    pub max_altitude: Optional<Amount>,
+    /// In the air, it keeps to the box round these points.
+    pub inside: Slice<Vec3>,
 }
 
 impl Filter {
@@ -51,6 +58,14 @@ impl Filter {
         filter = filter.forbid_flags(self.forbid_flags);
         filter = self.max_slope.apply(filter, wayfolk::Filter::max_slope);
         filter = self.slope_penalty.apply(filter, wayfolk::Filter::slope_penalty);
+        if self.min_altitude.is_set || self.max_altitude.is_set {
+            filter = filter
+                .altitude(self.min_altitude.get().unwrap_or(0.0), self.max_altitude.get().unwrap_or(f64::INFINITY));
+        }
+        if !self.inside.is_empty() {
+            let Extent { low, high } = Extent::of(self.inside.iter().map(|&point| point.into()));
+            filter = filter.inside(low, high);
+        }
         self.rule.get().into_iter().fold(filter, wayfolk::Filter::rule)
     }
 }

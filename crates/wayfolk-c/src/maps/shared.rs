@@ -12,7 +12,7 @@ use super::{ground::Walkable, markup::Marked};
 use crate::boundary::objects::{ObjectId, id_of};
 use crate::boundary::{Error, Point, Result, Status, per_thread};
 
-/// A grid, a navmesh or a surface.
+/// A grid, a navmesh, a surface or an airspace.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct MapId {

@@ -156,7 +156,7 @@ pub fn navmesh_index_size(map: MapId) -> Result<Optional<u64>> {
 }
 
 impl Shape {
-    pub(super) fn read(&self) -> Result<wayfolk::Shape> {
+    pub(crate) fn read(&self) -> Result<wayfolk::Shape> {
         Ok(match (self.size.get(), self.radius.get()) {
             _ if !self.outline.is_empty() => wayfolk::Shape::prism(&self.outline, self.height.needed("height")?)?,
             (Some(size), _) => {

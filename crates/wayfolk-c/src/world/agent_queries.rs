@@ -38,6 +38,7 @@ pub struct Crossing {
 #[derive(Clone, Copy)]
 pub struct Posture {
     pub body: Body,
+    pub flies: bool,
     /// The way that it faces, tilted as it last walked.
     pub direction: Vec3,
     /// On a surface, the direction from its feet to its head.
@@ -105,6 +106,7 @@ pub fn agent_state(world: WorldId, agent: AgentId) -> Result<AgentState> {
 pub fn agent_posture(world: WorldId, agent: AgentId) -> Result<Posture> {
     world.read_agent(agent, |agent, ground| Posture {
         body: agent.body(ground).into(),
+        flies: agent.flies(),
         direction: agent.direction().into(),
         normal: agent.place().and_then(|place| ground.normal(place)).into(),
         link: agent

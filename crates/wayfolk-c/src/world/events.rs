@@ -35,6 +35,8 @@ pub enum EventKind {
     /// `number` is the door, as for the next.
     OpeningDoor,
     ClosedDoor,
+    /// `number` is the platform that it has called, and `stop` is where to.
+    Waiting,
 }
 
 /// Why an order failed; or from `Agent` on, what blocks an agent.
@@ -58,7 +60,7 @@ pub enum EventReason {
     OwnSpeed,
 }
 
-/// Its kind says which of the last four fields count.
+/// Its kind says which of the last five fields count.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Event {
@@ -69,6 +71,7 @@ pub struct Event {
     pub reason: EventReason,
     pub other: Optional<AgentId>,
     pub number: Number,
+    pub stop: u32,
     pub flag: bool,
 }
 
@@ -82,12 +85,13 @@ impl From<&wayfolk::Event> for Event {
         use wayfolk::EventKind as Kind;
         let plain = Self {
             kind: same_variant!(event.kind, Kind => EventKind: Arrived, Failed, Replaced, Cancelled, Reached, Skipped,
-                EnteredLink, LeftLink, Blocked, Discovered, Seen, LostSight, Heard, OpeningDoor, ClosedDoor; Displaced),
+                EnteredLink, LeftLink, Blocked, Discovered, Seen, LostSight, Heard, OpeningDoor, ClosedDoor, Waiting; Displaced),
             agent: event.agent.into(),
             order: event.order.number(),
             reason: EventReason::None,
             other: Optional::default(),
             number: 0,
+            stop: 0,
             flag: false,
         };
         match event.kind {
@@ -102,6 +106,7 @@ impl From<&wayfolk::Event> for Event {
             Kind::Discovered { mark, taken } => Self { number: mark.number(), flag: taken, ..plain },
             Kind::Seen(other) | Kind::LostSight(other) | Kind::Heard(other) => Self { other: other.into(), ..plain },
             Kind::OpeningDoor(door) | Kind::ClosedDoor(door) => Self { number: door.number(), ..plain },
+            Kind::Waiting { platform, stop } => Self { number: platform.number(), stop, ..plain },
             _ => plain,
         }
     }

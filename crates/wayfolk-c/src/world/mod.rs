@@ -7,6 +7,7 @@ pub(crate) mod claims;
 pub(crate) mod events;
 pub(crate) mod leaves;
 pub(crate) mod places;
+pub(crate) mod platforms;
 pub(crate) mod poses;
 pub(crate) mod snapshots;
 pub(crate) mod whole;

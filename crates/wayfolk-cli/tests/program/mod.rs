@@ -4,6 +4,7 @@ mod bad_input;
 mod bake;
 mod export;
 mod flat;
+mod flight;
 mod grids;
 mod keeping;
 mod limits;

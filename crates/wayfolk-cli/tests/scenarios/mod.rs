@@ -10,6 +10,7 @@ mod library;
 mod links;
 mod marks;
 mod mistakes;
+mod platforms;
 mod replay;
 mod samples;
 mod saving;

@@ -103,3 +103,8 @@ fn a_patched_tree_starts_afresh_and_is_reported() {
     assert!(messages(&folder.run(&scenario, &["--resume", "saved.way"])).contains("add --patched"));
     assert_eq!(resume()["restarted"], serde_json::json!(["cook"]));
 }
+
+#[test]
+fn so_do_a_ferry_in_mid_voyage_and_gulls() {
+    check_resumes(&Folder::empty(), &example("harbour"), &[930]);
+}

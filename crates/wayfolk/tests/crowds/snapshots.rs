@@ -142,8 +142,8 @@ fn a_damaged_file_is_refused() {
     assert!(Snapshot::from_bytes(&yard().to_bytes()).unwrap_err().to_string().contains("grid"));
     assert!(matches!(Snapshot::from_bytes(&bytes[..99]), Err(SnapshotError::Damaged(LoadError::Truncated { .. }))));
     let mut newer = bytes;
-    newer[27] = 5;
-    assert_eq!(Snapshot::from_bytes(&resealed(newer)), Err(SnapshotError::TooNew(5)));
+    newer[27] = 6;
+    assert_eq!(Snapshot::from_bytes(&resealed(newer)), Err(SnapshotError::TooNew(6)));
 }
 
 #[test]

@@ -155,3 +155,21 @@ fn a_flier_goes_round_a_new_obstacle_and_says_which_one_shuts_it_in() {
     let mut bare = World::new(world.map().clone());
     assert!(bare.spawn(flier([5.0, 5.0, 4.0])).unwrap_err().to_string().contains("airspace"));
 }
+
+#[test]
+fn a_flier_goes_round_a_platform_and_is_not_run_over_by_one() {
+    let mut hull = crate::navmesh::scenes::Scene::default();
+    hull.block([-2.0, 2.0], [-2.0, 2.0], [-3.0, 0.0]);
+    let platform = wayfolk::Platform::new(hull.baked()).scenery(wayfolk::sight::Scenery::new(&hull.level));
+    let mut world = world();
+    let barge = world.add_platform(platform.at([10.0, 6.0, 10.0])).unwrap();
+    let [passer, hoverer] = [[3.0, 5.0, 9.5], [10.5, 4.5, 15.0]].map(|at| world.spawn(flier(at)).unwrap());
+    world.order(passer, Order::go_to([17.0, 5.0, 9.5])).unwrap();
+    for step in 0..450 {
+        let pose = DVec3::new(10.0, 6.0, 10.0 + (f64::from(step) * TICK - 10.0).max(0.0));
+        world.move_platform(barge, pose).unwrap();
+        world.step(TICK).unwrap();
+        [passer, hoverer].into_iter().for_each(|id| assert_clear(&hull.level, &[at(&world, id) - pose; 2], 0.4));
+    }
+    assert!(at(&world, passer).x > 16.9, "{}", at(&world, passer));
+}

@@ -96,3 +96,18 @@ fn nobody_boards_a_closed_lift_or_takes_one_that_is_no_use() {
     run(&mut world, 3.0);
     assert_eq!(world.platform_of(rider), Some(lift));
 }
+
+#[test]
+fn the_stored_samples_have_a_rider_in_a_lift_and_a_flier_in_mid_air() {
+    let (mut world, lift) = tower(4);
+    let stored = include_bytes!("../fixtures/airspace-4.way");
+    world.set_airspace(wayfolk::Airspace::from_bytes(stored).unwrap());
+    let snapshot = Snapshot::from_bytes(include_bytes!("../fixtures/snapshot-5.way")).unwrap();
+    world.restore_patched(&snapshot, &[]).unwrap();
+    let status = world.platform(lift).unwrap();
+    assert!(status.riders == 1 && (1.0..7.0).contains(&status.pose.position().y));
+    assert!(NavMesh::from_bytes(stored).is_ok() && world.airspace().unwrap().obstacles().count() == 1);
+    (0..450).for_each(|_| drive(&mut world, lift, &mut 1));
+    let ends: Vec<_> = world.agents().map(|agent| agent.pose().0.round()).collect();
+    assert_eq!(ends, [DVec3::new(12.0, 8.0, 5.0), DVec3::new(20.0, 11.0, 0.0)]);
+}

@@ -16,15 +16,19 @@ import { Layer, material } from "./shapes.js";
 
 const UP = new Vector3(0, 1, 0);
 
+/** `drop` is how far below the agent's position it begins. */
+type Figure = Body & { drop: number };
+
 /** An agent on a grid or a ready-made navmesh may have no size of its own. */
-function drawnBody({ agent }: Actor, { ground }: Run): Body {
+function drawnBody({ agent }: Actor, { ground }: Run): Figure {
+  if (agent.flies) return { ...agent.body, drop: agent.body.radius };
   const { radius, height } = ground.navmesh ? agent.body : { ...ground.queries.body, radius: agent.body.radius };
   const usual = ground.queries.body;
-  return { radius: ground.built.map.kind === "surface" ? usual.radius : radius || usual.radius || height / 5, height };
+  return { radius: ground.built.map.kind === "surface" ? usual.radius : radius || usual.radius || height / 5, height, drop: 0 };
 }
 
 export class FigureLayer extends Layer {
-  private bodies: Body[] = [];
+  private bodies: Figure[] = [];
   private posedAt = -1;
 
   update(run: Run): boolean {
@@ -51,8 +55,9 @@ export class FigureLayer extends Layer {
   private pose({ world, actors, ground }: Run): void {
     const [{ positions, headings }, figure, tilt] = [world, new Object3D(), new Quaternion()];
     actors.forEach(({ agent }, at) => {
-      const { radius, height } = this.bodies[at];
+      const { radius, height, drop } = this.bodies[at];
       figure.position.fromArray(positions, 3 * agent.index);
+      figure.position.y -= drop;
       figure.quaternion.setFromAxisAngle(UP, headings[agent.index]);
       if (ground.built.map.kind === "surface")
         figure.quaternion.premultiply(tilt.setFromUnitVectors(UP, new Vector3().copy(agent.normal ?? UP)));

@@ -14,6 +14,8 @@ export const NOTHING: DrawOptions = {
   cones: false,
   tactics: false,
   queries: false,
+  platforms: false,
+  airspace: false,
 };
 
 /** In pixels. What is not listed has no lines drawn. */
@@ -29,8 +31,11 @@ const LINE_WIDTHS: Partial<Record<DrawnPart["kind"], number>> = {
   held_slots: 3,
   candidates: 2.5,
   rejected: 1.5,
+  stops: 1.5,
+  gangways: 3,
+  airspace: 1,
 };
-const SOLIDS = ["obstacle", "open_door", "closed_door"];
+const SOLIDS = ["obstacle", "open_door", "closed_door", "platform"];
 /** These show through walls. */
 const ON_TOP = ["route", "goal", "body"];
 

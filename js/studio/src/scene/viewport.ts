@@ -125,10 +125,10 @@ export class Viewport {
       this.view.update(this.studio, this.camera.controls.target, this.level.bounds),
       this.figures.update(run),
       edits.show([run, ground.revision, String(run.world.openedDoors)], () =>
-        objectsOf(draw(run.world, { ...NOTHING, edits: true, marks: true })),
+        objectsOf(draw(run.world, { ...NOTHING, edits: true, marks: true, airspace: true })),
       ),
       selected.show([run, run.tick, actor], () =>
-        objectsOf([...mind(), ...draw(run.world, { ...NOTHING, tactics: true })]),
+        objectsOf([...mind(), ...draw(run.world, { ...NOTHING, tactics: true, platforms: true })]),
       ),
       probe.show([path, desk.tab, desk.answer], () => this.drawProbe()),
       clicks.show([desk.clicks, desk.tool, isCursorShown && desk.cursor, doc.brush[desk.brush]], () =>

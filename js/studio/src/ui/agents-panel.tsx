@@ -157,6 +157,7 @@ function GroupEditor({ studio, thing, table }: { studio: Studio; thing: Thing; t
         0,
       )}
       {number("radius", "Radius", "the map's")}
+      <Check label="Flies" value={table.flies === true} onChange={(flies) => set("flies")(flies || undefined)} />
       {number("sight_range", "Sight range", "no limit")}
       {number("field_of_view", "Field of view, °", "all round", 1, 360)}
       <NamesField

@@ -68,6 +68,7 @@ impl<'a> Tracer<'a> {
         let describe = |event: &Event| {
             let (index, reason) = match event.kind {
                 EventKind::Reached(index) | EventKind::Skipped(index) => (Some(index), None),
+                EventKind::Waiting { stop, .. } => (Some(stop), None),
                 EventKind::Failed(failure) => (None, Some(failure.name())),
                 EventKind::Blocked(blocker) => (None, Some(blocker.name())),
                 EventKind::Arrived { .. } if self.diverted.get(&event.agent) == Some(&event.order) => {
