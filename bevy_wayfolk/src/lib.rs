@@ -79,9 +79,9 @@ pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::WayfolkGizmosPlugin;
     pub use crate::{
-        AddLeaves, Agent, AgentState, Arrived, Avoidance, Behavior, Blackboard, DesiredVelocity, Door, Failed, Flies, Leaf,
-        LevelGeometry, Link, LinkKind, LostSight, MapChanged, MapSource, Obstacle, Order, Paths, Platform, PlatformState, Reached, Senses,
-        Sighted, Started, Targets, WayfolkPlugin, WayfolkSystems,
+        AddLeaves, Agent, AgentState, Arrived, Avoidance, Behavior, Blackboard, DesiredVelocity, Door, Failed, Flies,
+        Leaf, LevelGeometry, Link, LinkKind, LostSight, MapChanged, MapSource, Obstacle, Order, Paths, Platform,
+        PlatformState, Reached, Senses, Sighted, Started, Targets, WayfolkPlugin, WayfolkSystems,
     };
 }
 

@@ -10,28 +10,16 @@ mod samples;
 mod stored;
 mod texts;
 
-// The program has no library, so its readers are built in.
-#[allow(dead_code, unused_imports, reason = "only its readers are used")]
-#[path = "../../crates/wayfolk-cli/src"]
-mod program {
-    pub mod map;
-    pub mod output;
-    pub mod progress;
-    pub mod queries;
-    pub mod scenario;
-
-    pub mod text;
-    pub mod trees;
-    pub mod usage;
-}
+// The program has no library, so its one reader is built in.
+#[allow(dead_code, reason = "only its reader is used")]
+#[path = "../../crates/wayfolk-cli/src/queries.rs"]
+mod queries;
 
 use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fs};
 
 use wayfolk::import::{Format, GridFormat};
-
-use self::program::{map, output, progress, queries, text, trees, usage};
 
 struct Target {
     name: &'static str,

@@ -5,9 +5,9 @@ use std::{fs, io};
 
 use wayfolk::behavior::{Definition, TreeSettings};
 use wayfolk::import::{self, Format, GridFileSettings, GridFormat, ImportSettings};
-use wayfolk::{AgentDef, BakeSettings, Level, OpenGround, Surface, World};
+use wayfolk::{AgentDef, BakeSettings, Level, OpenGround, SharedMap, Surface, World};
+use wayfolk_tools::Loader;
 
-use crate::program::scenario::{AnyScenario, Scenario, ScenarioMap};
 use crate::{exercise, samples};
 
 const MOST_CELLS: u64 = 2000;
@@ -98,16 +98,11 @@ pub fn queries(input: &[u8]) {
 }
 
 pub fn scenario(input: &[u8]) {
-    fn play(mut scenario: Scenario<impl ScenarioMap>) {
-        _ = (1..=scenario.ticks.min(6)).try_for_each(|tick| scenario.step(tick));
-    }
     // It is kept to the files of its own folder, and to a few agents.
     if !input.iter().any(|byte| b"/\\".contains(byte)) {
-        match AnyScenario::load(&saved(&[b"max_agents = 12\n", input].concat()), Some(1), false) {
-            Ok(AnyScenario::Mesh(scenario)) => play(*scenario),
-            Ok(AnyScenario::Surface(scenario)) => play(*scenario),
-            Ok(AnyScenario::Grid(scenario)) => play(*scenario),
-            Err(_) => {}
-        }
+        let (file, mut loader) = (saved(&[b"max_agents = 12\n", input].concat()), Loader::default());
+        loader.threads = Some(1);
+        let Ok((mut world, mut scenario)) = loader.scenario::<SharedMap>(file) else { return };
+        _ = (0..scenario.ticks().min(6)).try_for_each(|_| scenario.step(&mut world));
     }
 }

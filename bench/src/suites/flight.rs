@@ -47,12 +47,16 @@ fn flights(report: &Report, name: &str, course: &Course) -> Result<()> {
         ratio += if flight.outcome() == Outcome::Complete { flight.length() / (length * air.cell()) } else { 0.0 };
     }
     ensure!(missed * 10 <= trips.len(), "{missed} flights on {name} do not arrive");
-    let ours = per_query(trips.len(), &mut [&mut |trip| {
-        let [from, to] = trips[trip].0.map(|cell| course.center(cell));
-        black_box(searcher.path(air, air.body(), from, to));
-    }]);
+    let ours = per_query(
+        trips.len(),
+        &mut [&mut |trip| {
+            let [from, to] = trips[trip].0.map(|cell| course.center(cell));
+            black_box(searcher.path(air, air.body(), from, to));
+        }],
+    );
     // On a level one of these can take seconds, so each is timed once, with its memory warm from the first.
-    let mut search = |[from, to]: [_; 2]| 1e3 * milliseconds(|| _ = black_box(planner.find_path(voxels, from, to, &mut path)));
+    let mut search =
+        |[from, to]: [_; 2]| 1e3 * milliseconds(|| _ = black_box(planner.find_path(voxels, from, to, &mut path)));
     search(trips[0].0);
     let theirs = Spread::of(trips.iter().map(|trip| search(trip.0)).collect());
     let row = Row::race(format!("{name}: a flight"), ours[0], "voxel A*", theirs, "µs");
@@ -68,7 +72,8 @@ fn flights(report: &Report, name: &str, course: &Course) -> Result<()> {
     let mut settings = wayfolk::air::AirSettings::default();
     (settings.cell, settings.bounds) = (Some(air.cell()), Some(air.bounds()));
     let building = milliseconds(|| _ = black_box(Airspace::new(&course.level, &settings)));
-    let row = Row::new(format!("{name}: memory, with the search's"), (air.memory() + searcher.memory()) as f64 / 1e6, "MB");
+    let row =
+        Row::new(format!("{name}: memory, with the search's"), (air.memory() + searcher.memory()) as f64 / 1e6, "MB");
     report.add(row.against("voxel A*", theirs as f64 / 1e6).note(format!("built in {building:.0} ms")));
     Ok(())
 }

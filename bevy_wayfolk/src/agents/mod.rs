@@ -30,7 +30,15 @@ pub fn plugin(app: &mut App) {
         blackboard::push_all,
         sight::push_targets,
     );
-    let report = (poses::gather, poses::report, motion::report, blackboard::pull_all, sight::report, platforms::report, events::report);
+    let report = (
+        poses::gather,
+        poses::report,
+        motion::report,
+        blackboard::pull_all,
+        sight::report,
+        platforms::report,
+        events::report,
+    );
     app.init_resource::<registry::Registry>()
         .init_resource::<registry::Touched>()
         .init_resource::<poses::Poses>()

@@ -79,7 +79,11 @@ pub struct Scan<'w, 's> {
 }
 
 impl Scan<'_, '_> {
-    fn visit(&self, mut waiting: Vec<(Entity, &LevelGeometry)>, mut visit: impl FnMut(Entity, LevelGeometry, AssetId<Mesh>, Affine3A)) {
+    fn visit(
+        &self,
+        mut waiting: Vec<(Entity, &LevelGeometry)>,
+        mut visit: impl FnMut(Entity, LevelGeometry, AssetId<Mesh>, Affine3A),
+    ) {
         while let Some((entity, kind)) = waiting.pop() {
             let children = self.children.relationship_sources(entity);
             waiting.extend(children.filter(|&child| self.joins_parent.contains(child)).map(|child| (child, kind)));
@@ -99,7 +103,8 @@ pub fn track(
     pieces: ResMut<Pieces>,
 ) {
     let (Some(meshes), Some(mut mesh_changes)) = (meshes, mesh_changes) else { return };
-    let Pieces { by_entity, changes, revision, of_platforms, is_loading, is_replaced, is_unreadable, models } = pieces.into_inner();
+    let Pieces { by_entity, changes, revision, of_platforms, is_loading, is_replaced, is_unreadable, models } =
+        pieces.into_inner();
     for change in mesh_changes.read() {
         if let AssetEvent::Modified { id } | AssetEvent::Unused { id } = change {
             models.remove(id);

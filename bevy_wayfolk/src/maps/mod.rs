@@ -24,7 +24,16 @@ use crate::{
 pub struct IsChanged(bool);
 
 pub fn plugin(app: &mut App) {
-    let systems = (source::follow, geometry::track, baking::start, baking::finish, edits::apply, platforms::add, air::follow, announce);
+    let systems = (
+        source::follow,
+        geometry::track,
+        baking::start,
+        baking::finish,
+        edits::apply,
+        platforms::add,
+        air::follow,
+        announce,
+    );
     app.init_asset::<MapAsset>()
         .register_asset_loader(source::WayLoader)
         .init_resource::<MapSource>()

@@ -73,7 +73,9 @@ pub fn add(
         }
         let settings = match &*source {
             MapSource::Geometry(settings) => settings.clone(),
-            _ if matches!(**simulation.map(), AnyMap::Mesh(_)) => BakeSettings::for_body(simulation.map().default_body()),
+            _ if matches!(**simulation.map(), AnyMap::Mesh(_)) => {
+                BakeSettings::for_body(simulation.map().default_body())
+            }
             _ => default(),
         };
         let added = define(platform, own.filter(|_| *plane == Plane::Xz), &settings).and_then(|definition| {

@@ -37,14 +37,13 @@ impl Explain for Airspace {
             _ => {}
         }
 
-        let arrives = |outcome| matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
         let unlimited = Traveler::from(traveler.body);
-        if arrives(fly(self, unlimited).outcome) {
+        if fly(self, unlimited).outcome.is_whole() {
             return Some(Explanation::new(Cause::OutsideLimits, end));
         }
         let bare = Self { obstacles: Default::default(), ..self.clone() };
         let open = fly(&bare, unlimited);
-        if let Some(obstacles) = self.obstacles.scenery(self).filter(|_| arrives(open.outcome)) {
+        if let Some(obstacles) = self.obstacles.scenery(self).filter(|_| open.outcome.is_whole()) {
             let radius = traveler.body.radius.into();
             let met = open.points.windows(2).find_map(|leg| obstacles.tightest(leg[0], leg[1], radius))?.theirs;
             let distance = |shape: &wayfolk_mesh::Shape| shape.horizontal_distance(met);
@@ -56,8 +55,8 @@ impl Explain for Airspace {
         for _ in 0..BISECTIONS {
             let radius = Explanation::round_for_display(f64::from(fits + too_wide) / 2.0, false);
             let narrower = fly(&bare, Body::flying(radius).into());
-            *if arrives(narrower.outcome) { &mut fits } else { &mut too_wide } = radius;
-            best = Some(narrower).filter(|flight| arrives(flight.outcome)).or(best);
+            *if narrower.outcome.is_whole() { &mut fits } else { &mut too_wide } = radius;
+            best = Some(narrower).filter(|flight| flight.outcome.is_whole()).or(best);
         }
         let Some(narrower) = best else { return Some(Explanation::new(Cause::Enclosed, to)) };
         // A taut flight touches every corner, so the narrow place is where the whole body must move farthest to be clear.

@@ -48,7 +48,8 @@ impl Airspace {
         let mut file = way::open(bytes, MapKind::Airspace)?;
         let (bounds, cell, radius, triangles, nodes, edges, obstacles) = file.section(section::AIRSPACE, |input| {
             let ([low, high], (cell, radius)): ([DVec3; 2], (f64, f32)) = Stored::read(input);
-            let (triangles, (nodes, edges)): (Vec<[[f32; 3]; 3]>, (Vec<Node>, Vec<Edge>)) = Stored::read(input);
+            let triangles: Vec<[[f32; 3]; 3]> = Stored::read(input);
+            let (nodes, edges): (Vec<Node>, Vec<Edge>) = Stored::read(input);
             input.require(low.cmple(high).all() && cell > 0.0 && radius > 0.0, "the airspace has no size");
             let is_sound = |edge: &Edge| {
                 edge.ends[0] < edge.ends[1] && (edge.ends[1] as usize) < nodes.len() && edge.clearance >= 0.0

@@ -155,9 +155,9 @@ static void a_world_outlives_the_id_of_its_map(WayfolkMapId map) {
 
 static void a_platform_carries_a_rider_and_a_flier_hovers(WayfolkMapId map) {
     WayfolkWorldId world = world_on(map);
-    WayfolkPlatformPose pose = wayfolk_platform_pose_default();
+    WayfolkPlatformPose pose = wayfolk_default_platform_pose();
     pose.position = (WayfolkVec3){100, 0, 0};
-    WayfolkPlatformDef def = wayfolk_platform_def_default();
+    WayfolkPlatformDef def = wayfolk_default_platform_def();
     def.stops = (WayfolkSlicePlatformPose){&pose, 1};
     WayfolkNumber raft;
     OK(wayfolk_world_add_platform(world, map, &def, &raft));
@@ -166,7 +166,7 @@ static void a_platform_carries_a_rider_and_a_flier_hovers(WayfolkMapId map) {
     WayfolkMapId air;
     OK(wayfolk_airspace_build(FLOOR, NULL, &air));
     OK(wayfolk_world_set_airspace(world, air));
-    WayfolkAgentDef flier = wayfolk_agent_def_default();
+    WayfolkAgentDef flier = wayfolk_default_agent_def();
     flier.position = (WayfolkPoint){0, 1, 0};
     flier.flies = true;
     OK(wayfolk_world_spawn(world, &flier, &bird));

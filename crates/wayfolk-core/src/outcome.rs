@@ -31,6 +31,11 @@ pub enum Shortfall {
 }
 
 impl Outcome {
+    /// Whether nothing barred the way: the path reaches its goal, or the nearest place to a goal that is off the map.
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::Complete | Self::Partial(Shortfall::GoalOffMap))
+    }
+
     /// The name used in JSON: `complete`, `partial`, `start_off_map` or `no_path`.
     pub fn name(self) -> &'static str {
         match self {

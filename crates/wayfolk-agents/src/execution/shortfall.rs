@@ -50,7 +50,7 @@ impl<M: Map> Executor<'_, M> {
         }
         if let Some(doors) = map.features().doors {
             let outcome = self.ground.plan_as(traveler.passing(DoorRule::All), self.walker.place(), goal);
-            let is_whole = matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
+            let is_whole = outcome.is_whole();
             let path = &self.ground.planning.path;
             let before_door = path.windows(2).filter(|leg| is_whole && leg[1].link().is_none()).find_map(|leg| {
                 let [from, to] = [leg[0], leg[1]].map(Place::point);

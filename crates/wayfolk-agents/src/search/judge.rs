@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use std::f64::consts::PI;
 
 use wayfolk_core::math::{max, min};
-use wayfolk_core::{DVec3, Map, Outcome, Place, Shortfall, Target, Traveler};
+use wayfolk_core::{DVec3, Map, Outcome, Place, Target, Traveler};
 
 use super::ground::Planning;
 use super::query::{Measure, Test, UNLIMITED};
@@ -274,7 +274,7 @@ impl<M: Map> Judge<'_, M> {
     /// The length of a walk, which is unlimited if there is none.
     pub fn walk_between(&mut self, from: DVec3, to: DVec3) -> f64 {
         let outcome = place_for(self.map, self.traveler, from).map(|from| self.plan(from, to));
-        let is_whole = matches!(outcome, Some(Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap)));
+        let is_whole = outcome.is_some_and(Outcome::is_whole);
         if is_whole { path_length(self.map, &self.planning.path) } else { UNLIMITED }
     }
 

@@ -133,7 +133,7 @@ impl Guide {
             outcome = Outcome::Complete;
         } else {
             outcome = finder.plan(tail[0].reached_by(None), goal, &mut self.tail);
-            let is_whole = matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap));
+            let is_whole = outcome.is_whole();
             if !is_whole || !is_short(&self.tail, tail, apart[1]) {
                 return None;
             }

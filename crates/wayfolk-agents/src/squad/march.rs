@@ -2,7 +2,7 @@
 
 use wayfolk_core::math::{clamp, max, min, xz};
 use wayfolk_core::sort::CompactSort;
-use wayfolk_core::{AgentId, DVec2, DVec3, Map, Outcome, Place, Point, Shortfall, Target, Traveler, stored};
+use wayfolk_core::{AgentId, DVec2, DVec3, Map, Place, Point, Target, Traveler, stored};
 
 use super::footprint::Footprint;
 use super::lane::Lane;
@@ -173,8 +173,7 @@ impl Squad {
         let route = &mut planning.path;
         let outcome = map.plan(scratch, traveler, start, self.order().0, route);
         planning.work += map.work(scratch);
-        let end =
-            *route.last().filter(|_| matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap)))?;
+        let end = *route.last().filter(|_| outcome.is_whole())?;
         let walked = route.windows(2).filter(|leg| leg[1].link().is_none());
         let highest = |costs: &dyn wayfolk_core::map::Costs| {
             walked.map(|leg| costs.highest(traveler, leg[0], leg[1].point())).fold(0.0, max)

@@ -1,6 +1,6 @@
 //! The phase in which squads take in their members, plan, and move their slots.
 
-use wayfolk_core::{AgentId, DVec3, Map, Outcome, Shortfall};
+use wayfolk_core::{AgentId, DVec3, Map};
 
 use super::state::World;
 use crate::agent::Duties;
@@ -113,7 +113,7 @@ impl<M: Map> World<M> {
                 planning.work += map.work(scratch);
                 outcome
             });
-            if !matches!(outcome, Outcome::Complete | Outcome::Partial(Shortfall::GoalOffMap)) {
+            if !outcome.is_whole() {
                 self.send_to_post(id, goal, None);
             }
         }

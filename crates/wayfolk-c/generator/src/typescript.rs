@@ -18,7 +18,8 @@ pub fn typescript(api: &Api, conversions: &str) -> BTreeMap<String, String> {
     for part in PARTS.iter().filter(|part| api.functions_of(part).next().is_some()) {
         let name = part.name;
         let functions: String = api.functions_of(part).map(|function| wrapper(&mut marshalling, function)).collect();
-        let imports = format!("import {{ part }} from \"./{name}-part.js\";\nimport * as types from \"./types.js\";\n");
+        let types = if functions.contains("types.") { "import * as types from \"./types.js\";\n" } else { "" };
+        let imports = format!("import {{ part }} from \"./{name}-part.js\";\n{types}");
         // The build writes the part itself, beside the compiled code.
         let declaration = "export declare const part: import(\"../wasm/engine.js\").Part | undefined;\n";
         files.insert(format!("{name}-part.d.ts"), [HEADING, declaration].concat());

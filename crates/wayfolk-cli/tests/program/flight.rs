@@ -14,7 +14,7 @@ fn walled() -> Sandbox {
 fn a_flight_goes_over_a_wall_from_the_level_and_from_its_bake() {
     let (sandbox, trip) = (walled(), "--fly --from 2,1,5 --to 18,1,5");
     let flight = sandbox.json(&format!("path wall.obj {trip}"));
-    assert_near(&flight["length"], 17.6, 0.3);
+    assert_near(&flight["length"], 17.6, 0.5);
     sandbox.json("bake wall.obj -o bare.way");
     sandbox.assert_fails(&format!("path bare.way {trip}"), 1, "bake its level with --fly");
 

@@ -84,7 +84,7 @@ fn two_swarms_pass_through_the_windows_and_settle_round_their_goals() {
         world.order(id, Order::go_to([20.0 - side * 10.0, 4.0, 9.0])).unwrap();
     }
     println!("{:.1} s", fly_out(&mut world, 40.0));
-    let goal = |agent: &wayfolk::Agent| DVec3::new(if agent.id().index() % 2 == 0 { 30.0 } else { 10.0 }, 4.0, 9.0);
+    let goal = |agent: &wayfolk::Agent| DVec3::new(if agent.id().index().is_multiple_of(2) { 30.0 } else { 10.0 }, 4.0, 9.0);
     let distances: Vec<_> = world.agents().map(|agent| agent.pose().0.distance(goal(agent))).collect();
     assert!(distances.iter().all(|&distance| distance < 3.0), "{distances:.1?}");
 }
@@ -166,7 +166,7 @@ fn a_flier_goes_round_a_platform_and_is_not_run_over_by_one() {
     let [passer, hoverer] = [[3.0, 5.0, 9.5], [10.5, 4.5, 15.0]].map(|at| world.spawn(flier(at)).unwrap());
     world.order(passer, Order::go_to([17.0, 5.0, 9.5])).unwrap();
     for step in 0..450 {
-        let pose = DVec3::new(10.0, 6.0, 10.0 + (f64::from(step) * TICK - 10.0).max(0.0));
+        let pose = DVec3::new(10.0, 6.0, 10.0 + (f64::from(step) * TICK - 10.0).clamp(0.0, 5.0));
         world.move_platform(barge, pose).unwrap();
         world.step(TICK).unwrap();
         [passer, hoverer].into_iter().for_each(|id| assert_clear(&hull.level, &[at(&world, id) - pose; 2], 0.4));

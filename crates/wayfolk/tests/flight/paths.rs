@@ -174,3 +174,19 @@ fn on_the_smaller_public_levels_flights_are_clear_and_no_longer_than_26_connecte
 fn so_they_are_on_every_public_level_but_the_town() {
     assert!(check_levels(30, 40_000_000).is_none_or(|count| count == 16));
 }
+
+#[test]
+fn a_flight_over_a_plain_wall_does_not_veer() {
+    let mut ratios = Vec::new();
+    for mut scene in (0..8).map(|turn| Scene::placed(0.2 * f64::from(turn), [0.0; 3])) {
+        scene.floor([-20.0, 20.0], [-30.0, 30.0], 0.0).block([-1.0, 1.0], [-30.0, 30.0], [0.0, 4.0]);
+        let air = Airspace::new(&scene.level, &Default::default()).unwrap();
+        for z in [0.0, 4.0, 9.0] {
+            // Unrolled, the shortest way over the wall is 17.6 across.
+            let flight = air.path(scene.at([-8.0, 1.0, -z]), scene.at([8.0, 1.0, z]));
+            ratios.push(flight.length() / DVec3::new(17.6, 0.0, 2.0 * z).length());
+        }
+    }
+    println!("{ratios:.3?}");
+    assert!(ratios.iter().all(|ratio| (0.995..1.03).contains(ratio)), "{ratios:.3?}");
+}

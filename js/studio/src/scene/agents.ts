@@ -24,7 +24,11 @@ function drawnBody({ agent }: Actor, { ground }: Run): Figure {
   if (agent.flies) return { ...agent.body, drop: agent.body.radius };
   const { radius, height } = ground.navmesh ? agent.body : { ...ground.queries.body, radius: agent.body.radius };
   const usual = ground.queries.body;
-  return { radius: ground.built.map.kind === "surface" ? usual.radius : radius || usual.radius || height / 5, height, drop: 0 };
+  return {
+    radius: ground.built.map.kind === "surface" ? usual.radius : radius || usual.radius || height / 5,
+    height,
+    drop: 0,
+  };
 }
 
 export class FigureLayer extends Layer {
