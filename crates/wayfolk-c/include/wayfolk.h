@@ -194,16 +194,25 @@ WAYFOLK_ENUM(WayfolkStatus) {
     WAYFOLK_STATUS_PANICKED,
 };
 
-/// What a file holds.
-WAYFOLK_ENUM(WayfolkFileKind) {
-    WAYFOLK_FILE_KIND_LEVEL,
-    WAYFOLK_FILE_KIND_NAVMESH,
-    WAYFOLK_FILE_KIND_GRID,
-    WAYFOLK_FILE_KIND_SURFACE,
-    WAYFOLK_FILE_KIND_TILES,
-    WAYFOLK_FILE_KIND_VOXELS,
-    WAYFOLK_FILE_KIND_SNAPSHOT,
-    WAYFOLK_FILE_KIND_BRUSH,
+/// How a search ended. A partial path leads as near to the goal as it can, and the last two have no points.
+WAYFOLK_ENUM(WayfolkOutcome) {
+    WAYFOLK_OUTCOME_COMPLETE,
+    WAYFOLK_OUTCOME_PARTIAL,
+    WAYFOLK_OUTCOME_START_OFF_MAP,
+    WAYFOLK_OUTCOME_NO_PATH,
+};
+
+/// Why a path is partial.
+WAYFOLK_ENUM(WayfolkShortfall) {
+    /// No floor joins its ends.
+    WAYFOLK_SHORTFALL_DISCONNECTED,
+    /// A gap is too narrow or too low.
+    WAYFOLK_SHORTFALL_TOO_NARROW,
+    /// A closed door or the filter blocks it.
+    WAYFOLK_SHORTFALL_FILTERED,
+    /// It may lie in missing tiles.
+    WAYFOLK_SHORTFALL_NOT_LOADED,
+    WAYFOLK_SHORTFALL_GOAL_OFF_MAP,
 };
 
 /// Later releases may add causes.
@@ -225,6 +234,21 @@ WAYFOLK_ENUM(WayfolkCause) {
     WAYFOLK_CAUSE_STEP_TOO_HIGH,
     WAYFOLK_CAUSE_GAP,
     WAYFOLK_CAUSE_ONE_WAY,
+    WAYFOLK_CAUSE_OUTSIDE_AIRSPACE,
+    WAYFOLK_CAUSE_OUTSIDE_LIMITS,
+    WAYFOLK_CAUSE_ENCLOSED,
+};
+
+/// What a file holds.
+WAYFOLK_ENUM(WayfolkFileKind) {
+    WAYFOLK_FILE_KIND_LEVEL,
+    WAYFOLK_FILE_KIND_NAVMESH,
+    WAYFOLK_FILE_KIND_GRID,
+    WAYFOLK_FILE_KIND_SURFACE,
+    WAYFOLK_FILE_KIND_TILES,
+    WAYFOLK_FILE_KIND_VOXELS,
+    WAYFOLK_FILE_KIND_SNAPSHOT,
+    WAYFOLK_FILE_KIND_BRUSH,
 };
 
 /// What a part of a drawing shows.
@@ -251,6 +275,11 @@ WAYFOLK_ENUM(WayfolkPartKind) {
     WAYFOLK_PART_KIND_HELD_SLOTS,
     WAYFOLK_PART_KIND_CANDIDATES,
     WAYFOLK_PART_KIND_REJECTED,
+    WAYFOLK_PART_KIND_PLATFORM,
+    WAYFOLK_PART_KIND_STOPS,
+    WAYFOLK_PART_KIND_GANGWAYS,
+    WAYFOLK_PART_KIND_AIRSPACE,
+    WAYFOLK_PART_KIND_AIRWAYS,
 };
 
 /// The stages of a bake, in order.
@@ -272,27 +301,6 @@ WAYFOLK_ENUM(WayfolkVolumeRole) {
     WAYFOLK_VOLUME_ROLE_AREA,
     /// The cost of an area is added to the ground's own.
     WAYFOLK_VOLUME_ROLE_COST_LAYER,
-};
-
-/// How a search ended. A partial path leads as near to the goal as it can, and the last two have no points.
-WAYFOLK_ENUM(WayfolkOutcome) {
-    WAYFOLK_OUTCOME_COMPLETE,
-    WAYFOLK_OUTCOME_PARTIAL,
-    WAYFOLK_OUTCOME_START_OFF_MAP,
-    WAYFOLK_OUTCOME_NO_PATH,
-};
-
-/// Why a path is partial.
-WAYFOLK_ENUM(WayfolkShortfall) {
-    /// No floor joins its ends.
-    WAYFOLK_SHORTFALL_DISCONNECTED,
-    /// A gap is too narrow or too low.
-    WAYFOLK_SHORTFALL_TOO_NARROW,
-    /// A closed door or the filter blocks it.
-    WAYFOLK_SHORTFALL_FILTERED,
-    /// It may lie in missing tiles.
-    WAYFOLK_SHORTFALL_NOT_LOADED,
-    WAYFOLK_SHORTFALL_GOAL_OFF_MAP,
 };
 
 /// How a node stands.
@@ -403,6 +411,8 @@ WAYFOLK_ENUM(WayfolkEventKind) {
     /// `number` is the door, as for the next.
     WAYFOLK_EVENT_KIND_OPENING_DOOR,
     WAYFOLK_EVENT_KIND_CLOSED_DOOR,
+    /// `number` is the platform that it has called, and `stop` is where to.
+    WAYFOLK_EVENT_KIND_WAITING,
 };
 
 /// Why an order failed; or from `Agent` on, what blocks an agent.
@@ -483,6 +493,12 @@ typedef struct WayfolkOptionalAmount {
     WayfolkAmount value;
 } WayfolkOptionalAmount;
 
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceVec3 {
+    const struct WayfolkVec3 *data;
+    size_t count;
+} WayfolkSliceVec3;
+
 /// Where a character will go, and what the ground costs it. By default it takes the map as it is.
 typedef struct WayfolkFilter {
     /// By area: what a unit of walking costs, in place of the map's cost.
@@ -499,6 +515,11 @@ typedef struct WayfolkFilter {
     WayfolkOptionalAmount slope_penalty;
     /// On a surface, the name of a rule that it was given.
     WayfolkText rule;
+    /// In the air, the least height above the ground, and the most.
+    WayfolkOptionalAmount min_altitude;
+    WayfolkOptionalAmount max_altitude;
+    /// In the air, it keeps to the box round these points.
+    WayfolkSliceVec3 inside;
 } WayfolkFilter;
 
 /// The settings of the sidestep.
@@ -621,6 +642,8 @@ typedef struct WayfolkAgentDef {
     /// By default the map's.
     WayfolkOptionalF64 radius;
     WayfolkOptionalF64 height;
+    /// It flies in its world's airspace, as a ball round its position.
+    bool flies;
     WayfolkFilter filter;
     WayfolkAvoidance avoid;
     WayfolkSidestepDef sidestep;
@@ -662,6 +685,17 @@ typedef struct WayfolkAgentDef {
     WayfolkSliceEntryTextValue blackboard;
 } WayfolkAgentDef;
 
+/// How an airspace is found.
+typedef struct WayfolkAirspaceDef {
+    /// That of the default body. Any other is served too.
+    WayfolkAmount radius;
+    /// The size of the finest cells. The default is 1.25 radii.
+    WayfolkOptionalAmount cell;
+    /// Two opposite corners of where a body's centre may be. By default they are the level's, with room above it.
+    WayfolkSliceVec3 bounds;
+    uint32_t max_cells;
+} WayfolkAirspaceDef;
+
 /// The cost of a unit of walking in an area, and its flags. In a change, one that is not set stays.
 typedef struct WayfolkArea {
     WayfolkOptionalF64 cost;
@@ -679,12 +713,6 @@ typedef struct WayfolkSliceEntryTextByte {
     const struct WayfolkEntryTextByte *data;
     size_t count;
 } WayfolkSliceEntryTextByte;
-
-/// An array. `data` may be null if `count` is 0.
-typedef struct WayfolkSliceVec3 {
-    const struct WayfolkVec3 *data;
-    size_t count;
-} WayfolkSliceVec3;
 
 /// How many of a bake's tiles are done.
 typedef struct WayfolkProgress {
@@ -767,7 +795,7 @@ typedef struct WayfolkBrush {
     WayfolkElement on;
 } WayfolkBrush;
 
-/// What to draw. By default all is.
+/// What to draw. By default all is but the airways.
 typedef struct WayfolkDrawDef {
     /// The walkable ground, its walls, and the edges within it.
     bool ground;
@@ -784,6 +812,12 @@ typedef struct WayfolkDrawDef {
     bool tactics;
     /// For one agent, the candidates of its last query.
     bool queries;
+    /// Moving platforms, with their stops and their gangways.
+    bool platforms;
+    /// An airspace's bounds and obstacles.
+    bool airspace;
+    /// The graph that flights are searched on.
+    bool airways;
     /// The size whose ground is drawn, which the map must be prepared for. By default it is the map's own.
     WayfolkOptionalF64 radius;
     WayfolkOptionalF64 height;
@@ -843,6 +877,13 @@ typedef struct WayfolkFileOptions {
     WayfolkText part;
     WayfolkOptionalU64 max_cells;
 } WayfolkFileOptions;
+
+/// Who flies.
+typedef struct WayfolkFlightOptions {
+    /// By default the airspace's own.
+    WayfolkOptionalAmount radius;
+    WayfolkFilter filter;
+} WayfolkFlightOptions;
 
 /// A point or a direction on the ground.
 typedef struct WayfolkVec2 {
@@ -1054,6 +1095,112 @@ typedef struct WayfolkPlaceQuery {
     WayfolkSlicePlaceTest tests;
 } WayfolkPlaceQuery;
 
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceF32 {
+    const float *data;
+    size_t count;
+} WayfolkSliceF32;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceU32 {
+    const uint32_t *data;
+    size_t count;
+} WayfolkSliceU32;
+
+/// A grid of heights. A row runs toward +x, and the rows follow toward +z. Four samples make a square.
+typedef struct WayfolkTerrain {
+    /// Of each sample over the origin, row after row.
+    WayfolkSliceF32 heights;
+    /// The number of samples in a row.
+    uint32_t columns;
+    /// The distance between samples along a row, and that between rows.
+    WayfolkVec2 spacing;
+    WayfolkVec3 origin;
+    /// For each square, not 0 if it is left out. It may be empty.
+    WayfolkSliceU8 holes;
+    /// For each square, its area. It may be empty.
+    WayfolkSliceByte areas;
+    WayfolkUp up;
+} WayfolkTerrain;
+
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalTerrain {
+    bool is_set;
+    WayfolkTerrain value;
+} WayfolkOptionalTerrain;
+
+/// One object of a level: triangles that run anticlockwise from the side that they face, or a terrain.
+typedef struct WayfolkLevelObject {
+    /// What a bake's `areas` and `unwalkable` know it by.
+    WayfolkText name;
+    /// Other names that they know it by, such as its ancestors'.
+    WayfolkSliceText other_names;
+    /// Its faces count from both sides.
+    bool double_sided;
+    /// x, y and z for each vertex.
+    WayfolkSliceF32 positions;
+    /// Three vertices for each triangle.
+    WayfolkSliceU32 indices;
+    /// In place of triangles.
+    WayfolkOptionalTerrain terrain;
+} WayfolkLevelObject;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSliceLevelObject {
+    const struct WayfolkLevelObject *data;
+    size_t count;
+} WayfolkSliceLevelObject;
+
+/// A rotation, as an engine has it.
+typedef struct WayfolkQuaternion {
+    double x;
+    double y;
+    double z;
+    double w;
+} WayfolkQuaternion;
+
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalQuaternion {
+    bool is_set;
+    WayfolkQuaternion value;
+} WayfolkOptionalQuaternion;
+
+/// Where a platform's origin is, and how it is turned. It may tilt by up to 30°.
+typedef struct WayfolkPlatformPose {
+    WayfolkVec3 position;
+    /// The angles below turn it further.
+    WayfolkOptionalQuaternion rotation;
+    /// In radians, about its own y: π/2 takes its +Z to +X.
+    double heading;
+    /// About its own x, and then about its own z.
+    double pitch;
+    double roll;
+} WayfolkPlatformPose;
+
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalPlatformPose {
+    bool is_set;
+    WayfolkPlatformPose value;
+} WayfolkOptionalPlatformPose;
+
+/// An array. `data` may be null if `count` is 0.
+typedef struct WayfolkSlicePlatformPose {
+    const struct WayfolkPlatformPose *data;
+    size_t count;
+} WayfolkSlicePlatformPose;
+
+/// All of a platform but its navmesh.
+typedef struct WayfolkPlatformDef {
+    /// Its triangles, in its own coordinates. They block sight and fliers, and its rails keep it from joining other ground.
+    WayfolkSliceLevelObject scenery;
+    /// Where it begins. The default is its first stop, or else the origin.
+    WayfolkOptionalPlatformPose pose;
+    /// The poses at which it halts, up to 63. Routes then go by it, and agents wait for it there.
+    WayfolkSlicePlatformPose stops;
+    /// Nobody boards while so many are on it. The default is as many as have room to stand.
+    WayfolkOptionalU32 capacity;
+} WayfolkPlatformDef;
+
 /// How far from a navmesh a point may be. By default it follows the body's size.
 typedef struct WayfolkReach {
     WayfolkOptionalLimit sideways;
@@ -1151,7 +1298,7 @@ typedef struct WayfolkTreeOptions {
     uint32_t trace_capacity;
 } WayfolkTreeOptions;
 
-/// A grid, a navmesh or a surface.
+/// A grid, a navmesh, a surface or an airspace.
 typedef struct WayfolkMapId {
     uint32_t index;
     uint32_t generation;
@@ -1240,61 +1387,47 @@ typedef struct WayfolkOptionalVec2 {
     WayfolkVec2 value;
 } WayfolkOptionalVec2;
 
-/// An array. `data` may be null if `count` is 0.
-typedef struct WayfolkSliceF32 {
-    const float *data;
-    size_t count;
-} WayfolkSliceF32;
+/// A value, or none. `WAYFOLK_SET(value)` makes one.
+typedef struct WayfolkOptionalShortfall {
+    bool is_set;
+    WayfolkShortfall value;
+} WayfolkOptionalShortfall;
 
-/// An array. `data` may be null if `count` is 0.
-typedef struct WayfolkSliceU32 {
-    const uint32_t *data;
-    size_t count;
-} WayfolkSliceU32;
+/// Its points are those of the body's centre.
+typedef struct WayfolkFlight {
+    WayfolkOutcome outcome;
+    WayfolkOptionalShortfall reason;
+    double length;
+    WayfolkSliceVec3 points;
+} WayfolkFlight;
 
-/// A grid of heights. A row runs toward +x, and the rows follow toward +z. Four samples make a square.
-typedef struct WayfolkTerrain {
-    /// Of each sample over the origin, row after row.
-    WayfolkSliceF32 heights;
-    /// The number of samples in a row.
-    uint32_t columns;
-    /// The distance between samples along a row, and that between rows.
-    WayfolkVec2 spacing;
-    WayfolkVec3 origin;
-    /// For each square, not 0 if it is left out. It may be empty.
-    WayfolkSliceU8 holes;
-    /// For each square, its area. It may be empty.
-    WayfolkSliceByte areas;
-    WayfolkUp up;
-} WayfolkTerrain;
+/// What is in the way, and the sizes or bake settings that would do.
+typedef struct WayfolkExplanation {
+    WayfolkCause cause;
+    /// All of this as a sentence.
+    WayfolkText message;
+    WayfolkVec3 at;
+    /// The other side of a gap or a step, or the wall that is too near.
+    WayfolkOptionalVec3 beyond;
+    /// The name of the object that is in the way, if the level was given.
+    WayfolkText object;
+    WayfolkOptionalF64 radius;
+    WayfolkOptionalF64 height;
+    WayfolkOptionalF64 climb;
+    WayfolkOptionalF64 slope;
+} WayfolkExplanation;
 
 /// A value, or none. `WAYFOLK_SET(value)` makes one.
-typedef struct WayfolkOptionalTerrain {
+typedef struct WayfolkOptionalExplanation {
     bool is_set;
-    WayfolkTerrain value;
-} WayfolkOptionalTerrain;
+    WayfolkExplanation value;
+} WayfolkOptionalExplanation;
 
-/// One object of a level: triangles that run anticlockwise from the side that they face, or a terrain.
-typedef struct WayfolkLevelObject {
-    /// What a bake's `areas` and `unwalkable` know it by.
-    WayfolkText name;
-    /// Other names that they know it by, such as its ancestors'.
-    WayfolkSliceText other_names;
-    /// Its faces count from both sides.
-    bool double_sided;
-    /// x, y and z for each vertex.
-    WayfolkSliceF32 positions;
-    /// Three vertices for each triangle.
-    WayfolkSliceU32 indices;
-    /// In place of triangles.
-    WayfolkOptionalTerrain terrain;
-} WayfolkLevelObject;
-
-/// An array. `data` may be null if `count` is 0.
-typedef struct WayfolkSliceLevelObject {
-    const struct WayfolkLevelObject *data;
-    size_t count;
-} WayfolkSliceLevelObject;
+/// A map with agents on it.
+typedef struct WayfolkWorldId {
+    uint32_t index;
+    uint32_t generation;
+} WayfolkWorldId;
 
 /// A rectangle on the ground.
 typedef struct WayfolkBounds {
@@ -1333,28 +1466,6 @@ typedef struct WayfolkOptionalSliceCircle {
     bool is_set;
     WayfolkSliceCircle value;
 } WayfolkOptionalSliceCircle;
-
-/// What is in the way, and the sizes or bake settings that would do.
-typedef struct WayfolkExplanation {
-    WayfolkCause cause;
-    /// All of this as a sentence.
-    WayfolkText message;
-    WayfolkVec3 at;
-    /// The other side of a gap or a step, or the wall that is too near.
-    WayfolkOptionalVec3 beyond;
-    /// The name of the object that is in the way, if the level was given.
-    WayfolkText object;
-    WayfolkOptionalF64 radius;
-    WayfolkOptionalF64 height;
-    WayfolkOptionalF64 climb;
-    WayfolkOptionalF64 slope;
-} WayfolkExplanation;
-
-/// A value, or none. `WAYFOLK_SET(value)` makes one.
-typedef struct WayfolkOptionalExplanation {
-    bool is_set;
-    WayfolkExplanation value;
-} WayfolkOptionalExplanation;
 
 /// x, y and z for each vertex, and three vertices for each triangle.
 typedef struct WayfolkTriangles {
@@ -1582,12 +1693,6 @@ typedef struct WayfolkOptionalAdvance {
     bool is_set;
     WayfolkAdvance value;
 } WayfolkOptionalAdvance;
-
-/// A value, or none. `WAYFOLK_SET(value)` makes one.
-typedef struct WayfolkOptionalShortfall {
-    bool is_set;
-    WayfolkShortfall value;
-} WayfolkOptionalShortfall;
 
 /// An off-mesh link of a path, with the index among the path's points of its entrance.
 typedef struct WayfolkPathLink {
@@ -1888,12 +1993,6 @@ typedef struct WayfolkOptionalSurfacePlace {
     WayfolkSurfacePlace value;
 } WayfolkOptionalSurfacePlace;
 
-/// A map with agents on it.
-typedef struct WayfolkWorldId {
-    uint32_t index;
-    uint32_t generation;
-} WayfolkWorldId;
-
 /// What an agent is doing, and why it stands still if it does.
 typedef struct WayfolkWhy {
     /// The kind of cause, such as `moving`, `no_path`, `blocked` or `tree`.
@@ -2166,6 +2265,7 @@ typedef struct WayfolkOptionalCrossing {
 /// How an agent's body stands.
 typedef struct WayfolkPosture {
     WayfolkBody body;
+    bool flies;
     /// The way that it faces, tilted as it last walked.
     WayfolkVec3 direction;
     /// On a surface, the direction from its feet to its head.
@@ -2232,7 +2332,7 @@ typedef struct WayfolkOptionalClaim {
     WayfolkClaim value;
 } WayfolkOptionalClaim;
 
-/// Its kind says which of the last four fields count.
+/// Its kind says which of the last five fields count.
 typedef struct WayfolkEvent {
     WayfolkEventKind kind;
     WayfolkAgentId agent;
@@ -2241,6 +2341,7 @@ typedef struct WayfolkEvent {
     WayfolkEventReason reason;
     WayfolkOptionalAgentId other;
     WayfolkNumber number;
+    uint32_t stop;
     bool flag;
 } WayfolkEvent;
 
@@ -2362,6 +2463,19 @@ typedef struct WayfolkSliceCandidate {
     size_t count;
 } WayfolkSliceCandidate;
 
+/// How things stand with a platform.
+typedef struct WayfolkPlatformStatus {
+    WayfolkVec3 position;
+    /// The stop at which it is joined to the ground.
+    WayfolkOptionalU32 stop;
+    uint32_t riders;
+    /// The stops at which somebody waits to board, or that a rider is bound for.
+    WayfolkSliceU32 calls;
+    bool is_closed;
+    /// Somebody is on a gangway, or is about to get on or off here.
+    bool is_busy;
+} WayfolkPlatformStatus;
+
 /// The same on every platform, for the same state.
 typedef uint64_t WayfolkHash;
 
@@ -2467,6 +2581,9 @@ const char *wayfolk_last_error(void);
 /// A `WayfolkAgentDef` with every default.
 WayfolkAgentDef wayfolk_default_agent_def(void);
 
+/// A `WayfolkAirspaceDef` with every default.
+WayfolkAirspaceDef wayfolk_default_airspace_def(void);
+
 /// A `WayfolkArea` with every default.
 WayfolkArea wayfolk_default_area(void);
 
@@ -2487,6 +2604,9 @@ WayfolkFileOptions wayfolk_default_file_options(void);
 
 /// A `WayfolkFilter` with every default.
 WayfolkFilter wayfolk_default_filter(void);
+
+/// A `WayfolkFlightOptions` with every default.
+WayfolkFlightOptions wayfolk_default_flight_options(void);
 
 /// A `WayfolkFloorPlan` with every default.
 WayfolkFloorPlan wayfolk_default_floor_plan(void);
@@ -2517,6 +2637,12 @@ WayfolkPlaceQuery wayfolk_default_place_query(void);
 
 /// A `WayfolkPlaceTest` with every default.
 WayfolkPlaceTest wayfolk_default_place_test(void);
+
+/// A `WayfolkPlatformDef` with every default.
+WayfolkPlatformDef wayfolk_default_platform_def(void);
+
+/// A `WayfolkPlatformPose` with every default.
+WayfolkPlatformPose wayfolk_default_platform_pose(void);
 
 /// A `WayfolkQueryOptions` with every default.
 WayfolkQueryOptions wayfolk_default_query_options(void);
@@ -2622,6 +2748,63 @@ WayfolkStatus wayfolk_sidestep_clear_direction(WayfolkSliceCircle obstacles,
 
 /// Fails as giving the order would.
 WayfolkStatus wayfolk_order_check(const WayfolkOrder *order);
+
+/// Finds the free space among all of a level's triangles, which are solid from both sides.
+WayfolkStatus wayfolk_airspace_build(WayfolkSliceLevelObject level,
+                                     const WayfolkAirspaceDef *def,
+                                     WayfolkMapId *result);
+
+/// Loads the airspace of a `.way` file, which may hold another map too.
+WayfolkStatus wayfolk_airspace_from_bytes(WayfolkSliceU8 bytes, WayfolkMapId *result);
+
+/// A `.way` file that holds it: alone, or after the map of `beside` if that has any bytes.
+WayfolkStatus wayfolk_airspace_to_bytes(WayfolkMapId map,
+                                        WayfolkSliceU8 beside,
+                                        WayfolkBuffer *buffer,
+                                        WayfolkSliceU8 *result);
+
+/// An end that is too near to something is first moved clear, so a point on the ground will do.
+WayfolkStatus wayfolk_airspace_find_path(WayfolkMapId map,
+                                         WayfolkVec3 from,
+                                         WayfolkVec3 to,
+                                         const WayfolkFlightOptions *options,
+                                         WayfolkBuffer *buffer,
+                                         WayfolkFlight *result);
+
+/// There is no result if a flight gets there.
+WayfolkStatus wayfolk_airspace_why(WayfolkMapId map,
+                                   WayfolkVec3 from,
+                                   WayfolkVec3 to,
+                                   const WayfolkFlightOptions *options,
+                                   WayfolkBuffer *buffer,
+                                   WayfolkOptionalExplanation *result);
+
+/// The distance from a point to the nearest triangle or obstacle, up to `limit`.
+WayfolkStatus wayfolk_airspace_clearance(WayfolkMapId map,
+                                         WayfolkVec3 point,
+                                         WayfolkAmount limit,
+                                         double *result);
+
+/// Gives the new obstacle's id.
+WayfolkStatus wayfolk_airspace_add_obstacle(WayfolkMapId map,
+                                            const WayfolkShape *shape,
+                                            WayfolkNumber *result);
+
+/// Gives an obstacle another shape or place.
+WayfolkStatus wayfolk_airspace_move_obstacle(WayfolkMapId map,
+                                             WayfolkNumber id,
+                                             const WayfolkShape *shape);
+
+/// An unknown id is an error.
+WayfolkStatus wayfolk_airspace_remove_obstacle(WayfolkMapId map, WayfolkNumber id);
+
+/// Replaces its obstacles with a navmesh's obstacles and closed doors, under the same ids.
+WayfolkStatus wayfolk_airspace_copy_obstacles(WayfolkMapId map, WayfolkMapId navmesh);
+
+/// Gives a world the air that its fliers move in, as it is now. Call it again after a change to the obstacles; it copies
+/// only those.
+WayfolkStatus wayfolk_world_set_airspace(WayfolkWorldId world,
+                                         WayfolkMapId airspace);
 
 /// A model is a navmesh if it is both named and shaped as one.
 WayfolkStatus wayfolk_kind_of_file(WayfolkText name,
@@ -3732,6 +3915,34 @@ WayfolkStatus wayfolk_agent_ask_for_place(WayfolkWorldId world,
                                           WayfolkAgentId agent,
                                           const WayfolkPlaceQuery *query,
                                           WayfolkText entry);
+
+/// Adds ground that moves, from a navmesh in its own coordinates, as that is now. It gives the platform's number.
+WayfolkStatus wayfolk_world_add_platform(WayfolkWorldId world,
+                                         WayfolkMapId navmesh,
+                                         const WayfolkPlatformDef *def,
+                                         WayfolkNumber *result);
+
+/// Whoever is on it is put on the nearest ground.
+WayfolkStatus wayfolk_world_remove_platform(WayfolkWorldId world, WayfolkNumber platform);
+
+/// Sets where a platform is at the end of the next step.
+WayfolkStatus wayfolk_world_move_platform(WayfolkWorldId world,
+                                          WayfolkNumber platform,
+                                          const WayfolkPlatformPose *pose);
+
+/// While its doors are closed, nobody begins to get on or off.
+WayfolkStatus wayfolk_world_close_platform(WayfolkWorldId world, WayfolkNumber platform, bool is_closed);
+
+/// Where a platform is, and who wants it.
+WayfolkStatus wayfolk_world_platform_status(WayfolkWorldId world,
+                                            WayfolkNumber platform,
+                                            WayfolkBuffer *buffer,
+                                            WayfolkPlatformStatus *result);
+
+/// The platform that an agent is on, if any.
+WayfolkStatus wayfolk_agent_platform(WayfolkWorldId world,
+                                     WayfolkAgentId agent,
+                                     WayfolkOptionalNumber *result);
 
 /// A hash of all that a step can change.
 WayfolkStatus wayfolk_world_state_hash(WayfolkWorldId world, WayfolkHash *result);

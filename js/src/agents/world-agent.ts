@@ -2,7 +2,6 @@
 
 import type { PathReplanningOptions } from "../behavior/follower.js";
 import type { NodeSnapshot, NodeTransition } from "../behavior/runner.js";
-import { orderCheck } from "../generated/agents.js";
 import * as abi from "../generated/world.js";
 import type { Value } from "../maps/markup.js";
 import type { Body, Filter } from "../maps/types.js";
@@ -394,7 +393,7 @@ export class WorldAgent<P = Vec3> {
 
   /** @internal */
   check(order: WorldScheduleBehavior): void {
-    orderCheck(checked(order));
+    abi.worldCheckOrder(checked(order));
   }
 
   private get handle(): Handle {

@@ -30,7 +30,7 @@ pub const PARTS: &[Part] = &[
     Part { name: "trees", needs: &["runs"], paths: &["trees::definitions"] },
     Part { name: "steering", needs: &["trees"], paths: &["steering"] },
     Part { name: "agents", needs: &["grid"], paths: &["agents"] },
-    Part { name: "world", needs: &["agents"], paths: &["world"] },
+    Part { name: "world", needs: &["grid"], paths: &["world"] },
     Part { name: "tactics", needs: &["world"], paths: &["world::claims", "world::places"] },
     Part { name: "leaves", needs: &["tactics", "trees"], paths: &["world::leaves::tree_bind"] },
     Part { name: "markup", needs: &["base"], paths: &["maps"] },
@@ -42,7 +42,7 @@ pub const PARTS: &[Part] = &[
     Part { name: "fliers", needs: &["air", "world"], paths: &["air::world_set_airspace"] },
     Part { name: "platforms", needs: &["navmesh", "world"], paths: &["world::platforms"] },
     Part { name: "files", needs: &["grid", "navmesh", "trees"], paths: &["files"] },
-    Part { name: TOOLS, needs: &["leaves", "files", "surface", "drawing", "fliers", "platforms"], paths: &["tools"] },
+    Part { name: TOOLS, needs: &["agents", "leaves", "files", "surface", "drawing", "fliers", "platforms"], paths: &["tools"] },
 ];
 
 impl Part {

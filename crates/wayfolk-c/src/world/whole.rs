@@ -7,6 +7,7 @@ use super::access::{World, WorldId};
 use super::leaves::run_leaf;
 use super::poses::{PoseArrays, Poses};
 use crate::agents::definition::AgentDef;
+use crate::agents::orders::{Order, order_check};
 use crate::boundary::objects::ObjectId;
 use crate::boundary::{Amount, Byte, Limit, Number, Optional, Out, Point, Result, Slice, Vec3};
 use crate::maps::ground::Ground;
@@ -62,6 +63,11 @@ pub fn world_step(world: WorldId, seconds: Amount) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// Fails if no agent of a world could be given this order.
+pub fn world_check_order(order: &Order) -> Result<()> {
+    order_check(order)
 }
 
 /// It copies nothing.
