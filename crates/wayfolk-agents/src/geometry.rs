@@ -55,6 +55,9 @@ pub(crate) fn own_floor(map: &impl Map, traveler: Traveler<'_>, point: DVec3) ->
 
 /// Where a body that stood at `point` stands, now that the map has changed.
 pub(crate) fn place_after_change(map: &impl Map, traveler: Traveler<'_>, point: DVec3) -> Option<Place> {
+    if traveler.body.flies {
+        return map.locate(traveler, point);
+    }
     own_floor(map, traveler, point)
         .or_else(|| map.features().edits?.move_clear(traveler, point))
         .or_else(|| place_at(map, traveler, point))

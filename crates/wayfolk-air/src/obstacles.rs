@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use wayfolk_core::math::{max, nearest_on_segment, xz};
+use wayfolk_core::math::{nearest_on_segment, xz};
 use wayfolk_core::sort::CompactSort;
 use wayfolk_core::space::Extent;
 use wayfolk_core::stored::Stored;
@@ -114,19 +114,18 @@ impl Obstacles {
         boxed.map(|((&id, shape), _)| (id, shape)).find(|(_, shape)| shape.horizontal_distance(point) == 0.0)
     }
 
-    /// For a point inside an obstacle: the nearest that is `margin` beyond its sides or its top.
-    pub fn way_out(&self, point: DVec3, margin: f64) -> Option<DVec3> {
-        let (_, shape) = self.around(point)?;
+    /// For a point inside an obstacle: those that are `margin` beyond each of its faces, nearest first.
+    pub fn ways_out(&self, point: DVec3, margin: f64) -> Vec<DVec3> {
+        let Some((_, shape)) = self.around(point) else { return Vec::new() };
         let outline = outline_of(shape);
-        let sides = outline.iter().zip(outline.iter().cycle().skip(1));
-        let beside = sides.map(|(&a, &b)| nearest_on_segment(xz(point), xz(a), xz(b)));
-        let beside = beside.min_by(|a, b| a.distance_squared(xz(point)).total_cmp(&b.distance_squared(xz(point))))?;
-        let (across, rise) = (beside - xz(point), max(outline[0].y + shape.height() - point.y, 0.0));
-        Some(if rise < across.length() {
-            point + DVec3::Y * (rise + margin)
-        } else {
+        let beside = outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&a, &b)| {
+            let across = nearest_on_segment(xz(point), xz(a), xz(b)) - xz(point);
             point + (across + across.normalize_or(DVec2::X) * margin).coordinates()
-        })
+        });
+        let heights = [outline[0].y + shape.height() + margin, outline[0].y - margin];
+        let mut ways: Vec<_> = beside.chain(heights.map(|y| point.with_y(y))).collect();
+        ways.compact_sort_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+        ways
     }
 
     pub fn note_change(&mut self) {

@@ -104,7 +104,12 @@ impl Searcher {
         if start != origin {
             self.flight.points.insert(0, origin);
         }
-        if outcome == Outcome::Complete && !is_there { Outcome::Partial(Shortfall::GoalOffMap) } else { outcome }
+        let is_beyond = outcome != Outcome::Complete && space.air.bounds.distance(to) > NEAR_GOAL * space.radius;
+        if (outcome == Outcome::Complete && !is_there) || is_beyond {
+            Outcome::Partial(Shortfall::GoalOffMap)
+        } else {
+            outcome
+        }
     }
 
     /// The goal is an error if the body does not fit there.

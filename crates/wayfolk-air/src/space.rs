@@ -2,7 +2,7 @@
 
 use wayfolk_core::math::{clamp, max, min, xz};
 use wayfolk_core::space::Extent;
-use wayfolk_core::{DVec3, Traveler};
+use wayfolk_core::{DVec3, Occluder, Traveler};
 use wayfolk_sight::{Contact, Scenery};
 
 use crate::airspace::Airspace;
@@ -91,8 +91,19 @@ impl<'a> Space<'a> {
 
     /// The nearest point at which the body touches nothing, if pushing it out of things finds one.
     pub fn settle(&self, point: DVec3) -> Option<DVec3> {
-        let mut point = within(self.bounds, Some(point).filter(|point| point.is_finite())?);
-        point = self.air.obstacles.way_out(point, CLEAR * self.radius).map_or(point, |out| within(self.bounds, out));
+        let point = within(self.bounds, Some(point).filter(|point| point.is_finite())?);
+        let ways = self.air.obstacles.ways_out(point, CLEAR * self.radius);
+        if ways.is_empty() {
+            return self.push_clear(point);
+        }
+        // An obstacle may stand against a wall, or on the floor.
+        let mut open = ways.into_iter().filter(|&out| !self.air.scenery.blocks(point, out));
+        open.find_map(|out| {
+            self.push_clear(within(self.bounds, out)).filter(|&at| self.air.obstacles.around(at).is_none())
+        })
+    }
+
+    fn push_clear(&self, mut point: DVec3) -> Option<DVec3> {
         for _ in 0..MOST_PUSHES {
             let Some(contact) = self.nearest_solid(point, self.radius) else { return Some(point) };
             let normal = contact.normal.normalize_or(DVec3::Y);

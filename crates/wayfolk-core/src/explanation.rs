@@ -91,7 +91,9 @@ impl Cause {
             Self::Gap => ("gap", "there is a wall or a gap"),
             Self::OutsideAirspace => ("outside_airspace", "the airspace ends"),
             Self::OutsideLimits => ("outside_limits", "a flight would leave its band of height or its box"),
-            Self::Enclosed => ("enclosed", "the air is closed off"),
+            Self::Enclosed => {
+                ("enclosed", "the air is closed off, or has only openings finer than the airspace's cells")
+            }
             Self::OneWay(_) => ("one_way", "a link leads only the other way"),
         }
     }

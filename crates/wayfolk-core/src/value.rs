@@ -158,6 +158,11 @@ impl Blackboard {
         self.entries.iter().map(|(name, value)| (&**name, value))
     }
 
+    /// The same, to change the values.
+    pub fn iter_mut(&mut self) -> impl ExactSizeIterator<Item = (&str, &mut Value)> {
+        self.entries.iter_mut().map(|(name, value)| (&**name, value))
+    }
+
     fn position(&self, name: &str) -> Result<usize, usize> {
         self.entries.binary_search_by(|(other, _)| (**other).cmp(name))
     }

@@ -29,6 +29,12 @@ const IN_LINE: f64 = 5.0;
 const PATIENCE: [f32; 2] = [0.3, 1.0];
 /// The share of its speed at which it flies while it faces away from its course.
 const WHILE_TURNING: f64 = 0.2;
+/// A plane is held up if it makes less than this share of its move.
+const HELD: f64 = 0.8;
+/// The sine of a plane's steepest climb.
+const STEEPEST: f64 = 0.6;
+/// The shares of its turning circle within which a plane flies on: for a corner ahead, and for one behind.
+const MARGINS: [f64; 2] = [0.85, 1.2];
 
 /// What the end of its route is.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,6 +99,7 @@ impl<M: Map> Pilot<'_, M> {
             velocity = (self.walker.pose.facing * xz(velocity).length()).coordinates().with_y(velocity.y);
         }
 
+        let intended = velocity;
         let (here, step) = (self.walker.pose.place, self.near.limit(velocity * self.seconds));
         let slid = (step.length_squared() > TINY_MOVE * TINY_MOVE).then(|| self.map.slide(self.traveler, here, step));
         let end = slid.filter(|end| self.near.allows(end.point() - here.point())).unwrap_or(here);
@@ -103,7 +110,11 @@ impl<M: Map> Pilot<'_, M> {
         pose.climb = if pose.moved { velocity.normalize_or_zero().y as f32 } else { 0.0 };
         self.walker.occasional.or_default().rise = velocity.y as f32;
 
-        let is_stalled = velocity.dot(wish) < f64::from(STALL) * wish.length_squared() && !self.profile.is_vehicle();
+        // A plane may be flying away from its goal, so what counts for it is whether it gets ahead.
+        let is_stalled = match self.profile.is_vehicle() {
+            true => wish != DVec3::ZERO && xz(velocity).length() < HELD * xz(intended).length(),
+            false => velocity.dot(wish) < f64::from(STALL) * wish.length_squared(),
+        };
         self.course.stalled_for = if is_stalled { self.course.stalled_for + self.seconds as f32 } else { 0.0 };
         if is_stalled {
             self.course.hindrance = self.near.nearest().map_or(Hindrance::Wall, Hindrance::Body);
@@ -188,14 +199,19 @@ impl<M: Map> Pilot<'_, M> {
             let alignment = course.filter(|_| self.told.is_none()).map_or(1.0, |course| course.dot(pose.facing));
             return (wanted * clamp(0.7 + alignment, WHILE_TURNING, 1.0)).with_y(wanted.y);
         }
-        // A corner inside its turning circle can be reached only by first flying on.
-        let (turn_radius, offset) =
-            (self.profile.turn_radius, self.walker.route.ahead(0).map(|next| xz(next.point() - pose.point())));
-        let is_inside = offset
-            .is_some_and(|offset| offset.length_squared() < 1.98 * turn_radius * pose.facing.perp_dot(offset).abs());
-        let rate = if is_inside { 0.0 } else { min(rate, f64::from(pose.velocity.length()) / turn_radius) };
-        course.into_iter().for_each(|course| pose.turn_toward(course, rate, self.seconds));
-        (pose.facing * xz(wanted).length()).coordinates().with_y(wanted.y)
+        // A corner inside its turning circle can be reached only by first flying on. It leaves a margin while that is
+        // behind it, so that the turn cannot fall short.
+        let (turn_radius, is_held) = (self.profile.turn_radius, self.course.stalled_for > 0.0);
+        let is_inside = self.walker.route.ahead(0).map(|next| xz(next.point() - pose.point())).is_some_and(|offset| {
+            let margin = if offset.dot(pose.facing) < 0.0 { MARGINS[1] } else { MARGINS[0] };
+            offset.length_squared() < 2.0 * margin * turn_radius * pose.facing.perp_dot(offset).abs()
+        });
+        // One that is up against something turns where it is.
+        let pace = if is_held { self.walker.speed } else { f64::from(pose.velocity.length() * f32::from(!is_inside)) };
+        let course = course.or(xz(wish).try_normalize()).or(is_held.then_some(pose.facing.perp()));
+        course.into_iter().for_each(|course| pose.turn_toward(course, min(rate, pace / turn_radius), self.seconds));
+        let rise = clamp(wanted.y, -STEEPEST * wanted.length(), STEEPEST * wanted.length());
+        (pose.facing * max(wanted.length_squared() - rise * rise, 0.0).sqrt()).coordinates().with_y(rise)
     }
 
     #[inline]

@@ -18,6 +18,10 @@ use crate::walker::{Excursion, LinkTurn, Need};
 const FARTHEST_SPOT: f64 = 30.0;
 /// A gangway is clear if nobody is within this share of their summed radii of it.
 const SNUG: f64 = 0.98;
+/// One who is getting off is hemmed in if it has lately lost this share of its speed. Another is then in its way within
+/// this many times their summed radii of its line.
+const HEMMED_IN: f32 = 0.55;
+const IN_WAY: f64 = 1.1;
 /// An agent changes to one of so many gangways to each side of its own, if that is within this many radii.
 const NEIGHBORS: u32 = 12;
 const SWITCH_WITHIN: f64 = 6.0;
@@ -89,7 +93,10 @@ impl<M: Map> World<M> {
         let mut rows = std::mem::take(&mut self.scratch.rows);
         rows.clear();
         self.for_each_with(Duties::RIDES | Duties::AT_LINK, |_, row| rows.push(row as u32));
-        rows.iter().for_each(|&row| _ = self.take_nearest_gangway(row as usize));
+        for &row in &rows {
+            self.take_nearest_gangway(row as usize);
+            self.let_out(row as usize, &rows);
+        }
         let Some(mut layer) = self.scene.map.platforms.take() else { return };
         if let Some(decks) = layer.as_any_mut().downcast_mut::<Platforms>() {
             for deck in decks.decks.iter_mut().flatten() {
@@ -103,24 +110,59 @@ impl<M: Map> World<M> {
 
     /// A crowd takes a join as one wide door, so whoever is jostled along it changes to the gangway that is nearest.
     fn take_nearest_gangway(&mut self, row: usize) -> Option<()> {
-        let (agent, decks, map) = (self.scene.bodies.owners[row].as_ref()?, self.decks()?, self.grounds());
+        let (agent, map) = (self.scene.bodies.owners[row].as_ref()?, self.grounds());
         let id = GangwayId::of(agent.walker.route.gangway()?).filter(|_| agent.walker.link_turn() != LinkTurn::None)?;
         let here = agent.place().filter(|_| agent.profile.is_in_crowd() && agent.walker.excursion().is_none())?;
         let (traveler, is_forward) = (agent.traveler(map), deck_of(here) != Some(id.deck));
         let (radius, ahead) = (f64::from(traveler.body.radius), agent.walker.route.link_ahead(map, here.point())?);
+        let (nearest, route) = self.way_across(agent, id, is_forward)?;
+        let distance = route[1].point().distance(here.point());
+        (nearest != id && distance < min(ahead.distance - radius / 2.0, SWITCH_WITHIN * radius)).then_some(())?;
+        let goal = agent.walker.route.end()?.reached_by(Some(nearest.link()));
+        self.with_agent(row, |agent, map| agent.walker.route.set(map, &[route[0], route[1], route[2], goal]))
+    }
+
+    /// The nearest gangway beside `id`, if an agent can walk straight to it. With it come the agent's place and its two ends.
+    fn way_across(&self, agent: &Agent, id: GangwayId, is_forward: bool) -> Option<(GangwayId, [Place; 3])> {
+        let (decks, map, here) = (self.decks()?, self.grounds(), agent.place()?);
+        let traveler = agent.traveler(map);
         let ends = decks.beside(id, NEIGHBORS).filter_map(|other| Some((other, decks.ends(other, is_forward)?)));
         let distance = |(_, [entrance, _]): &(_, [DVec3; 2])| entrance.distance(here.point());
         let (nearest, [entrance, exit]) = ends.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        let is_better = nearest != id
-            && entrance.distance(here.point()) < min(ahead.distance - radius / 2.0, SWITCH_WITHIN * radius)
-            && decks.is_joined(nearest)
-            && decks.gangway(nearest)?.1.widest >= traveler.body.radius;
-        let entrance = is_better
-            .then(|| map.slide(traveler, here, entrance - here.point()))
-            .filter(|end| end.point().distance(entrance) < radius / 4.0)?;
-        let [exit, goal] = [Place::new(exit, ahead.exit.cell()), agent.walker.route.end()?];
-        let route = [here, entrance, exit.reached_by(Some(nearest.link())), goal.reached_by(Some(nearest.link()))];
-        self.with_agent(row, |agent, map| agent.walker.route.set(map, &route))
+        let fits = decks.is_joined(nearest) && decks.gangway(nearest)?.1.widest >= traveler.body.radius;
+        let reached = fits.then(|| map.slide(traveler, here, entrance - here.point()))?;
+        // An exit's cell is found when the gangway is taken.
+        let route = [here, reached, Place::new(exit, 0).reached_by(Some(nearest.link()))];
+        (reached.point().distance(entrance) < f64::from(traveler.body.radius) / 4.0).then_some((nearest, route))
+    }
+
+    /// If the agent of a row cannot get off for those who stay on, they step off first. They then board again.
+    fn let_out(&mut self, row: usize, rows: &[u32]) -> Option<()> {
+        let agent = self.scene.bodies.owners[row].as_ref().filter(|agent| agent.course.jam > HEMMED_IN)?;
+        let (id, here) = (GangwayId::of(agent.walker.route.gangway()?)?, agent.place()?);
+        let is_leaving = deck_of(here) == Some(id.deck) && agent.walker.link_turn() == LinkTurn::Called;
+        let [entrance, _] = self.decks().filter(|decks| is_leaving && decks.is_open(id))?.ends(id, false)?;
+        let radius = f64::from(agent.body(self.map()).radius);
+        for &other in rows {
+            let Some(rider) = &self.scene.bodies.owners[other as usize] else { continue };
+            let (at, width) = (rider.point(), radius + f64::from(rider.body(self.map()).radius));
+            let is_in_way = rider.place().and_then(deck_of) == Some(id.deck)
+                && rider.walker.route.gangway().is_none()
+                && rider.order_id().is_some()
+                && at.distance(entrance) < here.point().distance(entrance)
+                && distance_to_leg(at, here.point(), entrance) < IN_WAY * width;
+            let Some((_, [from, edge, exit])) = is_in_way.then(|| self.way_across(rider, id, false)).flatten() else {
+                continue;
+            };
+            self.with_agent(other as usize, |rider, map| {
+                rider.walker.end_excursion();
+                rider.walker.request = None;
+                rider.walker.route.set(map, &[from, edge, exit, exit]);
+            });
+            self.update_body(other as usize, None);
+            self.scene.bodies.wake(other as usize);
+        }
+        Some(())
     }
 
     /// `rows` are those of all the passengers.

@@ -1,5 +1,7 @@
 //! The phase in which platforms move, with all that is on them.
 
+use std::sync::Arc;
+
 use wayfolk_core::math::xz;
 use wayfolk_core::{DVec3, Map, Place, Point, Value};
 use wayfolk_mesh::Reach;
@@ -11,7 +13,8 @@ use crate::face::Face;
 use crate::geometry::{facing, heading, is_due};
 use crate::grounds::{GangwayId, deck_link, deck_of};
 use crate::order::Task;
-use crate::platforms::{Deck, Motion};
+use crate::platforms::{Deck, Motion, Platforms};
+use crate::scene::Scene;
 use crate::walker::{Excursion, Yielding};
 
 /// The seconds after which a rider's steering leaves plan again, since their own routes are not carried.
@@ -80,6 +83,9 @@ impl<M: Map> World<M> {
             None => deck_link(crossing.link).map(|(deck, _)| deck),
         });
         let (motion, time) = (motion_of(under), self.time());
+        if let Some((motion, deck)) = motion.zip(under) {
+            self.carry_blackboard(row, deck, &motion);
+        }
         let Some(agent) = &mut self.scene.bodies.owners[row] else { return };
         if let Some(motion) = motion_of(agent.walker.occasional.get().and_then(|own| own.anchor)) {
             carry_order(agent, &motion);
@@ -104,6 +110,29 @@ impl<M: Map> World<M> {
         }
         let at = agent.point();
         self.scene.bodies.carry(row, at, |direction| motion.turn(direction.as_dvec2()).as_vec2());
+    }
+
+    /// The points on a rider's blackboard that are on its platform move with that, so that its tree can go to them.
+    fn carry_blackboard(&mut self, row: usize, deck: u32, motion: &Motion) {
+        let Scene { map, bodies, .. } = &mut self.scene;
+        let deck = map.platforms.as_ref().and_then(|layer| layer.as_any().downcast_ref::<Platforms>()?.deck(deck));
+        let Some((deck, agent)) = deck.zip(bodies.owners[row].as_mut()) else { return };
+        let step = deck.outline.body.step_height() as f32;
+        let carried = |value: &Value| {
+            let (point, reach) =
+                (value.as_vector()?, Reach { sideways: deck.outline.body.radius, up: step, down: step });
+            deck.definition.mesh.view().locate_within(deck.state.previous.to_local(point), reach)?;
+            Some(Value::from(motion.carry(point)))
+        };
+        // An order's goal is carried with the order.
+        let has_goal = agent.standing.as_ref().is_some_and(|standing| standing.is_for_goal);
+        for (_, value) in agent.blackboard.iter_mut().filter(|&(name, _)| !(has_goal && name == GOAL)) {
+            let values = match value {
+                Value::List(items) if items.iter().any(|item| item.as_vector().is_some()) => Arc::make_mut(items),
+                value => std::slice::from_mut(value),
+            };
+            values.iter_mut().for_each(|value| _ = carried(value).map(|point| *value = point));
+        }
     }
 
     /// Whoever a platform has come up under is then on it. Whoever it comes down on, or runs into, is moved aside.
@@ -166,7 +195,7 @@ fn carry_order(agent: &mut Agent, motion: &Motion) {
         }
         Task::Patrol { waypoints, .. } => {
             let carry = |point: &mut Value| *point = motion.carry(point.as_vector().unwrap_or(DVec3::ZERO)).into();
-            std::sync::Arc::make_mut(waypoints).iter_mut().for_each(carry);
+            Arc::make_mut(waypoints).iter_mut().for_each(carry);
         }
         _ => {}
     }

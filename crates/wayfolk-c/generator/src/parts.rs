@@ -42,7 +42,11 @@ pub const PARTS: &[Part] = &[
     Part { name: "fliers", needs: &["air", "world"], paths: &["air::world_set_airspace"] },
     Part { name: "platforms", needs: &["navmesh", "world"], paths: &["world::platforms"] },
     Part { name: "files", needs: &["grid", "navmesh", "trees"], paths: &["files"] },
-    Part { name: TOOLS, needs: &["agents", "leaves", "files", "surface", "drawing", "fliers", "platforms"], paths: &["tools"] },
+    Part {
+        name: TOOLS,
+        needs: &["agents", "leaves", "files", "surface", "drawing", "fliers", "platforms"],
+        paths: &["tools"],
+    },
 ];
 
 impl Part {

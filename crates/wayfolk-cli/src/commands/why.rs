@@ -87,7 +87,8 @@ fn ask_air(flier: &Flier, question: Question) -> Result<Report> {
     let explanation = flier.air.explain(flier.traveler(), from, to);
     let mut report = Report::new(question, explanation, None);
     if explanation.is_none() && matches!(question, Question::At(_)) {
-        "clear".clone_into(&mut report.message);
+        "clear: nothing is within the radius; --from and --to tell whether a flight gets there"
+            .clone_into(&mut report.message);
     }
     Ok(report)
 }

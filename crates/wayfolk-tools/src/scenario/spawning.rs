@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wayfolk::behavior::BoundTree;
-use wayfolk::{Agent, AgentError, AgentId, DVec3, Rng, Scene, Schedule, Target, Value, World};
+use wayfolk::{Agent, AgentError, AgentId, Airspace, DVec3, Rng, Scene, Schedule, Target, Value, World};
 
 use super::fields::{Fault, Field, Result};
 use super::groups::Group;
@@ -175,6 +175,9 @@ fn spawn_at<M: ScenarioMap>(
         .filter(|_| !group.flies)
         .and_then(|mesh| group.why_unplaced(mesh, at))
         .map(|why| format!(": {why}"));
+    let bounds = world.airspace().map(Airspace::bounds).filter(|&[low, high]| group.flies && at.clamp(low, high) != at);
+    let why = why.or(bounds
+        .map(|[low, high]| format!(": the airspace goes from {low} to {high}; `air_bounds` in `[map]` sets that")));
     let fault =
         Fault::new(&group.at_span, format!("`{}` cannot be placed: {error}{}", group.name, why.unwrap_or_default()));
     let ground = matches!(error, AgentError::OffMap(_)).then(|| group.any_ground(world.map(), at)).flatten();

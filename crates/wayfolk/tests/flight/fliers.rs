@@ -84,7 +84,8 @@ fn two_swarms_pass_through_the_windows_and_settle_round_their_goals() {
         world.order(id, Order::go_to([20.0 - side * 10.0, 4.0, 9.0])).unwrap();
     }
     println!("{:.1} s", fly_out(&mut world, 40.0));
-    let goal = |agent: &wayfolk::Agent| DVec3::new(if agent.id().index().is_multiple_of(2) { 30.0 } else { 10.0 }, 4.0, 9.0);
+    let goal =
+        |agent: &wayfolk::Agent| DVec3::new(if agent.id().index().is_multiple_of(2) { 30.0 } else { 10.0 }, 4.0, 9.0);
     let distances: Vec<_> = world.agents().map(|agent| agent.pose().0.distance(goal(agent))).collect();
     assert!(distances.iter().all(|&distance| distance < 3.0), "{distances:.1?}");
 }
@@ -172,4 +173,61 @@ fn a_flier_goes_round_a_platform_and_is_not_run_over_by_one() {
         [passer, hoverer].into_iter().for_each(|id| assert_clear(&hull.level, &[at(&world, id) - pose; 2], 0.4));
     }
     assert!(at(&world, passer).x > 16.9, "{}", at(&world, passer));
+}
+
+#[test]
+fn a_flier_that_an_obstacle_covers_is_moved_clear_and_not_into_the_wall_behind() {
+    let mut world = world();
+    let [passer, idler] = [[5.0, 2.0, 10.0], [19.2, 2.0, 8.0]].map(|at| world.spawn(flier(at)).unwrap());
+    world.order(passer, Order::go_to([15.0, 2.0, 10.0])).unwrap();
+    for base in [[5.2, 0.0, 10.0], [18.3, 0.0, 8.0]] {
+        world.edit_airspace(|air| air.add_obstacle(Shape::cuboid(base, [3.0, 5.0, 3.0], 0).unwrap()));
+    }
+    world.step(TICK).unwrap();
+    assert_eq!(world.events().iter().filter(|event| event.kind == EventKind::Displaced).count(), 2);
+    fly_out(&mut world, 6.0);
+    assert!(at(&world, idler).x < 19.41 && (at(&world, idler).z - 8.0).abs() > 1.89, "{}", at(&world, idler));
+}
+
+#[test]
+fn a_plane_reaches_goals_inside_its_turning_circle_and_climbs_by_circling() {
+    let mut sky = wayfolk::air::AirSettings::default();
+    (sky.bounds, sky.cell) = (Some([DVec3::splat(-80.0), DVec3::splat(80.0)]), Some(10.0));
+    let (air, mut rng) = (wayfolk::Airspace::new(&Default::default(), &sky).unwrap(), Rng::new(1));
+    for nth in 0..100 {
+        let mut world = World::new(wayfolk::OpenGround);
+        world.set_airspace(air.clone());
+        let id = world.spawn(flier([0.0; 3]).speed(8).turn_radius(6)).unwrap();
+        let goal = if nth == 0 { [0.0, 9.0, 0.0] } else { [0; 3].map(|_| rng.between(-15.0, 15.0)) };
+        world.order(id, Order::go_to(goal)).unwrap();
+        while let Some(before) = world.agent(id).ok().filter(|it| it.order_id().is_some()).map(|it| it.pose().0) {
+            world.step(TICK).unwrap();
+            let step = world.agent(id).unwrap().pose().0 - before;
+            assert!(
+                world.time() < 16.0 && (step.y.abs() < 0.8 * step.length() || step.length() < 0.06),
+                "{goal:?}: {step} at {}",
+                world.time()
+            );
+        }
+        assert!(world.agent(id).unwrap().pose().0.distance(goal.into()) < 0.5);
+    }
+}
+
+#[test]
+fn planes_that_wander_in_a_hall_never_stay_against_a_wall() {
+    for seed in 0..10 {
+        let mut world = world();
+        let id = world.spawn(flier([10.0, 5.0, 10.0]).speed(8).turn_radius(6).seed(seed)).unwrap();
+        world.order(id, Order::wander([10.0, 5.0, 10.0], 9).pause(0)).unwrap();
+        for _ in 0..15 {
+            let track: Vec<_> = (0..120).map(|_| (world.step(TICK).unwrap(), at(&world, id)).1).collect();
+            assert_clear(&hall(), &track, 0.4);
+            assert!(
+                track.iter().any(|point| point.distance(track[0]) > 1.0),
+                "{seed}: {} at {}",
+                track[0],
+                world.time()
+            );
+        }
+    }
 }

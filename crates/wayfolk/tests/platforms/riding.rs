@@ -95,3 +95,28 @@ fn a_bad_pose_is_refused_and_riders_of_a_removed_platform_are_put_ashore() {
     assert!(world.platform(raft).is_err() && world.platform_of(rider).is_none());
     assert!(world.restore(&snapshot, &[]).unwrap_err().to_string().contains("platforms"));
 }
+
+#[test]
+fn a_tree_goes_to_the_points_of_the_deck_that_its_blackboard_holds() {
+    let mut world = banks(10.0, 0.0);
+    let ship = world.add_platform(Platform::new(deck(8.0, 20.0)).at(voyage(0.0))).unwrap();
+    let [bow, stern] = [[0.0, 0.0, 8.0], [0.0, 0.0, -8.0]].map(|at| voyage(0.0).to_world(at));
+    let trees = ["root { action [Patrol, $beat] }", "root { sequence { action [GoTo, $bow] action [GoTo, $stern] } }"];
+    let sailors = trees.map(|tree| {
+        let sailor = AgentDef::at(stern).speed(2).with("bow", bow).with("stern", stern).with("home", DVec3::X);
+        let id = world.spawn(sailor.with("beat", wayfolk::Value::list([bow, stern]))).unwrap();
+        let tree = wayfolk::behavior::Tree::from_mdsl(tree).unwrap().bind(&world.leaves()).unwrap();
+        world.set_tree(id, &tree).map(|()| id).unwrap()
+    });
+    let mut ends = [0; 2];
+    for step in 1..=1800 {
+        world.move_platform(ship, voyage(f64::from(step) * TICK)).unwrap();
+        world.step(TICK).unwrap();
+        for event in world.events() {
+            assert!(matches!(event.kind, EventKind::Reached(_) | EventKind::Arrived { fallback: false }), "{event:?}");
+            ends[event.agent.index() as usize] += 1;
+        }
+    }
+    assert!(ends.iter().all(|&count| count >= 6), "{ends:?}");
+    assert_eq!(world.agent(sailors[0]).unwrap().blackboard().get("home").as_vector(), Some(DVec3::X));
+}

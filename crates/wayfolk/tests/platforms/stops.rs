@@ -1,8 +1,10 @@
 //! Routes that go by a platform's stops.
 
-use wayfolk::{AgentDef, Avoidance, DVec3, EventKind, NavMesh, Order, Platform, PlatformId, Snapshot, World};
+use wayfolk::sight::Scenery;
+use wayfolk::{AgentDef, Avoidance, DVec3, EventKind, NavMesh, Order, Platform, PlatformId, Rng, Snapshot, World};
 
 use super::{TICK, assert_apart, at, banks, deck, run, walker};
+use crate::navmesh::scenes::Scene;
 
 const FLOORS: [DVec3; 2] = [DVec3::new(2.0, 0.0, 0.0), DVec3::new(2.0, 8.0, 0.0)];
 
@@ -110,4 +112,40 @@ fn the_stored_samples_have_a_rider_in_a_lift_and_a_flier_in_mid_air() {
     (0..450).for_each(|_| drive(&mut world, lift, &mut 1));
     let ends: Vec<_> = world.agents().map(|agent| agent.pose().0.round()).collect();
     assert_eq!(ends, [DVec3::new(12.0, 8.0, 5.0), DVec3::new(20.0, 11.0, 0.0)]);
+}
+
+#[test]
+fn those_at_the_door_of_a_small_lift_step_off_to_let_another_out() {
+    let (mut floors, mut car) = (Scene::default(), Scene::default());
+    [0.0, 4.0, 8.0].into_iter().for_each(|y| _ = floors.floor([-8.0, 8.0], [0.0, 8.0], y));
+    car.floor([-1.1, 1.1], [-1.1, 1.1], 0.0).block([-1.1, 1.1], [-1.1, -1.0], [0.0, 2.4]);
+    car.block([-1.1, -1.0], [-1.1, 1.1], [0.0, 2.4]).block([1.0, 1.1], [-1.1, 1.1], [0.0, 2.4]);
+    let stops = [0.0, 4.0, 8.0].map(|y| DVec3::new(0.0, y, -1.15));
+    let (floors, car) = (floors.baked(), Platform::new(car.baked()).scenery(Scenery::new(&car.level)).stops(stops));
+    let mut longest = 0;
+    for seed in 0..30 {
+        let (mut world, mut rng) = (World::new(floors.clone()), Rng::new(seed));
+        let lift = world.add_platform(car.clone()).unwrap();
+        for nth in 0..4 {
+            let id = world.spawn(walker([rng.between(-4.0, 4.0), 0.0, 2.0 + 1.5 * f64::from(nth)])).unwrap();
+            world.order(id, Order::go_to([f64::from(nth), if nth < 2 { 4.0 } else { 8.0 }, 6.0])).unwrap();
+        }
+        run(&mut world, 12.0);
+        // Twice round, since there is not always room for the fourth.
+        for stop in stops.iter().cycle().skip(1).take(5) {
+            world.move_platform(lift, *stop).unwrap();
+            run(&mut world, 0.2);
+            let held = (0..600).take_while(|_| (world.step(TICK).unwrap(), world.platform(lift).unwrap().is_busy).1);
+            longest = longest.max(held.count());
+            assert!(longest < 450, "{seed}: {:?}", world.agents().map(|it| it.position()).collect::<Vec<_>>());
+            run(&mut world, 2.0);
+        }
+        run(&mut world, 6.0);
+        assert!(
+            world.agents().all(|it| it.order_id().is_none()),
+            "{seed}: {:?}",
+            world.agents().map(|it| it.position()).collect::<Vec<_>>()
+        );
+    }
+    println!("the door was held for {longest} steps");
 }
