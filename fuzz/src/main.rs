@@ -36,6 +36,7 @@ const TARGETS: &[Target] = &[
     target("obj", |input| texts::geometry(input, Format::Obj), Vec::new),
     target("gltf", |input| texts::geometry(input, Format::Gltf), samples::glb),
     target("polyanya", |input| texts::geometry(input, Format::Polyanya), Vec::new),
+    target("detour", texts::detour, samples::detour),
     target("mesh-json", |input| texts::geometry(input, Format::Json), Vec::new),
     target("text-map", texts::text_map, Vec::new),
     target("tmx", |input| texts::grid(input, GridFormat::Tmx), samples::tiled_projects),

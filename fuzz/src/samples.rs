@@ -87,6 +87,13 @@ fn bodies<const N: usize>(files: [Vec<u8>; N]) -> Vec<Vec<u8>> {
     files.map(|file| file[HEADER_LENGTH..].to_vec()).into()
 }
 
+pub fn detour() -> Vec<Vec<u8>> {
+    let solo = include_bytes!("../../crates/wayfolk-import/tests/fixtures/detour/solo_navmesh.bin");
+    let tiled = include_bytes!("../../crates/wayfolk-import/tests/fixtures/detour/all_tiles_navmesh.bin");
+    // The one tile of the first follows the set's header and its own.
+    vec![solo.to_vec(), solo[48..].to_vec(), tiled.to_vec()]
+}
+
 pub fn glb() -> Vec<Vec<u8>> {
     vec![wayfolk::export::glb(&level()).unwrap()]
 }

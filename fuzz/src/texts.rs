@@ -29,6 +29,12 @@ pub fn geometry(input: &[u8], format: Format) {
     }
 }
 
+pub fn detour(input: &[u8]) {
+    let Ok(model) = import::bytes(input, Format::Detour, &ImportSettings::default(), no_file) else { return };
+    let mesh = model.to_navmesh(&Default::default()).ok().filter(|_| crc32fast::hash(input).is_multiple_of(8));
+    mesh.into_iter().for_each(|(mesh, _)| exercise::mesh(mesh));
+}
+
 pub fn bake(level: &Level) {
     let mut settings = BakeSettings::default();
     (settings.max_columns, settings.threads) = (1 << 16, 1);

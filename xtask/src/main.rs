@@ -8,6 +8,7 @@ mod chart;
 #[allow(dead_code)]
 mod demo;
 mod features;
+mod csharp;
 mod fuzz;
 mod hash;
 mod install;
@@ -66,6 +67,12 @@ enum Task {
     BuildC,
     /// Install the C library by CMake, and run its examples, its manual and its tests under AddressSanitizer
     CheckC,
+    /// Build the NuGet package and the folder for Unity, with this platform's native library
+    BuildCsharp,
+    /// Install the C# package into an empty project, and run its tests and its manual under .NET and a smoke test under Mono
+    CheckCsharp,
+    /// Build the C# package, and time its paths and steps against Rust's
+    BenchCsharp,
     /// Run rustfmt, clippy and rustdoc on the Bevy plugin, and its tests with no window
     CheckBevy,
     /// Lint the benchmarks and the fuzzer, build each feature alone, install as users do, and run old releases' manuals
@@ -96,6 +103,9 @@ fn main() -> anyhow::Result<()> {
         Task::CheckJs => package::check(),
         Task::BuildC => c::write_header(),
         Task::CheckC => c::check(),
+        Task::BuildCsharp => csharp::build(),
+        Task::CheckCsharp => csharp::check(),
+        Task::BenchCsharp => csharp::bench(),
         Task::CheckBevy => bevy::check(),
         Task::CheckRelease => release::check(),
         Task::Fuzz { targets, seconds } => fuzz::run(&targets, seconds),

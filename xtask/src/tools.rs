@@ -64,6 +64,20 @@ fn cache_folder() -> Result<PathBuf> {
     Ok(cache.context("there is no home folder to keep a toolchain in")?.join("wayfolk"))
 }
 
+/// The .NET SDK: the machine's own, or else that of conda-forge. Version 8 comes with the pack for .NET Standard, which later
+/// ones fetch from NuGet.
+pub fn dotnet() -> Result<PathBuf> {
+    if command("dotnet", "--list-sdks").read().is_ok_and(|sdks| !sdks.is_empty()) {
+        return Ok("dotnet".into());
+    }
+    let prefix = cache_folder()?.join("dotnet");
+    if !prefix.join("lib/dotnet/dotnet").exists() {
+        let mut create = command("micromamba", "create --yes --quiet --channel conda-forge dotnet-sdk=8 --prefix");
+        create.arg(&prefix).run().context("C# needs either the .NET SDK or micromamba")?;
+    }
+    Ok(prefix.join("lib/dotnet/dotnet"))
+}
+
 pub fn require_recast_build_tools() -> Result<()> {
     require_debian_packages(&["cmake", "g++", "libclang-dev", "make"])
 }

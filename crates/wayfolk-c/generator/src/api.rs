@@ -20,6 +20,7 @@ pub(crate) struct Member {
     pub name: String,
     pub alias: Option<String>,
     pub is_required: bool,
+    pub doc: Vec<String>,
     pub kind: Type,
 }
 
@@ -42,6 +43,8 @@ pub(crate) struct Function {
 pub struct Api {
     pub(crate) modules: Vec<String>,
     pub(crate) types: BTreeMap<String, Declaration>,
+    /// Of each type.
+    pub(crate) docs: BTreeMap<String, Vec<String>>,
     pub(crate) functions: Vec<Function>,
 }
 
@@ -77,10 +80,12 @@ impl Api {
                     let field = |field: &syn::Field| member(&field.ident, &field.attrs, Type::of(&field.ty));
                     let is_definition = words_of(&item.attrs, "derive").contains("Default")
                         || text.contains(&format!("impl Default for {} ", item.ident));
+                    self.docs.insert(item.ident.to_string(), doc_of(&item.attrs));
                     let fields = item.fields.iter().map(field).collect();
                     self.types.insert(item.ident.to_string(), Declaration::Struct { fields, is_definition });
                 }
                 Item::Enum(item) if is_exported(&item.vis) => {
+                    self.docs.insert(item.ident.to_string(), doc_of(&item.attrs));
                     let variants = item.variants.iter().map(|one| member(&one.ident, &one.attrs, Type::named("()")));
                     self.types.insert(item.ident.to_string(), Declaration::Enum(variants.collect()));
                 }
@@ -127,7 +132,7 @@ fn function(item: &syn::ItemFn, module: &str) -> Function {
 fn member(name: &impl ToTokens, attributes: &[Attribute], kind: Type) -> Member {
     let alias = words_of(attributes, "doc").split('"').nth(1).map(str::to_owned);
     let is_required = doc_of(attributes).first().is_some_and(|line| line.starts_with(" Required."));
-    Member { name: name.to_token_stream().to_string(), alias, is_required, kind }
+    Member { name: name.to_token_stream().to_string(), alias, is_required, doc: doc_of(attributes), kind }
 }
 
 /// What is in the brackets of the attributes of one name.

@@ -1,4 +1,4 @@
-//! Reads the C library's Rust source, and writes its entry points and its TypeScript.
+//! Reads the C library's Rust source, and writes its entry points, its TypeScript and its C#.
 //!
 //! The library is written as safe Rust. In any of its modules but `boundary`:
 //!
@@ -9,6 +9,7 @@
 //! - `#[doc(alias = "…")]` gives a variant or a field another name in JavaScript.
 
 mod api;
+mod csharp;
 mod entry_points;
 mod layout;
 mod marshalling;
@@ -16,6 +17,7 @@ mod parts;
 mod typescript;
 
 pub use api::Api;
+pub use csharp::csharp;
 pub use entry_points::entry_points;
 pub use parts::{PARTS, Part, RUNTIME_EXPORTS, TOOLS};
 pub use typescript::typescript;

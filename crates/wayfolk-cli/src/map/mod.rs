@@ -18,7 +18,7 @@ use crate::usage::WrongUsage;
 /// The MAP argument of a command, with its flags.
 #[derive(clap::Args)]
 pub struct MapArguments {
-    /// A .way file, a level (.obj, .gltf, .glb), a heightmap (.png, .raw, .r16, .r32), a ready-made navmesh (those if named so or with --navmesh, .json, .mesh), a surface
+    /// A .way file, a level (.obj, .gltf, .glb), a heightmap (.png, .raw, .r16, .r32), a ready-made navmesh (those if named so or with --navmesh, .json, .mesh, or Detour's .navmesh and .bin), a surface
     /// (any of those with --surface), or a grid (.map, .3dmap, .txt, .tmx, .tmj, .ldtk, .json)
     #[arg(value_name = "MAP")]
     pub file: PathBuf,

@@ -3,6 +3,7 @@
 //! [`level`] and [`navmesh`] take a path and use the default settings. [`file()`] takes settings, and [`bytes`] touches
 //! no file, so it also serves in a browser. [`grid`], [`grid_file`] and [`grid_bytes`] are the same three for grids.
 
+mod detour;
 mod error;
 mod faces;
 mod files;
@@ -53,6 +54,8 @@ pub enum Format {
     Json,
     /// A Polyanya mesh of version 2 or 3.
     Polyanya,
+    /// A Detour navmesh: one tile, or the tile set that RecastDemo, `recast-navigation` and DotRecast save.
+    Detour,
 }
 
 impl Format {
@@ -63,6 +66,7 @@ impl Format {
             "gltf" | "glb" => Some(Self::Gltf),
             "json" | "js" => Some(Self::Json),
             "mesh" => Some(Self::Polyanya),
+            "navmesh" | "bin" | "bytes" => Some(Self::Detour),
             _ => None,
         }
     }
@@ -117,7 +121,7 @@ pub fn file(path: impl AsRef<Path>, settings: &ImportSettings) -> Result<Model, 
 pub fn file_in(files: &dyn Files, path: &Path, settings: &ImportSettings) -> Result<Model, ImportError> {
     linked::open(files, path, |contents, resolve| {
         let format = Format::of(path).ok_or_else(|| {
-            let unknown = "unknown extension; geometry is read from .obj, .gltf, .glb, .json and .mesh";
+            let unknown = "unknown extension; geometry is read from .obj, .gltf, .glb, .json and .mesh, and Detour's from .navmesh and .bin";
             foreign::refusal(path).unwrap_or_else(|| ImportError::unsupported(unknown))
         })?;
         bytes(contents, format, settings, resolve)
@@ -142,6 +146,7 @@ pub fn bytes(
             return Err(ImportError::unsupported("only glTF and OBJ files have named nodes to choose from"));
         }
         Format::Json => mesh_json::read(&text::decode(contents)?, settings)?,
+        Format::Detour => detour::read(contents, settings)?,
         Format::Polyanya => polyanya::read(&text::decode(contents)?, settings)?,
     };
     if model.level.triangles().is_empty() {

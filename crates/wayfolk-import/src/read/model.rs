@@ -33,6 +33,7 @@ pub struct Model {
     pub concave_faces: u32,
     /// The mesh itself, with its links, volumes and areas, if the file holds one.
     pub(super) way_file: Option<Vec<u8>>,
+    pub(super) detour: Option<super::detour::Extras>,
     /// What the user should know about the file, such as what was skipped.
     pub notes: Vec<String>,
     /// It is a three.js JSON model.
@@ -49,7 +50,10 @@ impl Model {
         let mut settings = settings.clone();
         settings.inset = settings.inset.or(self.inset);
         settings.barriers.extend(&self.barriers);
-        NavMesh::from_triangles(&self.level, &settings)
+        match &self.detour {
+            Some(extras) => extras.navmesh(&self.level, settings),
+            None => NavMesh::from_triangles(&self.level, &settings),
+        }
     }
 
     /// Whether more than a fiftieth of its area is within about 6° of upright, as in a level and not in a navmesh.
@@ -86,6 +90,7 @@ impl Model {
             inset: self.inset.map(|inset| inset * scale),
             notes,
             way_file,
+            detour: self.detour.as_ref().map(|extras| extras.converted(up, scale)).transpose()?,
             ..*self
         })
     }

@@ -44,6 +44,8 @@ pub struct ReadyMadeSettings {
     pub weld_height: f32,
     /// Edges that are walls, though a face lies on each side.
     pub barriers: Vec<[[f32; 3]; 2]>,
+    /// The area of each triangle, in the level's order. Any beyond these have area 0.
+    pub areas: Vec<u8>,
     /// The height of the bodies that use it, which sets how far points may be from it. Default 1.8.
     pub height: f32,
     /// The greatest radius that it serves. Default 4.
@@ -59,6 +61,7 @@ impl Default for ReadyMadeSettings {
             weld: 0.001,
             weld_height: crate::clean::WELD_HEIGHT,
             barriers: Vec::new(),
+            areas: Vec::new(),
             height: crate::clean::HEIGHT,
             max_radius: 4.0,
             tile_size: None,
@@ -80,6 +83,8 @@ pub struct Repairs {
     pub dropped_faces: u32,
     /// Edges that could not be joined, because another face lies on the same side of them.
     pub unjoined_edges: u32,
+    /// The off-mesh links of a Detour navmesh that have no ground at an end.
+    pub dropped_links: u32,
 }
 
 /// Why triangles cannot be taken as a navmesh.
@@ -133,7 +138,7 @@ impl NavMesh {
         let weld = |triangle: &[u32; 3]| triangle.map(|vertex| welded[vertex as usize]);
         let triangles: Vec<_> = level.triangles().iter().map(weld).collect();
         let gap = max(f64::from(settings.weld) / step, MIN_GAP);
-        let columns = builder.add_mended_faces(&triangles, &barriers, gap, settings.height / 4.0, &mut repairs);
+        let columns = builder.add_mended_faces(&triangles, &barriers, gap, settings, &mut repairs);
         if builder.faces.is_empty() {
             return Err(MeshError::NoArea { faces: level.triangles().len() });
         }
@@ -230,13 +235,13 @@ impl Welder {
 
 impl FloorBuilder {
     /// Adds the triangles that have an area, each once and facing up. It gives a label for each vertex, shared by those
-    /// that an upright face no higher than `riser` joins: the two ends of a stair's riser.
+    /// that an upright face no higher than a quarter of the height joins: the two ends of a stair's riser.
     fn add_mended_faces(
         &mut self,
         triangles: &[[u32; 3]],
         barriers: &BTreeSet<[u32; 2]>,
         gap: f64,
-        riser: f32,
+        settings: &ReadyMadeSettings,
         repairs: &mut Repairs,
     ) -> Vec<u32> {
         let mut columns: Vec<u32> = (0..self.vertices.len() as u32).collect();
@@ -250,7 +255,8 @@ impl FloorBuilder {
         let vertex = |vertex: u32| self.vertices[vertex as usize];
         let turn_of = |[a, b, c]: [u32; 3]| orient(vertex(a).at, vertex(b).at, vertex(c).at);
         let usual_turn = triangles.iter().map(|&triangle| turn_of(triangle).signum()).sum::<i64>().signum();
-        for &[a, b, c] in triangles {
+        let (riser, areas) = (settings.height / 4.0, settings.areas.iter().copied().chain(std::iter::repeat(0)));
+        for (&[a, b, c], area) in triangles.iter().zip(areas) {
             let turn = turn_of([a, b, c]);
             // A sliver that rounding has turned over lies on top of its neighbours. Without it they meet in a T-junction.
             let length = |(from, to)| (vertex(to).at - vertex(from).at).as_dvec2().length();
@@ -269,7 +275,7 @@ impl FloorBuilder {
             let corners = if turn > 0 { [a, b, c] } else { [a, c, b] };
             let is_barrier = |side: usize| barriers.contains(&sorted([corners[side], corners[(side + 1) % 3]]));
             let twins = [0, 1, 2].map(|side| if is_barrier(side) { NONE } else { OPEN });
-            self.faces.push(DraftFace { corners, twins, area: 0, headroom: u8::MAX });
+            self.faces.push(DraftFace { corners, twins, area, headroom: u8::MAX });
         }
         (0..columns.len() as u32).map(|vertex| root(&columns, vertex)).collect()
     }
