@@ -1,10 +1,11 @@
 using System;
+using System.Numerics;
 using Wayfolk;
 
 // Under Mono an exception must not unwind through the native library, which would end the process.
 using (var world = new World())
 {
-    world.Spawn(default).SetTree(new("root { action [Throw] }", new Leaves().Do("Throw", _ => throw new TimeoutException())));
+    world.Spawn(new() { Position = Vector3.Zero }).SetTree(new("root { action [Throw] }", new Leaves().Do("Throw", _ => throw new TimeoutException())));
     try
     {
         world.Step(0.1);

@@ -28,7 +28,7 @@ static class Maps
         using var mirrored = NavMesh.Bake([LevelObject.FromMesh(Square, Faces, Matrix4x4.CreateScale(-1, 1, 1))]);
         Near(mirrored.Locate(new(-5, 0.2f, 5)), new(-5, 0, 5));
         var clockwise = Enumerable.Reverse(Faces).ToArray();
-        That(LevelObject.FromMesh(Square, clockwise, reverseWinding: true).Indices.SequenceEqual([0u, 2, 3, 0, 1, 2]));
+        That(LevelObject.FromMesh(Square, clockwise, reverseWinding: true).Indices.SequenceEqual(new uint[] { 0, 2, 3, 0, 1, 2 }));
         using var ready = NavMesh.FromTriangles([LevelObject.FromMesh(Square, Faces)]);
         That(ready.FindPath(new(1, 0, 1), new(4, 0, 5)).Length == 5);
     }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Numerics;
 using System.Runtime.CompilerServices;
 using Wayfolk;
 using static Check;
@@ -10,8 +11,8 @@ static class Trees
     {
         using var world = new World();
         var (thrown, calls) = (new TimeoutException(), 0);
-        using var tree = new BehaviorTree("root { action [Once] }", new Leaves().Do("Once", _ => _ = ++calls == 1 ? throw thrown : 0));
-        var (thinker, walker) = (world.Spawn(default), world.Spawn(new() { Speed = 3 }));
+        using var tree = new BehaviorTree("root { action [Once] }", new Leaves().Do("Once", call => _ = ++calls == 1 ? throw thrown : 0));
+        var (thinker, walker) = (world.Spawn(new() { Position = Vector3.Zero }), world.Spawn(new() { Position = Vector3.Zero, Speed = 3 }));
         thinker.SetTree(tree);
         walker.Order(Order.GoTo(new(2, 0, 0)));
         That(Throws<TimeoutException>(() => world.Step(0.1)) == thrown && world.Time == 0.1);
@@ -23,7 +24,7 @@ static class Trees
     public static void ALeafThatStepsItsOwnWorldIsRefused()
     {
         using var world = new World();
-        world.Spawn(default).SetTree(new("root { action [Step] }", new Leaves().Do("Step", call => call.World.Step(1))));
+        world.Spawn(new() { Position = Vector3.Zero }).SetTree(new("root { action [Step] }", new Leaves().Do("Step", call => call.World.Step(1))));
         That(Throws<WayfolkException>(() => world.Step(0.1)).Status == Status.InUse);
     }
 
@@ -37,7 +38,7 @@ static class Trees
             return NodeState.Running;
         }
         var leaves = new Leaves().Condition("IsCalm", _ => isCalm).Action("Work", Work, _ => log.Add("halt"));
-        world.Spawn(default).SetTree(new("root { action [Work] while(IsCalm) }", leaves));
+        world.Spawn(new() { Position = Vector3.Zero }).SetTree(new("root { action [Work] while(IsCalm) }", leaves));
         Yard.Play(world, 2);
         isCalm = false;
         Yard.Play(world, 1);
@@ -58,7 +59,7 @@ static class Trees
     static WeakReference Abandon()
     {
         var (world, time) = (new World(), 0.0);
-        world.Spawn(default).SetTree(new("root { action [Look] }", new Leaves().Do("Look", _ => time = world.Time)));
+        world.Spawn(new() { Position = Vector3.Zero }).SetTree(new("root { action [Look] }", new Leaves().Do("Look", _ => time = world.Time)));
         Collect();
         Yard.Play(world, 3);
         That(time > 0);

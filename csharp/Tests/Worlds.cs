@@ -40,13 +40,14 @@ static class Worlds
     public static void PosesFollowSpawnsAndAStaleAgentThrows()
     {
         using var world = new World();
+        Throws<ArgumentException>(() => world.Spawn(default), "AgentDef.Position must be set");
         var first = world.Spawn(new() { Position = new(1, 0, 2) });
         Near(world.Positions[first.Index], new(1, 0, 2));
         first.SetPosition(new(3, 0, 4));
         Near(world.Positions[first.Index], new(3, 0, 4));
         world.Despawn(first);
         That(float.IsNaN(world.Positions[first.Index].X));
-        var second = world.Spawn(default);
+        var second = world.Spawn(new() { Position = Vector3.Zero });
         That(second.Index == first.Index && second != first && !first.Exists);
         That(Throws<WayfolkException>(() => _ = first.Position).Status == Status.StaleId);
     }
@@ -54,7 +55,7 @@ static class Worlds
     public static void ABlackboardHoldsEveryKindOfValue()
     {
         using var world = new World();
-        var agent = world.Spawn(new() { Blackboard = new() { ["name"] = "Žofie 🙂" } });
+        var agent = world.Spawn(new() { Position = Vector3.Zero, Blackboard = new() { ["name"] = "Žofie 🙂" } });
         agent.Set("bag", new Value[] { true, 2.5, new Vector3(1, 2, 3), agent, new Dictionary<string, Value> { ["key"] = "brass" } });
         var bag = agent.Blackboard()["bag"].Items!;
         That(bag[0].Truth == true && bag[1].Number == 2.5 && bag[2].Point == new Vector3(1, 2, 3) && bag[3].Agent == agent);

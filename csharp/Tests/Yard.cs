@@ -12,19 +12,10 @@ static class Yard
     } }";
 
     /// <summary>Two courts, the gateway between them, and a terrace beyond a gap.</summary>
-    public static LevelObject[] Level() =>
-    [
-        new()
-        {
-            Name = "yard",
-            Positions =
-            [
-                -12, 0, -8, -12, 0, 8, -1, 0, 8, -1, 0, -8, -1, 0, -1.5f, -1, 0, 1.5f, 1, 0, 1.5f, 1, 0, -1.5f,
-                1, 0, -8, 1, 0, 8, 12, 0, 8, 12, 0, -8, 14, 1, -4, 14, 1, 4, 20, 1, 4, 20, 1, -4,
-            ],
-            Indices = [0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7, 8, 9, 10, 8, 10, 11, 12, 13, 14, 12, 14, 15],
-        },
-    ];
+    public static LevelObject[] Level() => [Floor(-12, -1, 8, 0), Floor(-1, 1, 1.5f, 0), Floor(1, 12, 8, 0), Floor(14, 20, 4, 1)];
+
+    static LevelObject Floor(float west, float east, float half, float y) =>
+        LevelObject.FromMesh([new(west, y, -half), new(west, y, half), new(east, y, half), new(east, y, -half)], [0, 1, 2, 0, 2, 3]);
 
     public static string Hash()
     {

@@ -62,9 +62,10 @@ public partial struct LevelObject
         var (positions, corners) = (new float[3 * vertices.Length], new uint[indices.Length]);
         for (var at = 0; at < vertices.Length; at++)
         {
-            (transform is { } matrix ? Vector3.Transform(vertices[at], matrix) : vertices[at]).CopyTo(positions, 3 * at);
+            var vertex = vertices.Indexed()[at];
+            (transform is { } matrix ? Vector3.Transform(vertex, matrix) : vertex).CopyTo(positions, 3 * at);
         }
-        for (var at = 0; at < indices.Length; at++) corners[at] = (uint)indices[at];
+        for (var at = 0; at < indices.Length; at++) corners[at] = (uint)indices.Indexed()[at];
         if (reverseWinding != transform?.GetDeterminant() < 0)
         {
             for (var at = 0; at + 2 < corners.Length; at += 3) (corners[at], corners[at + 2]) = (corners[at + 2], corners[at]);

@@ -20,7 +20,12 @@ fn folder() -> PathBuf {
 
 fn dotnet(arguments: &str) -> Result<Command> {
     let mut dotnet = command(tools::dotnet()?, arguments);
-    let switches = ["DOTNET_NOLOGO", "DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "MSBUILDDISABLENODEREUSE"];
+    let switches = [
+        "DOTNET_NOLOGO",
+        "DOTNET_CLI_TELEMETRY_OPTOUT",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT",
+        "MSBUILDDISABLENODEREUSE",
+    ];
     dotnet.envs(switches.map(|switch| (switch, "1"))).env("UseSharedCompilation", "false");
     Ok(dotnet)
 }
@@ -71,7 +76,9 @@ fn project(folder: &Path, feed: &Path, framework: &str, sources: &[PathBuf]) -> 
          <TreatWarningsAsErrors>true</TreatWarningsAsErrors><CopyLocalLockFileAssemblies>true</CopyLocalLockFileAssemblies>"
     );
     let package = format!("<PackageReference Include='Wayfolk' Version='{VERSION}' />");
-    let text = format!("<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup>{properties}</PropertyGroup><ItemGroup>{package}</ItemGroup></Project>");
+    let text = format!(
+        "<Project Sdk='Microsoft.NET.Sdk'><PropertyGroup>{properties}</PropertyGroup><ItemGroup>{package}</ItemGroup></Project>"
+    );
     fs::write(folder.join("Game.csproj"), text)?;
     for source in sources {
         fs::copy(source, folder.join(source.file_name().context("a source has a name")?))?;
@@ -114,7 +121,8 @@ pub fn check() -> Result<()> {
 fn check_manual(scratch: &Path) -> Result<()> {
     let page = Page::read(root(), "docs/csharp.md".into())?;
     let block = |language| page.blocks().find(|block| block.language == language).map(|block| block.code);
-    let (program, shown) = block("csharp").zip(block("text")).context("docs/csharp.md lacks its program or its output")?;
+    let (program, shown) =
+        block("csharp").zip(block("text")).context("docs/csharp.md lacks its program or its output")?;
     fs::write(scratch.join("Program.cs"), program)?;
     let server = project(&scratch.join("server"), scratch, "net8.0", &[scratch.join("Program.cs")])?;
     let printed = dotnet("")?.arg(server).read()?;
@@ -131,5 +139,8 @@ pub fn bench() -> Result<()> {
     let program = project(&scratch.path().join("bench"), scratch.path(), "net8.0", &sources_in("bench/csharp")?)?;
     tools::require_recast_build_tools()?;
     let mut run = cargo("run --release --manifest-path bench/Cargo.toml -- csharp");
-    run.env("WAYFOLK_DOTNET", tools::dotnet()?).env("WAYFOLK_CSHARP_BENCH", program).env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1").run()
+    run.env("WAYFOLK_DOTNET", tools::dotnet()?)
+        .env("WAYFOLK_CSHARP_BENCH", program)
+        .env("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
+        .run()
 }

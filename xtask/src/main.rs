@@ -3,12 +3,12 @@
 mod bevy;
 mod c;
 mod chart;
+mod csharp;
 /// The studio opens with the program's demo. This spares building the program for it.
 #[path = "../../crates/wayfolk-cli/src/demo/mod.rs"]
 #[allow(dead_code)]
 mod demo;
 mod features;
-mod csharp;
 mod fuzz;
 mod hash;
 mod install;

@@ -5,8 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use wayfolk::mesh::Searcher;
-use wayfolk::{AgentDef, Avoidance, BakeSettings, NavMesh, Order, Rng, Vec3, World};
+use wayfolk::{AgentDef, Avoidance, BakeSettings, NavMesh, Order, Rng, Searcher, Vec3, World};
 
 use crate::inputs::{Data, field};
 use crate::report::{Report, Row};
@@ -19,14 +18,20 @@ pub fn run(data: &Data, report: &Report) -> Result<()> {
         eprintln!("skipped: `cargo xtask bench-csharp` builds the C# side and runs this suite");
         return Ok(());
     }
-    for (name, level, has_crowd) in [("the field", field(474.0)?, true), ("dungeon", data.level("dungeon")?, false)] {
+    for (name, level, has_crowd) in
+        [("the field", field(474.0)?, true), ("dungeon", data.level("recast/dungeon.obj")?, false)]
+    {
         let mesh = NavMesh::from_bytes(&wayfolk::bake(&level, &BakeSettings::default())?.to_bytes())?;
         let mut rng = Rng::new(1);
         let anywhere = std::iter::from_fn(|| mesh.view().random_point(&mut rng)).map(|place| place.point().as_vec3());
         let ends: Vec<_> = anywhere.take(2 * COUNT).collect();
         let (mut peer, mut searcher) = (Peer::start(&mesh, &ends)?, Searcher::default());
 
-        let mut paths = || ends.chunks(2).map(|it| searcher.path(mesh.view(), it[0], it[1]).points().len() as f64).sum();
+        let mut paths = || {
+            ends.chunks(2)
+                .map(|it| searcher.path(mesh.view(), it[0], it[1], &Default::default()).points().len() as f64)
+                .sum()
+        };
         let [csharp, rust] = peer.race("paths", [3, 9], &mut paths)?.map(|seconds| 1e6 * seconds / COUNT as f64);
         report.add(Row::new(format!("{name}: a path from C#"), csharp, "µs").against("Rust", rust));
         if has_crowd {

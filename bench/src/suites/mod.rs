@@ -4,6 +4,7 @@ mod agreement;
 mod bake;
 mod changes;
 mod crowds;
+mod csharp;
 mod direct;
 mod flight;
 mod furnished;
@@ -64,6 +65,7 @@ pub const ALL: &[Suite] = &[
     Suite { name: "crowds", about: "at 30 Hz, on one thread unless stated; mean time of a step", run: crowds::run },
     Suite { name: "tactics", about: "one thread; spatial queries, fleeing and squads", run: tactics::run },
     Suite { name: "flight", about: "one thread; flights, fliers and moving platforms", run: flight::run },
+    Suite { name: "csharp", about: "one thread; the C# package against Rust", run: csharp::run },
     Suite { name: "surfaces", about: "one thread; building, and paths beside our navmesh's", run: surfaces::run },
     Suite {
         name: "trees",

@@ -3982,6 +3982,9 @@ WayfolkStatus wayfolk_world_destroy(WayfolkWorldId world);
 /// Senses, ticks the trees, plans and moves.
 WayfolkStatus wayfolk_world_step(WayfolkWorldId world, WayfolkAmount seconds);
 
+/// Fails if no agent of a world could be given this order.
+WayfolkStatus wayfolk_world_check_order(const WayfolkOrder *order);
+
 /// It copies nothing.
 WayfolkStatus wayfolk_world_poses(WayfolkWorldId world, WayfolkPoses *result);
 

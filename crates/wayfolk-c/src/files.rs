@@ -143,7 +143,8 @@ impl FileOptions {
     }
 
     fn model(&self, name: &str, contents: &[u8]) -> Result<Model> {
-        let unknown = || Error::invalid("`name` must be that of an .obj, .gltf, .glb, .json, .mesh, .navmesh or .bin file");
+        let unknown =
+            || Error::invalid("`name` must be that of an .obj, .gltf, .glb, .json, .mesh, .navmesh or .bin file");
         let mut settings = ImportSettings::default();
         settings.node = self.node.owned();
         settings.max_triangles = self.max_triangles.get().unwrap_or(settings.max_triangles);

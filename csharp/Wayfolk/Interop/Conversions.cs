@@ -7,6 +7,9 @@ namespace Wayfolk;
 /// <summary>The conversions that are not generated. The generated code calls them by these names.</summary>
 internal static unsafe partial class Conversions
 {
+    /// <summary>Debian's Mono lacks the indexer of <c>ReadOnlySpan</c> as .NET Standard declares it, so the package never calls that.</summary>
+    internal static Span<T> Indexed<T>(this ReadOnlySpan<T> items) => MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(items), items.Length);
+
     internal static byte WriteBool(bool value) => value ? (byte)1 : (byte)0;
 
     internal static bool ReadBool(byte raw, World? _) => raw != 0;

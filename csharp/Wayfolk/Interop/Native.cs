@@ -23,7 +23,7 @@ internal unsafe struct Slice
 
     public readonly int Length => checked((int)Count);
 
-    public readonly ReadOnlySpan<T> As<T>() where T : unmanaged => new(Data, Length);
+    public readonly Span<T> As<T>() where T : unmanaged => new(Data, Length);
 }
 
 [StructLayout(LayoutKind.Sequential)]

@@ -68,7 +68,7 @@ export function readLevel(name: string, contents: Bytes | string, options?: Mode
 }
 
 /**
- * A `.way` file, or a ready-made navmesh in any of those formats, in ours or three-pathfinding's JSON, or Polyanya's.
+ * A `.way` file, or a ready-made navmesh in any of those formats, in ours or three-pathfinding's JSON, Polyanya's or Detour's.
  * Of a tile map it makes a navmesh, with the walls as they were drawn.
  */
 export function readNavMesh<const O extends NavMeshFileOptions = object>(

@@ -98,8 +98,9 @@ pub fn run(arguments: &Arguments, json: bool) -> Result<ExitCode> {
 }
 
 pub fn check_output(output: &Path) -> Result<()> {
-    let is_foreign =
-        Format::of(output).is_some_and(|format| format != Format::Detour) || GridFormat::of(output).is_some() || HeightmapFormat::of(output).is_some();
+    let is_foreign = Format::of(output).is_some_and(|format| format != Format::Detour)
+        || GridFormat::of(output).is_some()
+        || HeightmapFormat::of(output).is_some();
     ensure!(!is_foreign, WrongUsage("this command writes a .way file; `export` writes others".to_owned()));
     output::check_folder(output)
 }

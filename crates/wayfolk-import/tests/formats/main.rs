@@ -1,6 +1,7 @@
 //! Each reader and writer, on small files made here and on public ones.
 
 mod damage;
+mod detour;
 mod draco;
 mod editors;
 mod edits;

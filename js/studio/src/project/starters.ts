@@ -15,7 +15,7 @@ const BRUSHES = [
   { name: "cover", stroke: true, radius: 0.8, on: "edges" },
 ];
 /** Among several files, the level is the first of these. The others are its companions. */
-const LEVELS = [/\.(way|gltf|glb|obj|tmx|tmj|ldtk)$/i, /\.(mesh|map|json)$/i, /\.txt$/i];
+const LEVELS = [/\.(way|gltf|glb|obj|tmx|tmj|ldtk)$/i, /\.(mesh|navmesh|map|json)$/i, /\.(txt|bin|bytes)$/i];
 
 export const FLOOR: Files = new Map([
   ["floor.obj", bytesOf("o floor\nv 0 0 0\nv 0 0 20\nv 20 0 20\nv 20 0 0\nf 1 2 3 4\n")],

@@ -30,7 +30,16 @@ const WRITTEN_BY_HAND: [&str; 6] =
 const VERBS: [&str; 3] = ["finish_link", "learn", "release"];
 /// After these, a world's poses must be copied again.
 const MOVERS: [&str; 10] = [
-    "spawn", "despawn", "set_position", "set_heading", "push", "move_to", "move_on_link", "finish_link", "set_airspace", "remove_platform",
+    "spawn",
+    "despawn",
+    "set_position",
+    "set_heading",
+    "push",
+    "move_to",
+    "move_on_link",
+    "finish_link",
+    "set_airspace",
+    "remove_platform",
 ];
 /// Slices that may be left out.
 const OPTIONAL: [&str; 2] = ["attachment", "beside"];
@@ -64,13 +73,15 @@ fn method(types: &mut Types, &(prefix, class, leading): &Owner, function: &Funct
     let is_static = leading.is_empty() || !kinds.take(leading.len()).eq(leading.iter().map(|(kind, _)| *kind));
     let leading = if is_static { &[] } else { leading };
     let mut arguments: Vec<_> = leading.iter().map(|(_, object)| format!("{object}.Id")).collect();
-    let mut kept: Vec<_> = leading.iter().filter(|(kind, _)| *kind != "AgentId").map(|(_, object)| (*object).to_owned()).collect();
+    let mut kept: Vec<_> =
+        leading.iter().filter(|(kind, _)| *kind != "AgentId").map(|(_, object)| (*object).to_owned()).collect();
 
     let (mut parameters, mut steps) = (Vec::new(), Vec::new());
     let given = function.parameters[leading.len()..].iter();
     for Member { name, kind: whole, .. } in given {
         let (kind, own) = (whole.target(), of_parameter(name));
-        let may_be_left_out = kind.name == "Optional" || OPTIONAL.contains(&name.as_str()) || is_all_optional(types, kind);
+        let may_be_left_out =
+            kind.name == "Optional" || OPTIONAL.contains(&name.as_str()) || is_all_optional(types, kind);
         let declared = match (&*kind.name, kind.arguments.first()) {
             ("Out", _) => {
                 arguments.push("IntPtr.Zero".to_owned());
@@ -98,7 +109,10 @@ fn method(types: &mut Types, &(prefix, class, leading): &Owner, function: &Funct
         (returned, ending)
     });
     let required = parameters.iter().rposition(|(_, may_be_left_out)| !may_be_left_out).map_or(0, |last| last + 1);
-    let list = parameters.iter().enumerate().map(|(nth, (text, _))| text.clone() + if nth < required { "" } else { " = default" });
+    let list = parameters
+        .iter()
+        .enumerate()
+        .map(|(nth, (text, _))| text.clone() + if nth < required { "" } else { " = default" });
 
     let world = leading.first().filter(|(kind, _)| *kind == "WorldId").map_or("null", |(_, object)| object);
     steps.insert(0, format!("World? world = {world};"));
@@ -112,10 +126,20 @@ fn method(types: &mut Types, &(prefix, class, leading): &Owner, function: &Funct
     steps.extend(["WayfolkException.Check(status, world);".to_owned(), ending]);
 
     let body = format!("{{\n        {}\n    }}", steps.join("\n        "));
-    let head = format!("{}    public {}{returned} {}", summary(&function.doc, "    "), if is_static { "static " } else { "" }, of_member(own_name));
+    let head = format!(
+        "{}    public {}{returned} {}",
+        summary(&function.doc, "    "),
+        if is_static { "static " } else { "" },
+        of_member(own_name)
+    );
     let takes_buffer = function.parameters.iter().any(|it| it.kind.target().name == "Out");
-    let is_property = parameters.is_empty() && function.result.is_some() && !(is_static || takes_buffer || VERBS.contains(&own_name));
-    if is_property { format!("{head} {{ get {body} }}\n\n") } else { format!("{head}({})\n    {body}\n\n", list.collect::<Vec<_>>().join(", ")) }
+    let is_property =
+        parameters.is_empty() && function.result.is_some() && !(is_static || takes_buffer || VERBS.contains(&own_name));
+    if is_property {
+        format!("{head} {{ get {body} }}\n\n")
+    } else {
+        format!("{head}({})\n    {body}\n\n", list.collect::<Vec<_>>().join(", "))
+    }
 }
 
 /// A method's type, its last statement, and whether it takes an `into` to fill.
@@ -123,11 +147,17 @@ fn result_of(types: &mut Types, result: &Type, map: &str) -> (String, String, bo
     let item = result.arguments.first().filter(|_| result.name == "Slice");
     match item.filter(|item| scalar(item).is_none() && item.name != "Entry" && !holds_pointers(types, item)) {
         _ if result.name == "MapId" => (map.to_owned(), format!("return new {map}(result);"), false),
-        _ if result.name == "CostFieldId" => ("CostField".to_owned(), "return new CostField(result, map);".to_owned(), false),
-        _ if result.name == "Text" => ("string".to_owned(), format!("return {} ?? \"\";", types.read(result, "result")), false),
+        _ if result.name == "CostFieldId" => {
+            ("CostField".to_owned(), "return new CostField(result, map);".to_owned(), false)
+        }
+        _ if result.name == "Text" => {
+            ("string".to_owned(), format!("return {} ?? \"\";", types.read(result, "result")), false)
+        }
         Some(item) => {
             let (each, read) = (raw::name(types.api, item), types.read(item, "item"));
-            let fill = format!("(into ??= new()).Clear();\n        foreach (ref readonly var item in result.As<{each}>()) into.Add({read});");
+            let fill = format!(
+                "(into ??= new()).Clear();\n        foreach (ref readonly var item in result.As<{each}>()) into.Add({read});"
+            );
             (format!("List<{}>", types.item(item)), format!("{fill}\n        return into;"), true)
         }
         None => (types.name(result), format!("return {};", types.read(result, "result")), is_reused(result)),
@@ -135,7 +165,11 @@ fn result_of(types: &mut Types, result: &Type, map: &str) -> (String, String, bo
 }
 
 fn fields_of<'a>(types: &Types<'a>, kind: &Type) -> &'a [Member] {
-    if let Some(crate::api::Declaration::Struct { fields, .. }) = types.api.types.get(&kind.name) { fields } else { &[] }
+    if let Some(crate::api::Declaration::Struct { fields, .. }) = types.api.types.get(&kind.name) {
+        fields
+    } else {
+        &[]
+    }
 }
 
 /// Whether it is a definition that means something with nothing set.
@@ -146,5 +180,9 @@ fn is_all_optional(types: &Types, kind: &Type) -> bool {
 
 fn holds_pointers(types: &Types, kind: &Type) -> bool {
     ["Slice", "Text", "Callback"].contains(&kind.name.as_str())
-        || kind.arguments.iter().chain(fields_of(types, kind).iter().map(|field| &field.kind)).any(|it| holds_pointers(types, it))
+        || kind
+            .arguments
+            .iter()
+            .chain(fields_of(types, kind).iter().map(|field| &field.kind))
+            .any(|it| holds_pointers(types, it))
 }

@@ -27,7 +27,7 @@ const LEFT_OUT: [&str; 10] = [
     "world::whole::world_check_order",
 ];
 
-/// The files of `csharp/Wayfolk/Generated`, by name.
+/// The files of the C# package that are not written by hand, by name.
 pub fn csharp(api: &Api) -> BTreeMap<String, String> {
     let is_kept = |path: String| !LEFT_OUT.iter().any(|left_out| path.starts_with(&format!("crate::{left_out}")));
     let functions: Vec<_> = api.functions.iter().filter(|it| is_kept(format!("{}::{}", it.module, it.name))).collect();

@@ -56,10 +56,15 @@ pub fn summary(doc: &[String], indent: &str) -> String {
     let text = doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ");
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let code = |name: &str| {
-        let own = ["wayfolk_agent_", "wayfolk_world_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+        let own =
+            ["wayfolk_agent_", "wayfolk_world_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
         let is_name = own.contains('_') && own.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
         format!("<c>{}</c>", if is_name || own != name { of_member(own) } else { own.to_owned() })
     };
     let parts = text.split('`').enumerate().map(|(nth, part)| if nth % 2 == 1 { code(part) } else { part.to_owned() });
-    if doc.is_empty() { String::new() } else { format!("{indent}/// <summary>{}</summary>\n", parts.collect::<String>()) }
+    if doc.is_empty() {
+        String::new()
+    } else {
+        format!("{indent}/// <summary>{}</summary>\n", parts.collect::<String>())
+    }
 }

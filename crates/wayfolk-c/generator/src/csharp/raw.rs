@@ -26,10 +26,13 @@ fn declare(api: &Api, kind: &Type, structs: &mut BTreeMap<String, String>) {
     let fields: Vec<(String, &Type)> = match (&*kind.name, api.types.get(&kind.name)) {
         ("Optional", _) => vec![("IsSet".into(), &byte), ("Value".into(), &kind.arguments[0])],
         ("Entry", _) => ["Key", "Value"].map(String::from).into_iter().zip(&kind.arguments).collect(),
-        (_, Some(Declaration::Struct { fields, .. })) => fields.iter().map(|it| (of_member(&it.name), &it.kind)).collect(),
+        (_, Some(Declaration::Struct { fields, .. })) => {
+            fields.iter().map(|it| (of_member(&it.name), &it.kind)).collect()
+        }
         _ => return kind.arguments.iter().for_each(|argument| declare(api, argument, structs)),
     };
-    let mut lines: String = fields.iter().map(|(field, kind)| format!("    public {} {field};\n", name(api, kind))).collect();
+    let mut lines: String =
+        fields.iter().map(|(field, kind)| format!("    public {} {field};\n", name(api, kind))).collect();
     if api.is_definition(kind) {
         let (own, defaults) = (word(kind), defaults_of(&kind.name));
         lines += &format!("    public static readonly {own} Usual = {defaults}();\n");
@@ -60,5 +63,8 @@ pub fn declarations(api: &Api, functions: &[&Function]) -> String {
         }
         imports += &format!("{IMPORT} Status wayfolk_{}({});\n\n", function.name, parameters.join(", "));
     }
-    format!("{}internal static unsafe partial class Native\n{{\n{imports}}}\n", structs.into_values().collect::<String>())
+    format!(
+        "{}internal static unsafe partial class Native\n{{\n{imports}}}\n",
+        structs.into_values().collect::<String>()
+    )
 }

@@ -98,7 +98,9 @@ impl<'a> Types<'a> {
                 format!("    {},\n", member.name)
             } else if is_reused(kind) && field == "Slice" {
                 let item = self.item(&member.kind.arguments[0]);
-                format!("    public ReadOnlySpan<{item}> {name} => _{name}.Span;\n    internal Growing<{item}> _{name};\n")
+                format!(
+                    "    public ReadOnlySpan<{item}> {name} => _{name}.Span;\n    internal Growing<{item}> _{name};\n"
+                )
             } else if is_reused(kind) {
                 format!("    public {} {name} {{ get; internal set; }}\n", self.name(&member.kind))
             } else {
@@ -152,17 +154,21 @@ impl<'a> Types<'a> {
                     }
                     _ => (format!("ReadOnlySpan<{}>", this.item(item)), "Length", this.write(item, "item")),
                 };
-                let if_null = if count == "Count" { "if (value is null) return default; " } else { "" };
+                let (if_null, each) = if count == "Count" { ("if (value is null) return default; ", "") } else { ("", ".Indexed()") };
                 format!(
                     "Raw.Slice {name}({list} value)\n    {{\n        {if_null}var slice = Scope.Allocate<{raw}>(value.{count});\n        \
-                     var next = ({raw}*)slice.Data;\n        foreach (var item in value) *next++ = {written};\n        return slice;\n    }}"
+                     var next = ({raw}*)slice.Data;\n        foreach (var item in value{each}) *next++ = {written};\n        return slice;\n    }}"
                 )
             }),
             _ => self.once(&name, |this| {
                 let (managed, is_definition) = (this.name(kind), this.api.is_definition(kind));
-                let lines = this.members(kind).iter().map(|Member { name, kind, .. }| {
+                let lines = this.members(kind).iter().map(|Member { name, kind, is_required, .. }| {
                     let name = of_member(name);
                     match is_definition && !this.is_nested(kind) {
+                        true if *is_required => {
+                            let given = format!("value.{name} ?? throw new ArgumentException(\"{managed}.{name} must be set\")");
+                            format!("raw.{name} = {};", this.write(kind, &given))
+                        }
                         true if kind.name == "Optional" => format!("if (value.{name} is not null) raw.{name} = {};", this.write(kind, &format!("value.{name}"))),
                         true => format!("if (value.{name} is {{ }} _{name}) raw.{name} = {};", this.write(kind, &format!("_{name}"))),
                         false => format!("raw.{name} = {};", this.write(kind, &format!("value.{name}"))),
@@ -218,7 +224,8 @@ impl<'a> Types<'a> {
     }
 
     pub fn declarations(self) -> String {
-        let [declared, conversions]: [String; 2] = [self.declared, self.conversions].map(|all| all.into_values().collect());
+        let [declared, conversions]: [String; 2] =
+            [self.declared, self.conversions].map(|all| all.into_values().collect());
         format!("{declared}internal static unsafe partial class Conversions\n{{\n{conversions}}}\n")
     }
 }

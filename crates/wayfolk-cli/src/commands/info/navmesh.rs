@@ -53,6 +53,7 @@ struct Island {
 #[derive(Serialize)]
 struct RepairReport {
     welded_vertices: u32,
+    dropped_links: u32,
     flipped_faces: u32,
     t_junctions: u32,
     dropped_faces: u32,
@@ -97,6 +98,7 @@ impl MeshSummary {
             island_list: islands,
             repairs: model.zip(repairs).map(|(model, repairs)| RepairReport {
                 welded_vertices: repairs.welded_vertices,
+                dropped_links: repairs.dropped_links,
                 flipped_faces: repairs.flipped_faces,
                 t_junctions: repairs.t_junctions,
                 dropped_faces: repairs.dropped_faces,
@@ -149,6 +151,7 @@ impl fmt::Display for RepairReport {
             ("T-junctions joined", self.t_junctions),
             ("degenerate faces dropped", self.dropped_faces),
             ("concave faces split", self.concave_faces),
+            ("links with no ground dropped", self.dropped_links),
         ];
         let mended: Vec<_> =
             counts.iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what}: {count}")).collect();

@@ -70,7 +70,9 @@ impl Cursor<'_> {
 
     fn float(&mut self) -> Result<f32> {
         let start = *self;
-        Some(f32::from_bits(self.unsigned(4)?)).filter(|it| it.is_finite()).ok_or_else(|| start.fault("a number is not finite"))
+        Some(f32::from_bits(self.unsigned(4)?))
+            .filter(|it| it.is_finite())
+            .ok_or_else(|| start.fault("a number is not finite"))
     }
 
     fn point(&mut self) -> Result<Vec3> {
@@ -120,7 +122,8 @@ fn read_set(mut input: Cursor<'_>, tiles: &mut Tiles) -> Result<()> {
                 let length = Cursor { at: input.at + length_at, ..input }.index(4).ok()?;
                 tile.magic(TILE).then_some((tile, (input.at + data_at).saturating_add(length)))
             });
-            let (tile, end) = headers.ok_or_else(|| input.fault("no tile begins here; the file is cut short or damaged"))?;
+            let (tile, end) =
+                headers.ok_or_else(|| input.fault("no tile begins here; the file is cut short or damaged"))?;
             let bytes = input.bytes.get(..end).ok_or_else(|| tile.fault("the file ends within this tile"))?;
             input.at = end;
             tiles.add(Cursor { bytes, ..tile }, most_corners)
@@ -152,7 +155,8 @@ impl Tiles {
         };
         input.at += 16;
         let counts = input.list(9, |input| input.index(4))?;
-        let &[polygons, vertices, links, details, detail_vertices, triangles, nodes, connections, _] = &counts[..] else {
+        let &[polygons, vertices, links, details, detail_vertices, triangles, nodes, connections, _] = &counts[..]
+        else {
             unreachable!("nine were read")
         };
         for size in [&mut self.height, &mut self.radius, &mut self.climb] {
@@ -163,7 +167,8 @@ impl Tiles {
         let widths = [lead + 4 * most_corners + 4, 12, 0, detail_width, 12, 4, node_width, 36];
         let fixed: u64 = counts.iter().zip(widths).map(|(&count, width)| count as u64 * width as u64).sum();
         let left = input.bytes.len().checked_sub(input.at).ok_or_else(|| input.fault("the file is cut short"))?;
-        let Some(link_width) = link_widths.iter().find(|&&width| fixed + links as u64 * width as u64 == left as u64) else {
+        let Some(link_width) = link_widths.iter().find(|&&width| fixed + links as u64 * width as u64 == left as u64)
+        else {
             let wanted = fixed + links as u64 * link_widths[0] as u64;
             return Err(input.fault(format_args!("the tile's counts need {wanted} more bytes, and it has {left}")));
         };
@@ -177,7 +182,9 @@ impl Tiles {
             input.at = start.at + detail_width;
             let [own, faces] = [0, 1].map(|list| bases[list]..bases[list].saturating_add(lengths[list]));
             let is_inside = (own.is_empty() || own.end <= detail_vertices) && faces.end <= triangles;
-            is_inside.then_some((own, faces, start)).ok_or_else(|| start.fault("a detail mesh reaches beyond the tile's"))
+            is_inside
+                .then_some((own, faces, start))
+                .ok_or_else(|| start.fault("a detail mesh reaches beyond the tile's"))
         })?;
         let detail_vertices = input.list(detail_vertices, Cursor::point)?;
         let triangles = input.list(triangles, |input| input.list(4, |input| input.index(1)))?;
@@ -191,16 +198,25 @@ impl Tiles {
                 let point = |index: usize| corners.get(index).or_else(|| own.get(index - corners.len())).copied();
                 for face in &triangles[range.clone()] {
                     let face = (|| Some([point(face[0])?, point(face[1])?, point(face[2])?]))();
-                    faces.push(face.ok_or_else(|| start.fault("a detail triangle names a vertex that its polygon lacks"))?);
+                    faces.push(
+                        face.ok_or_else(|| start.fault("a detail triangle names a vertex that its polygon lacks"))?,
+                    );
                 }
             }
             let is_wall = polygon.neighbors.iter().map(|&neighbor| neighbor == 0).collect();
-            self.polygons.push(Polygon { corners, is_wall, triangles: faces, area: polygon.area, flags: polygon.flags });
+            self.polygons.push(Polygon {
+                corners,
+                is_wall,
+                triangles: faces,
+                area: polygon.area,
+                flags: polygon.flags,
+            });
         }
         for _ in 0..connections {
             let (start, ends, radius) = (input, [input.point()?, input.point()?], input.float()?);
             let polygon = polygons.get(input.index(2)?).filter(|polygon| polygon.is_connection);
-            let &Stored { area, flags, .. } = polygon.ok_or_else(|| start.fault("an off-mesh connection has no polygon"))?;
+            let &Stored { area, flags, .. } =
+                polygon.ok_or_else(|| start.fault("an off-mesh connection has no polygon"))?;
             let (both_ways, _side) = (input.unsigned(1)? & 1 == 1, input.unsigned(1)?);
             self.connections.push(Connection { ends, radius, both_ways, user_id: input.unsigned(4)?, area, flags });
         }
@@ -221,7 +237,9 @@ fn read_polygon(input: &mut Cursor<'_>, lead: usize, most_corners: usize, vertex
     vertices.truncate(count);
     neighbors.truncate(count);
     match vertices.iter().find(|&&vertex| vertex >= vertex_count) {
-        Some(vertex) => Err(start.fault(format_args!("a polygon names vertex {vertex}, and the tile has {vertex_count}"))),
+        Some(vertex) => {
+            Err(start.fault(format_args!("a polygon names vertex {vertex}, and the tile has {vertex_count}")))
+        }
         None => Ok(Stored { vertices, neighbors, flags, area: area_and_kind & 63, is_connection }),
     }
 }

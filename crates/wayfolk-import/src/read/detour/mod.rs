@@ -39,7 +39,9 @@ pub(super) fn read(contents: &[u8], settings: &ImportSettings) -> Result<Model, 
         tiles.polygons.retain(|polygon| polygon.flags != 0);
         tiles.connections.retain(|connection| connection.flags != 0);
         let dropped = before - tiles.polygons.len() - tiles.connections.len();
-        notes.extend((dropped > 0).then(|| format!("{dropped} polygons have no flags, and are left out as Detour would")));
+        notes.extend(
+            (dropped > 0).then(|| format!("{dropped} polygons have no flags, and are left out as Detour would")),
+        );
     }
     let numbers = number_areas(&tiles, &mut notes)?;
 
@@ -73,12 +75,18 @@ pub(super) fn read(contents: &[u8], settings: &ImportSettings) -> Result<Model, 
 fn number_areas(tiles: &Tiles, notes: &mut Vec<String>) -> Result<BTreeMap<(u8, u16), u8>, ImportError> {
     let mut counts = BTreeMap::<_, u32>::new();
     let of_links = tiles.connections.iter().map(|it| (it.area, it.flags));
-    tiles.polygons.iter().map(|it| (it.area, it.flags)).chain(of_links).for_each(|kind| *counts.entry(kind).or_default() += 1);
+    tiles
+        .polygons
+        .iter()
+        .map(|it| (it.area, it.flags))
+        .chain(of_links)
+        .for_each(|kind| *counts.entry(kind).or_default() += 1);
     let (mut numbers, mut spare) = (BTreeMap::new(), SPARE_AREAS..=u8::MAX);
     for &(area, flags) in counts.keys() {
         let commonest = counts.range((area, 0)..=(area, u16::MAX)).rev().max_by_key(|(_, count)| **count);
         let number = if commonest.is_some_and(|(kind, _)| kind.1 == flags) { Some(area) } else { spare.next() };
-        let number = number.ok_or_else(|| ImportError::unsupported("it has over 192 further mixes of an area with flags"))?;
+        let number =
+            number.ok_or_else(|| ImportError::unsupported("it has over 192 further mixes of an area with flags"))?;
         notes.extend((number != area).then(|| format!("area {area} with the flags {flags:#x} is area {number} here")));
         numbers.insert((area, flags), number);
     }
@@ -96,11 +104,16 @@ fn outline_of(polygon: &Polygon) -> Vec<(Vec3, bool)> {
     for ((&from, &to), &is_wall) in sides.zip(&polygon.is_wall) {
         let (along, length) = (flat(to) - flat(from)).normalize_and_length();
         let slack = ON_SIDE[0] * length + ON_SIDE[1] * flat(from).length();
-        let mut between: Vec<_> = polygon.triangles.iter().flatten().map(|&point| (flat(point) - flat(from), point)).collect();
-        between.retain(|(offset, _)| along.perp_dot(*offset).abs() <= slack && (slack..length - slack).contains(&along.dot(*offset)));
+        let mut between: Vec<_> =
+            polygon.triangles.iter().flatten().map(|&point| (flat(point) - flat(from), point)).collect();
+        between.retain(|(offset, _)| {
+            along.perp_dot(*offset).abs() <= slack && (slack..length - slack).contains(&along.dot(*offset))
+        });
         between.sort_by(|a, b| along.dot(a.0).total_cmp(&along.dot(b.0)));
         between.dedup_by_key(|(_, point)| *point);
-        outline.extend([from].into_iter().chain(between.into_iter().map(|(_, point)| point)).map(|point| (point, is_wall)));
+        outline.extend(
+            [from].into_iter().chain(between.into_iter().map(|(_, point)| point)).map(|point| (point, is_wall)),
+        );
     }
     outline
 }

@@ -229,7 +229,7 @@ pub fn kind_of_bytes(name: impl AsRef<Path>, contents: &[u8]) -> Result<MapKind,
         Err(refusal)
     } else {
         Err(ImportError::unsupported(
-            "unknown extension; a map is a .way file, geometry (.obj, .gltf, .glb, .json, .mesh) \
+            "unknown extension; a map is a .way file, geometry (.obj, .gltf, .glb, .json, .mesh), a Detour navmesh (.navmesh, .bin) \
              or a grid (.map, .3dmap, .txt, .tmx, .tmj, .ldtk, .json)",
         ))
     }
