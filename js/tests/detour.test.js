@@ -12,12 +12,19 @@ import { ROOT, readData, withData } from "./support/levels.js";
 await init();
 
 const fixture = (name) => readFileSync(join(ROOT, "crates/wayfolk-import/tests/fixtures/detour", name));
-const fromAbove = (points) =>
-  points.slice(1).reduce((sum, { x, z }, at) => sum + Math.hypot(x - points[at].x, z - points[at].z), 0);
+
+/** As seen from above, but a link counts with its rise. */
+function lengthOf(points, links) {
+  const isLink = (from, to) =>
+    [from, to].every(({ x, z }) => links.some((end) => Math.hypot(x - end.x, z - end.z) < 1e-3));
+  const step = (from, to) => Math.hypot(to.x - from.x, isLink(from, to) ? to.y - from.y : 0, to.z - from.z);
+  return points.slice(1).reduce((sum, point, at) => sum + step(points[at], point), 0);
+}
 
 function assertAgrees(t, bytes) {
   const query = new NavMeshQuery(importNavMesh(new Uint8Array(bytes)).navMesh, { maxNodes: 65535 });
   const mesh = readNavMesh("level.navmesh", bytes, { onWarning() {} });
+  const links = [...mesh.links.values()].flatMap(({ from, to }) => [from, to]);
   const seen = { reached: 0, shorter: 0, highest: 0 };
   setRandomSeed(1);
   for (let trip = 0; trip < 1000; trip++) {
@@ -34,9 +41,10 @@ function assertAgrees(t, bytes) {
     const found = query.findStraightPath(from, to, polys, { maxStraightPathPoints: 1024 });
     const corners = Array.from({ length: found.straightPathCount }, (_, nth) => ({
       x: found.straightPath.get(3 * nth),
+      y: found.straightPath.get(3 * nth + 1),
       z: found.straightPath.get(3 * nth + 2),
     }));
-    const [ours, theirs] = [path.points, corners].map(fromAbove);
+    const [ours, theirs] = [path.points, corners].map((points) => lengthOf(points, links));
     assert(ours <= theirs + 0.01, `${label}: ${ours}, and Detour's ${theirs}`);
     seen.reached++;
     seen.shorter += Number(ours < theirs - 0.01);
@@ -65,6 +73,7 @@ for (const [kind, generate] of Object.entries({ solo: generateSoloNavMesh, tiled
     assertAgrees(t, savedByRecastNavigation("moor.obj", fixture("moor.obj"), generate)));
   for (const name of ["dungeon.obj", "nav_test.obj", "undulating.obj"]) {
     test(`so does its ${kind} mesh of ${name}`, withData, (t) =>
-      assertAgrees(t, savedByRecastNavigation(name, readData(`levels/recast/${name}`), generate)));
+      assertAgrees(t, savedByRecastNavigation(name, readData(`levels/recast/${name}`), generate)),
+    );
   }
 }

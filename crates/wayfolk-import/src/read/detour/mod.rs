@@ -46,7 +46,7 @@ pub(super) fn read(contents: &[u8], settings: &ImportSettings) -> Result<Model, 
     let numbers = number_areas(&tiles, &mut notes)?;
 
     let (mut faces, mut areas, mut barriers) = (Vec::new(), Vec::new(), Vec::new());
-    for polygon in &tiles.polygons {
+    for polygon in tiles.polygons.iter().filter(|polygon| has_width(polygon)) {
         let outline = outline_of(polygon);
         let ends = outline.iter().zip(outline.iter().cycle().skip(1));
         barriers.extend(ends.filter(|((_, is_wall), _)| *is_wall).map(|(from, to)| [from.0, to.0].map(Into::into)));
@@ -97,17 +97,36 @@ fn flat(point: Vec3) -> DVec2 {
     xz(point.as_dvec3())
 }
 
+fn slack_at(point: Vec3, length: f64) -> f64 {
+    ON_SIDE[0] * length + ON_SIDE[1] * flat(point).length()
+}
+
+/// Recast makes polygons whose corners lie in a line. Without one, its neighbours touch, and are joined.
+fn has_width(polygon: &Polygon) -> bool {
+    let first = polygon.corners[0];
+    let offsets = || polygon.corners.iter().map(|&corner| flat(corner) - flat(first));
+    let longest = offsets().max_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+    offsets().any(|offset| longest.normalize_or_zero().perp_dot(offset).abs() > slack_at(first, longest.length()))
+}
+
 /// Its corners and the detail vertices on its sides, in order, each with whether a wall begins there.
 fn outline_of(polygon: &Polygon) -> Vec<(Vec3, bool)> {
     let mut outline = Vec::new();
     let sides = polygon.corners.iter().zip(polygon.corners.iter().cycle().skip(1));
-    for ((&from, &to), &is_wall) in sides.zip(&polygon.is_wall) {
+    let distance = |(&from, &to): (&Vec3, &Vec3), point: Vec3| {
+        (flat(to) - flat(from)).normalize_or_zero().perp_dot(flat(point) - flat(from)).abs()
+    };
+    for ((&from, &to), &is_wall) in sides.clone().zip(&polygon.is_wall) {
         let (along, length) = (flat(to) - flat(from)).normalize_and_length();
-        let slack = ON_SIDE[0] * length + ON_SIDE[1] * flat(from).length();
+        let slack = slack_at(from, length);
         let mut between: Vec<_> =
             polygon.triangles.iter().flatten().map(|&point| (flat(point) - flat(from), point)).collect();
-        between.retain(|(offset, _)| {
-            along.perp_dot(*offset).abs() <= slack && (slack..length - slack).contains(&along.dot(*offset))
+        between.retain(|&(offset, point)| {
+            let (own, is_between) =
+                (distance((&from, &to), point), (slack..length - slack).contains(&along.dot(offset)));
+            // Near the tip of a sliver, a point is within the slack of the side that faces its own.
+            let mut facing = sides.clone().filter(|(a, b)| along.dot(flat(**b) - flat(**a)) < 0.0);
+            own <= slack && is_between && facing.all(|side| distance(side, point) >= own)
         });
         between.sort_by(|a, b| along.dot(a.0).total_cmp(&along.dot(b.0)));
         between.dedup_by_key(|(_, point)| *point);
