@@ -36,7 +36,9 @@ static class Maps
     public static void ADetourFileIsReadWithItsLinksAndADamagedOneIsRefused()
     {
         var bytes = File.ReadAllBytes(Path.Combine(Root, "crates/wayfolk-import/tests/fixtures/detour/all_tiles_navmesh.bin"));
-        using var mesh = Files.ReadNavmesh("moor.bin", bytes);
+        var warnings = new List<string>();
+        using var mesh = Files.ReadNavmesh("moor.bin", bytes, options: new() { OnWarning = warnings.Add });
+        That(warnings.Single().Contains("off-mesh links"));
         var path = mesh.FindPath(new(4, 0, 8), new(50, 1, 15));
         That(path.Outcome == Outcome.Complete && path.Links.Length == 1 && mesh.Links().Count == 2);
         Throws<WayfolkException>(() => Files.ReadNavmesh("moor.bin", bytes.AsSpan(0, 500)), "moor.bin: tile 1 of");

@@ -45,6 +45,21 @@ static class Trees
         That(string.Join(", ", log) == "start, go on, halt", string.Join(", ", log));
     }
 
+    public static void AnAgentThatALeafDespawnsIsGoneForTheNextLeaf()
+    {
+        using var world = new World();
+        var (victim, kills) = (world.Spawn(new() { Position = Vector3.Zero }), 0);
+        var leaves = new Leaves().Condition("Lives", _ => victim.Exists).Do("Kill", call =>
+        {
+            kills++;
+            call.World.Despawn(victim);
+        });
+        using var tree = new BehaviorTree("root { sequence { condition [Lives] action [Kill] } }", leaves);
+        for (var nth = 0; nth < 3; nth++) world.Spawn(new() { Position = Vector3.Zero }).SetTree(tree);
+        Yard.Play(world, 2);
+        That(kills == 1, kills);
+    }
+
     public static void AMistakeInATreeNamesItsPlace() =>
         Throws<WayfolkException>(() => _ = new BehaviorTree("root {\n  action [Nonsense]\n}"), "line 2");
 

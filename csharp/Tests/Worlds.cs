@@ -52,6 +52,28 @@ static class Worlds
         That(Throws<WayfolkException>(() => _ = first.Position).Status == Status.StaleId);
     }
 
+    public static void AnAgentOfAnotherWorldOrOfNoneIsRefused()
+    {
+        using World here = new(), there = new();
+        var (own, other) = (here.Spawn(new() { Position = Vector3.Zero }), there.Spawn(new() { Position = Vector3.Zero }));
+        Throws<ArgumentException>(() => here.Despawn(other), "another world");
+        Throws<ArgumentException>(() => own.Set("target", other), "another world");
+        Throws<ArgumentException>(() => own.Order(Order.Follow(other)), "another world");
+        Throws<InvalidOperationException>(() => here.Despawn(default), "never spawned");
+        there.Dispose();
+        That(own.Exists && !other.Exists && !default(Agent).Exists);
+    }
+
+    public static void AWorldsMapLastsAsLongAsTheWorld()
+    {
+        var mesh = NavMesh.Bake(Yard.Level());
+        var world = new World(mesh);
+        mesh.Dispose();
+        Near(((NavMesh)world.Map!).Locate(new(5, 0, 5)), new(5, 0, 5));
+        world.Dispose();
+        That(mesh.IsClosed);
+    }
+
     public static void ABlackboardHoldsEveryKindOfValue()
     {
         using var world = new World();

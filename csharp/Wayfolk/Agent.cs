@@ -17,6 +17,18 @@ public readonly unsafe partial struct Agent : IEquatable<Agent>
     /// <summary>Its place in the world's <c>Positions</c>. A later agent may have it.</summary>
     public int Index => (int)Id.Index;
 
+    /// <summary>False once it is despawned or its world is disposed, and for the default value.</summary>
+    public bool Exists
+    {
+        get
+        {
+            if (_world is not { IsClosed: false }) return false;
+            byte result;
+            WayfolkException.Check(Raw.Native.wayfolk_agent_exists(_world.Id, Id, &result), _world);
+            return result != 0;
+        }
+    }
+
     /// <summary>Where its feet are, or a flier's centre.</summary>
     public Vector3 Position => Read<Vector3>(Poses.Positions);
 

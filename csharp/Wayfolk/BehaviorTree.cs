@@ -124,7 +124,9 @@ public sealed unsafe class LeafCall
     private Raw.LeafCall* Current => _raw is null ? throw new InvalidOperationException("the leaf has returned") : _raw;
 
     /// <summary>One of its arguments, with a <c>$name</c> read from the agent's blackboard.</summary>
-    public Value Argument(int index) => Conversions.ReadValue(Current->Arguments.As<Raw.Value>()[index], World);
+    public Value Argument(int index) => (uint)index < ArgumentCount
+        ? Conversions.ReadValue(Current->Arguments.As<Raw.Value>()[index], World)
+        : throw new ArgumentOutOfRangeException(nameof(index), $"the tree gives this leaf {ArgumentCount} arguments");
 
     internal void Begin(Raw.LeafCall* raw)
     {

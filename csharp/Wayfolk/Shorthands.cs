@@ -24,6 +24,12 @@ public partial struct Order
     public static Order Flee(Target threat, double? distance = null) => new() { Kind = OrderKind.Flee, Target = threat, Distance = distance };
 }
 
+public partial struct AgentEvent
+{
+    /// <inheritdoc/>
+    public override readonly string ToString() => $"{Agent}: {Kind}";
+}
+
 public partial struct Target
 {
     /// <summary>An agent, wherever it goes.</summary>

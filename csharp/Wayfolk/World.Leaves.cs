@@ -26,9 +26,11 @@ public sealed unsafe partial class World
 
     private static ulong KeyOf(Raw.WorldId id) => ((ulong)id.Generation << 32) | id.Index;
 
-    private void Register() => s_worlds[KeyOf(_id)] = new(this);
+    internal ulong Key => KeyOf(_id);
 
-    private void Unregister() => s_worlds.TryRemove(KeyOf(_id), out _);
+    private void Register() => s_worlds[Key] = new(this);
+
+    private void Unregister() => s_worlds.TryRemove(Key, out _);
 
     internal Raw.BoundTreeId Keep(BehaviorTree tree) => (_trees[tree.Number] = tree).Id;
 

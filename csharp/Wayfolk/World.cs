@@ -20,10 +20,12 @@ public sealed unsafe partial class World : Handle
         Raw.WorldId id;
         WayfolkException.Check(Raw.Native.wayfolk_world_create(ground, &raw, &id), null);
         (_id, Map) = (id, map);
+        var isKept = false;
+        map?.DangerousAddRef(ref isKept);
         Register();
     }
 
-    /// <summary>The map itself, and not a copy.</summary>
+    /// <summary>The map itself, and not a copy. It can be used for as long as the world, even if it has been disposed.</summary>
     public Map? Map { get; }
 
     internal Raw.WorldId Id => Open(_id);
@@ -76,6 +78,7 @@ public sealed unsafe partial class World : Handle
     protected override bool ReleaseHandle()
     {
         Unregister();
+        Map?.DangerousRelease();
         return Raw.Native.wayfolk_world_destroy(_id) == Status.Ok;
     }
 

@@ -2332,7 +2332,7 @@ typedef struct WayfolkOptionalClaim {
     WayfolkClaim value;
 } WayfolkOptionalClaim;
 
-/// Its kind says which of the last five fields count.
+/// What happened to an agent. The docs of each kind say which of the other fields count.
 typedef struct WayfolkEvent {
     WayfolkEventKind kind;
     WayfolkAgentId agent;
@@ -3787,7 +3787,7 @@ WayfolkStatus wayfolk_agent_write(WayfolkWorldId world,
                                   WayfolkSliceText names,
                                   WayfolkNumber *result);
 
-/// False once it is despawned.
+/// False once it is despawned, though from a leaf it can be read until the step ends.
 WayfolkStatus wayfolk_agent_exists(WayfolkWorldId world, WayfolkAgentId agent, bool *result);
 
 /// Its order, its speed and the like.

@@ -103,8 +103,10 @@ pub fn file_read_navmesh(name: Text, contents: Slice<u8>, def: &MeshDef, options
             return Ok(options.grid(name, &contents)?.to_navmesh(&settings)?);
         }
         let model = options.model(name, &contents)?;
-        let (mesh, _) = model.to_navmesh(&def.for_triangles())?;
-        warn(options.on_warning, model.notes);
+        let (mesh, repairs) = model.to_navmesh(&def.for_triangles())?;
+        let dropped = Some(repairs.dropped_links).filter(|&count| count > 0);
+        let dropped = dropped.map(|count| format!("off-mesh links with no ground at an end are left out: {count}"));
+        warn(options.on_warning, model.notes.into_iter().chain(dropped));
         Ok(mesh)
     });
     mesh.map(keep)

@@ -7,6 +7,9 @@ namespace Wayfolk;
 /// <summary>The conversions that are not generated. The generated code calls them by these names.</summary>
 internal static unsafe partial class Conversions
 {
+    [ThreadStatic]
+    private static ulong? s_receiver;
+
     /// <summary>Debian's Mono lacks the indexer of <c>ReadOnlySpan</c> as .NET Standard declares it, so the package never calls that.</summary>
     internal static Span<T> Indexed<T>(this ReadOnlySpan<T> items) => MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(items), items.Length);
 
@@ -30,7 +33,11 @@ internal static unsafe partial class Conversions
 
     internal static Raw.MapId WriteMapId(Map value) => value.Id;
 
-    internal static Raw.AgentId WriteAgentId(Agent value) => value.Id;
+    /// <summary>Names the world that the thread's next arguments are for. Its ids would mean other agents in another.</summary>
+    internal static void WriteFor(World? world) => s_receiver = world?.Key;
+
+    internal static Raw.AgentId WriteAgentId(Agent value) =>
+        value.World.Key == s_receiver || s_receiver is null ? value.Id : throw new ArgumentException($"{value} is of another world");
 
     internal static Agent ReadAgentId(in Raw.AgentId raw, World? world) => new(world, raw);
 
@@ -39,7 +46,7 @@ internal static unsafe partial class Conversions
         var raw = Raw.Value.Usual;
         (raw.Kind, raw.Truth, raw.Number) = (value.Kind, WriteBool(value.Truth ?? false), value.Number ?? 0);
         (raw.Text, raw.Point) = (WriteText(value.Text), WriteVec3(value.Point ?? default));
-        if (value.Agent is { } agent) raw.Agent = agent.Id;
+        if (value.Agent is { } agent) raw.Agent = WriteAgentId(agent);
         if (value.Entries is { } entries) raw.Entries = WriteSliceEntryTextValue(entries);
         if (value.Items is { } items)
         {

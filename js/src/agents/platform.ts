@@ -66,6 +66,7 @@ export class Platform<P = Vec3> {
 
   /** Adds it to a world. `navmesh` is in the platform's own coordinates, and is taken as it is now. */
   constructor(
+    /** The world that it is in. */
     readonly world: World<WorldMap, P>,
     navmesh: NavMesh<unknown>,
     options?: PlatformOptions,

@@ -85,9 +85,11 @@ pub struct Memory {
     pub sensed: Optional<Perception>,
 }
 
-/// False once it is despawned.
+/// False once it is despawned, though from a leaf it can be read until the step ends.
 pub fn agent_exists(world: WorldId, agent: AgentId) -> Result<bool> {
-    world.enter(|access| Ok(access.world.agent(agent.into()).is_ok()))
+    world.enter(|access| {
+        Ok(access.world.agent(agent.into()).is_ok() && !access.beside().leaving.contains_key(&agent.into()))
+    })
 }
 
 /// Its order, its speed and the like.

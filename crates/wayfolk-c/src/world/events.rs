@@ -60,7 +60,7 @@ pub enum EventReason {
     OwnSpeed,
 }
 
-/// Its kind says which of the last five fields count.
+/// What happened to an agent. The docs of each kind say which of the other fields count.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct Event {

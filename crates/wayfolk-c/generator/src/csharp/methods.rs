@@ -2,30 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::names::{of_member, of_parameter, scalar, summary};
+use super::names::{OWNERS, Owner, of_member, of_parameter, scalar, summary};
 use super::raw;
 use super::types::{Types, is_reused};
 use crate::api::{Function, Member, Type};
 
-/// A prefix, its class, and what stands for a method's first parameters: each an id's type, and the object that has it.
-type Owner = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
-
-const OWNERS: [Owner; 11] = [
-    ("agent_", "Agent", &[("WorldId", "World"), ("AgentId", "this")]),
-    ("airspace_", "Airspace", &[("MapId", "this")]),
-    ("bake", "NavMesh", &[]),
-    ("cost_field_", "CostField", &[("MapId", "NavMesh"), ("CostFieldId", "this")]),
-    ("grid_", "NavGrid", &[("MapId", "this")]),
-    ("map_", "Map", &[("MapId", "this")]),
-    ("markup_", "Markup", &[("MapId", "Map")]),
-    ("navmesh_", "NavMesh", &[("MapId", "this")]),
-    ("surface_", "Surface", &[("MapId", "this")]),
-    ("world_", "World", &[("WorldId", "this")]),
-    ("file_", "Files", &[]),
-];
 /// Beside all that destroy something or are about a tree.
-const WRITTEN_BY_HAND: [&str; 6] =
-    ["world_create", "world_poses", "world_step", "world_restore", "world_restore_patched", "agent_set_tree"];
+const WRITTEN_BY_HAND: [&str; 7] = [
+    "agent_exists",
+    "world_create",
+    "world_poses",
+    "world_step",
+    "world_restore",
+    "world_restore_patched",
+    "agent_set_tree",
+];
 /// These take nothing and give something, and yet are no properties.
 const VERBS: [&str; 3] = ["finish_link", "learn", "release"];
 /// After these, a world's poses must be copied again.
@@ -41,6 +32,7 @@ const MOVERS: [&str; 10] = [
     "set_airspace",
     "remove_platform",
 ];
+const POINTERS: [&str; 3] = ["Slice", "Text", "Callback"];
 /// Slices that may be left out.
 const OPTIONAL: [&str; 2] = ["attachment", "beside"];
 
@@ -117,7 +109,10 @@ fn method(types: &mut Types, &(prefix, class, leading): &Owner, function: &Funct
     let world = leading.first().filter(|(kind, _)| *kind == "WorldId").map_or("null", |(_, object)| object);
     steps.insert(0, format!("World? world = {world};"));
     // Opening a scope costs a look at the thread's own memory, which most calls can do without.
-    let has_scope = function.parameters[leading.len()..].iter().any(|it| holds_pointers(types, it.kind.target()));
+    let takes = |wanted| function.parameters[leading.len()..].iter().any(|it| holds(types, it.kind.target(), wanted));
+    let has_scope = takes(&POINTERS);
+    // Whatever has pointers may hold an agent.
+    steps.splice(1..1, (has_scope || takes(&["AgentId"])).then(|| "Conversions.WriteFor(world);".to_owned()));
     steps.splice(..0, has_scope.then(|| "using var scope = Scope.Open();".to_owned()));
     steps.push(format!("var status = Raw.Native.wayfolk_{}({});", function.name, arguments.join(", ")));
     steps.extend(kept.iter().map(|object| format!("GC.KeepAlive({object});")));
@@ -145,7 +140,7 @@ fn method(types: &mut Types, &(prefix, class, leading): &Owner, function: &Funct
 /// A method's type, its last statement, and whether it takes an `into` to fill.
 fn result_of(types: &mut Types, result: &Type, map: &str) -> (String, String, bool) {
     let item = result.arguments.first().filter(|_| result.name == "Slice");
-    match item.filter(|item| scalar(item).is_none() && item.name != "Entry" && !holds_pointers(types, item)) {
+    match item.filter(|item| scalar(item).is_none() && item.name != "Entry" && !holds(types, item, &POINTERS)) {
         _ if result.name == "MapId" => (map.to_owned(), format!("return new {map}(result);"), false),
         _ if result.name == "CostFieldId" => {
             ("CostField".to_owned(), "return new CostField(result, map);".to_owned(), false)
@@ -178,11 +173,7 @@ fn is_all_optional(types: &Types, kind: &Type) -> bool {
     is_options && types.api.is_definition(kind) && !fields_of(types, kind).iter().any(|field| field.is_required)
 }
 
-fn holds_pointers(types: &Types, kind: &Type) -> bool {
-    ["Slice", "Text", "Callback"].contains(&kind.name.as_str())
-        || kind
-            .arguments
-            .iter()
-            .chain(fields_of(types, kind).iter().map(|field| &field.kind))
-            .any(|it| holds_pointers(types, it))
+fn holds(types: &Types, kind: &Type, wanted: &[&str]) -> bool {
+    let mut parts = kind.arguments.iter().chain(fields_of(types, kind).iter().map(|field| &field.kind));
+    wanted.contains(&kind.name.as_str()) || parts.any(|part| holds(types, part, wanted))
 }

@@ -4,6 +4,23 @@ use heck::{ToLowerCamelCase, ToUpperCamelCase};
 
 use crate::api::Type;
 
+/// A prefix, its class, and what stands for a method's first parameters: each an id's type, and the object that has it.
+pub type Owner = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
+
+pub const OWNERS: [Owner; 11] = [
+    ("agent_", "Agent", &[("WorldId", "World"), ("AgentId", "this")]),
+    ("airspace_", "Airspace", &[("MapId", "this")]),
+    ("bake", "NavMesh", &[]),
+    ("cost_field_", "CostField", &[("MapId", "NavMesh"), ("CostFieldId", "this")]),
+    ("grid_", "NavGrid", &[("MapId", "this")]),
+    ("map_", "Map", &[("MapId", "this")]),
+    ("markup_", "Markup", &[("MapId", "Map")]),
+    ("navmesh_", "NavMesh", &[("MapId", "this")]),
+    ("surface_", "Surface", &[("MapId", "this")]),
+    ("world_", "World", &[("WorldId", "this")]),
+    ("file_", "Files", &[]),
+];
+
 /// These would clash with types of .NET's or of an engine's.
 const RENAMED: [(&str, &str); 8] = [
     ("Bounds", "GridBounds"),
@@ -56,8 +73,10 @@ pub fn summary(doc: &[String], indent: &str) -> String {
     let text = doc.iter().map(|line| line.trim()).collect::<Vec<_>>().join(" ");
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     let code = |name: &str| {
-        let own =
-            ["wayfolk_agent_", "wayfolk_world_"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
+        let own = name.strip_prefix("wayfolk_").map_or(name, |function| {
+            let mut methods = OWNERS.iter().filter_map(|owner| function.strip_prefix(owner.0));
+            methods.find(|method| !method.is_empty()).unwrap_or(function)
+        });
         let is_name = own.contains('_') && own.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
         format!("<c>{}</c>", if is_name || own != name { of_member(own) } else { own.to_owned() })
     };
