@@ -69,7 +69,7 @@ fn damage_is_named() {
     assert!((1..bytes.len()).all(|length| matches!(error(&bytes[..length]), LoadError::Truncated { .. })));
     let changed =
         |position: usize| error(&[&bytes[..position], &[bytes[position] ^ 2], &bytes[position + 1..]].concat());
-    assert_eq!(error(&[&bytes[..8], &[4], &bytes[9..]].concat()), LoadError::Unsupported { version: 4 });
+    assert_eq!(error(&[&bytes[..8], &[5], &bytes[9..]].concat()), LoadError::Unsupported { version: 5 });
     assert!((20..bytes.len()).step_by(7).all(|position| changed(position) == LoadError::Checksum));
 }
 
