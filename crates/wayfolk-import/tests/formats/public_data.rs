@@ -16,7 +16,8 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn meshes_under(folder: &Path) -> Vec<PathBuf> {
-    files_under(folder).into_iter().filter(|path| Format::of(path).is_some()).collect()
+    // A `.bin` file here is a glTF file's buffer.
+    files_under(folder).into_iter().filter(|path| Format::of(path).is_some_and(|it| it != Format::Detour)).collect()
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub struct Summary {
 #[derive(Serialize)]
 struct AirSummary {
     bounds: [[f64; 3]; 2],
-    cell: f64,
+    cell: f32,
     bytes: usize,
 }
 
@@ -65,8 +65,11 @@ impl Summary {
             LoadedMap::Grid(grid) => MapSummary::Grid(GridSummary::of(grid)?),
             LoadedMap::Voxels(voxels) => MapSummary::Voxels(VoxelSummary::of(voxels)),
         };
-        let of_air =
-            |air: &Airspace| AirSummary { bounds: air.bounds().map(Into::into), cell: air.cell(), bytes: air.memory() };
+        let of_air = |air: &Airspace| AirSummary {
+            bounds: air.bounds().map(Into::into),
+            cell: air.cell() as f32,
+            bytes: air.memory(),
+        };
         Ok(Self { map, airspace: airspace.map(of_air) })
     }
 }
