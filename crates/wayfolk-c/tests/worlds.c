@@ -161,17 +161,20 @@ static void a_platform_carries_a_rider_and_a_flier_hovers(WayfolkMapId map) {
     def.stops = (WayfolkSlicePlatformPose){&pose, 1};
     WayfolkNumber raft;
     OK(wayfolk_world_add_platform(world, map, &def, &raft));
-    WayfolkAgentId rider = spawn_at(world, 102, 0), bird;
+    WayfolkAgentDef walker = wayfolk_default_agent_def();
+    walker.position = (WayfolkPoint){102, 1, 0};
+    WayfolkAgentId rider, bird;
+    OK(wayfolk_world_spawn(world, &walker, &rider));
 
     WayfolkMapId air;
     OK(wayfolk_airspace_build(FLOOR, NULL, &air));
     OK(wayfolk_world_set_airspace(world, air));
     WayfolkAgentDef flier = wayfolk_default_agent_def();
-    flier.position = (WayfolkPoint){0, 1, 0};
+    flier.position = (WayfolkPoint){0, 2, 0};
     flier.flies = true;
     OK(wayfolk_world_spawn(world, &flier, &bird));
     WayfolkFlight flight;
-    OK(wayfolk_airspace_find_path(air, flier.position, (WayfolkVec3){3, 5, 0}, NULL, NULL, &flight));
+    OK(wayfolk_airspace_find_path(air, flier.position, (WayfolkVec3){3, 6, 0}, NULL, NULL, &flight));
     CLOSE(flight.length, 5, 1e-9);
 
     pose.position.y = 3;
@@ -179,8 +182,8 @@ static void a_platform_carries_a_rider_and_a_flier_hovers(WayfolkMapId map) {
     play(world, 1);
     WayfolkPlatformStatus status;
     OK(wayfolk_world_platform_status(world, raft, NULL, &status));
-    EXPECT(status.riders == 1 && position_of(world, bird).y == 1);
-    CLOSE(position_of(world, rider).y, 3, 1e-3);
+    EXPECT(status.riders == 1 && position_of(world, bird).y == 2);
+    CLOSE(position_of(world, rider).y, 4, 1e-3);
     FAILS(INVALID_ARGUMENT, "platform", wayfolk_world_close_platform(world, raft + 1, true));
     OK(wayfolk_map_destroy(air));
     OK(wayfolk_world_destroy(world));
