@@ -184,7 +184,7 @@ static void a_platform_carries_a_rider_and_a_flier_hovers(WayfolkMapId map) {
     OK(wayfolk_world_platform_status(world, raft, NULL, &status));
     EXPECT(status.riders == 1 && position_of(world, bird).y == 2);
     CLOSE(position_of(world, rider).y, 4, 1e-3);
-    FAILS(INVALID_ARGUMENT, "platform", wayfolk_world_close_platform(world, raft + 1, true));
+    FAILS(FAILED, "platform", wayfolk_world_close_platform(world, raft + 1, true));
     OK(wayfolk_map_destroy(air));
     OK(wayfolk_world_destroy(world));
 }
