@@ -75,7 +75,7 @@ static bool replace_everyone(void *context, const WayfolkLeafCall *call, Wayfolk
     OK(wayfolk_world_despawn(call->world, scene->other));
     OK(wayfolk_world_despawn(call->world, scene->other));
     OK(wayfolk_world_despawn(call->world, call->agent));
-    EXPECT(exists(call->world, call->agent));
+    EXPECT(!exists(call->world, call->agent) && position_of(call->world, call->agent).y == 1);
     return succeed(scene, result);
 }
 
