@@ -138,7 +138,7 @@ test("a stuck agent is explained in the inspector, and in a replay that the stud
 
     await user.drop({ "run.html": await user.export("Replay") });
     const replay = user.page.frameLocator("iframe");
-    await replay.getByRole("button", { name: /agent 1/ }).click();
+    await replay.getByRole("button", { name: /agent 1/, pressed: true }).waitFor();
     await replay.getByText(cause).first().waitFor();
     await user.press("Back to the project", "Agents");
   }));
