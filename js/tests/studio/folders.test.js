@@ -157,5 +157,7 @@ test("work that a server never answered is taken up by another tab when its own 
     await second.reads("On the map", /(obstacle[^]*){2}/);
     await second.settled();
     assert.equal(parse(read("night.toml")).obstacle.length, 2);
+    // The first tab's write is let go as it closes. If that lands first, the server refuses the second's, which merges.
+    assert(first.errors.splice(0).every((error) => error.includes("status of 412")));
   }, url);
 });

@@ -25,6 +25,8 @@ export class Sync {
   onChange: () => void = () => {};
   private readonly stored = new Map<string, StoredFile>();
   private readonly unanswered = new Map<string, Uint8Array | undefined>();
+  /** Those of closed pages whose work this one has taken up. Such a write may land after its page has gone. */
+  private readonly unansweredElsewhere = new Map<string, Uint8Array | undefined>();
   /** The versions of each text that this page has written over, since anyone else last changed it. */
   private readonly replaced = new Map<string, Uint8Array[]>();
   private readonly unsavedKey: string;
@@ -64,7 +66,10 @@ export class Sync {
   private async adopt(key: string): Promise<void> {
     const changes = await get<Unsaved[]>(key, database).catch(() => undefined);
     if (!changes || this.isClosed) return;
-    for (const change of changes) this.join(change, this.current.get(change.name));
+    for (const change of changes) {
+      this.join(change, this.current.get(change.name));
+      this.unansweredElsewhere.set(change.name, change.sent);
+    }
     this.adoptedKeys.push(key);
     this.onChange();
   }
@@ -154,6 +159,9 @@ export class Sync {
 
   private receive(name: string, theirs: StoredFile | undefined): void {
     const change = this.changeTo(name);
+    const late = this.unansweredElsewhere.get(name);
+    if (late && isSame(late, theirs?.bytes)) change.sent = late;
+    this.unansweredElsewhere.delete(name);
     this.unanswered.delete(name);
     if (theirs) this.stored.set(name, theirs);
     else this.stored.delete(name);
